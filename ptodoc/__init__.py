@@ -1,0 +1,1 @@
+"""A documentation-contract linter and doc generator for C++ op libraries."""

@@ -1,0 +1,1 @@
+"""The facts, as frozen, serialisable values."""

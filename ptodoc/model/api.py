@@ -1,0 +1,121 @@
+"""Ops and overloads, whether a header declares them or a page shows them."""
+
+import re
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from ptodoc.model.facts import Fact
+from ptodoc.model.finding import Place
+
+# C++ as written, never as clang resolved it: without system headers clang guesses `int`.
+Tokens = tuple[str, ...]
+
+_SPACED = frozenset({"==", "!=", "<=", ">=", "&&", "||", "=", "?", ":", "+", "|"})
+_ENDS_WORD = re.compile(r"[\w>&*.\"')]$")
+
+
+def spell(tokens: Iterable[str]) -> str:
+    """Tokens as a person would space them."""
+    words = list(tokens)
+    text = ""
+    for index, word in enumerate(words):
+        following = words[index + 1] if index + 1 < len(words) else "..."
+        if word in _SPACED and following != "...":
+            text += f" {word} "
+        elif word == ",":
+            text += ", "
+        else:
+            text += " " + word if _ENDS_WORD.search(text[-1:]) and re.match(r"\w", word) else word
+    return text.strip()
+
+
+class Parameter(Struct, frozen=True, array_like=True, gc=False):
+    """An operand, or a template parameter (whose type is `typename` when it stands for a type)."""
+
+    name: str
+    type: Tokens
+    default: Tokens
+    pack: bool
+    place: Place
+    # Of operands: a key of `api.kinds` ("tile", "event"), "scalar", "enum", or "" when unknown.
+    kind: str = ""
+
+    @property
+    def required(self) -> bool:
+        return not self.pack and not self.default
+
+    @property
+    def brief(self) -> str:
+        return (self.name or spell(self.type)) + ("..." if self.pack else "")
+
+    def __str__(self) -> str:
+        declared = f"{spell(self.type)}{'...' if self.pack else ''} {self.name}".strip()
+        return f"{declared} = {spell(self.default)}" if self.default else declared
+
+
+class Overload(Struct, frozen=True, array_like=True, gc=False):
+    name: str
+    namespace: str
+    template: tuple[Parameter, ...]  # without the parameters that only carry an `enable_if`
+    constraints: tuple[Tokens, ...]  # the conditions of `enable_if` and `requires`
+    returns: Tokens  # what an `enable_if` resolves to
+    operands: tuple[Parameter, ...]
+    marked: bool  # it carries `api.macro`
+    place: Place  # of the name
+    extent: Place  # from the template head to the end of the declarator
+    source: str = ""  # the header's text of the extent
+    doc: str = ""  # the comment above it
+    targets: tuple[str, ...] = ()
+
+    @property
+    def brief(self) -> str:
+        return f"{self.name}({', '.join(operand.brief for operand in self.operands)})"
+
+    @property
+    def explicit(self) -> int:
+        """How many template arguments a call has to write, because no operand gives them away."""
+        deduced = {word for o in self.operands if not _is_dependent_name(o.type) for word in o.type}
+        needed = [i for i, p in enumerate(self.template, 1) if p.required and p.name not in deduced]
+        return max(needed, default=0)
+
+
+def _is_dependent_name(type_: Tokens) -> bool:
+    return "typename" in type_
+
+
+class Op(Struct, frozen=True, array_like=True):
+    name: str
+    namespace: str
+    overloads: tuple[Overload, ...]  # in the header's order
+    targets: tuple[str, ...]  # those that declare it
+
+    @property
+    def qualified(self) -> str:
+        return f"{self.namespace}::{self.name}" if self.namespace else self.name
+
+    @property
+    def place(self) -> Place:
+        return self.overloads[0].place
+
+
+class Macro(Struct, frozen=True, array_like=True):
+    parameters: Tokens | None
+    body: Tokens
+
+
+class Api(Struct, frozen=True):
+    ops: tuple[Op, ...]
+    macros: dict[str, Macro]  # those used inside declarations
+
+
+API: Fact[Api] = Fact("cpp.header:read_api", Api)
+
+# Slices of API. A check that asks for these is left alone when another op changes.
+OPS_NAMED: Fact[tuple[Op, ...]] = Fact("cpp.header:ops_named", tuple[Op, ...])  # one per namespace
+OP_NAMES: Fact[tuple[str, ...]] = Fact("cpp.header:op_names", tuple[str, ...])
+OP_COUNT: Fact[int] = Fact("cpp.header:op_count", int)
+MACROS: Fact[dict[str, Macro]] = Fact("cpp.header:macros", dict[str, Macro])
+
+# By page: the ops that it is the page of.
+SUBJECTS: Fact[tuple[Op, ...]] = Fact("checks.op_pages:subjects", tuple[Op, ...])

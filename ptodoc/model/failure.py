@@ -1,0 +1,21 @@
+"""The one exception that users see, and the help that goes with it."""
+
+from collections.abc import Iterable
+
+
+class Failure(Exception):
+    """The job could not be done: what is wrong and where, and the way out."""
+
+    def __init__(self, problem: str, remedy: str = "") -> None:
+        super().__init__(problem, remedy)
+        self.problem = problem
+        self.remedy = remedy
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The known name that `word` is most likely a slip for, or ""."""
+    import difflib
+
+    folded = {name.casefold(): name for name in known}
+    close = difflib.get_close_matches(word.casefold(), folded, n=1, cutoff=0.7)
+    return folded[close[0]] if close else ""

@@ -1,0 +1,81 @@
+"""What checks produce."""
+
+from msgspec import Struct
+
+
+class Place(Struct, frozen=True, order=True, array_like=True, gc=False):
+    """Lines and columns start at 1 and count code points. The end is exclusive; 0 means "just here"."""
+
+    path: str
+    line: int = 1
+    column: int = 1
+    end_line: int = 0
+    end_column: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}"
+
+    def within(self, folder: str) -> "Place":
+        """A place in a sibling checkout, as seen from the project that asked."""
+        return Place(f"{folder}/{self.path}", self.line, self.column, self.end_line, self.end_column)
+
+    def through(self, last: "Place") -> "Place":
+        return Place(self.path, self.line, self.column, last.end_line, last.end_column)
+
+
+class Note(Struct, frozen=True, array_like=True):
+    """The other side of a finding. It reads as "<message> at <place>"."""
+
+    place: Place
+    message: str
+
+
+class Edit(Struct, frozen=True, array_like=True):
+    """Replace a place by text with LF line ends. The file keeps its own line ends and byte-order mark."""
+
+    place: Place
+    text: str
+
+
+class Finding(Struct, frozen=True, tag=True, omit_defaults=True):
+    rule: str
+    place: Place
+    message: str  # holds no line numbers: it is part of the finding's identity
+    op: str = ""
+    label: str = ""  # shown under the excerpt
+    related: tuple[Note, ...] = ()
+    help: str = ""
+    edits: tuple[Edit, ...] = ()  # applied together or not at all
+    # Set by the engine:
+    severity: str = ""
+    excerpt: str = ""
+
+
+class Skipped(Struct, frozen=True, order=True, tag=True):
+    """A rule that should have run and could not. The reason includes the remedy."""
+
+    rule: str
+    reason: str
+
+
+class Tally(Struct, frozen=True, tag=True):
+    """A count for the summary, added up by name."""
+
+    name: str
+    count: int = 1
+
+
+Outcome = Finding | Skipped | Tally
+
+
+class Report(Struct, frozen=True):
+    findings: tuple[Finding, ...]
+    skipped: tuple[Skipped, ...]
+    tallies: dict[str, int]
+    rules: tuple[str, ...]  # those that ran
+
+    def count(self, severity: str) -> int:
+        return sum(finding.severity == severity for finding in self.findings)
+
+    def fails(self, strict: bool) -> bool:
+        return bool(self.findings or self.skipped) if strict else self.count("error") > 0

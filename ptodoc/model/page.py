@@ -1,0 +1,128 @@
+"""A Markdown page, as a flat list of blocks with exact positions."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from ptodoc.model.facts import Fact
+from ptodoc.model.finding import Place
+
+
+class Span(Struct, frozen=True, array_like=True, gc=False):
+    """An inline element. `start` and `end` are offsets in its passage.
+
+    - code: the offsets and `value` leave out the backticks.
+    - link, image: `value` is the destination as written; HTML `href` and `src` count too.
+    - id: an anchor set by HTML or by `{#id}`.
+    - comment, math: `value` is what stands between the markers.
+    """
+
+    kind: Literal["code", "link", "image", "id", "comment", "math"]
+    start: int
+    end: int
+    value: str
+
+
+class Passage(Struct, frozen=True, array_like=True, gc=False):
+    """Source text without its containers' markers and indentation."""
+
+    text: str
+    line: int
+    columns: tuple[int, ...]  # where each line of the text starts
+    spans: tuple[Span, ...] = ()
+
+    def position(self, offset: int) -> tuple[int, int]:
+        row = self.text.count("\n", 0, offset)
+        return self.line + row, max(1, self.columns[row] + offset - self.text.rfind("\n", 0, offset) - 1)
+
+    def place(self, path: str, start: int = 0, end: int | None = None) -> Place:
+        return Place(path, *self.position(start), *self.position(len(self.text) if end is None else end))
+
+    def of(self, kind: str) -> list[Span]:
+        return [span for span in self.spans if span.kind == kind]
+
+
+class _Block(Struct, frozen=True, array_like=True, tag=True, gc=False):
+    line: int
+    end_line: int  # inclusive
+    body: Passage
+    depth: int  # how many lists enclose it
+
+
+class Heading(_Block, frozen=True):
+    level: int
+
+
+class Paragraph(_Block, frozen=True):
+    """Prose. Lines of HTML, link definitions and the titles of admonitions and tabs are paragraphs too."""
+
+    role: Literal["prose", "item", "title", "definition"]  # an item is the first paragraph of a list item
+
+
+class Fence(_Block, frozen=True):
+    language: str  # lower case
+    info: str
+    closed: bool
+
+
+class Table(_Block, frozen=True):
+    """Its `body` is the header row's source, without spans."""
+
+    header: tuple[Passage, ...]
+    rows: tuple[tuple[Passage, ...], ...]  # padded or cut to the header's width
+
+
+class Verbatim(_Block, frozen=True):
+    kind: Literal["front-matter", "comment", "math", "code", "html"]
+
+
+Block = Heading | Paragraph | Fence | Table | Verbatim
+
+
+class Page(Struct, frozen=True, array_like=True):
+    path: str
+    blocks: tuple[Block, ...]
+
+    @property
+    def title(self) -> str:
+        return next((block.body.text for block in self.blocks if isinstance(block, Heading)), "")
+
+    def outline(self) -> Iterator[tuple[tuple[Heading, ...], Block]]:
+        """Each block with the headings that it stands under, outermost first. A heading is under itself."""
+        above: tuple[Heading, ...] = ()
+        for block in self.blocks:
+            if isinstance(block, Heading):
+                above = (*(heading for heading in above if heading.level < block.level), block)
+            yield above, block
+
+    def prose(self) -> Iterator[tuple[Block, Passage]]:
+        """Every heading, paragraph and table cell."""
+        for block in self.blocks:
+            for passage in prose_of(block):
+                yield block, passage
+
+    def comments(self) -> Iterator[tuple[Block, Place, str]]:
+        """Every HTML comment, on its own or inside a block, with its trimmed content."""
+        for block in self.blocks:
+            for passage in (block.body,) if isinstance(block, Verbatim) else prose_of(block):
+                for span in passage.of("comment"):
+                    yield block, passage.place(self.path, span.start, span.end), span.value.strip()
+
+
+def prose_of(block: Block) -> tuple[Passage, ...]:
+    if isinstance(block, Table):
+        return (*block.header, *(cell for row in block.rows for cell in row))
+    return (block.body,) if isinstance(block, Heading | Paragraph) else ()
+
+
+class FileText(Struct, frozen=True, array_like=True):
+    """Any file, for the rules that are about its characters."""
+
+    text: str  # as `Sources.text` gives it
+    binary: bool
+    first_bad_byte: int | None  # as an offset in `text`
+
+
+PAGE: Fact[Page] = Fact("markdown.page:read_page", Page)
+TEXT: Fact[FileText] = Fact("engine.files:read_text", FileText)

@@ -1,0 +1,49 @@
+"""An entry of the catalogue, `rules/<group>/<name>.toml`."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from ptodoc.model.facts import Fact
+
+
+class Rule(Struct, frozen=True, rename="kebab"):
+    """What the engine needs to run a rule."""
+
+    severity: Literal["error", "warning"]
+    # "module:function" in ptodoc.checks. Rules may share one, which then runs once. Empty where the engine
+    # itself reports the rule.
+    check: str = ""
+    # Called as check(facts) for "project", and as check(facts, path) for each page or each file of the
+    # patterns in the setting `files`.
+    scope: Literal["project", "page", "file"] = "page"
+    files: str = ""
+    needs: tuple[str, ...] = ()  # settings, such as "api.headers", without which the rule does not apply
+    sources: tuple[str, ...] = ()  # sibling checkouts without which it is skipped
+    compiles: bool = False  # left out by --no-compile
+    fixable: bool = False
+
+
+class Wording(Struct, frozen=True, forbid_unknown_fields=True):
+    summary: str
+    why: str
+    remedy: str
+
+
+class Example(Struct, frozen=True, forbid_unknown_fields=True):
+    """A whole small project, by path: `files` with `bad` breaks the rule, and with `good` keeps it."""
+
+    files: dict[str, str]
+    bad: dict[str, str]
+    good: dict[str, str]
+
+
+class Entry(Rule, frozen=True, kw_only=True, forbid_unknown_fields=True, rename="kebab"):
+    """A rule with what people read about it."""
+
+    en: Wording
+    zh: Wording
+    example: Example
+
+
+RULES: Fact[dict[str, Rule]] = Fact("engine.catalogue:read_rules", dict[str, Rule])

@@ -1,0 +1,35 @@
+"""The configuration, once presets and the user's file are merged. One module per table."""
+
+from typing import Literal
+
+from ptodoc.model.settings.api import ApiSettings
+from ptodoc.model.settings.backends import BackendSettings
+from ptodoc.model.settings.claims import ClaimSettings
+from ptodoc.model.settings.compiler import CompilerSettings
+from ptodoc.model.settings.dtypes import DtypeSettings
+from ptodoc.model.settings.examples import ExampleSettings
+from ptodoc.model.settings.generate import GenerateSettings
+from ptodoc.model.settings.links import LinkSettings
+from ptodoc.model.settings.matrix import MatrixSettings
+from ptodoc.model.settings.parity import ParitySettings
+from ptodoc.model.settings.section import Patterns, Section
+from ptodoc.model.settings.text import TextSettings
+
+
+class Settings(Section, frozen=True):
+    pages: Patterns = ("*.md",)
+    exclude: Patterns = ()  # files that ptodoc neither reads nor reports
+    sources: dict[str, str] = {}  # sibling checkouts by name; absolute once loaded
+    rules: dict[str, Literal["error", "warning", "off"]] = {}  # by rule or group
+    per_path_ignores: dict[str, tuple[str, ...]] = {}  # pattern: rules or groups
+    api: ApiSettings = ApiSettings()
+    backends: BackendSettings = BackendSettings()
+    examples: ExampleSettings = ExampleSettings()
+    dtypes: DtypeSettings = DtypeSettings()
+    compiler: CompilerSettings = CompilerSettings()
+    matrix: MatrixSettings = MatrixSettings()
+    parity: ParitySettings = ParitySettings()
+    links: LinkSettings = LinkSettings()
+    claims: ClaimSettings = ClaimSettings()
+    text: TextSettings = TextSettings()
+    generate: GenerateSettings = GenerateSettings()

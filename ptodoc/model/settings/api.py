@@ -1,0 +1,36 @@
+"""`[api]`: where the ops are declared, and how pages speak of them."""
+
+from ptodoc.model.settings.section import Patterns, Regex, Section, says
+
+
+class Target(Section, frozen=True):
+    label: str = ""  # as messages name it
+    names: tuple[Regex, ...] = ()  # as pages name it
+    defines: tuple[str, ...] = ()
+    headers: tuple[str, ...] = ()  # its own copies of the API headers
+
+
+class ApiSettings(Section, frozen=True):
+    headers: tuple[str, ...] = ()
+    optional_headers: tuple[str, ...] = ()
+    entry: str = ""  # the header that users include; by default, each of the above
+    include: tuple[str, ...] = ()
+    defines: tuple[str, ...] = ()  # for reading declarations only
+    standard: str = "c++20"
+    macro: str = ""  # marks an op; without one, every function at namespace scope is an op
+    targets: dict[str, Target] = {}
+    kinds: dict[str, Regex] = {}  # operand kind: what its types and names look like
+    op_pages: Patterns = ()
+
+    def kind_named(self, name: str) -> str:
+        return next((kind for kind, pattern in self.kinds.items() if says((pattern,), name)), "")
+
+    @property
+    def target_names(self) -> list[str]:
+        return list(self.targets) or ["default"]
+
+    def target(self, name: str) -> Target:
+        return self.targets.get(name, Target())
+
+    def label(self, name: str) -> str:
+        return self.target(name).label or name

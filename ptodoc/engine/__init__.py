@@ -1,0 +1,1 @@
+"""Configuration, files, cache, workers, filters and edits."""

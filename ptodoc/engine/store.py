@@ -1,0 +1,196 @@
+"""Derives facts on request, and reuses each until one of its own requests gives another answer.
+
+A request is "<reader>\\0<key>". Files, listings and siblings' facts are requests that the store answers
+itself. A fact that is derived again and comes out the same leaves its dependants alone.
+"""
+
+import importlib
+import time
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import msgspec
+
+from ptodoc.engine.cache import Node, Snapshot
+from ptodoc.engine.tree import Listing, Seen, Tree, decode, digest
+from ptodoc.model.facts import Fact, PathKind
+from ptodoc.model.settings import Settings
+
+T = TypeVar("T")
+Progress = Callable[[int, int], None]
+
+_MATCHING: Fact[tuple[str, ...]] = Fact("engine.files:matching", tuple[str, ...])
+_WORTH_FORKING = 0.2  # seconds of work
+_SPARE_NODES = 20_000  # kept for other selections of rules and other branches
+
+
+class Gain(msgspec.Struct, array_like=True):
+    """What a worker found out."""
+
+    nodes: dict[str, Node]
+    learnt: Seen
+    digests: dict[str, str]
+    disturbed: bool
+
+
+class Store:
+    """Implements `Sources` for one project, as it is at one moment."""
+
+    def __init__(
+        self, root: str, settings: Settings, snapshot: Snapshot, jobs: int, sibling: Callable[[str], "Store"]
+    ) -> None:
+        self.root = root
+        self.settings = settings
+        self.jobs = jobs
+        self.progress: Progress = lambda done, total: None
+        self.tree = Tree(root, snapshot.seen)
+        self._sibling = sibling
+        self._nodes = snapshot.nodes
+        self._derived: dict[str, Node] = {}
+        self._traces: dict[str, str] = {}  # request: its trace in this run
+        self._valid: set[str] = set()  # the same traces, to verify a node in one step
+        self._values: dict[str, Any] = {}
+        self._asked: list[dict[str, None]] = [{}]  # the traces of each reader under way, in order
+
+    def get(self, fact: Fact[T], key: str = "", *, source: str = "") -> T:
+        request = f"{fact.reader}\0{key}"
+        if source:
+            self._ask(f"sibling\0{source}\0{request}")
+            return self._sibling(source).get(fact, key)
+        self._ask(request)
+        if request not in self._values:
+            self._values[request] = msgspec.msgpack.decode(self._nodes[request].value, type=fact.stored_as)
+        value: T = self._values[request]
+        return value
+
+    def many(self, fact: Fact[T], keys: Sequence[str]) -> list[T]:
+        pending = [request for key in keys if not self._is_current(request := f"{fact.reader}\0{key}")]
+        # Starting alone loads the parsers and shared facts once, and shows whether workers would pay.
+        for done, request in enumerate(pending, 1):
+            started = time.perf_counter()
+            self._trace(request)
+            self.progress(done, len(pending))
+            left = len(pending) - done
+            if self.jobs > 1 and left > 1 and (time.perf_counter() - started) * left > _WORTH_FORKING:
+                from ptodoc.engine.workers import derive_in_workers
+
+                derive_in_workers(self, [later for later in pending[done:] if not self._is_current(later)])
+                break
+        return [self.get(fact, key) for key in keys]
+
+    def files(self, patterns: Sequence[str]) -> tuple[str, ...]:
+        return self.get(_MATCHING, "\n".join(patterns)) if any(patterns) else ()
+
+    def kind(self, path: str) -> PathKind:
+        self._ask(f"kind\0{path}")
+        return self.tree.kind(path)
+
+    def listing(self, folder: str) -> Listing:
+        self._ask(f"listing\0{folder}")
+        return self.tree.listing(folder)
+
+    def read(self, path: str) -> bytes:
+        self.depend(path)
+        return self.tree.read(path)
+
+    def text(self, path: str) -> str:
+        return decode(self.read(path))
+
+    def depend(self, path: str) -> None:
+        self._ask(f"file\0{path}")
+
+    def derive(self, requests: Sequence[str]) -> Gain:
+        """A worker's share of `many`."""
+        self._derived, self.tree.learnt = {}, Seen()
+        known = len(self.tree.digests)
+        for request in requests:
+            self._trace(request)
+        digests = dict(list(self.tree.digests.items())[known:])
+        return Gain(self._derived, self.tree.learnt, digests, self.tree.disturbed)
+
+    def adopt(self, gain: Gain) -> None:
+        for path, found in gain.digests.items():
+            self.tree.disturbed |= self.tree.digests.setdefault(path, found) != found
+        self.tree.disturbed |= gain.disturbed
+        self.tree.learnt.digests.update(gain.learnt.digests)
+        self.tree.learnt.listings.update(gain.learnt.listings)
+        for request, node in gain.nodes.items():
+            self._nodes[request] = self._derived[request] = node
+            self._settle(request, node.digest)
+
+    def snapshot(self) -> Snapshot | None:
+        """What the next run should start from, or None if the cache is best left as it is."""
+        seen, learnt = self.tree.seen, self.tree.learnt
+        if self.tree.disturbed or not (self._derived or learnt.digests or learnt.listings):
+            return None
+        used = {request: node for request, node in self._nodes.items() if request in self._traces}
+        spare = [item for item in self._nodes.items() if item[0] not in used]
+        nodes = dict(spare[-max(_SPARE_NODES, len(used)) :]) | used
+        return Snapshot(Seen(seen.digests | learnt.digests, seen.listings | learnt.listings), nodes)
+
+    def _ask(self, request: str) -> None:
+        trace = self._trace(request)
+        self._asked[-1][trace] = None
+
+    def _trace(self, request: str) -> str:
+        if request in self._traces:
+            return self._traces[request]
+        reader, _, key = request.partition("\0")
+        if ":" not in reader:
+            return self._settle(request, self._observe(reader, key))
+        node = self._nodes.get(request)
+        if node is None or not self._holds(node):
+            node = self._nodes[request] = self._derived[request] = self._run(request, reader, key)
+        return self._settle(request, node.digest)
+
+    def _observe(self, what: str, key: str) -> str:
+        if what == "file":
+            return self.tree.digest(key)
+        if what == "kind":
+            return self.tree.kind(key)
+        if what == "listing":
+            return digest(msgspec.msgpack.encode(self.tree.listing(key)))
+        name, _, request = key.partition("\0")
+        return self._sibling(name)._trace(request).rpartition("\0")[2]
+
+    def _holds(self, node: Node) -> bool:
+        # In order: a later request may only make sense while the earlier ones have their old answers.
+        valid = self._valid
+        return all(t in valid or self._trace(t.rpartition("\0")[0]) == t for t in node.traces)
+
+    def _is_current(self, request: str) -> bool:
+        """Whether the answer is at hand without running a reader."""
+        if request in self._traces or ":" not in request.partition("\0")[0]:
+            return True
+        node = self._nodes.get(request)
+        if node is None:
+            return False
+        for trace in node.traces:
+            if trace not in self._valid:
+                earlier = trace.rpartition("\0")[0]
+                if not self._is_current(earlier) or self._trace(earlier) != trace:
+                    return False
+        self._settle(request, node.digest)
+        return True
+
+    def _run(self, request: str, reader: str, key: str) -> Node:
+        function = named_function(reader)
+        self._asked.append({})
+        try:
+            value = function(self, key) if key else function(self)
+        finally:
+            traces = list(self._asked.pop())
+        self._values[request] = value
+        data = msgspec.msgpack.encode(value)
+        return Node(traces, digest(data), msgspec.Raw(data))
+
+    def _settle(self, request: str, answer: str) -> str:
+        trace = self._traces[request] = f"{request}\0{answer}"
+        self._valid.add(trace)
+        return trace
+
+
+def named_function(name: str) -> Callable[..., Any]:
+    module, _, attribute = name.partition(":")
+    function: Callable[..., Any] = getattr(importlib.import_module(f"ptodoc.{module}"), attribute)
+    return function

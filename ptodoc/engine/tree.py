@@ -1,0 +1,151 @@
+"""The files on disk: contents, listings and their digests, each looked at once per run."""
+
+import hashlib
+import os
+import posixpath
+import stat
+import time
+
+from msgspec import Struct
+
+from ptodoc.model.facts import PathKind
+from ptodoc.model.failure import Failure
+
+MAX_FILE_BYTES = 16 * 2**20
+MISSING = "missing"
+
+# A file changed again within one tick of its timestamp would look the same, so young stamps prove nothing.
+_SETTLED_NS = 2_000_000_000
+
+Stamp = tuple[int, int, int, int]
+Listing = dict[str, str]  # name: "file", "folder" or "link"
+
+
+class Seen(Struct, array_like=True):
+    """What earlier runs learnt, each entry valid while its stamp is."""
+
+    digests: dict[str, tuple[Stamp, str]] = {}
+    listings: dict[str, tuple[Stamp, Listing]] = {}
+
+
+def digest(data: bytes) -> str:
+    return hashlib.blake2b(data, digest_size=12).hexdigest()
+
+
+def decode(data: bytes) -> str:
+    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
+
+
+class Tree:
+    def __init__(self, root: str, seen: Seen) -> None:
+        self.root = root
+        self.seen = seen
+        self.learnt = Seen()
+        self.digests: dict[str, str] = {}
+        self.disturbed = False  # a file changed during the run, so facts and digests may not belong together
+        self._listings: dict[str, Listing] = {}
+        self._started = time.time_ns()
+
+    def read(self, path: str) -> bytes:
+        data = self._load(path)
+        self.disturbed |= self.digests.setdefault(path, found := digest(data)) != found
+        return data
+
+    def digest(self, path: str) -> str:
+        if path not in self.digests:
+            stamp = self._stamp(path)
+            known = self.seen.digests.get(path)
+            if stamp is None:
+                self.digests[path] = MISSING
+            elif known and known[0] == stamp:
+                self.digests[path] = known[1]
+            else:
+                self.read(path)
+                self.disturbed |= self._started < stamp[1] <= time.time_ns()
+                if self._settled(stamp):
+                    self.learnt.digests[path] = (stamp, self.digests[path])
+        return self.digests[path]
+
+    def listing(self, folder: str) -> Listing:
+        if folder not in self._listings:
+            stamp = self._stamp(folder)
+            known = self.seen.listings.get(folder)
+            if known and known[0] == stamp:
+                self._listings[folder] = known[1]
+            else:
+                self._listings[folder] = self._scan(folder)
+                if stamp and self._settled(stamp):
+                    self.learnt.listings[folder] = (stamp, self._listings[folder])
+        return self._listings[folder]
+
+    def kind(self, path: str) -> PathKind:
+        if path in ("", "."):
+            return "folder"
+        folder, _, name = path.rpartition("/")
+        if name == ".." or path.startswith("/"):
+            return "unknown"
+        above = self.kind(folder)
+        if above != "folder":
+            return "unknown" if above == "unknown" else "missing"
+        listing = self.listing(folder)
+        match listing.get(name):
+            case "file":
+                return "file"
+            case "folder":
+                return "folder"
+            case "link":
+                return self._kind_behind_link(path)
+        # Git keeps no empty folders, so an empty one is a submodule that was not checked out.
+        return "unknown" if folder and not listing else "missing"
+
+    def _kind_behind_link(self, path: str) -> PathKind:
+        real = os.path.realpath(self._locate(path))
+        if not real.startswith(self.root + os.sep) and real != self.root:
+            return "unknown"
+        return "folder" if os.path.isdir(real) else "file" if os.path.isfile(real) else "missing"
+
+    def _locate(self, path: str) -> str:
+        return path if os.path.isabs(path) else f"{self.root}/{path}"
+
+    def _stamp(self, path: str) -> Stamp | None:
+        try:
+            status = os.stat(self._locate(path))
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino % 2**63
+
+    def _settled(self, stamp: Stamp) -> bool:
+        return max(stamp[:2]) < self._started - _SETTLED_NS
+
+    def _load(self, path: str) -> bytes:
+        try:
+            status = os.stat(self._locate(path))
+            if not stat.S_ISREG(status.st_mode):
+                raise Failure(f"{path} is not a regular file", "Name a file in the configuration.")
+            if status.st_size > MAX_FILE_BYTES:
+                raise Failure(f"{path} is larger than {MAX_FILE_BYTES >> 20} MiB", "Add it to `exclude`.")
+            with open(self._locate(path), "rb") as file:
+                return file.read()
+        except OSError as error:
+            raise Failure(
+                f"cannot read {path}: {error.strerror}", "Make it readable, or add it to `exclude`."
+            ) from error
+
+    def _scan(self, folder: str) -> Listing:
+        try:
+            with os.scandir(self._locate(folder)) as entries:
+                found = {entry.name: _entry_kind(entry) for entry in entries}
+        except (FileNotFoundError, NotADirectoryError):
+            return {}
+        except OSError as error:
+            raise Failure(
+                f"cannot list {posixpath.normpath(folder)}: {error.strerror}",
+                "Make it readable, or add it to `exclude`.",
+            ) from error
+        return {name: found[name] for name in sorted(found) if found[name]}
+
+
+def _entry_kind(entry: os.DirEntry[str]) -> str:
+    if entry.is_symlink():
+        return "link"
+    return "folder" if entry.is_dir() else "file" if entry.is_file() else ""

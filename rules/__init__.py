@@ -1,0 +1,1 @@
+"""The rule catalogue and the presets: data, installed as `ptodoc.rules`."""

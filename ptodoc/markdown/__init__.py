@@ -1,0 +1,1 @@
+"""The page reader, and the only importer of markdown_it."""

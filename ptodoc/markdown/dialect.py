@@ -1,0 +1,103 @@
+"""markdown-it, taught the blocks of Python-Markdown that MkDocs sites use."""
+
+import re
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+
+MAX_NESTING = 100
+
+_CONTAINER = re.compile(
+    r"""(?:!!!|\?\?\?\+?) ?[\w-]+(?: +[\w-]+)*(?: +"(.*)")?\s*$|===[!+]{0,2} +"(.*)"\s*$"""
+)
+_DELIMITER_ROW = re.compile(r"\|?[ \t]*:?-+:?[ \t]*(?:\|[ \t]*:?-+:?[ \t]*)*\|?$")
+_OPAQUE = re.compile(r"<!--|\$\$|\\\[$|<(script|style|pre)(?=[\s>]|$)", re.IGNORECASE)
+_CLOSERS = {"<!--": ("comment", "-->"), "$$": ("math", "$$"), "\\[": ("math", "\\]")}
+
+
+@cache
+def parser() -> MarkdownIt:
+    """Other HTML is left to paragraphs: unlike CommonMark, MkDocs sees a fence under `<summary>`."""
+    md = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING, "inline_definitions": True})
+    md.disable(["html_block", "inline", "text_join"])
+    md.normalizeLink = lambda url: url  # type: ignore[method-assign]
+    md.validateLink = lambda url: True  # type: ignore[method-assign]
+    interrupts = ["paragraph", "reference", "blockquote", "list"]
+    md.block.ruler.before("code", "front_matter", _front_matter)
+    md.block.ruler.after("fence", "container", _container, {"alt": interrupts})
+    md.block.ruler.after("fence", "opaque", _opaque, {"alt": interrupts})
+    md.block.ruler.after("heading", "rows", _table, {"alt": ["paragraph", "reference"]})
+    return md
+
+
+def _line(state: StateBlock, line: int) -> str:
+    return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]
+
+
+def _push(state: StateBlock, kind: str, start: int, end: int, content: str) -> bool:
+    token = state.push(kind, "", 0)
+    token.map, token.content = [start, end], content
+    state.line = end
+    return True
+
+
+def _front_matter(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    if start or state.level or _line(state, 0).rstrip() != "---":
+        return False
+    last = next((line for line in range(1, end) if _line(state, line).rstrip() in ("---", "...")), 0)
+    if not last or not re.match(r"[\w\"'-]+.*:|#", _line(state, 1)):
+        return False
+    return _push(state, "front-matter", 0, last + 1, state.getLines(0, last + 1, 0, False))
+
+
+def _container(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """An admonition or a tab, whose indented body is Markdown and not code."""
+    opening = _CONTAINER.match(state.src, state.bMarks[start] + state.tShift[start], state.eMarks[start])
+    if not opening or state.is_code_block(start):
+        return False
+    if silent:
+        return True
+    _push(state, "title", start, start + 1, opening[1] or opening[2] or "")
+    outer, state.blkIndent = state.blkIndent, state.sCount[start] + 4
+    state.level += 1
+    state.md.block.tokenize(state, start + 1, end)
+    state.level -= 1
+    state.blkIndent = outer
+    return True
+
+
+def _opaque(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A comment, display maths or raw HTML that fills its lines: nothing inside is Markdown."""
+    opening = _OPAQUE.match(state.src, state.bMarks[start] + state.tShift[start], state.eMarks[start])
+    if not opening or state.is_code_block(start):
+        return False
+    kind, closer = _CLOSERS.get(opening[0]) or ("html", f"</{opening[1]}>")
+    closes = state.src.find(closer, opening.end())
+    if closes < 0:
+        return False
+    last = start
+    while state.eMarks[last] < closes:
+        last += 1
+        if last >= end or (kind == "math" and state.isEmpty(last)):
+            return False
+    if last == start and state.src[closes + len(closer) : state.eMarks[last]].strip():
+        return False  # a paragraph that only starts so
+    return silent or _push(
+        state, kind, start, last + 1, state.getLines(start, last + 1, state.blkIndent, False)
+    )
+
+
+def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Only finds the rows: markdown-it's own rule splits cells at a pipe inside code."""
+    if start + 1 >= end or state.sCount[start + 1] < state.blkIndent or "|" not in _line(state, start):
+        return False
+    delimiter = _line(state, start + 1).rstrip()
+    if "|" not in delimiter or not _DELIMITER_ROW.match(delimiter) or state.is_code_block(start):
+        return False
+    if silent:
+        return True
+    last = start + 2
+    while last < end and state.sCount[last] >= state.blkIndent and "|" in _line(state, last):
+        last += 1
+    return _push(state, "table", start, last, "\n".join(_line(state, line) for line in range(start, last)))

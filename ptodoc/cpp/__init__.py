@@ -1,0 +1,1 @@
+"""Readers of C++, and the only importer of clang."""

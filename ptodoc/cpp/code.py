@@ -1,0 +1,99 @@
+"""A run of libclang's tokens with its brackets paired."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from ptodoc.cpp.libclang import COMMENT, IDENTIFIER, Token
+from ptodoc.model.api import Tokens
+
+_OPENERS = {")": "(", "]": "[", "}": "{"}
+_CONSTANT = re.compile(r"[A-Z][A-Z0-9_]+|k[A-Z]\w*|value")
+
+
+def without_directives(text: str, tokens: Iterable[Token]) -> Iterator[Token]:
+    """Drop comments and preprocessor lines."""
+    directive_end = -1
+    for token in tokens:
+        if token.text == "#" and not text[text.rfind("\n", 0, token.start) + 1 : token.start].strip():
+            line_end = re.compile(r"(?<!\\)\n|\Z").search(text, token.start)
+            directive_end = line_end.start() if line_end else len(text)
+        elif token.kind != COMMENT and token.start > directive_end:
+            yield token
+
+
+class Code:
+    """Ranges are half-open token indexes."""
+
+    def __init__(self, tokens: Iterable[Token]) -> None:
+        self.tokens: list[Token] = []
+        self.closer: dict[int, int] = {}
+        self._open: list[int] = []
+        self._parameters: set[str] = set()  # of the template head being read
+        for token in tokens:
+            if token.text == ">>" and self._in_angles():
+                self._add(token._replace(text=">"))
+                self._add(Token(">", token.kind, token.start + 1))
+            else:
+                self._add(token)
+        self.words = [token.text for token in self.tokens]
+
+    def word(self, index: int) -> str:
+        return self.words[index] if 0 <= index < len(self.words) else ""
+
+    def is_name(self, index: int) -> bool:
+        return 0 <= index < len(self.tokens) and self.tokens[index].kind == IDENTIFIER
+
+    def slice(self, start: int, end: int) -> Tokens:
+        return tuple(self.words[start:end])
+
+    def after(self, index: int) -> int:
+        """The index behind a token, or behind the group that it opens."""
+        return self.closer.get(index, index) + 1
+
+    def top(self, start: int, end: int) -> Iterator[int]:
+        """The indexes in a range that are not inside its brackets."""
+        while start < end:
+            yield start
+            start = self.after(start)
+
+    def items(self, opener: int) -> list[tuple[int, int]]:
+        """The comma-separated ranges inside a pair of brackets."""
+        end = self.closer[opener]
+        commas = [at for at in self.top(opener + 1, end) if self.words[at] == ","]
+        ranges = zip([opener, *commas], [*commas, end], strict=True)
+        return [(left + 1, right) for left, right in ranges if right > left + 1]
+
+    def _in_angles(self) -> bool:
+        return bool(self._open) and self.tokens[self._open[-1]].text == "<"
+
+    def _in_template_head(self) -> bool:
+        return any(at and self.tokens[at - 1].text == "template" for at in self._open[-8:])
+
+    def _add(self, token: Token) -> None:
+        at, word = len(self.tokens), token.text
+        if word in (",", "=") and self._in_angles() and self.tokens[self._open[-1] - 1].text == "template":
+            self._parameters.add(self.tokens[-1].text)
+        if word in ("(", "[", "{") or (word == "<" and self._opens_arguments()):
+            self._open.append(at)
+        elif word == ">" and self._in_angles():
+            self.closer[self._open.pop()] = at
+        elif word in _OPENERS or word == ";":
+            while self._in_angles():  # those were comparisons
+                self._open.pop()
+            if self._open and self.tokens[self._open[-1]].text == _OPENERS.get(word):
+                self.closer[self._open.pop()] = at
+        self.tokens.append(token)
+
+    def _opens_arguments(self) -> bool:
+        """Whether a `<` follows a template's name. In a template head, constants and parameters compare."""
+        if not self.tokens:
+            return False
+        name = self.tokens[-1]
+        if name.text == "template" and not self._in_angles():
+            self._parameters.clear()
+        if name.kind != IDENTIFIER:
+            return name.text == "template" or name.text.endswith("_cast")
+        if not self._in_template_head():
+            return True
+        scope = self.tokens[-3].text if len(self.tokens) > 2 and self.tokens[-2].text == "::" else name.text
+        return scope not in self._parameters and not _CONSTANT.fullmatch(name.text)

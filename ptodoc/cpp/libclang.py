@@ -1,0 +1,123 @@
+"""libclang, with each of its quirks kept here."""
+
+import ctypes
+import os
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from clang import cindex
+
+from ptodoc.model.facts import Sources
+
+Unit = Any  # cindex has no type annotations
+
+PUNCTUATION, KEYWORD, IDENTIFIER, LITERAL, COMMENT = range(5)
+
+RECORD_MACROS = 0x01
+SKIP_BODIES = 0x40
+KEEP_GOING = 0x200  # past a missing include
+
+# The parser sees one unfinished raw string and so does nothing, while the lexer can start behind this.
+_INERT = b'R"ptodoc~lex~only('
+_LEX_FLAGS = ["-xc++", "-std=c++20", "-nostdinc", "-undef", "-fno-builtin", "-w", "--target=wasm32"]
+
+
+class Token(NamedTuple):
+    text: str
+    kind: int
+    start: int  # in code points
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+@cache
+def index() -> Any:
+    os.environ["LIBCLANG_NOTHREADS"] = "1"  # a thread per parse costs more than lexing a snippet
+    return cindex.Index.create()
+
+
+def tokenize(text: str) -> list[Token]:
+    """The tokens of any text, with comments and directives. Nothing is included or expanded."""
+    data = text.encode()
+    unit = index().parse("snippet.cpp", _LEX_FLAGS, [("snippet.cpp", _INERT + data)])
+    file = unit.get_file("snippet.cpp")
+    first, last = (cindex.SourceLocation.from_offset(unit, file, len(_INERT) + at) for at in (0, len(data)))
+    array, count = ctypes.POINTER(cindex.Token)(), ctypes.c_uint()
+    extent = cindex.SourceRange.from_locations(first, last)
+    cindex.conf.lib.clang_tokenize(unit, extent, ctypes.byref(array), ctypes.byref(count))
+    if not count.value:
+        return []
+    # A CXToken starts with its kind, location and length. Reading them in bulk saves three calls a token.
+    fields = memoryview(ctypes.string_at(array, count.value * ctypes.sizeof(cindex.Token))).cast("I")
+    cindex.conf.lib.clang_disposeTokens(unit, array, count)
+    step, origin = ctypes.sizeof(cindex.Token) // fields.itemsize, first.int_data
+    rows = zip(fields[0::step], fields[1::step], fields[2::step], strict=True)
+    if len(data) == len(text):
+        return [Token(text[at - origin : at - origin + size], kind, at - origin) for kind, at, size in rows]
+    tokens, byte, point = [], 0, 0
+    for kind, at, size in rows:  # clang counts bytes
+        point += len(data[byte : at - origin].decode(errors="ignore"))
+        byte = at - origin
+        tokens.append(Token(data[byte : byte + size].decode(errors="ignore"), kind, point))
+    return tokens
+
+
+def parse(
+    sources: Sources,
+    main: str,
+    flags: Sequence[str],
+    options: int,
+    overrides: Iterable[tuple[str, bytes]] = (),
+) -> Unit:
+    """Parse `main` against the project's headers, and record what it read as dependencies."""
+    api = sources.settings.api
+    folders = [f"-I{os.path.normpath(os.path.join(sources.root, folder))}" for folder in api.include]
+    name = os.path.join(sources.root, "ptodoc-main.cpp")
+    arguments = ["-xc++", f"-std={api.standard}", "-ferror-limit=0", "-fno-spell-checking", *folders, *flags]
+    unit = index().parse(name, list(map(os.fsencode, arguments)), [(name, main), *overrides], options)
+    sources.files(library_patterns(sources))  # a new header may satisfy or shadow an include
+    for file in included_files(unit):
+        sources.depend(project_path(sources, file.name))
+    return unit
+
+
+def included_files(unit: Unit) -> list[Any]:
+    files: list[Any] = []
+
+    def visit(file: Any, stack: Any, depth: int, data: Any) -> None:
+        if depth:
+            files.append(cindex.File(file))
+
+    cindex.conf.lib.clang_getInclusions(unit, cindex.callbacks["translation_unit_includes"](visit), None)
+    return files
+
+
+def library_patterns(sources: Sources) -> list[str]:
+    """Patterns for every header that an include can reach."""
+    folders = [os.path.normpath(folder).replace(os.sep, "/") for folder in sources.settings.api.include]
+    tops = ["" if folder == "." else f"/{folder}/**/" for folder in folders or ["."]]
+    return [f"{top}*.{ending}" for top in tops for ending in ("h", "hh", "hpp", "hxx", "inc", "inl", "cuh")]
+
+
+def project_path(sources: Sources, name: str) -> str:
+    """Relative for a file of the project, absolute for any other."""
+    return os.path.normpath(name).removeprefix(sources.root + os.sep).replace(os.sep, "/")
+
+
+class _Ranges(ctypes.Structure):
+    _fields_ = (("count", ctypes.c_uint), ("ranges", ctypes.POINTER(cindex.SourceRange)))
+
+
+def skipped_lines(unit: Unit, file: Any) -> list[tuple[int, int]]:
+    """The first and last line of each `#if` branch not taken. The Python bindings lack this call."""
+    lib = cindex.conf.lib
+    lib.clang_getSkippedRanges.argtypes = [cindex.TranslationUnit, cindex.File]
+    lib.clang_getSkippedRanges.restype = ctypes.POINTER(_Ranges)
+    lib.clang_disposeSourceRangeList.argtypes = [ctypes.POINTER(_Ranges)]
+    found = lib.clang_getSkippedRanges(unit, file)
+    lines = [(extent.start.line, extent.end.line) for extent in found.contents.ranges[: found.contents.count]]
+    lib.clang_disposeSourceRangeList(found)
+    return lines

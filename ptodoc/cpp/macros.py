@@ -1,0 +1,89 @@
+"""Expands the macros that stand inside declarations. libclang finds them, but shows no expansion."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from clang import cindex
+
+from ptodoc.cpp.libclang import COMMENT, IDENTIFIER, PUNCTUATION, Token, Unit, tokenize
+from ptodoc.model.api import Macro
+
+Lookup = Callable[[Token], Macro | None]
+
+
+def definition_at(unit: Unit, location: cindex.SourceLocation) -> Iterator[tuple[str, Macro]]:
+    """The macro that is used at a location, if one is, and those that it uses in turn."""
+    waiting, seen = [location], set()
+    while waiting:
+        cursor = cindex.Cursor.from_location(unit, waiting.pop())
+        if cursor is None or cursor._kind_id != cindex.CursorKind.MACRO_INSTANTIATION.value:
+            continue
+        definition = cursor.referenced
+        if definition is None or definition.spelling in seen:
+            continue
+        seen.add(definition.spelling)
+        name, *rest = (token for token in definition.get_tokens() if token.kind.value != COMMENT)
+        words = [token.spelling.removeprefix("\\\n").removeprefix("\\\r\n") for token in rest]
+        waiting += [token.location for token in rest if token.kind.value == IDENTIFIER]
+        if words[:1] == ["("] and rest[0].extent.start.offset == name.extent.end.offset:
+            close = words.index(")")
+            parameters = tuple(word.replace("...", "__VA_ARGS__") for word in words[1:close:2])
+            yield name.spelling, Macro(parameters, tuple(words[close + 1 :]))
+        else:
+            yield name.spelling, Macro(None, tuple(words))
+
+
+def expand(tokens: Sequence[Token], lookup: Lookup, active: frozenset[str] = frozenset()) -> list[Token]:
+    """What a macro gives takes the macro's own position."""
+    result: list[Token] = []
+    at = 0
+    while at < len(tokens):
+        token = tokens[at]
+        macro = lookup(token) if token.kind == IDENTIFIER and token.text not in active else None
+        arguments, end = (
+            _arguments(tokens, at + 1) if macro and macro.parameters is not None else ([], at + 1)
+        )
+        if macro is None or (macro.parameters is not None and not arguments):
+            result.append(token)
+        else:
+            result += expand(_substitute(macro, arguments, token.start), lookup, active | {token.text})
+        at = end
+    return result
+
+
+def _arguments(tokens: Sequence[Token], start: int) -> tuple[list[list[Token]], int]:
+    arguments: list[list[Token]] = [[]]
+    depth = 0
+    for at in range(start, len(tokens) if start < len(tokens) and tokens[start].text == "(" else 0):
+        word = tokens[at].text
+        depth += (word == "(") - (word == ")")
+        if depth == 0:
+            return arguments, at + 1
+        if depth == 1 and word == ",":
+            arguments.append([])
+        elif at > start:
+            arguments[-1].append(tokens[at])
+    return [], start
+
+
+def _substitute(macro: Macro, arguments: list[list[Token]], start: int) -> list[Token]:
+    names = macro.parameters or ()
+    given = dict(zip(names, arguments, strict=False))
+    for extra in arguments[len(names) :] if "__VA_ARGS__" in given else ():
+        given["__VA_ARGS__"] = [*given["__VA_ARGS__"], Token(",", PUNCTUATION, start), *extra]
+    result: list[Token] = []
+    for index, word in enumerate(macro.body):
+        new = given.get(word, []) if word in names else [] if word == "##" else [_token(word, start)]
+        if index and macro.body[index - 1] == "##" and result and new:
+            new = [_token(result.pop().text + new[0].text, start), *new[1:]]
+        result += new
+    return result
+
+
+_kinds: dict[str, int] = {}
+
+
+def _token(word: str, start: int) -> Token:
+    if word not in _kinds:
+        _kinds[word] = tokenize(word)[0].kind if re.match(r"\w", word) else PUNCTUATION
+    return Token(word, _kinds[word], start)

@@ -1,0 +1,3 @@
+from ptodoc.cli.main import main
+
+main()

@@ -1,0 +1,55 @@
+"""Which page documents which op."""
+
+import posixpath
+import re
+
+from ptodoc.model.api import OP_NAMES, OPS_NAMED, Op
+from ptodoc.model.facts import Fact, Facts
+from ptodoc.model.page import PAGE, Page
+
+_BY_KEY: Fact[dict[str, str]] = Fact("checks.op_pages:names_by_key", dict[str, str])
+_IS_OP_PAGE: Fact[frozenset[str]] = Fact("checks.op_pages:op_page_paths", frozenset[str])
+
+
+def loose(name: str) -> str:
+    """File names and titles match an op whatever their case and separators."""
+    return re.sub(r"[\W_]", "", name).casefold()
+
+
+def names_by_key(facts: Facts) -> dict[str, str]:
+    return {loose(name): name for name in facts.get(OP_NAMES)}
+
+
+def op_page_paths(facts: Facts) -> frozenset[str]:
+    return frozenset(facts.files(facts.settings.api.op_pages or facts.settings.pages))
+
+
+def stem(facts: Facts, path: str) -> str:
+    name = posixpath.splitext(posixpath.basename(path))[0]
+    suffix = next((s for s in facts.settings.parity.suffixes if name.lower().endswith(s.lower())), "")
+    return name[: len(name) - len(suffix)]
+
+
+def title_word(page: Page) -> str:
+    """`tadd` for the titles "TADD", "`pto.tadd`" and "pto::TADD (Add)"."""
+    found = re.match(r"[`*\s]*(?:\w+(?:\.|::))?([A-Za-z_][\w.]*)[`*\s]*(?:$|[(（:：—–{]|- )", page.title)
+    return found[1] if found else ""
+
+
+def subjects(facts: Facts, path: str) -> tuple[Op, ...]:
+    if not facts.settings.api.headers or path not in facts.get(_IS_OP_PAGE):
+        return ()
+    known = facts.get(_BY_KEY)
+    name = known.get(loose(stem(facts, path))) or known.get(loose(title_word(facts.get(PAGE, path))))
+    return nearest_namespace(facts.get(OPS_NAMED, name), path) if name else ()
+
+
+def nearest_namespace(ops: tuple[Op, ...], path: str) -> tuple[Op, ...]:
+    """Of ops that share a name: the one whose namespace the page's folder names, or else the outermost."""
+    folders = path.casefold().split("/")[:-1]
+
+    def distance(op: Op) -> int:
+        inner = op.namespace.casefold().split("::")[1:]
+        return -len(inner) if all(part in folders for part in inner) else len(inner)
+
+    return (min(ops, key=distance),) if ops else ()

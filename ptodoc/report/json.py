@@ -1,0 +1,35 @@
+"""The report for programs."""
+
+import msgspec
+
+from ptodoc.model.finding import Finding, Report
+
+
+def render(report: Report) -> str:
+    document = {
+        "version": 1,
+        "findings": [_finding(finding) for finding in report.findings],
+        "skipped": [{"rule": skipped.rule, "reason": skipped.reason} for skipped in report.skipped],
+        "summary": {"errors": report.count("error"), "warnings": report.count("warning"), **report.tallies},
+    }
+    return msgspec.json.encode(document).decode()
+
+
+def _finding(finding: Finding) -> dict[str, object]:
+    at = finding.place
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "path": at.path,
+        "line": at.line,
+        "column": at.column,
+        "end_line": at.end_line or at.line,
+        "op": finding.op or None,
+        "message": finding.message,
+        "help": finding.help or None,
+        "fixable": bool(finding.edits),
+        "related": [
+            {"path": note.place.path, "line": note.place.line, "message": note.message}
+            for note in finding.related
+        ],
+    }

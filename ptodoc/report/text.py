@@ -1,0 +1,64 @@
+"""Findings as a reviewer would write them."""
+
+from click import style
+
+from ptodoc.model.finding import Finding, Report
+from ptodoc.report.terminal import counted, printable, width
+
+_COLOURS = {"error": "red", "warning": "yellow"}
+_BEFORE, _EXCERPT = 60, 110  # characters shown before the fault, and in all
+
+
+def render(report: Report, colour: bool = False) -> str:
+    lines = [describe(finding, colour) + "\n" for finding in report.findings]
+    lines += [f"skipped[{skipped.rule}]: {printable(skipped.reason)}" for skipped in report.skipped]
+    return "\n".join([*lines, summary(report)])
+
+
+def describe(finding: Finding, colour: bool = False) -> str:
+    def paint(text: str, hue: str) -> str:
+        return style(text, fg=hue, bold=True) if colour else text
+
+    at, hue = finding.place, _COLOURS[finding.severity]
+    margin = " " * len(str(at.line))
+    bar = paint(f"{margin} |", "blue")
+    lines = [
+        f"{paint(f'{finding.severity}[{finding.rule}]', hue)}: {printable(finding.message)}",
+        f"{margin}{paint('-->', 'blue')} {printable(at.path)}:{at.line}:{at.column}",
+    ]
+    if finding.excerpt:
+        excerpt, carets = _underlined(finding)
+        pointer = paint(f"{carets} {printable(finding.label)}".rstrip(), hue)
+        lines += [bar, f"{paint(f'{at.line} |', 'blue')} {excerpt}", f"{bar} {pointer}"]
+    lines += [f"  note: {printable(f'{note.message} at {note.place}')}" for note in finding.related]
+    if finding.help:
+        lines.append(f"  help: {printable(finding.help)}")
+    if finding.edits:
+        lines.append("  help: `ptodoc check --fix` mends this")
+    return "\n".join(lines)
+
+
+def _underlined(finding: Finding) -> tuple[str, str]:
+    at, line = finding.place, finding.excerpt
+    start = at.column - 1
+    end = at.end_column - 1 if at.end_line == at.line else len(line) if at.end_line else start
+    first = max(0, start - _BEFORE) if len(line) > _EXCERPT else 0
+    last = first + _EXCERPT
+    before = ("... " if first else "") + printable(line[first:start])
+    carets = "^" * max(1, width(line[start : min(end, last)]))
+    shown = before + printable(line[start:last]) + (" ..." if len(line) > last else "")
+    return shown, " " * width(before) + carets
+
+
+def summary(report: Report) -> str:
+    tallies = dict(report.tallies)
+    checked = counted(tallies.pop("pages"), "page")
+    if ops := tallies.pop("ops"):
+        checked += f" and {counted(ops, 'op')}"
+    found = f"{counted(report.count('error'), 'error')}, {counted(report.count('warning'), 'warning')}"
+    extras = [f"{name.replace('_', ' ')}: {count}" for name, count in sorted(tallies.items()) if count]
+    if fixable := sum(bool(finding.edits) for finding in report.findings):
+        extras.append(f"fixable with --fix: {fixable}")
+    if report.skipped:
+        extras.append(f"rules skipped: {len({skipped.rule for skipped in report.skipped})}")
+    return f"Checked {checked}: {found}" + (f" ({', '.join(extras)})." if extras else ".")

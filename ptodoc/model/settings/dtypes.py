@@ -1,7 +1,7 @@
 """`[dtypes]`: element types, and how ops are probed for them."""
 
-from ptodoc.model.settings.section import Section
+from ptodoc.model.settings.section import Regex, Section
 
 
 class DtypeSettings(Section, frozen=True):
-    pass
+    aliases: dict[str, tuple[Regex, ...]] = {}  # an element type as C++ spells it: its other names

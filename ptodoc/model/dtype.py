@@ -1,0 +1,63 @@
+"""Element types: their names in a text, and what each target makes of them."""
+
+import re
+from functools import cache
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from ptodoc.model.facts import Fact
+from ptodoc.model.finding import Note
+from ptodoc.model.settings.dtypes import DtypeSettings
+
+Verdict = Literal["accepted", "rejected", "unknown"]
+
+
+class Mention(NamedTuple):
+    dtype: str  # a key of `dtypes.aliases`
+    start: int
+    end: int
+
+
+def dtypes_in(text: str, settings: DtypeSettings) -> list[Mention]:
+    """Every element type that a text names, in order, with aliases folded.
+
+    Prose has "half" and "float" as ordinary words too: a caller that reads sentences looks at the context.
+    """
+    if not settings.aliases:
+        return []
+    names = list(settings.aliases)
+    found = _vocabulary(tuple(settings.aliases.items())).finditer(text)
+    return [Mention(names[int(str(match.lastgroup)[1:])], *match.span()) for match in found]
+
+
+@cache
+def _vocabulary(aliases: tuple[tuple[str, tuple[str, ...]], ...]) -> re.Pattern[str]:
+    groups = (f"(?P<t{i}>{'|'.join((re.escape(name), *others))})" for i, (name, others) in enumerate(aliases))
+    # ASCII word boundaries, because Chinese puts no space around a name.
+    return re.compile(rf"\b(?:{'|'.join(groups)})\b", re.IGNORECASE | re.ASCII)
+
+
+class Row(Struct, frozen=True, array_like=True):
+    """What one target makes of an op whose operands all have one element type."""
+
+    dtypes: dict[str, Verdict]  # every key of `dtypes.aliases` that the target has, in that order
+    column_major: Verdict  # "rejected" when the op requires row-major tiles
+    assertions: dict[str, Note] = {}  # what rejects a type, or COLUMN_MAJOR
+
+    @property
+    def known(self) -> bool:
+        return "unknown" not in self.dtypes.values()
+
+    @property
+    def accepted(self) -> list[str]:
+        return [dtype for dtype, verdict in self.dtypes.items() if verdict == "accepted"]
+
+
+COLUMN_MAJOR = "column-major"
+
+# By an op's qualified name: its row on each target that was probed. Empty where nothing is known.
+PROBES: Fact[dict[str, Row]] = Fact("cpp.probes:read_probes", dict[str, Row])
+
+# Why nothing can be compiled or probed on this machine, with the remedy; "" when it can. Cheap.
+NO_COMPILER: Fact[str] = Fact("cpp.toolchain:missing", str)

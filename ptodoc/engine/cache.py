@@ -36,6 +36,18 @@ def cache_folder() -> str:
     return os.path.join(os.path.expanduser(base), "ptodoc")
 
 
+def scratch_folder(use_cache: bool) -> contextlib.AbstractContextManager[str]:
+    """The cache folder if it may be written, and else one that lasts for the run."""
+    with contextlib.suppress(OSError):
+        if use_cache:
+            os.makedirs(cache_folder(), mode=0o700, exist_ok=True)
+            if os.access(cache_folder(), os.W_OK):
+                return contextlib.nullcontext(cache_folder())
+    import tempfile
+
+    return tempfile.TemporaryDirectory(prefix="ptodoc-")
+
+
 @cache
 def program_version() -> bytes:
     """Changes with any file of this installation, so that no fact outlives the code that derived it."""
@@ -65,7 +77,6 @@ def save(path: str, snapshot: Snapshot) -> None:
     body = msgspec.msgpack.encode(snapshot)
     scratch = f"{path}.{os.getpid()}.cache"
     with contextlib.suppress(OSError):
-        os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
         try:
             with open(scratch, "wb") as file:
                 file.writelines((_seal(body), body))

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ptodoc.engine.catalogue import setting, severities
+from ptodoc.engine.overlap import said_once
 from ptodoc.engine.store import named_function
 from ptodoc.model.api import OP_COUNT
 from ptodoc.model.facts import Fact, Sources
@@ -51,7 +52,7 @@ def collect(sources: Sources, selection: str) -> Report:
         elif outcome.rule in selected and isinstance(outcome, Finding):
             findings[replace(outcome, severity=levels[outcome.rule])] = None
     ran = tuple(name for name in selected if all(skip.rule != name for skip in skipped))
-    return Report(in_order(findings), tuple(sorted(skipped)), dict(tallies), ran)
+    return Report(in_order(said_once(list(findings), rules)), tuple(sorted(skipped)), dict(tallies), ran)
 
 
 def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:

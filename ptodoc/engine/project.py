@@ -27,15 +27,16 @@ class Project(msgspec.Struct, frozen=True):
         name = digest(os.fsencode(self.root) + msgspec.msgpack.encode(self.settings))
         path = os.path.join(cache_file.cache_folder(), f"{name}.cache")
         snapshot = cache_file.load(path) if self.use_cache else cache_file.Snapshot(Seen(), {})
-        with ExitStack() as siblings:
+        with ExitStack() as stack:
+            scratch = stack.enter_context(cache_file.scratch_folder(self.use_cache))
 
             @cache
             def sibling(name: str) -> Store:
                 root = self.settings.sources[name]
                 other = msgspec.structs.replace(self, root=root, settings=load_settings(root))
-                return siblings.enter_context(other.facts())
+                return stack.enter_context(other.facts())
 
-            store = Store(self.root, self.settings, snapshot, self.jobs or _cores(), sibling)
+            store = Store(self.root, self.settings, snapshot, self.jobs or _cores(), sibling, scratch)
             store.progress = self.progress or store.progress
             yield store
         if self.use_cache and (fresh := store.snapshot()):

@@ -37,7 +37,13 @@ class Store:
     """Implements `Sources` for one project, as it is at one moment."""
 
     def __init__(
-        self, root: str, settings: Settings, snapshot: Snapshot, jobs: int, sibling: Callable[[str], "Store"]
+        self,
+        root: str,
+        settings: Settings,
+        snapshot: Snapshot,
+        jobs: int,
+        sibling: Callable[[str], "Store"],
+        scratch: str,
     ) -> None:
         self.root = root
         self.settings = settings
@@ -45,6 +51,7 @@ class Store:
         self.progress: Progress = lambda done, total: None
         self.tree = Tree(root, snapshot.seen)
         self._sibling = sibling
+        self._scratch = scratch
         self._nodes = snapshot.nodes
         self._derived: dict[str, Node] = {}
         self._traces: dict[str, str] = {}  # request: its trace in this run
@@ -98,6 +105,9 @@ class Store:
 
     def depend(self, path: str) -> None:
         self._ask(f"file\0{path}")
+
+    def scratch_file(self, name: str) -> str:
+        return f"{self._scratch}/{name}.cache"
 
     def derive(self, requests: Sequence[str]) -> Gain:
         """A worker's share of `many`."""

@@ -22,6 +22,7 @@ class Rule(Struct, frozen=True, rename="kebab"):
     sources: tuple[str, ...] = ()  # sibling checkouts without which it is skipped
     compiles: bool = False  # left out by --no-compile
     fixable: bool = False
+    yields_to: tuple[str, ...] = ()  # rules whose finding on the same lines has the same cause
 
 
 class Wording(Struct, frozen=True, forbid_unknown_fields=True):
@@ -36,6 +37,7 @@ class Example(Struct, frozen=True, forbid_unknown_fields=True):
     files: dict[str, str]
     bad: dict[str, str]
     good: dict[str, str]
+    since: bool = False  # `files` is committed first, and the check runs with `--since HEAD`
 
 
 class Entry(Rule, frozen=True, kw_only=True, forbid_unknown_fields=True, rename="kebab"):

@@ -21,6 +21,13 @@ class ApiSettings(Section, frozen=True):
     targets: dict[str, Target] = {}
     kinds: dict[str, Regex] = {}  # operand kind: what its types and names look like
     op_pages: Patterns = ()
+    op_names: Regex = ""  # what a name must look like to be taken for an op that the headers lack
+    ir_prefix: str = ""  # before an op's lower-case name in assembly
+    ir_event: str = ""  # the result type that every assembly form of an op with a result must show
+    operand_headings: tuple[Regex, ...] = ()
+    wrong_cues: tuple[Regex, ...] = ()  # an example is wrong on purpose
+    absent_cues: tuple[Regex, ...] = ()  # a sentence says that something does not exist
+    declared_cues: tuple[Regex, ...] = ()  # a sentence says where its page's op is declared
 
     def kind_named(self, name: str) -> str:
         return next((kind for kind, pattern in self.kinds.items() if says((pattern,), name)), "")

@@ -1,0 +1,57 @@
+"""What the words around a piece of code say about it."""
+
+import re
+from collections.abc import Iterator
+
+from ptodoc.model.page import Fence, Heading, Page, Paragraph, Passage
+from ptodoc.model.settings.api import ApiSettings
+from ptodoc.model.settings.section import says
+
+CPP_LANGUAGES = frozenset({"cpp", "c++", "cxx", "cc", "hpp", "c", "h"})
+
+_SENTENCE_END = re.compile(r"[。！？；]|[.!?;](?=\s|$)")
+_COMMENT = re.compile(r"(?://|/\*)(.*)")
+
+
+def sentence_around(passage: Passage, offset: int) -> str:
+    """Only the near part of it: a very long line must not be read once for each thing in it."""
+    first = max(0, offset - 300)
+    text = passage.text[first : offset + 300]
+    ends = [
+        found.end() for found in _SENTENCE_END.finditer(re.sub(r"`[^`\n]*`", lambda m: "_" * len(m[0]), text))
+    ]
+    start = max((end for end in ends if end <= offset - first), default=0)
+    return " ".join(text[start : min((end for end in ends if end > offset - first), default=None)].split())
+
+
+def wrong_lines(page: Page, settings: ApiSettings) -> set[int]:
+    """The lines of fences that are labelled as wrong, by their heading, their lead-in or a comment."""
+    lines: set[int] = set()
+    lead = heading = ""
+    for block in page.blocks:
+        if isinstance(block, Fence):
+            if any(says(settings.wrong_cues, label) for label in (heading, lead, block.info)):
+                lines.update(range(block.line, block.end_line + 1))
+            else:
+                lines.update(_commented_as_wrong(block.body, settings))
+        if isinstance(block, Heading):
+            heading = block.body.text
+        lead = sentence_around(block.body, len(block.body.text) - 1) if isinstance(block, Paragraph) else ""
+    return lines
+
+
+def _commented_as_wrong(code: Passage, settings: ApiSettings) -> Iterator[int]:
+    """A comment behind code labels its statement; one on its own, the code up to a gap or next comment."""
+    labelled = after_code = False
+    statement = code.line
+    for line, text in enumerate(code.text.split("\n"), code.line):
+        comment = _COMMENT.search(text)
+        before = (text[: comment.start()] if comment else text).strip()
+        wrong = bool(comment and says(settings.wrong_cues, comment[1].strip()))
+        if not before:
+            labelled = wrong or (labelled and bool(comment) and not after_code)
+        if labelled or wrong:
+            yield from range(statement, line + 1)
+        if labelled or wrong or not before or before.endswith((";", "{", "}")):
+            statement = line + 1
+        after_code = bool(before)

@@ -4,7 +4,10 @@ from collections.abc import Iterator
 
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Place
-from ptodoc.model.page import TEXT
+from ptodoc.model.page import PAGE, TEXT, Fence, Paragraph
+
+# In these languages a space at the end of a line means something.
+_SPACE_COUNTS = frozenset({"diff", "patch", "markdown", "md"})
 
 
 def end_of_file(facts: Facts, path: str) -> Iterator[Finding]:
@@ -19,3 +22,32 @@ def end_of_file(facts: Facts, path: str) -> Iterator[Finding]:
     elif text and (not content or lines[last:] != [""]):
         place = Place(path, last + bool(content), 1, *end)
         yield Finding("text/eof", place, "blank line at the end of the file", edits=(Edit(place, ""),))
+
+
+def trailing_space(facts: Facts, path: str) -> Iterator[Finding]:
+    text = facts.get(TEXT, path).text + "\n"
+    if " \n" not in text and "\t\n" not in text:
+        return
+    # Blank lines at the end are text/eof's.
+    lines = text.split("\n")[: text.rstrip(" \t\n").count("\n") + 1]
+    meant = _meant_spaces(facts, path, lines) if path.lower().endswith(".md") else set()
+    for number, line in enumerate(lines, 1):
+        content = line.rstrip(" \t")
+        if content != line and number not in meant:
+            place = Place(path, number, len(content) + 1, number, len(line) + 1)
+            # Without the space, a backslash would join the line to the next.
+            edits = () if content.endswith("\\") else (Edit(place, ""),)
+            yield Finding("text/trailing-space", place, "whitespace at the end of the line", edits=edits)
+
+
+def _meant_spaces(facts: Facts, path: str, lines: list[str]) -> set[int]:
+    """The lines that end in a hard break, or are quoted from a language in which such spaces count."""
+    meant: set[int] = set()
+    for block in facts.get(PAGE, path).blocks:
+        if isinstance(block, Fence) and block.language in _SPACE_COUNTS:
+            meant.update(range(block.line + 1, block.end_line))
+        elif isinstance(block, Paragraph) and block.role != "title":
+            # For MkDocs a paragraph runs on to the next blank line, even into what CommonMark calls a list.
+            numbers = range(block.line, min(block.end_line + 1, len(lines)))
+            meant.update(n for n in numbers if lines[n - 1].endswith("  ") and lines[n].strip("> \t"))
+    return meant

@@ -1,0 +1,27 @@
+def alone(project, *pages):
+    project.write(dict.fromkeys(pages, "# Title\n"))
+    return [path for _, path, _ in project.findings("parity/missing-page")]
+
+
+def test_folders_are_compared_in_both_directions(project):
+    pages = ["docs/en/a.md", "docs/zh/a.md", "docs/en/b.md", "docs/zh/c.md", "docs/notes.md"]
+    assert alone(project, *pages) == ["docs/en/b.md", "docs/zh/c.md"]
+
+
+def test_suffixes_are_asked_for_only_where_the_project_translates(project):
+    pages = ["ops/a.md", "ops/a_zh.md", "ops/more/b.md", "c_zh.md", "CHANGES.md", "tests/README.md"]
+    assert alone(project, *pages) == ["c_zh.md", "ops/more/b.md"]
+
+
+def test_the_configuration_names_the_translated_pages(project):
+    project.write({"ptodoc.toml": 'parity.translated = ["/README.md"]'})
+    assert alone(project, "README.md", "ops/a.md", "ops/a_zh.md", "ops/b.md") == ["README.md"]
+
+
+def test_the_letter_case_of_a_name_counts(project):
+    assert alone(project, "docs/en/Add.md", "docs/zh/add.md") == ["docs/en/Add.md", "docs/zh/add.md"]
+
+
+def test_a_twin_that_is_not_checked_still_exists(project):
+    project.write({"ptodoc.toml": 'pages = ["/docs/en/"]'})
+    assert alone(project, "docs/en/a.md", "docs/zh-cn/a.md") == []

@@ -1,0 +1,77 @@
+"""The rules, as `ptodoc explain` prints them."""
+
+import textwrap
+from collections.abc import Mapping
+
+from ptodoc.model.rule import Entry, Wording
+
+_WORDS = {
+    "en": {
+        "why": "Why: ",
+        "remedy": "Remedy: ",
+        "needs": "Applies where these are set: ",
+        "sources": "Needs a sibling checkout: ",
+        "fixable": "`ptodoc check --fix` mends it.",
+        "compiles": "`--no-compile` leaves it out.",
+        "files": "Given:",
+        "bad": "This is reported:",
+        "good": "This is not:",
+        "more": "* has a fix. `ptodoc explain RULE` gives a rule's reason and an example.",
+    },
+    "zh": {
+        "why": "原因：",
+        "remedy": "修改方法：",
+        "needs": "仅在配置了以下设置时生效：",
+        "sources": "需要同级仓库：",
+        "fixable": "可用 `ptodoc check --fix` 自动修复。",
+        "compiles": "使用 `--no-compile` 时不运行。",
+        "files": "已有文件：",
+        "bad": "会被报告：",
+        "good": "不会被报告：",
+        "more": "* 表示可自动修复。`ptodoc explain RULE` 给出规则的原因和示例。",
+    },
+}
+
+
+def _wording(entry: Entry, language: str) -> Wording:
+    return entry.zh if language == "zh" else entry.en
+
+
+def overview(entries: Mapping[str, Entry], levels: Mapping[str, str], language: str) -> str:
+    longest = max(map(len, entries))
+    rows = [
+        f"{name:<{longest}}  {levels.get(name, 'off'):<7} {'*' if entry.fixable else ' '} "
+        + _wording(entry, language).summary
+        for name, entry in entries.items()
+    ]
+    return "\n".join([*rows, "", _WORDS[language]["more"]])
+
+
+def describe(name: str, entry: Entry, level: str, language: str) -> str:
+    words, wording, example = _WORDS[language], _wording(entry, language), entry.example
+    traits = [
+        words["fixable"] if entry.fixable else "",
+        words["compiles"] if entry.compiles else "",
+        words["needs"] + ", ".join(entry.needs) if entry.needs else "",
+        words["sources"] + ", ".join(f"--source {s}=DIR" for s in entry.sources) if entry.sources else "",
+    ]
+    parts = [
+        f"{name} ({level})",
+        wording.summary,
+        words["why"] + wording.why,
+        words["remedy"] + wording.remedy,
+        "\n".join(filter(None, traits)),
+        _files(words["files"], {path: text for path, text in example.files.items() if text}),
+        _files(words["bad"], example.bad),
+        _files(words["good"], example.good),
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def _files(title: str, files: Mapping[str, str]) -> str:
+    """The margin keeps a blank last line visible."""
+    listings = [
+        f"  {path}\n" + textwrap.indent(text, "  | ", lambda line: True).removesuffix("\n")
+        for path, text in files.items()
+    ]
+    return "\n".join([title, *listings]) if files else ""

@@ -1,5 +1,6 @@
 """`ptodoc check`."""
 
+import importlib
 import os
 import sys
 
@@ -7,27 +8,25 @@ import click
 from msgspec.structs import replace
 
 from ptodoc.cli.options import open_project, project_options, wants_colour
+from ptodoc.cli.selection import selection_options
 from ptodoc.engine import run
 from ptodoc.model.failure import Failure
-from ptodoc.report import json, text
+from ptodoc.model.finding import Report
+from ptodoc.report import json, statistics, text
 
-
-def _names(ctx: click.Context, option: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(name.strip().lower() for value in values for name in value.split(",") if name.strip())
+_FORMATS = ("text", "json", "sarif", "github", "gitlab")
 
 
 @click.command()
 @click.argument("paths", nargs=-1, type=click.Path())
 @project_options
-@click.option("--select", multiple=True, metavar="RULES", callback=_names, help="Only these rules or groups.")
-@click.option("--ignore", multiple=True, metavar="RULES", callback=_names, help="Not these rules or groups.")
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@selection_options
+@click.option("--format", "form", type=click.Choice(_FORMATS), default="text", show_default=True)
 @click.option("--fix", is_flag=True, help="Apply the fixes, then report what is left.")
 @click.option("--diff", is_flag=True, help="Print the fixes as a patch, and change nothing.")
 @click.option("--strict", is_flag=True, help="Fail on warnings and skipped rules too.")
-@click.option("--no-compile", is_flag=True, help="Leave out the rules that instantiate templates.")
-@click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
-@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Processes to use. Default: one per core.")
+@click.option("--no-baseline", is_flag=True, help="Report what the baseline records too.")
+@click.option("--statistics", "count", is_flag=True, help="Count the findings of each rule.")
 def check(
     paths: tuple[str, ...],
     root: str | None,
@@ -38,13 +37,16 @@ def check(
     fix: bool,
     diff: bool,
     strict: bool,
+    no_baseline: bool,
+    count: bool,
     no_compile: bool,
     no_cache: bool,
     jobs: int | None,
 ) -> None:
     """Check the docs against the source. PATHS limit what is reported, never what is known."""
     project = open_project(root, sources, not no_cache, jobs or 0)
-    request = run.Request(select, ignore, not no_compile, tuple(_in_root(project.root, p) for p in paths))
+    within = tuple(_in_root(project.root, path) for path in paths)
+    request = run.Request(select, ignore, not no_compile, within, not no_baseline)
     fixed = 0
     if diff or fix:
         from ptodoc.engine import fix as fixing
@@ -57,8 +59,23 @@ def check(
     report = run.check(project, request)
     if fix:
         report = replace(report, tallies={**report.tallies, "fixed": fixed})
-    click.echo(json.render(report) if form == "json" else text.render(report, wants_colour()), color=True)
+    click.echo(_render(report, form, count, project.root), color=True)
     sys.exit(1 if report.fails(strict) else 0)
+
+
+def _render(report: Report, form: str, count: bool, root: str) -> str:
+    if form == "json":
+        return json.render(report, count)
+    if form == "text" and not count:
+        return text.render(report, wants_colour())
+    for_people = "\n".join([*(statistics.table(report) if count else ()), text.ending(report)])
+    if form == "text":
+        return for_people
+    from ptodoc.report.repository import from_top
+
+    click.echo(for_people, err=True)  # the job's log says why it failed, wherever the report goes
+    rendered: str = importlib.import_module(f"ptodoc.report.{form}").render(from_top(report, root))
+    return rendered
 
 
 def _in_root(root: str, path: str) -> str:

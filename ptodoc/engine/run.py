@@ -3,14 +3,16 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ptodoc.engine import baseline
 from ptodoc.engine.catalogue import expand, severities
 from ptodoc.engine.project import Project
-from ptodoc.model.facts import Fact, Facts
+from ptodoc.model.facts import Fact, Facts, Sources
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Report, Skipped
 from ptodoc.model.rule import RULES
 
 _REPORT: Fact[Report] = Fact("engine.collect:collect", Report)
+_UNRECORDED: Fact[Report] = Fact("engine.run:unrecorded", Report)
 
 
 class Request(Struct, frozen=True):
@@ -18,6 +20,7 @@ class Request(Struct, frozen=True):
     ignore: tuple[str, ...] = ()
     compile: bool = True
     paths: tuple[str, ...] = ()  # relative to the root; they limit what is reported
+    baseline: bool = True  # leave out what the baseline records
 
 
 def check(project: Project, request: Request) -> Report:
@@ -25,16 +28,22 @@ def check(project: Project, request: Request) -> Report:
         return check_facts(facts, request)
 
 
-def check_facts(facts: Facts, request: Request) -> Report:
+def check_facts(facts: Sources, request: Request) -> Report:
     runnable, skipped = _select(facts, request)
-    report = (
-        facts.get(_REPORT, ",".join(runnable)) if runnable else Report((), (), {"pages": 0, "ops": 0}, ())
-    )
+    recorded = request.baseline and baseline.exists(facts)
+    report = Report((), (), {"pages": 0, "ops": 0}, ())
+    if runnable:
+        report = facts.get(_UNRECORDED if recorded else _REPORT, ",".join(runnable))
     folders = tuple(f"{path}/" for path in request.paths)
     findings = report.findings
     if folders and "./" not in folders:
         findings = tuple(finding for finding in findings if f"{finding.place.path}/".startswith(folders))
     return replace(report, findings=findings, skipped=tuple(sorted((*report.skipped, *skipped))))
+
+
+def unrecorded(sources: Sources, selection: str) -> Report:
+    """A fact, so that a warm run reads neither the baseline nor the findings that it hides."""
+    return baseline.subtract(sources, sources.get(_REPORT, selection))
 
 
 def _select(facts: Facts, request: Request) -> tuple[list[str], list[Skipped]]:

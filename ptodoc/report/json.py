@@ -1,18 +1,18 @@
 """The report for programs."""
 
-import msgspec
-
 from ptodoc.model.finding import Finding, Report
+from ptodoc.report.statistics import by_rule
+from ptodoc.report.terminal import json_line
 
 
-def render(report: Report) -> str:
+def render(report: Report, statistics: bool = False) -> str:
     document = {
         "version": 1,
         "findings": [_finding(finding) for finding in report.findings],
         "skipped": [{"rule": skipped.rule, "reason": skipped.reason} for skipped in report.skipped],
         "summary": {"errors": report.count("error"), "warnings": report.count("warning"), **report.tallies},
     }
-    return msgspec.json.encode(document).decode()
+    return json_line(document | {"statistics": by_rule(report)} if statistics else document)
 
 
 def _finding(finding: Finding) -> dict[str, object]:

@@ -3,13 +3,24 @@
 import re
 import unicodedata
 
+import msgspec
+
 # Controls, line separators and the marks that reorder text.
-_UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROLS = "\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff"
+# CI runners obey `##[error]` anywhere in a line. They obey `::error` only at its start, which no report
+# leaves to users' text.
+_UNSAFE = re.compile(f"[{_CONTROLS}]|#(?=#(?:vso|teamcity)?\\[)")
 
 
 def printable(text: str) -> str:
     """The same length as `text`, so that columns still hold."""
     return _UNSAFE.sub(lambda found: " " if found[0] in "\t\n" else "\ufffd", text)
+
+
+def json_line(document: object) -> str:
+    """JSON that is as safe to print, and loses nothing."""
+    text = msgspec.json.encode(document).decode()
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def width(text: str) -> int:

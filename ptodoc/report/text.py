@@ -2,7 +2,7 @@
 
 from click import style
 
-from ptodoc.model.finding import Finding, Report
+from ptodoc.model.finding import Finding, Report, Skipped
 from ptodoc.report.terminal import counted, printable, width
 
 _COLOURS = {"error": "red", "warning": "yellow"}
@@ -11,8 +11,28 @@ _BEFORE, _EXCERPT = 60, 110  # characters shown before the fault, and in all
 
 def render(report: Report, colour: bool = False) -> str:
     lines = [describe(finding, colour) + "\n" for finding in report.findings]
-    lines += [f"skipped[{skipped.rule}]: {printable(skipped.reason)}" for skipped in report.skipped]
-    return "\n".join([*lines, summary(report)])
+    return "\n".join([*lines, ending(report)])
+
+
+def ending(report: Report) -> str:
+    lines = [*map(not_run, report.skipped), summary(report)]
+    if report.tallies.get("fixed_since_baseline"):
+        lines.append("`ptodoc baseline --prune` drops the fixed entries, so that those faults cannot return.")
+    return "\n".join(lines)
+
+
+def not_run(skipped: Skipped) -> str:
+    return f"skipped[{skipped.rule}]: {printable(skipped.reason)}"
+
+
+def remarks(finding: Finding) -> list[str]:
+    """The lines under a finding's message."""
+    lines = [f"note: {printable(f'{note.message} at {note.place}')}" for note in finding.related]
+    if finding.help:
+        lines.append(f"help: {printable(finding.help)}")
+    if finding.edits:
+        lines.append("help: `ptodoc check --fix` mends this")
+    return lines
 
 
 def describe(finding: Finding, colour: bool = False) -> str:
@@ -30,23 +50,18 @@ def describe(finding: Finding, colour: bool = False) -> str:
         excerpt, carets = _underlined(finding)
         pointer = paint(f"{carets} {printable(finding.label)}".rstrip(), hue)
         lines += [bar, f"{paint(f'{at.line} |', 'blue')} {excerpt}", f"{bar} {pointer}"]
-    lines += [f"  note: {printable(f'{note.message} at {note.place}')}" for note in finding.related]
-    if finding.help:
-        lines.append(f"  help: {printable(finding.help)}")
-    if finding.edits:
-        lines.append("  help: `ptodoc check --fix` mends this")
-    return "\n".join(lines)
+    return "\n".join([*lines, *(f"  {remark}" for remark in remarks(finding))])
 
 
 def _underlined(finding: Finding) -> tuple[str, str]:
-    at, line = finding.place, finding.excerpt
+    at, line = finding.place, printable(finding.excerpt)
     start = at.column - 1
     end = at.end_column - 1 if at.end_line == at.line else len(line) if at.end_line else start
     first = max(0, start - _BEFORE) if len(line) > _EXCERPT else 0
     last = first + _EXCERPT
-    before = ("... " if first else "") + printable(line[first:start])
+    before = ("... " if first else "") + line[first:start]
     carets = "^" * max(1, width(line[start : min(end, last)]))
-    shown = before + printable(line[start:last]) + (" ..." if len(line) > last else "")
+    shown = before + line[start:last] + (" ..." if len(line) > last else "")
     return shown, " " * width(before) + carets
 
 

@@ -1,0 +1,43 @@
+"""`ptodoc baseline`."""
+
+import click
+
+from ptodoc.cli.options import open_project, project_options
+from ptodoc.cli.selection import selection_options
+from ptodoc.engine import run
+from ptodoc.engine.baseline import FILE, update
+from ptodoc.engine.write import Change, write
+from ptodoc.model.failure import Failure
+from ptodoc.report.terminal import counted
+from ptodoc.report.text import not_run
+
+
+@click.command()
+@project_options
+@selection_options
+@click.option("--prune", is_flag=True, help="Drop the entries that are fixed, and record nothing new.")
+def baseline(
+    root: str | None,
+    sources: dict[str, str],
+    select: tuple[str, ...],
+    ignore: tuple[str, ...],
+    no_compile: bool,
+    no_cache: bool,
+    jobs: int | None,
+    prune: bool,
+) -> None:
+    """Record today's findings, so that only new ones fail. Rules that do not run keep their entries."""
+    project = open_project(root, sources, not no_cache, jobs or 0)
+    with project.facts() as facts:
+        report = run.check_facts(facts, run.Request(select, ignore, not no_compile, baseline=False))
+        result = update(facts, report, prune)
+    changed = result.new != result.old
+    if changed and not write(project.root, Change(FILE, result.old, result.new)):
+        raise Failure(f"{FILE} changed meanwhile, and was left as it is", "Run again.")
+    for skipped in report.skipped:
+        click.echo(not_run(skipped))
+    holds = f"{FILE} holds {counted(result.entries, 'finding')}"
+    if result.old is None:
+        click.echo(f"{holds}. Commit it: `ptodoc check` now reports only new ones.")
+    else:
+        click.echo(f"{holds}: {result.added} added, {result.removed} dropped.")

@@ -1,0 +1,28 @@
+"""Code hosts take paths from the top of the repository, which may be above the project's root."""
+
+import posixpath
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from ptodoc.model.finding import Note, Place, Report
+
+
+def from_top(report: Report, root: str) -> Report:
+    folder = Path(root)
+    top = next((above for above in (folder, *folder.parents) if (above / ".git").exists()), folder)
+    prefix = folder.relative_to(top).as_posix()
+
+    def moved(place: Place) -> Place:
+        return replace(place, path=posixpath.normpath(posixpath.join(prefix, place.path)))
+
+    findings = tuple(
+        replace(
+            finding,
+            place=moved(finding.place),
+            related=tuple(Note(moved(note.place), note.message) for note in finding.related),
+            edits=tuple(replace(edit, place=moved(edit.place)) for edit in finding.edits),
+        )
+        for finding in report.findings
+    )
+    return replace(report, findings=findings)

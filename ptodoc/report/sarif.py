@@ -1,0 +1,77 @@
+"""SARIF 2.1.0, for code scanning and editors."""
+
+import re
+from importlib.metadata import version
+from urllib.parse import quote
+
+from ptodoc.engine.catalogue import read_entries
+from ptodoc.engine.identity import fingerprints
+from ptodoc.model.finding import Finding, Place, Report, Skipped
+from ptodoc.model.rule import Entry
+from ptodoc.report.terminal import json_line, printable
+from ptodoc.report.text import remarks
+
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
+Object = dict[str, object]
+
+
+def render(report: Report) -> str:
+    entries = read_entries()
+    names = sorted({*report.rules, *(f.rule for f in report.findings), *(s.rule for s in report.skipped)})
+    rules = [_rule(name, entries[name]) for name in names]
+    results = zip(report.findings, fingerprints(report.findings), strict=True)
+    notifications = list(map(_notification, report.skipped))
+    run = {
+        "tool": {"driver": {"name": "ptodoc", "version": version("ptodoc"), "rules": rules}},
+        "columnKind": "unicodeCodePoints",
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
+        "results": [_result(finding, names.index(finding.rule), mark) for finding, mark in results],
+    }
+    return json_line({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
+
+
+def _rule(name: str, entry: Entry) -> Object:
+    return {
+        "id": name,
+        "shortDescription": _message(entry.en.summary),
+        "fullDescription": _message(entry.en.why),
+        "help": _message(entry.en.remedy),
+        "defaultConfiguration": {"level": entry.severity},
+    }
+
+
+def _notification(skipped: Skipped) -> Object:
+    message = _message(f"{skipped.rule} was skipped: {skipped.reason}")
+    return {"level": "warning", "message": message, "associatedRule": {"id": skipped.rule}}
+
+
+def _result(finding: Finding, rule_index: int, fingerprint: str) -> Object:
+    # A place in a sibling checkout has no address in this repository: the message names it.
+    notes = [note for note in finding.related if not note.place.path.startswith(("../", "/"))]
+    return {
+        "ruleId": finding.rule,
+        "ruleIndex": rule_index,
+        "level": finding.severity,
+        "message": _message(finding.message, *remarks(finding)),
+        "locations": [_location(finding.place)],
+        "relatedLocations": [
+            {"id": number, "message": _message(note.message), **_location(note.place)}
+            for number, note in enumerate(notes, 1)
+        ],
+        "partialFingerprints": {"ptodoc/v1": fingerprint},
+    }
+
+
+def _location(place: Place) -> Object:
+    region = {"startLine": place.line, "startColumn": place.column}
+    if place.end_line:
+        region |= {"endLine": place.end_line, "endColumn": place.end_column}
+    artifact = {"uri": quote(place.path), "uriBaseId": "%SRCROOT%"}
+    return {"physicalLocation": {"artifactLocation": artifact, "region": region}}
+
+
+def _message(*lines: str) -> Object:
+    """Even in plain text, SARIF reads `{0}` as a placeholder and `[text](target)` as a link."""
+    text = re.sub(r"[{}]", r"\g<0>\g<0>", "\n".join(map(printable, lines)))
+    return {"text": re.sub(r"[\\\[\]]", r"\\\g<0>", text) if "](" in text else text}

@@ -1,7 +1,8 @@
-"""The API headers as one target sees them."""
+"""The API headers and the backend behind them, as one target sees them in one parse."""
 
 import os
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,12 +11,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ptodoc.cpp import libclang
+from ptodoc.cpp.bodies import closing_brace
 from ptodoc.cpp.code import Code
 from ptodoc.cpp.declarations import Declarations
+from ptodoc.cpp.definitions import Definitions, without_gaps
+from ptodoc.cpp.dispatch import Dispatch
 from ptodoc.cpp.libclang import Token, Unit
 from ptodoc.cpp.macros import definition_at, expand
 from ptodoc.cpp.source import SourceFile, source_file
 from ptodoc.model.api import Macro, Overload, Parameter
+from ptodoc.model.backend import Support
 from ptodoc.model.facts import Fact, Sources
 from ptodoc.model.failure import Failure
 
@@ -27,6 +32,8 @@ _ENUM = cindex.CursorKind.ENUM_DECL.value
 class TargetView(Struct, frozen=True):
     overloads: tuple[Overload, ...]
     macros: dict[str, Macro]
+    support: dict[str, Support]  # by qualified op
+    has_backend: bool
 
 
 TARGET_VIEW: Fact[TargetView] = Fact("cpp.targets:read_target", TargetView)
@@ -57,13 +64,15 @@ def read_target(sources: Sources, name: str) -> TargetView:
     headers = (*api_headers(sources), *target.headers)
     unit = libclang.parse(sources, main_file(sources), flags, options)
     included = {libclang.project_path(sources, file.name): file for file in libclang.included_files(unit)}
-    overloads: list[Overload] = []
+    wrappers: list[tuple[Overload, list[Token]]] = []
     macros: dict[str, Macro] = {}
     for path in headers:
         if path in included:
             header = _Header(sources, unit, included[path], source_file(path, sources.text(path)), macros)
-            overloads += header.overloads()
-    return TargetView(tuple(overloads), macros)
+            wrappers += [(overload, header.body(overload)) for overload in header.overloads()]
+    dispatch = Dispatch(Definitions(sources, unit, included, headers), wrappers)
+    support = dispatch.support()
+    return TargetView(tuple(overload for overload, _ in wrappers), macros, support, dispatch.has_backend)
 
 
 class _Header:
@@ -75,6 +84,9 @@ class _Header:
         self.file = file
         self.source = source
         self.macros = macros
+        skipped = libclang.skipped_lines(unit, file)
+        gaps = [(source.offset(first), source.offset(last + 1)) for first, last in skipped]
+        self._compiled = without_gaps(source.tokens, gaps)
         self._byte_lines = sources.read(source.path).splitlines()
         self._looked_up = {self.api.macro}
         self._enums: dict[str, bool] = {}
@@ -90,17 +102,18 @@ class _Header:
                     doc=self.source.comment_above(overload.extent.line),
                 )
 
+    def body(self, overload: Overload) -> list[Token]:
+        """Empty where the wrapper is only declared, or is written by a macro."""
+        end = self.source.offset(overload.extent.end_line, overload.extent.end_column)
+        at = bisect_left(self._compiled, end, key=lambda token: token.start)
+        opens = at < len(self._compiled) and self._compiled[at].text == "{"
+        return self._compiled[at + 1 : closing_brace(self._compiled, at)] if opens else []
+
     def _outline(self) -> list[Token]:
         """The tokens that this target compiles, without what is inside function bodies."""
-        skipped = sorted(libclang.skipped_lines(self.unit, self.file), reverse=True)
-        gaps = [(self.source.offset(first), self.source.offset(last + 1)) for first, last in skipped]
         kept: list[Token] = []
         depth = 0
-        for token in self.source.tokens:
-            while gaps and token.start >= gaps[-1][1]:
-                gaps.pop()
-            if gaps and token.start >= gaps[-1][0]:
-                continue
+        for token in self._compiled:
             if depth:
                 depth += (token.text == "{") - (token.text == "}")
             if not depth:

@@ -1,0 +1,143 @@
+"""The implementation functions that one target's includes define."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import dropwhile
+from typing import Any
+
+from clang import cindex
+from msgspec.structs import replace
+
+from ptodoc.cpp import libclang
+from ptodoc.cpp.bodies import ASSERTION, Body
+from ptodoc.cpp.functions import (
+    MENTIONS,
+    PLAIN_FUNCTION,
+    Function,
+    functions_in,
+    lex,
+    likely_extent,
+    line_starts,
+)
+from ptodoc.cpp.libclang import COMMENT, Token, Unit, tokenize
+from ptodoc.cpp.macros import expand
+from ptodoc.model.api import Macro, Overload
+from ptodoc.model.facts import Sources
+from ptodoc.model.finding import Place
+
+_KINDS = cindex.CursorKind
+_FUNCTIONS = (_KINDS.FUNCTION_DECL.value, _KINDS.FUNCTION_TEMPLATE.value)
+_SCOPES = (_KINDS.NAMESPACE.value, _KINDS.LINKAGE_SPEC.value)
+_MACRO = _KINDS.MACRO_DEFINITION.value
+
+
+def without_gaps(tokens: Sequence[Token], gaps: Iterable[tuple[int, int]]) -> list[Token]:
+    """The tokens outside ranges of offsets."""
+    kept = list(tokens)
+    for gap in gaps:
+        first, last = (bisect_left(kept, offset, key=lambda token: token.start) for offset in gap)
+        del kept[first:last]
+    return kept
+
+
+class Definitions:
+    """clang says where the definitions are. Their bodies, which it skipped, are lexed one by one."""
+
+    def __init__(self, sources: Sources, unit: Unit, files: dict[str, Any], headers: Sequence[str]) -> None:
+        self.sources = sources
+        self.unit = unit
+        self.files = files
+        self.headers = headers
+        self.is_implementation = sources.settings.backends.is_implementation
+        self.namespaces: set[str] = set()
+        self._cursors: dict[str, list[tuple[str, Any]]] = defaultdict(list)
+        self._macro_cursors: dict[str, Any] = {}
+        self._macros: dict[str, Macro | None] = {}
+        self._read_already: dict[tuple[str, int, str], list[Function]] = {}
+        self._collect(unit.cursor, "")
+
+    def named(self, name: str) -> Iterator[tuple[Overload, Body]]:
+        """Lazily, since the first one mostly settles the question."""
+        for namespace, cursor in self._cursors.get(name, ()):
+            for found in self._at(cursor.extent.start, name):
+                if found.body:
+                    yield replace(found.overload, namespace=namespace), found.body
+        # clang drops a function whose return type it cannot name, such as `std::enable_if_t<...>`.
+        for path in self._mentioning.get(name, ()):
+            for found in self._read(path, 1, self.sources.text(path)):
+                if found.body and found.overload.name == name:
+                    yield found.overload, found.body
+
+    def macro(self, token: Token) -> Macro | None:
+        return self._macro_named(token.text) if token.text in self._macro_cursors else None
+
+    def _macro_named(self, name: str) -> Macro | None:
+        """Assertions stay as they are written, to be known by their names."""
+        if name not in self._macros:
+            self._macros[name] = None
+            extent = self._macro_cursors[name].extent
+            if extent.start.file and not ASSERTION.search(name):
+                text = self.sources.text(libclang.project_path(self.sources, extent.start.file.name))
+                starts = line_starts(text)
+                self._macros[name] = _macro(
+                    name, text[starts[extent.start.line - 1] : starts[extent.end.line]]
+                )
+        return self._macros[name]
+
+    def _collect(self, parent: Any, namespace: str) -> None:
+        for cursor in parent.get_children():
+            kind = cursor._kind_id
+            if kind == _MACRO:
+                self._macro_cursors[cursor.spelling] = cursor
+            elif kind in _FUNCTIONS and self.is_implementation(cursor.spelling):
+                self._cursors[cursor.spelling].append((namespace, cursor))
+            elif kind in _SCOPES:
+                self.namespaces.add(cursor.spelling)
+                self._collect(cursor, "::".join(filter(None, [namespace, cursor.spelling])))
+
+    @cached_property
+    def _mentioning(self) -> dict[str, list[str]]:
+        paths: dict[str, list[str]] = defaultdict(list)
+        for path in self.files:
+            for name in () if path in self.headers else self.sources.get(MENTIONS, path):
+                paths[name].append(path)
+        return paths
+
+    def _at(self, start: Any, name: str) -> list[Function]:
+        path = libclang.project_path(self.sources, start.file.name)
+        plain = self.sources.get(PLAIN_FUNCTION, f"{start.line}:{path}")
+        if plain and plain.overload.name == name:
+            used = (
+                word for word in (plain.body.openers if plain.body else ()) if word in self._macro_cursors
+            )
+            if not any(map(self._macro_named, used)):
+                return [plain]
+        text = self.sources.text(path)
+        for lines in (likely_extent(text, start.line), text[line_starts(text)[start.line - 1] :]):
+            if found := [each for each in self._read(path, start.line, lines) if each.overload.name == name]:
+                return found
+        return []
+
+    def _read(self, path: str, line: int, text: str) -> list[Function]:
+        """Whole lines of a file, as this target's preprocessor leaves them."""
+        if (path, line, text) not in self._read_already:
+            starts = line_starts(self.sources.text(path))
+            skipped = libclang.skipped_lines(self.unit, self.files[path])
+            gaps = [(starts[a - 1] - starts[line - 1], starts[b] - starts[line - 1]) for a, b in skipped]
+            tokens = expand(without_gaps(lex(text), gaps), self.macro)
+            functions = functions_in(self.sources.settings, Place(path, line), text, tokens)
+            self._read_already[path, line, text] = list(functions)
+        return self._read_already[path, line, text]
+
+
+@lru_cache(maxsize=1024)
+def _macro(name: str, lines: str) -> Macro:
+    tokens = [token for token in tokenize(lines.replace("\\\n", " ")) if token.kind != COMMENT]
+    head, *rest = dropwhile(lambda token: token.text != name, tokens)
+    words = tuple(token.text for token in rest)
+    if words[:1] != ("(",) or rest[0].start != head.end:
+        return Macro(None, words)
+    close = words.index(")")
+    return Macro(tuple(word.replace("...", "__VA_ARGS__") for word in words[1:close:2]), words[close + 1 :])

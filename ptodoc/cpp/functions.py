@@ -1,0 +1,82 @@
+"""Implementation functions, read from a few lines of a file without parsing the rest."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate
+
+from msgspec import Struct
+
+from ptodoc.cpp.bodies import Body, closing_brace, read_body
+from ptodoc.cpp.code import Code, without_directives
+from ptodoc.cpp.declarations import Declarations
+from ptodoc.cpp.libclang import Token, tokenize
+from ptodoc.model.api import Overload
+from ptodoc.model.facts import Fact, Sources
+from ptodoc.model.finding import Place
+from ptodoc.model.settings import Settings
+
+
+class Function(Struct, frozen=True, array_like=True):
+    overload: Overload
+    body: Body | None  # None for a mere declaration
+
+
+# By file: the words in it that end like an implementation's name.
+MENTIONS: Fact[tuple[str, ...]] = Fact("cpp.functions:mentions", tuple[str, ...])
+# By "<line>:<path>": the function that starts there, unless the preprocessor is needed to tell.
+PLAIN_FUNCTION: Fact[Function | None] = Fact("cpp.functions:plain_function", Function | None)
+
+
+def mentions(sources: Sources, path: str) -> tuple[str, ...]:
+    text = sources.text(path)[::-1]  # backwards, a search can skip from suffix to suffix
+    endings = (re.escape(suffix[::-1]) for suffix in sources.settings.backends.suffixes)
+    return tuple(sorted({word[::-1] for ending in endings for word in re.findall(rf"{ending}\w*", text)}))
+
+
+def plain_function(sources: Sources, key: str) -> Function | None:
+    line, _, path = key.partition(":")
+    text = likely_extent(sources.text(path), int(line))
+    if re.search(r"^\s*#", text, re.MULTILINE):
+        return None
+    return next(functions_in(sources.settings, Place(path, int(line)), text, lex(text)), None)
+
+
+def likely_extent(text: str, line: int) -> str:
+    """The lines down to the next brace that is indented as this line is. Only the tokens can confirm it."""
+    start = line_starts(text)[line - 1]
+    indent = re.compile(r"[ \t]*").match(text, start)
+    closer = text.find(f"\n{indent[0] if indent else ''}}}", start)
+    end = text.find("\n", closer + 1) if closer >= 0 else -1
+    return text[start : end if end >= 0 else None]
+
+
+def functions_in(settings: Settings, origin: Place, text: str, tokens: Sequence[Token]) -> Iterator[Function]:
+    """The implementation functions in the tokens of a text that starts at `origin`."""
+    code = Code(tokens)
+    wanted = settings.backends.is_implementation
+
+    def locate(start: int, end: int) -> Place:
+        return Place(origin.path, origin.line + text.count("\n", 0, start))
+
+    for overload, declaration in Declarations(code, locate, settings.api).scan():
+        at = declaration.stop
+        if not wanted(overload.name):
+            continue
+        if code.word(at) == ";":
+            yield Function(overload, None)
+        elif code.slice(at, at + 2) == ("=", "delete"):
+            yield Function(overload, Body((), refuses=True))
+        elif code.word(at) == "{" and (end := closing_brace(code.tokens, at)):
+            yield Function(overload, read_body(code, at + 1, end, wanted))
+
+
+# Targets share most of their files.
+@lru_cache(maxsize=1024)
+def lex(text: str) -> tuple[Token, ...]:
+    return tuple(without_directives(text, tokenize(text)))
+
+
+@lru_cache(maxsize=256)
+def line_starts(text: str) -> list[int]:
+    return [0, *accumulate(len(line) + 1 for line in text.split("\n"))]

@@ -3,12 +3,12 @@
 import posixpath
 import re
 
-from ptodoc.model.api import OP_NAMES, OPS_NAMED, Op
+from ptodoc.model.api import OP_NAMES, OPS_NAMED, SUBJECTS, Op
 from ptodoc.model.facts import Fact, Facts
 from ptodoc.model.page import PAGE, Page
 
 _BY_KEY: Fact[dict[str, str]] = Fact("checks.op_pages:names_by_key", dict[str, str])
-_IS_OP_PAGE: Fact[frozenset[str]] = Fact("checks.op_pages:op_page_paths", frozenset[str])
+OP_PAGES: Fact[dict[str, None]] = Fact("checks.op_pages:op_page_paths", dict[str, None])
 
 
 def loose(name: str) -> str:
@@ -20,8 +20,8 @@ def names_by_key(facts: Facts) -> dict[str, str]:
     return {loose(name): name for name in facts.get(OP_NAMES)}
 
 
-def op_page_paths(facts: Facts) -> frozenset[str]:
-    return frozenset(facts.files(facts.settings.api.op_pages or facts.settings.pages))
+def op_page_paths(facts: Facts) -> dict[str, None]:
+    return dict.fromkeys(facts.files(facts.settings.api.op_pages or facts.settings.pages))
 
 
 def stem(facts: Facts, path: str) -> str:
@@ -37,7 +37,7 @@ def title_word(page: Page) -> str:
 
 
 def subjects(facts: Facts, path: str) -> tuple[Op, ...]:
-    if not facts.settings.api.headers or path not in facts.get(_IS_OP_PAGE):
+    if not facts.settings.api.headers or path not in facts.get(OP_PAGES):
         return ()
     known = facts.get(_BY_KEY)
     name = known.get(loose(stem(facts, path))) or known.get(loose(title_word(facts.get(PAGE, path))))
@@ -53,3 +53,9 @@ def nearest_namespace(ops: tuple[Op, ...], path: str) -> tuple[Op, ...]:
         return -len(inner) if all(part in folders for part in inner) else len(inner)
 
     return (min(ops, key=distance),) if ops else ()
+
+
+def ops_meant(facts: Facts, name: str, path: str) -> tuple[Op, ...]:
+    """The ops that a name on a page may mean. On an op's own page, its name means that op."""
+    own = tuple(op for op in facts.get(SUBJECTS, path) if op.name == name)
+    return own or facts.get(OPS_NAMED, name)

@@ -27,6 +27,7 @@ class Code:
     def __init__(self, tokens: Iterable[Token]) -> None:
         self.tokens: list[Token] = []
         self.closer: dict[int, int] = {}
+        self.angle_opener: dict[int, int] = {}
         self._open: list[int] = []
         self._parameters: set[str] = set()  # of the template head being read
         for token in tokens:
@@ -76,6 +77,7 @@ class Code:
         if word in ("(", "[", "{") or (word == "<" and self._opens_arguments()):
             self._open.append(at)
         elif word == ">" and self._in_angles():
+            self.angle_opener[at] = self._open[-1]
             self.closer[self._open.pop()] = at
         elif word in _OPENERS or word == ";":
             while self._in_angles():  # those were comparisons

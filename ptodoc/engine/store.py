@@ -5,6 +5,7 @@ itself. A fact that is derived again and comes out the same leaves its dependant
 """
 
 import importlib
+import os
 import time
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
@@ -106,6 +107,13 @@ class Store:
     def depend(self, path: str) -> None:
         self._ask(f"file\0{path}")
 
+    def environment(self, name: str) -> str:
+        self._ask(f"environment\0{name}")
+        return os.environ.get(name, "")
+
+    def stamp(self, path: str) -> str:
+        return self._ask(f"stamp\0{path}").rpartition("\0")[2]
+
     def scratch_file(self, name: str) -> str:
         return f"{self._scratch}/{name}.cache"
 
@@ -138,9 +146,10 @@ class Store:
         nodes = dict(spare[-max(_SPARE_NODES, len(used)) :]) | used
         return Snapshot(Seen(seen.digests | learnt.digests, seen.listings | learnt.listings), nodes)
 
-    def _ask(self, request: str) -> None:
+    def _ask(self, request: str) -> str:
         trace = self._trace(request)
         self._asked[-1][trace] = None
+        return trace
 
     def _trace(self, request: str) -> str:
         if request in self._traces:
@@ -158,6 +167,10 @@ class Store:
             return self.tree.digest(key)
         if what == "kind":
             return self.tree.kind(key)
+        if what == "environment":
+            return digest(os.fsencode(os.environ.get(key, "")))
+        if what == "stamp":
+            return ":".join(map(str, self.tree.stamp(key) or ()))
         if what == "listing":
             return digest(msgspec.msgpack.encode(self.tree.listing(key)))
         name, _, request = key.partition("\0")

@@ -53,7 +53,7 @@ class Tree:
 
     def digest(self, path: str) -> str:
         if path not in self.digests:
-            stamp = self._stamp(path)
+            stamp = self.stamp(path)
             known = self.seen.digests.get(path)
             if stamp is None:
                 self.digests[path] = MISSING
@@ -68,7 +68,7 @@ class Tree:
 
     def listing(self, folder: str) -> Listing:
         if folder not in self._listings:
-            stamp = self._stamp(folder)
+            stamp = self.stamp(folder)
             known = self.seen.listings.get(folder)
             if known and known[0] == stamp:
                 self._listings[folder] = known[1]
@@ -107,7 +107,7 @@ class Tree:
     def _locate(self, path: str) -> str:
         return path if os.path.isabs(path) else f"{self.root}/{path}"
 
-    def _stamp(self, path: str) -> Stamp | None:
+    def stamp(self, path: str) -> Stamp | None:
         try:
             status = os.stat(self._locate(path))
         except OSError:

@@ -73,15 +73,17 @@ class Overload(Struct, frozen=True, array_like=True, gc=False):
         return f"{self.name}({', '.join(operand.brief for operand in self.operands)})"
 
     @property
+    def deduced(self) -> set[str]:
+        """The words of the operands' types, but for those of a member type, which give nothing away."""
+        return {word for operand in self.operands if "typename" not in operand.type for word in operand.type}
+
+    @property
     def explicit(self) -> int:
-        """How many template arguments a call has to write, because no operand gives them away."""
-        deduced = {word for o in self.operands if not _is_dependent_name(o.type) for word in o.type}
-        needed = [i for i, p in enumerate(self.template, 1) if p.required and p.name not in deduced]
-        return max(needed, default=0)
-
-
-def _is_dependent_name(type_: Tokens) -> bool:
-    return "typename" in type_
+        """How many template arguments a call has to write."""
+        deduced = self.deduced
+        return max(
+            (at for at, p in enumerate(self.template, 1) if p.required and p.name not in deduced), default=0
+        )
 
 
 class Op(Struct, frozen=True, array_like=True):

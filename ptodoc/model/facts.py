@@ -62,3 +62,9 @@ class Sources(Facts, Protocol):
 
     def scratch_file(self, name: str) -> str:
         """Where to keep a derived binary: in the cache, or else a temporary folder. It may vanish."""
+
+    def environment(self, name: str) -> str:
+        """An environment variable, or ""."""
+
+    def stamp(self, path: str) -> str:
+        """Changes with the file or folder at an absolute path, without reading it. Empty if missing."""

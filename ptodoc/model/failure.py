@@ -12,10 +12,10 @@ class Failure(Exception):
         self.remedy = remedy
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
+def suggestion(word: str, known: Iterable[str], closeness: float = 0.7) -> str:
     """The known name that `word` is most likely a slip for, or ""."""
     import difflib
 
     folded = {name.casefold(): name for name in known}
-    close = difflib.get_close_matches(word.casefold(), folded, n=1, cutoff=0.7)
+    close = difflib.get_close_matches(word.casefold(), folded, n=1, cutoff=closeness)
     return folded[close[0]] if close else ""

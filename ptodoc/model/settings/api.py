@@ -1,5 +1,7 @@
 """`[api]`: where the ops are declared, and how pages speak of them."""
 
+import re
+
 from ptodoc.model.settings.section import Patterns, Regex, Section, says
 
 
@@ -20,11 +22,15 @@ class ApiSettings(Section, frozen=True):
     macro: str = ""  # marks an op; without one, every function at namespace scope is an op
     targets: dict[str, Target] = {}
     kinds: dict[str, Regex] = {}  # operand kind: what its types and names look like
+    generic_kinds: tuple[str, ...] = ()  # kinds whose name the header also uses for any other data
+    data_names: Regex = ""  # operand names that stand for data of some kind, and never for a number
+    scratch_names: Regex = ""  # operands that assembly forms and operand lists may leave out
     op_pages: Patterns = ()
     op_names: Regex = ""  # what a name must look like to be taken for an op that the headers lack
     ir_prefix: str = ""  # before an op's lower-case name in assembly
     ir_event: str = ""  # the result type that every assembly form of an op with a result must show
     operand_headings: tuple[Regex, ...] = ()
+    output_headings: tuple[Regex, ...] = ()
     wrong_cues: tuple[Regex, ...] = ()  # an example is wrong on purpose
     absent_cues: tuple[Regex, ...] = ()  # a sentence says that something does not exist
     declared_cues: tuple[Regex, ...] = ()  # a sentence says where its page's op is declared
@@ -41,3 +47,12 @@ class ApiSettings(Section, frozen=True):
 
     def label(self, name: str) -> str:
         return self.target(name).label or name
+
+    def looks_like_op(self, name: str) -> bool:
+        return bool(self.op_names and re.fullmatch(self.op_names, name, re.IGNORECASE))
+
+    def is_scratch(self, name: str) -> bool:
+        return bool(self.scratch_names and says((self.scratch_names,), name))
+
+    def is_data(self, name: str) -> bool:
+        return bool(self.data_names and says((self.data_names,), name))

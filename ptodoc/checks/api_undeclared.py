@@ -1,0 +1,162 @@
+"""api/undeclared-op."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from ptodoc.checks.op_pages import OP_PAGES, loose, stem, title_word
+from ptodoc.model.api import OP_NAMES, OPS_NAMED, SUBJECTS
+from ptodoc.model.cues import sentence_around
+from ptodoc.model.facts import Facts
+from ptodoc.model.failure import suggestion
+from ptodoc.model.finding import Finding, Note, Place
+from ptodoc.model.page import PAGE, Heading, Page, Paragraph
+from ptodoc.model.settings.api import ApiSettings
+from ptodoc.model.settings.section import says
+from ptodoc.model.snippet import IN_LIBRARY, SNIPPETS, Call
+
+_HEADER = re.compile(r"[\w./-]+\.(?:h|hh|hpp|hxx|cuh)\b")
+_PLANNED = re.compile(r"ptodoc:\s*planned\b(.*)", re.IGNORECASE)
+
+
+class _Claim(Struct, frozen=True):
+    """ "Declared in `header`", which speaks for the rest of its section."""
+
+    headers: tuple[str, ...]
+    names: tuple[str, ...]  # the ops that the sentence itself names
+    bare: bool  # it has no subject of its own, so it speaks of the page's op
+    shared: bool  # it names other headers too
+    place: Place
+    last_line: int
+
+
+def undeclared(facts: Facts, path: str) -> Iterator[Finding]:
+    page, snippets, api = facts.get(PAGE, path), facts.get(SNIPPETS, path), facts.settings.api
+    claims = list(_claims(page, api))
+    reported: set[str] = set()
+    for claim in claims:
+        under = [
+            s.overload
+            for s in snippets.declarations
+            if claim.place.line < s.overload.place.line <= claim.last_line
+        ]
+        named = [(overload.name, overload.place) for overload in under]
+        named += [
+            (name, claim.place) for name in claim.names or ([] if under else _page_op(facts, page, claim))
+        ]
+        for finding in _false_claims(facts, claim, named):
+            reported.add(finding.op)
+            yield finding
+    on_op_page = bool(api.op_pages) and path in facts.get(OP_PAGES)
+    shown = [s.overload for s in snippets.declarations]
+    names = [(o.name, o.place) for o in shown if o.marked and (on_op_page or api.looks_like_op(o.name))]
+    names += [(o.name, o.place) for o in shown if not o.marked and api.looks_like_op(o.name)]
+    names += [(call.name, call.place) for call in snippets.calls if _passes_for_op(facts, call)]
+    for name, place in names:
+        if name in reported or facts.get(OPS_NAMED, name):
+            continue
+        if not _is_excused(facts, page, name) and not facts.get(IN_LIBRARY, name):
+            yield _finding(facts, name, place, f"{name} is not declared in the API headers")
+
+
+def _passes_for_op(facts: Facts, call: Call) -> bool:
+    """Other libraries have macros in capitals too: an op's call is given data, or is a slip of the pen."""
+    api = facts.settings.api
+    if facts.get(OPS_NAMED, call.name) or call.elided or (call.namespace and not call.namespace.islower()):
+        return False
+    has_data = any(api.is_data(a.text) or a.kind in set(api.kinds) - {"scalar"} for a in call.arguments)
+    is_slip = bool(suggestion(call.name, facts.get(OP_NAMES), closeness=0.85))
+    return sum((has_data, is_slip, api.looks_like_op(call.name), call.setting == "cell")) > 1
+
+
+def _claims(page: Page, api: ApiSettings) -> Iterator[_Claim]:
+    known = (*api.headers, *api.optional_headers)
+    for index, (above, block) in enumerate(page.outline()):
+        if not isinstance(block, Paragraph) or not any(
+            posixpath.basename(h) in block.body.text for h in known
+        ):
+            continue
+        for mention in _HEADER.finditer(block.body.text):
+            sentence = sentence_around(block.body, mention.start())
+            paths = [path.lstrip("./") for path in _HEADER.findall(sentence)]
+            headers = [header for header in known if any(f"/{header}".endswith(f"/{path}") for path in paths)]
+            cue = says(api.declared_cues, sentence)
+            if headers and cue and not says(api.absent_cues, sentence):
+                subject = sentence[: cue.start()]
+                level = max(above[-1].level, 2) if above else 6
+                following = (
+                    b.line for b in page.blocks[index:] if isinstance(b, Heading) and b.level <= level
+                )
+                yield _Claim(
+                    tuple(headers),
+                    tuple(name for name in re.findall(r"`(\w+)[`(<]", subject) if api.looks_like_op(name)),
+                    bare=not re.search(r"\w", subject),
+                    shared=len(set(paths)) > len(headers),
+                    place=block.body.place(page.path, *mention.span()),
+                    last_line=next(following, page.blocks[-1].end_line),
+                )
+                break
+
+
+def _page_op(facts: Facts, page: Page, claim: _Claim) -> list[str]:
+    """The op that the page is about, whether or not it exists."""
+    if not claim.bare:
+        return []
+    if ops := facts.get(SUBJECTS, page.path):
+        return [ops[0].name]
+    word = title_word(page)
+    calls = facts.get(SNIPPETS, page.path).calls
+    if not word or loose(word) != loose(stem(facts, page.path)):
+        return []
+    name = next(
+        (name for name in facts.get(OP_NAMES) if loose(name) == loose(word)), word.upper().replace(".", "_")
+    )
+    # A topic page says where the ops that it goes on to call are declared.
+    about_others = any(claim.place.line < c.place.line <= claim.last_line and c.name != name for c in calls)
+    return [] if about_others else [name]
+
+
+def _false_claims(facts: Facts, claim: _Claim, named: list[tuple[str, Place]]) -> Iterator[Finding]:
+    where = " or ".join(claim.headers)
+    for name, place in dict(reversed(named)).items():
+        places = [overload.place for op in facts.get(OPS_NAMED, name) for overload in op.overloads]
+        if any(declared.path in claim.headers for declared in places):
+            continue
+        if places and not claim.shared:
+            message = f"{name} is not declared in {where}, but in {places[0].path}"
+            yield Finding(
+                "api/undeclared-op", claim.place, message, name, related=(Note(places[0], "declared"),)
+            )
+        elif not places and not facts.get(IN_LIBRARY, name):
+            yield _finding(facts, name, place, f"{name} is said to be declared in {where}, and is not")
+
+
+def _is_excused(facts: Facts, page: Page, name: str) -> bool:
+    """The page marks the op as planned, or says in so many words that the header lacks it."""
+    for _, _, comment in page.comments():
+        if marker := _PLANNED.match(comment):
+            planned = re.findall(r"\w+", marker[1]) or [stem(facts, page.path), title_word(page)]
+            if loose(name) in map(loose, planned):
+                return True
+    api = facts.settings.api
+    for _, passage in page.prose():
+        for span in passage.of("code"):
+            if re.match(rf"{name}\b", span.value):
+                sentence = sentence_around(passage, span.start)
+                if says(api.absent_cues, sentence) and (
+                    says(api.declared_cues, sentence) or _HEADER.search(sentence)
+                ):
+                    return True
+    return False
+
+
+def _finding(facts: Facts, name: str, place: Place, message: str) -> Finding:
+    close = suggestion(name, facts.get(OP_NAMES))
+    planned = (
+        f"If it is still to come, mark the page with `<!-- ptodoc: planned {name} -->` and name no header."
+    )
+    return Finding(
+        "api/undeclared-op", place, message, name, help=f"Did you mean {close}?" if close else planned
+    )

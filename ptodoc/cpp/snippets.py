@@ -1,0 +1,104 @@
+"""The declarations and calls that a page shows, in fences and in code spans."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Literal
+
+from ptodoc.cpp.calls import Calls
+from ptodoc.cpp.code import Code, without_directives
+from ptodoc.cpp.declarations import Declarations, Locate
+from ptodoc.cpp.libclang import tokenize
+from ptodoc.cpp.macros import expand
+from ptodoc.model.api import MACROS, OP_NAMES
+from ptodoc.model.cues import CPP_LANGUAGES, sentence_around, wrong_lines
+from ptodoc.model.facts import Sources
+from ptodoc.model.page import PAGE, Fence, Page, Passage, Span, Table
+from ptodoc.model.settings.section import says
+from ptodoc.model.snippet import Call, Shown, Snippets
+
+_APPLIED = re.compile(r"\b([A-Za-z_]\w*)\s*[(<]")
+_FORMULA = re.compile(r"[^=(]*[^=(\s]\s*=[^=]")  # `y = OP(x)` says what is computed, not how to call it
+
+
+def read_snippets(sources: Sources, path: str) -> Snippets:
+    return _Reader(sources, sources.get(PAGE, path)).read()
+
+
+class _Reader:
+    def __init__(self, sources: Sources, page: Page) -> None:
+        self.sources = sources
+        self.page = page
+        self.api = sources.settings.api
+
+    @cached_property
+    def ops(self) -> frozenset[str]:
+        return frozenset(self.sources.get(OP_NAMES))
+
+    def wanted(self, name: str) -> bool:
+        return name in self.ops or (bool(self.api.op_names) and name.isupper() and len(name) > 3)
+
+    def mentions_op(self, text: str) -> bool:
+        return "(" in text and any(map(self.wanted, _APPLIED.findall(text)))
+
+    def read(self) -> Snippets:
+        shown: list[Shown] = []
+        calls: list[Call] = []
+        for block in self.page.blocks:
+            if isinstance(block, Fence) and block.language in CPP_LANGUAGES:
+                body = block.body
+                if (self.api.macro and self.api.macro in body.text) or self.mentions_op(body.text):
+                    code, locate = self.code(body.text), self.locator(body, 0)
+                    shown += self.declarations(body, code, locate)
+                    calls += Calls(body.text, code, locate, self.api).scan(self.wanted, "fence")
+        for block, passage in self.page.prose():
+            for span in passage.of("code"):
+                if self.mentions_op(span.value):
+                    calls += self.inline_calls(passage, span, isinstance(block, Table))
+        if not shown and not calls:
+            return Snippets((), ())
+        wrong = wrong_lines(self.page, self.api)
+        own = {s.overload.name for s in shown if s.has_body and not s.overload.marked}
+        own |= {s.overload.name for s in shown if s.has_body} - self.ops
+        return Snippets(
+            tuple(s for s in shown if s.overload.name not in own and s.overload.place.line not in wrong),
+            tuple(call for call in calls if call.name not in own and call.place.line not in wrong),
+        )
+
+    def code(self, text: str) -> Code:
+        macros = self.sources.get(MACROS)
+        tokens = list(without_directives(text, tokenize(text)))
+        if any(name in text for name in macros):
+            tokens = expand(tokens, lambda token: macros.get(token.text))
+        return Code(tokens)
+
+    def locator(self, passage: Passage, origin: int) -> Locate:
+        limit = len(passage.text)
+        return lambda start, end: passage.place(self.page.path, origin + start, min(origin + end, limit))
+
+    def declarations(self, body: Passage, code: Code, locate: Locate) -> Iterator[Shown]:
+        for overload, tokens in Declarations(code, locate, self.api).scan():
+            if overload.marked or self.wanted(overload.name):
+                start, end = code.tokens[tokens.start].start, code.tokens[tokens.stop - 1].end
+                has_body = code.word(tokens.stop) == "{"
+                last = code.tokens[code.after(tokens.stop) - 1].start if has_body else end
+                line_end = body.text.find("\n", last) % (len(body.text) + 1)
+                yield Shown(
+                    overload,
+                    has_head=code.words[tokens.start] == "template",
+                    has_body=has_body,
+                    has_comment=bool(re.search(r"//|/\*|\n\s*#", body.text[start:end])),
+                    end=locate(line_end, line_end),
+                )
+
+    def inline_calls(self, passage: Passage, span: Span, in_table: bool) -> Iterator[Call]:
+        sentence = re.sub(r"`[^`]*`", "", sentence_around(passage, span.start))
+        if (
+            _FORMULA.match(span.value)
+            and self.api.kind_named(span.value.partition("=")[0].split()[-1]) != "event"
+        ):
+            return
+        if not says(self.api.absent_cues, sentence) and not says(self.api.wrong_cues, sentence):
+            setting: Literal["cell", "sentence"] = "cell" if in_table and not sentence else "sentence"
+            calls = Calls(span.value, self.code(span.value), self.locator(passage, span.start), self.api)
+            yield from calls.scan(self.wanted, setting)

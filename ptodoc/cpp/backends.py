@@ -14,11 +14,8 @@ def read_backends(sources: Sources) -> Backends:
     def support(op: Op, target: str) -> Support:
         if target in unreached:
             return Support("unknown", "the includes reach no backend from the declaration", op.place)
-        undeclared = Support("missing", "the target is not given the declaration", op.place)
-        found = views[target].support.get(op.qualified, undeclared)
-        if found.status == "missing" and target in sources.settings.backends.partial:
-            return Support("unknown", found.evidence, found.place)
-        return found
+        undeclared = Support("missing", "the target's build leaves out the declaration", op.place)
+        return views[target].support.get(op.qualified, undeclared)
 
     return Backends({op.qualified: {name: support(op, name) for name in views} for op in ops}, unreached)
 

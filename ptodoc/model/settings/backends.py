@@ -5,12 +5,18 @@ from ptodoc.model.settings.section import Regex, Section
 
 class BackendSettings(Section, frozen=True):
     suffixes: tuple[str, ...] = ("_IMPL", "_impl", "Impl")  # of the functions that wrappers dispatch to
-    # Status cells, by language. A fix writes the first word; the others are only read.
-    implemented: dict[str, tuple[str, ...]] = {}
-    missing: dict[str, tuple[str, ...]] = {}
+    secondary: tuple[str, ...] = ()  # targets that "A5 only" says nothing about
     columns: dict[str, tuple[Regex, ...]] = {}  # target: column heads, besides the target's `names`
-    simulators: tuple[str, ...] = ()  # targets that "A5 only" says nothing about
-    partial: tuple[str, ...] = ()  # targets that also implement ops in ways that ptodoc cannot see
+    target_words: tuple[Regex, ...] = ()  # may stand around a target's name: "the CPU simulator"
+    implemented_cells: tuple[str, ...] = ()
+    missing_cells: tuple[str, ...] = ()
+    status_cues: tuple[Regex, ...] = ()  # in a status table's heading, lead-in or head
+    general_headings: tuple[Regex, ...] = ()  # under them, "Not supported on A5." is about the whole op
+    # Sentences. `{op}` stands for an op or one of `op_words`, and `{targets}` for a list of targets.
+    op_words: tuple[Regex, ...] = ()
+    only_cues: tuple[Regex, ...] = ()
+    missing_cues: tuple[Regex, ...] = ()
+    implemented_cues: tuple[Regex, ...] = ()
 
     def is_implementation(self, name: str) -> bool:
         return name.endswith(self.suffixes)

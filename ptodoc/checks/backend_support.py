@@ -1,0 +1,128 @@
+"""backend/unimplemented and backend/support-claim."""
+
+from collections.abc import Iterable, Iterator
+
+from ptodoc.checks.support_claims import Claim
+from ptodoc.checks.support_sentences import sentence_claims
+from ptodoc.checks.support_tables import row_op, status_claims
+from ptodoc.checks.target_names import plain, targets_named
+from ptodoc.model.api import API, SUBJECTS, Op
+from ptodoc.model.backend import BACKENDS, SUPPORT
+from ptodoc.model.facts import Facts
+from ptodoc.model.finding import Finding, Skipped
+from ptodoc.model.page import PAGE, Block, Heading, Page, Paragraph, Table
+from ptodoc.model.region import generated_lines
+from ptodoc.model.settings.section import says
+
+
+def unimplemented(facts: Facts) -> Iterator[Finding | Skipped]:
+    api, backends = facts.settings.api, facts.get(BACKENDS)
+    reached = [target for target in api.target_names if target not in backends.unreached]
+    if not reached and api.targets:
+        reason = "no target's includes reach an implementation: check `backends.suffixes` and the `defines`"
+        yield Skipped("backend/unimplemented", reason)
+    for op in facts.get(API).ops if reached else ():
+        support = backends.ops[op.qualified]
+        if all(support[target].status == "missing" for target in reached):
+            causes: dict[tuple[str, object], list[str]] = {}
+            for target in reached:
+                causes.setdefault((support[target].evidence, support[target].place), []).append(target)
+            yield Finding(
+                "backend/unimplemented",
+                op.place,
+                f"{op.name} is declared, but no backend implements it",
+                op=op.name,
+                related=tuple(
+                    support[targets[0]].note(_listed(facts, targets)) for targets in causes.values()
+                ),
+                help="Implement it and include the file in a backend's header, or remove the declaration.",
+            )
+
+
+def support_claims(facts: Facts, path: str) -> Iterator[Finding]:
+    page = facts.get(PAGE, path)
+    claims = list(_claims(facts, page))
+    generated = generated_lines(page) if claims else set()  # those are generate/stale's
+    for claim in claims:
+        if claim.place.line not in generated:
+            yield from _judge(facts, claim)
+
+
+def _claims(facts: Facts, page: Page) -> Iterator[Claim]:
+    path, settings = page.path, facts.settings
+    names = tuple(name for target in settings.api.targets.values() for name in target.names)
+    previous: Block | None = None
+    for headings, block in page.outline():
+        label = _label(facts, previous, block)
+        if isinstance(block, Table):
+            lead = previous.body.text if isinstance(previous, Paragraph) else ""
+            titles = [h.body.text for h in headings if h.level > 1 or not facts.get(SUBJECTS, path)]
+            context = " ".join([*titles[-2:], lead]).strip()
+            yield from status_claims(facts, path, block, context)
+            yield from _remarks(facts, path, block, names)
+        elif isinstance(block, Paragraph | Heading) and (label or says(names, block.body.text)):
+            subject: Op | None = next(iter(facts.get(SUBJECTS, path)), None)
+            general = isinstance(block, Paragraph) and _is_general(facts, headings, previous, block, label)
+            yield from sentence_claims(facts, path, block.body, subject, general, label)
+        previous = block
+
+
+def _remarks(facts: Facts, path: str, table: Table, names: tuple[str, ...]) -> Iterator[Claim]:
+    """ "A5 only" as a cell in an op's row, unless the column is itself about some targets or some feature."""
+    for row in table.rows:
+        for head, cell in zip(table.header, row, strict=True):
+            if len(cell.text) < 200 and says(names, cell.text) and (op := row_op(facts, path, row)):
+                backends, title = facts.settings.backends, plain(head.text)
+                general = says(backends.general_headings, title) or says(backends.status_cues, title)
+                yield from sentence_claims(facts, path, cell, op, bool(general))
+
+
+def _label(facts: Facts, previous: Block | None, block: Block) -> tuple[str, ...]:
+    """The targets of the tab, heading or list item that a paragraph is the first thing under."""
+    if not isinstance(block, Paragraph) or not isinstance(previous, Paragraph | Heading):
+        return ()
+    opens = isinstance(previous, Heading) or previous.role == "title" or previous.depth < block.depth
+    return targets_named(facts.settings, previous.body.text) if opens and len(block.body.text) < 300 else ()
+
+
+def _is_general(
+    facts: Facts, headings: tuple[Heading, ...], previous: Block | None, block: Block, label: tuple[str, ...]
+) -> bool:
+    """Whether a paragraph stands where it can only be about the page's op as a whole."""
+    settings = facts.settings
+    sections = [
+        plain(h.body.text) for h in headings if h.level > 1 and not targets_named(settings, h.body.text)
+    ]
+    if not all(says(settings.backends.general_headings, section) for section in sections):
+        return False
+    introduced = isinstance(previous, Paragraph) and plain(previous.body.text).endswith((":", "："))
+    return block.depth <= 2 if label else block.depth <= 1 and not introduced
+
+
+def _judge(facts: Facts, claim: Claim) -> Iterator[Finding]:
+    support = facts.get(SUPPORT, claim.op.qualified)
+    contrary = "implemented" if claim.says == "missing" else "missing"
+    wrong = [target for target in claim.targets if support[target].status == contrary]
+    if claim.says == "only" and not wrong:
+        left_out = (t for t in support if t not in (*claim.targets, *facts.settings.backends.secondary))
+        wrong = [target for target in left_out if support[target].status == "implemented"]
+    if not wrong:
+        return
+    name, there = claim.op.name, _listed(facts, wrong)
+    truth = "implemented" if support[wrong[0]].status == "implemented" else "not implemented"
+    wording = {"only": "is only on", "missing": "is not available on", "implemented": "is available on"}
+    said = claim.cell or f"this says that it {wording[claim.says]} {_listed(facts, claim.targets)}"
+    yield Finding(
+        "backend/support-claim",
+        claim.place,
+        f"{name} is {truth} on {there}, but {said}",
+        op=name,
+        related=tuple(support[target].note(facts.settings.api.label(target)) for target in wrong),
+        # A cell for several targets that differ has no one right word.
+        edits=(claim.opposite,) if claim.opposite and len(wrong) == len(claim.targets) else (),
+    )
+
+
+def _listed(facts: Facts, targets: Iterable[str]) -> str:
+    *first, last = map(facts.settings.api.label, targets)
+    return f"{', '.join(first)} and {last}" if first else last

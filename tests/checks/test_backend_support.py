@@ -1,0 +1,124 @@
+import pytest
+
+RULE = "backend/support-claim"
+CONFIG = r"""
+extends = "pto"
+[api]
+headers = ["ops.hpp"]
+targets.cpu = { label = "CPU", names = ['CPU'], defines = ["CPU"] }
+targets.old = { label = "A2/A3", names = ['A2', 'A3'], defines = ["OLD"] }
+targets.new = { label = "A5", names = ['A5', 'Ascend 950'], defines = ["NEW"] }
+[backends]
+secondary = ["cpu"]
+"""
+# TADD is everywhere, and TMX on the CPU and A5.
+HEADER = """
+template <typename T> void TADD_IMPL(T& a) { a.run(); }
+#ifndef OLD
+template <typename T> void TMX_IMPL(T& a) { a.run(); }
+#endif
+template <typename T> PTO_INST void TADD(T& a) { TADD_IMPL(a); }
+template <typename T> PTO_INST void TMX(T& a) { TMX_IMPL(a); }
+"""
+
+
+@pytest.fixture
+def library(project):
+    return project.write({"ptodoc.toml": CONFIG, "ops.hpp": HEADER})
+
+
+def messages(project, rule=RULE):
+    return [finding["message"] for finding in project.report("--select", rule)["findings"]]
+
+
+def test_an_op_without_any_backend_is_reported_at_its_declaration(library):
+    library.replace("ops.hpp", "#ifndef OLD", "#if 0")
+    assert library.findings("backend/unimplemented") == [("backend/unimplemented", "ops.hpp", 6)]
+
+
+def test_without_any_backend_the_rule_is_skipped(library):
+    library.write({"ops.hpp": "PTO_INST void TADD(int a) { TADD_IMPL(a); }\n"})
+    report = library.report("--select", "backend/unimplemented")
+    assert (report["findings"], [skip["rule"] for skip in report["skipped"]]) == (
+        [],
+        ["backend/unimplemented"],
+    )
+
+
+def test_status_cells_are_fixed_in_the_tables_own_words(library):
+    table = "\ufeff| 指令 | CPU 仿真 | A2 | Ascend 950PR |\r\n|-|-|-|-|\r\n"
+    rows = (
+        "| [`TAdd`](x.md) | **{}** | 是 | 是 |\r\n| pto.tmx | 是 | {} | 是 |\r\n| TOTHER | TODO | | - |\r\n"
+    )
+    library.write({"status.md": (table + rows.format("todo", "是")).encode()})
+    library.replace("status.md", "| TOTHER", "| TMORE | TODO | TODO | ? |\r\n| TOTHER")
+    assert messages(library) == [
+        "TADD is implemented on CPU, but the CPU 仿真 column says `todo`",
+        "TMX is not implemented on A2/A3, but the A2 column says `是`",
+    ]
+    assert library.findings(RULE, "--fix") == []
+    library.replace("status.md", "| TMORE | TODO | TODO | ? |\r\n", "")
+    assert library.read("status.md") == table + rows.format("是", "TODO")
+
+
+def test_a_cell_for_targets_that_differ_has_no_fix(library):
+    library.write({"status.md": "| Op | A3/A5 |\n|-|-|\n| TMX | ✅ |\n"})
+    assert [finding["fixable"] for finding in library.report("--select", RULE)["findings"]] == [False]
+
+
+@pytest.mark.parametrize(
+    ("op", "text"),
+    [
+        ("TADD", "A5 only."),
+        ("TADD", "> **Note**: This instruction is only available on A5."),
+        ("TADD", "`TADD` is A5-only (see the header)."),
+        ("TADD", "`pto.tadd` adds tiles. It is not available on the CPU simulator."),
+        ("TADD", "## Constraints\n\n- **A2/A3**: Not supported."),
+        ("TADD", "## Constraints\n\n- **A2/A3**:\n    - Unsupported — calling it is illegal."),
+        ("TADD", "A2/A3 does not support this operation."),
+        ("TADD", "该指令目前仅在 Ascend 950PR 上实现（见头文件）。"),
+        ("TADD", "A2/A3 不支持该指令。"),
+        ("TADD", "- **CPU 模拟器**：不可用。"),
+        ("TADD", "| Backend | Status |\n|-|-|\n| A5 | TODO |"),
+        ("TMX", "This instruction is implemented on A2/A3 and A5."),
+        ("TMX", "A2/A3 only."),
+        ("TMX", "| CPU | A2/A3 | A5 |\n|-|-|-|\n| Yes | Yes | Yes |"),
+        ("guide", "TADD is supported on A5 only."),
+        ("guide", "| Op | Notes |\n|-|-|\n| [pto.tadd](x.md) | 仅 A5 |"),
+    ],
+)
+def test_a_contradicted_claim_is_reported_on_its_line(library, op, text):
+    library.write({f"{op}.md": f"# {op}\n\n{text}\n"})
+    assert library.findings(RULE) == [(RULE, f"{op}.md", 3 + text.count("\n"))]
+
+
+@pytest.mark.parametrize(
+    ("op", "text"),
+    [
+        ("TMX", "A5 only."),
+        ("TMX", "It is fast. This instruction is not available on A2/A3."),
+        ("TADD", "This instruction is currently implemented on A5."),
+        ("TADD", "`HIGH_PRECISION` is only available on A5."),
+        ("TADD", "- `Precision`:\n    - Only available on A5."),
+        ("TADD", "The precise mode is:\n\n- A5 only"),
+        ("TADD", "Only available on A5, the option is ignored on A3."),
+        ("TADD", "## The precise mode\n\nA5 only."),
+        ("TADD", "### Row form (A5 only)"),
+        ("TADD", "`TADD` is not supported on A2/A3 for `int8_t`."),
+        ("TADD", "`TADD<Precise>` is only available on A5."),
+        ("TADD", "A2/A3 不支持 `int8_t`。"),
+        ("TADD", "| Type | A2/A3 | A5 |\n|-|-|-|\n| fp8 | No | Yes |"),
+        ("TADD", "```text\nTADD is A5-only.\n```"),
+        ("guide", "A5 only."),
+        ("guide", "## Needs a scratch tile\n\n| Op | A2/A3 | A5 |\n|-|-|-|\n| TADD | Yes | No |"),
+        ("guide", "## Support\n\n| Op | A5 |\n|-|-|\n| TADD | No (emulated) |"),
+        ("guide", "| Op | Precise mode |\n|-|-|\n| TADD | A5 only |"),
+    ],
+)
+def test_true_claims_and_claims_about_something_else_pass(library, op, text):
+    library.write({f"{op}.md": f"# {op}\n\n{text}\n"})
+    assert messages(library) == []
+
+
+def test_the_sample_agrees_with_its_backends(sample):
+    assert sample.findings("backend/unimplemented,backend/support-claim") == []

@@ -1,0 +1,55 @@
+"""`ptodoc init`."""
+
+import os
+import tomllib
+from pathlib import Path
+
+import click
+
+from ptodoc.cli.options import open_project, project_options
+from ptodoc.engine.catalogue import rules_folder
+from ptodoc.engine.config import detect_preset
+from ptodoc.engine.project import Project
+from ptodoc.engine.survey import survey
+from ptodoc.engine.write import Change, write
+from ptodoc.model.api import OP_COUNT
+from ptodoc.model.failure import Failure
+from ptodoc.report import configuration
+from ptodoc.report.terminal import counted, printable
+
+_FILE = "ptodoc.toml"
+_NEXT = """\
+Next:
+  ptodoc check --statistics   see what is wrong today
+  ptodoc baseline             record it, so that only new faults fail"""
+
+
+@click.command()
+@project_options
+def init(root: str | None, sources: dict[str, str]) -> None:
+    """Write a first ptodoc.toml from what the tree holds."""
+    project = open_project(root, sources)
+    pyproject = Path(project.root, "pyproject.toml")
+    configured = pyproject.is_file() and "ptodoc" in _toml(pyproject).get("tool", {})
+    path = pyproject if configured else Path(project.root, _FILE)
+    if path.exists() or not write(project.root, Change(_FILE, None, _first_configuration(project).encode())):
+        raise Failure(f"{path} configures this project already", "Edit it, or remove it and run again.")
+    project = open_project(project.root, sources)
+    with project.facts() as facts:
+        pages = len(facts.files(project.settings.pages))
+        ops = facts.get(OP_COUNT) if project.settings.api.headers else 0
+    click.echo(f"Wrote {printable(str(path))}: {counted(pages, 'page')} and {counted(ops, 'op')}.\n{_NEXT}")
+
+
+def _first_configuration(project: Project) -> str:
+    siblings = project.settings.sources.items()
+    sources = {name: Path(os.path.relpath(folder, project.root)).as_posix() for name, folder in siblings}
+    if preset := detect_preset(project.root):
+        return configuration.for_preset(preset, sources)
+    found = survey(project)
+    is_pto = found.macro == _toml(Path(rules_folder(), "presets", "pto.toml"))["api"]["macro"]
+    return configuration.for_survey(found, "pto" if is_pto else "", sources)
+
+
+def _toml(path: Path) -> dict[str, dict[str, object]]:
+    return tomllib.loads(path.read_text(encoding="utf-8-sig"))

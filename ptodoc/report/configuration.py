@@ -1,0 +1,80 @@
+"""A first `ptodoc.toml`, with a comment on each setting."""
+
+from collections.abc import Mapping
+
+from ptodoc.engine.survey import Survey
+from ptodoc.report.terminal import json_line
+
+_PATTERNS = 'Patterns are as in .gitignore, and "..." stands for the default list.'
+_RULES = '# `ptodoc explain` lists the rules. A rule or group is "error", "warning" or "off".'
+
+
+def for_preset(preset: str, sources: Mapping[str, str]) -> str:
+    extends = _setting(
+        "The layout and vocabulary of this repository. Settings below override it.", "extends", preset
+    )
+    return _document(extends, _sources(sources), ["[rules]", _RULES])
+
+
+def for_survey(found: Survey, vocabulary: str, sources: Mapping[str, str]) -> str:
+    top = [
+        *_setting("The words that PTO pages use for operands, types and targets.", "extends", vocabulary),
+        *_setting(f"The pages to check. {_PATTERNS}", "pages", ["*.md"]),
+        *_setting("Other people's code.", "exclude", found.exclude and ["...", *found.exclude]),
+    ]
+    parity = [
+        *_setting("An English folder, then its Chinese twin.", "folders", found.folders),
+        *_setting('What marks a Chinese twin, before ".md".', "suffixes", found.suffixes),
+    ]
+    rules = ["[rules]", _RULES]
+    if found.headers and not found.op_pages:
+        rules += _setting("No page is named after an op, so none is asked for.", '"api/missing-page"', "off")
+    return _document(top, _api(found), parity and ["[parity]", *parity], _sources(sources), rules)
+
+
+def _api(found: Survey) -> list[str]:
+    if not found.headers:
+        return [
+            "[api]",
+            "# No header declares a free function. The api/ rules run once one is named:",
+            "# headers = []",
+        ]
+    marker = _setting(
+        "Marks an op. Without it, every function at namespace scope is one.", "macro", found.macro
+    )
+    return [
+        "[api]",
+        *_setting("The headers that declare the ops.", "headers", found.headers),
+        *_setting("Where #include looks.", "include", found.include),
+        *(
+            marker
+            or [
+                "# Every function at namespace scope is an op, unless a macro marks them:",
+                '# macro = "MY_API"',
+            ]
+        ),
+        *_setting("The pages that each document one op, by file name or title.", "op-pages", found.op_pages),
+    ]
+
+
+def _sources(sources: Mapping[str, str]) -> list[str]:
+    lines = [f"{json_line(name)} = {json_line(folder)}" for name, folder in sources.items()]
+    return lines and ["[sources]", "# Sibling checkouts. Where one is absent, its rules are skipped.", *lines]
+
+
+def _setting(comment: str, key: str, value: object) -> list[str]:
+    return [f"# {comment}", f"{key} = {_value(value)}"] if value else []
+
+
+def _value(value: object) -> str:
+    """A JSON string is a TOML string."""
+    if not isinstance(value, list):
+        return json_line(value)
+    items = list(map(_value, value))
+    if len(inline := ", ".join(items)) < 80:
+        return f"[{inline}]"
+    return "[\n" + "".join(f"  {item},\n" for item in items) + "]"
+
+
+def _document(*sections: list[str]) -> str:
+    return "\n\n".join("\n".join(section) for section in sections if section) + "\n"

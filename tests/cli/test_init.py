@@ -1,0 +1,83 @@
+import tomllib
+
+import pytest
+
+from ptodoc.model.api import OP_NAMES
+
+LIBRARY = {
+    "include/geo/export.hpp": "#pragma once\n#define GEO_API\n#define GEO_INLINE inline\n",
+    "include/geo/shapes.hpp": """
+        #pragma once
+        #include <geo/export.hpp>
+        namespace geo {
+        GEO_API GEO_INLINE double area(double width, double height);
+        GEO_API GEO_INLINE double scale(double size, double factor);
+        GEO_INLINE int helper();
+        }
+    """,
+    "tests/fixture.hpp": "void area();\n",
+    "third_party/lib/README.md": "Theirs \n",
+    "docs/en/api/area.md": "# area\n\n```cpp\nGEO_API double area(double width, double height);\n```\n",
+    "docs/zh_CN/api/area.md": "# area\n\n```cpp\nGEO_API double area(double width, double height);\n```\n",
+    "README.md": "# geo\n",
+    "README_CN.md": "# geo\n",
+}
+
+
+def initialised(project, *arguments):
+    result = project.run("init", *arguments)
+    assert result.exit_code == 0, result.output
+    return tomllib.loads(project.read("ptodoc.toml"))
+
+
+def test_a_library_gets_its_headers_pages_and_twins(scratch):
+    project = scratch("geo").write(LIBRARY)
+    assert initialised(project) == {
+        "pages": ["*.md"],
+        "exclude": ["...", "/third_party/"],
+        "api": {
+            "headers": ["include/geo/shapes.hpp"],
+            "include": ["include"],
+            "macro": "GEO_API",
+            "op-pages": ["/docs/en/api/*.md", "/docs/zh_CN/api/*.md"],
+        },
+        "parity": {"folders": [["docs/en", "docs/zh_CN"]], "suffixes": ["_CN"]},
+        "rules": {},
+    }
+    assert project.get(OP_NAMES) == ("area", "scale")
+
+
+def test_a_library_without_op_pages_is_not_asked_for_them(scratch):
+    files = {"sum.h": "int sum(int a, int b);\n", "other.h": "int unnamed();\n", "README.md": "`sum(1, 2)`\n"}
+    table = initialised(scratch("plain").write(files))
+    assert table["api"] == {"headers": ["sum.h"], "include": ["."]}
+    assert table["rules"] == {"api/missing-page": "off"}
+
+
+@pytest.mark.parametrize("files", [{}, {"shape.hpp": "struct Shape {};\n", "README.md": "# Shapes\n"}])
+def test_a_tree_without_ops_still_gets_a_configuration_that_works(scratch, files):
+    project = scratch("bare").write(files)
+    assert initialised(project)["api"] == {}
+    assert project.report()["findings"] == []
+
+
+def test_a_pto_library_gets_the_vocabulary(sample):
+    (sample.root / "ptodoc.toml").unlink()
+    table = initialised(sample)
+    assert (table["extends"], table["api"]["headers"]) == ("pto", ["include/pto/ops.hpp"])
+
+
+def test_a_known_repository_gets_its_preset_and_its_siblings(scratch):
+    project = scratch("pypto").write({"python/pypto/__init__.py": "", "src/ir/op/add.cpp": ""})
+    table = initialised(project, "--source", f"ptoas={scratch('PTOAS').root}")
+    assert table == {"extends": "pypto", "sources": {"ptoas": "../PTOAS"}, "rules": {}}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("ptodoc.toml", "# mine\n"), ("pyproject.toml", "[tool.ptodoc]\n")]
+)
+def test_a_configuration_is_never_replaced(scratch, name, text):
+    project = scratch("own").write({name: text})
+    result = project.run("init")
+    assert (result.exit_code, name in result.stderr) == (2, True)
+    assert {path.name: path.read_text() for path in project.root.iterdir()} == {name: text}

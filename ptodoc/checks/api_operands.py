@@ -16,6 +16,7 @@ from ptodoc.model.snippet import SNIPPETS
 
 # "`a`", "**`a`**", "`a`, `b` and `c`" at the start of an item or a cell.
 _LEADING = re.compile(r"(?:[*_\s,/、，]|and |和|与)*`([^`]+)`")
+_SERIES = re.compile(r"%?([A-Za-z_]+)(\d) ?(?:\.{2,3}|[…~–/-]) ?%?(?:\1)?(\d)")
 _NAME = re.compile(r"%?([A-Za-z_]\w*)(?:\.\.\.|…)?")
 
 
@@ -68,12 +69,20 @@ def _entries(page: Page, passage: Passage, bare: bool) -> Iterator[_Listed]:
 def _mentioned(page: Page, api: ApiSettings) -> set[str]:
     """An operand that the list leaves to the prose around it, or to the outputs, is still documented."""
     return {
-        loose(span.value)
+        loose(name)
         for above, block in page.outline()
         if above and says((*api.operand_headings, *api.output_headings), above[-1].body.text)
         for passage in prose_of(block)
         for span in passage.of("code")
+        for name in _names(span.value)
     }
+
+
+def _names(code: str) -> list[str]:
+    """`src0...src3` covers `src1`, and the `src` of a form with one source."""
+    if series := _SERIES.fullmatch(code):
+        return [series[1], *(f"{series[1]}{n}" for n in range(int(series[2]), int(series[3]) + 1))]
+    return [code]
 
 
 class _Comparison:

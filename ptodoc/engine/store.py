@@ -65,6 +65,9 @@ class Store:
         if source:
             self._ask(f"sibling\0{source}\0{request}")
             return self._sibling(source).get(fact, key)
+        if not fact.kept:
+            fresh: T = named_function(fact.reader)(self, key)
+            return fresh
         self._ask(request)
         if request not in self._values:
             self._values[request] = msgspec.msgpack.decode(self._nodes[request].value, type=fact.stored_as)
@@ -72,6 +75,8 @@ class Store:
         return value
 
     def many(self, fact: Fact[T], keys: Sequence[str]) -> list[T]:
+        if not fact.kept:
+            return [self.get(fact, key) for key in keys]
         pending = [request for key in keys if not self._is_current(request := f"{fact.reader}\0{key}")]
         # Starting alone loads the parsers and shared facts once, and shows whether workers would pay.
         for done, request in enumerate(pending, 1):

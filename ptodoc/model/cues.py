@@ -10,13 +10,14 @@ from ptodoc.model.settings.section import says
 CPP_LANGUAGES = frozenset({"cpp", "c++", "cxx", "cc", "hpp", "c", "h"})
 
 _SENTENCE_END = re.compile(r"[。！？；]|[.!?;](?=\s|$)")
+_HIDDEN = re.compile(r"<!--.*?-->", re.DOTALL)
 _COMMENT = re.compile(r"(?://|/\*)(.*)")
 
 
 def sentence_around(passage: Passage, offset: int) -> str:
     """Only the near part of it: a very long line must not be read once for each thing in it."""
     first = max(0, offset - 300)
-    text = passage.text[first : offset + 300]
+    text = _HIDDEN.sub(lambda found: " " * len(found[0]), passage.text[first : offset + 300])
     ends = [
         found.end() for found in _SENTENCE_END.finditer(re.sub(r"`[^`\n]*`", lambda m: "_" * len(m[0]), text))
     ]

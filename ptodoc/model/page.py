@@ -125,4 +125,4 @@ class FileText(Struct, frozen=True, array_like=True):
 
 
 PAGE: Fact[Page] = Fact("markdown.page:read_page", Page)
-TEXT: Fact[FileText] = Fact("engine.files:read_text", FileText)
+TEXT: Fact[FileText] = Fact("engine.files:read_text", FileText, kept=False)

@@ -1,0 +1,290 @@
+import random
+
+import pytest
+
+HEADER = """
+namespace pto {
+enum class Mode { Up, Down };
+void TSCALE_IMPL(int);
+
+template <typename TileDst, typename TileSrc, typename... WaitEvents>
+PTO_INST RecordEvent TSCALE(TileDst& dst, TileSrc& src, typename TileSrc::DType scalar, WaitEvents&... events);
+
+template <Mode How, typename Pipe, typename... WaitEvents>
+PTO_INST RecordEvent TDROP(Pipe& pipe, WaitEvents&... events);
+
+template <Mode How, typename Pipe, typename GlobalData, std::enable_if_t<is_global_v<GlobalData>, int> = 0>
+PTO_INST void TDROP(Pipe& pipe, GlobalData& slot, int count = 1);
+}
+"""
+HEAD = "template <typename TileDst, typename TileSrc, typename... WaitEvents>\n"
+SCALE = f"{HEAD}PTO_INST RecordEvent TSCALE(TileDst& dst, TileSrc& src, typename TileSrc::DType scalar, WaitEvents&... events);"
+DROP = "template <Mode How, typename Pipe, typename... WaitEvents>\nPTO_INST RecordEvent TDROP(Pipe& pipe, WaitEvents&... events);"
+DROP_SLOT = "template <Mode How, typename Pipe, typename GlobalData>\nPTO_INST void TDROP(Pipe& pipe, GlobalData& slot, int count = 1);"
+
+
+def fence(code):
+    return f"```cpp\n{code}\n```\n"
+
+
+@pytest.fixture
+def library(project):
+    return project.write({"ptodoc.toml": 'extends = "pto"\napi.headers = ["ops.hpp"]\n', "ops.hpp": HEADER})
+
+
+@pytest.fixture
+def review(library):
+    def messages(text, name="guide.md", ignore="api/missing-page"):
+        library.write({name: text.encode()})
+        findings = library.report("--select", "api", "--ignore", ignore)["findings"]
+        return [f"{f['rule'][4:]} {f['line']}: {f['message']}" for f in findings]
+
+    return messages
+
+
+@pytest.mark.parametrize(
+    "shown",
+    [
+        SCALE,
+        SCALE.replace("& ", " &").replace("&... ", " &...").replace(", ", ",\n    "),
+        SCALE.replace("TileDst", "D").replace("TileSrc", "S").replace("scalar", "factor"),
+        SCALE.replace("<typename", "<class").replace("RecordEvent", "pto::RecordEvent"),
+        SCALE.replace(HEAD, "").replace("PTO_INST ", ""),
+        SCALE.replace("typename TileSrc::DType scalar, WaitEvents&... events", "..."),
+        SCALE.replace("dst,", "dst, /* 结果 */"),
+    ],
+)
+def test_another_spelling_is_the_same_signature(review, shown):
+    assert review(fence(shown), "TSCALE.md") == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "difference"),
+    [
+        (" src,", " src, TileSrc& more,", "the header has no operand `TileSrc& more`"),
+        ("TileSrc& src, ", "", "the operand `TileSrc& src` is missing"),
+        (
+            "typename TileSrc::DType",
+            "float",
+            "the operand `float scalar` is `typename TileSrc::DType scalar` in the header",
+        ),
+        (
+            "Events&...",
+            "Events&&...",
+            "the operand `WaitEvents&&... events` is `WaitEvents&... events` in the header",
+        ),
+        ("& dst, TileSrc& src", "& src, TileSrc& dst", "`src` stands where the header has `dst`"),
+        ("RecordEvent", "void", "it returns `RecordEvent`, not `void`"),
+        (", WaitEvents&... events", "", "the operand `WaitEvents&... events` is missing"),
+    ],
+)
+def test_a_mismatch_is_named_once_and_fixed(review, library, old, new, difference):
+    expected = f"signature-mismatch 3: TSCALE is not declared like this: {difference}"
+    assert review(fence(SCALE.replace(old, new)), "TSCALE.md") == [expected]
+    library.run("check", "--select", "api", "--fix")
+    assert library.read("TSCALE.md") == fence(SCALE)
+
+
+def test_defaults_heads_and_kinds_count(review):
+    wrong = [
+        DROP_SLOT.replace("= 1", "= 2"),
+        DROP_SLOT.replace("Mode How, ", ""),
+        DROP_SLOT.replace("GlobalData", "Tile"),
+    ]
+    assert [message.partition("this: ")[2] for message in review(fence("\n".join(wrong)))] == [
+        "the operand `int count = 2` is `int count = 1` in the header",
+        "the template parameter `Mode How` is missing",
+        "the operand `Tile& slot` is `GlobalData& slot` in the header",
+    ]
+
+
+def test_a_synopsis_elsewhere_may_leave_out_the_events(review):
+    assert (
+        review(fence(SCALE.replace(", WaitEvents&... events", "").replace(", typename... WaitEvents", "")))
+        == []
+    )
+
+
+def test_no_fix_guesses_between_overloads_or_drops_a_comment(library):
+    vague = "PTO_INST void TDROP(Pipe& pipe, Tile& tile);"
+    commented = SCALE.replace("RecordEvent", "/* 事件 */ void")
+    library.write({"guide.md": fence(f"{vague}\n{commented}").encode()})
+    assert [f["fixable"] for f in library.report("--select", "api/signature-mismatch")["findings"]] == [
+        False,
+        False,
+    ]
+
+
+def test_a_missing_overload_is_added_inside_its_container(review, library):
+    page = "!!! note\r\n" + "".join(f"    {line}\r\n" for line in fence(DROP).splitlines())
+    assert review(page, "TDROP.md") == [
+        "missing-overload 4: the page shows 1 of the 2 overloads of TDROP; it lacks TDROP(pipe, slot, count)"
+    ]
+    library.run("check", "--select", "api", "--fix")
+    fixed = library.read("TDROP.md")
+    assert "\r\n\r\n    template <Mode How" in fixed
+    assert "\n" not in fixed.replace("\r\n", "")
+    assert review(fixed, "TDROP.md") == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "`TSCALE(dst, src, 2.0f)`, `TSCALE(dst, src, scalar, events...)`, `TSCALE(dst, src, k, e0, loadDone)`",
+        "`TSCALE(...)`, `TSCALE(dst, ...)`, `TSCALE(NZ→ND)`, `TSCALE(NZ->ND)`, `y = TSCALE(x)`",
+        "`TDROP(Pipe&, GlobalData&)` and `TDROP(pipe)`",
+        "There is no `TSCALE(dst, src)`.",
+        "不存在 `TSCALE(dst, src)` 这种形式。",
+        fence("// Wrong: no scalar\nTSCALE(dst, src);"),
+        fence("TSCALE(dst,\n  src);  // compile error"),
+        "## 错误示例\n\n" + fence("TSCALE(dst, src);"),
+        fence("auto first = load();\nEvent<A, B> second;\nTSCALE(a, b, 1, first, second);"),
+        fence("TSCALE_IMPL(dst, src);\nother::TSCALE(dst);\nqueue.TSCALE(dst);\nTORCH_CHECK(ok, 1);"),
+        fence("PTO_INST void TMINE(Tile& dst) {}\nvoid f() { TMINE(dst); }"),
+        "```python\nTSCALE(dst)\n```\n",
+    ],
+)
+def test_calls_that_are_no_fault(review, text):
+    assert review(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Use `TSCALE(dst, src, scalar, src1)`.", "1: TSCALE takes 3 operands, this call passes 4"),
+        ("用 `TSCALE(dst, src)`。", "1: TSCALE takes 3 operands, this call passes 2"),
+        ("`TSCALE(dst, src0, src1)`", "1: `scalar` of TSCALE is a scalar, this call passes `src1`"),
+        (
+            fence("using T = Tile<float>;\nT a, b;\nTSCALE(a, 2, b);"),
+            "4: `src` of TSCALE is a tile, this call passes `2`",
+        ),
+        (
+            fence("// Wrong\nTSCALE(a);\n// Right\nTSCALE(a, b);"),
+            "5: TSCALE takes 3 operands, this call passes 2",
+        ),
+        (
+            fence("TDROP<Mode::Up>(pipe, tile);"),
+            "2: no overload fits: `slot` of TDROP is a global tensor, this call passes `tile`",
+        ),
+        (
+            "| Call |\n|-|\n| `TDROP(pipe)` |",
+            "3: no overload fits: TDROP needs its template arguments written out: TDROP<How>(...)",
+        ),
+    ],
+)
+def test_bad_calls(review, text, expected):
+    assert review(text) == [f"bad-call {expected}"]
+
+
+def test_a_bad_call_points_at_the_operand_in_code_points(library):
+    library.write({"guide.md": "| 调用 |\n|-|\n| 中文 `TSCALE(dst, src, k, more)` |\n"})
+    (finding,) = library.report("--select", "api/bad-call")["findings"]
+    assert (finding["line"], finding["column"], finding["related"][0]["line"]) == (3, 27, 6)
+
+
+def test_an_unknown_name_gets_a_suggestion_and_hides_no_overload(library):
+    library.write({"TSCALE.md": fence(SCALE.replace("TSCALE", "TSCAL")).encode()})
+    findings = library.report("--select", "api", "--ignore", "api/missing-page")["findings"]
+    assert [(f["rule"], f["help"]) for f in findings] == [("api/undeclared-op", "Did you mean TSCALE?")]
+
+
+@pytest.mark.parametrize(
+    ("lead", "expected"),
+    [
+        ("", ["undeclared-op 6: TNEW is not declared in the API headers"]),
+        ("<!-- ptodoc: planned -->", []),
+        ("`TNEW` is not declared in `ops.hpp` yet.", []),
+        (
+            "<!-- ptodoc: planned --> Declared in `ops.hpp`:",
+            ["undeclared-op 6: TNEW is said to be declared in ops.hpp, and is not"],
+        ),
+    ],
+)
+def test_a_planned_op_may_show_a_signature_but_not_claim_the_header(review, lead, expected):
+    assert review(f"# TNEW\n\n{lead}\n\n" + fence("PTO_INST void TNEW(Tile& dst);"), "TNEW.md") == expected
+
+
+def test_a_bare_claim_speaks_of_the_op_in_the_title(review):
+    expected = "undeclared-op 3: TNEW is said to be declared in ops.hpp, and is not"
+    assert review("# pto.tnew\n\n声明于 `ops.hpp`。\n", "tnew_zh.md") == [expected]
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (["dst", "src", "scalar", "events..."], []),
+        (["%input", "factor"], []),
+        (["dst", "src", "src1", "scalar"], ["operand-table 12: TSCALE has no operand `src1`"]),
+        (["dst", "src", "src1"], ["operand-table 12: TSCALE has no operand `src1`"]),
+        (["dst", "src"], ["operand-table 10: the operands listed for TSCALE lack `scalar`"]),
+    ],
+)
+def test_operand_tables(review, names, expected):
+    rows = "".join(f"| `{name}` | Text. |\n" for name in names)
+    assert review(f"{fence(SCALE)}\n## 操作数\n\n| 名称 | 含义 |\n|-|-|\n{rows}", "TSCALE.md") == expected
+
+
+@pytest.mark.parametrize(
+    ("ssa", "dps", "expected"),
+    [
+        ("tscale %a, %k", "tscale ins(%a, %k, %tmp : t, f, t)", []),
+        (
+            "tscale %a, %k",
+            "tscale ins(%a : t)",
+            ["15: this DPS form of TSCALE has 2 operands and results, and its SSA form has 3"],
+        ),
+        ("tdrop %a, %k", "tscale ins(...)", ["9: this SSA form is of pto.tdrop, not of TSCALE"]),
+        (
+            "tscale ...",
+            "tscale ins(%a, %k, %b)",
+            ["15: this DPS form has 4 operands and results, and TSCALE takes at most 3"],
+        ),
+    ],
+)
+def test_assembly_forms(review, ssa, dps, expected):
+    page = f"{fence(SCALE)}\n## SSA\n\n```text\n%d = pto.{ssa} : t\n```\n\n## DPS\n\n```text\npto.{dps}\nouts(%d : t)\n```\n"
+    assert review(page, "TSCALE.md") == [f"ir-form {message}" for message in expected]
+
+
+def test_an_event_result_can_be_required(review, library):
+    library.write({"ptodoc.toml": library.read("ptodoc.toml") + 'api.ir-event = "!pto.event"\n'})
+    assert review(f"{fence(SCALE)}\n## SSA\n\n```\n%d = pto.tscale %a, %k\n```\n", "TSCALE.md") == [
+        "ir-form 9: TSCALE returns an event, and this SSA form has no `!pto.event` result"
+    ]
+
+
+def test_an_op_is_documented_by_its_page_or_by_a_shown_declaration(library):
+    assert library.findings("api/missing-page") == [("api/missing-page", "ops.hpp", line) for line in (6, 9)]
+    library.write({"t-scale.md": fence(DROP).encode()})
+    assert library.findings("api/missing-page") == []
+
+
+def test_mangled_code_never_breaks_a_run_and_every_finding_points_into_its_page(library):
+    generator = random.Random(2)
+    junk = [
+        *"<>(){}[],;=&*#'\"…\\",
+        "::",
+        "->",
+        "...",
+        "template",
+        "requires",
+        "using",
+        "namespace",
+        "/*",
+        "\n",
+    ]
+    for number in range(250):
+        words = f"{SCALE} {DROP_SLOT} using T = Tile<int>; T a, b; TDROP<Mode::Up>(a, b);".replace(
+            "(", " ( "
+        ).split(" ")
+        for _ in range(generator.randrange(1, 6)):
+            at = generator.randrange(len(words))
+            words[at : at + generator.choice((0, 1, 3, 50))] = generator.choices(
+                junk, k=generator.randrange(3)
+            ) or ["x"]
+        code = " ".join(words)
+        library.write({f"{number}/TSCALE.md": f"{fence(code)}\n`{' '.join(code.split())}`\n".encode()})
+    findings = library.report("--select", "api")["findings"]
+    assert len(findings) > 100
+    for finding in findings:
+        assert finding["column"] <= len(library.read(finding["path"]).split("\n")[finding["line"] - 1]) + 1

@@ -1,0 +1,15 @@
+# A header edit breaks pages that nobody touched, so the hooks always check the whole project.
+- id: ptodoc
+  name: ptodoc
+  description: Check the docs against the source, without compiling.
+  entry: ptodoc check --no-compile
+  language: python
+  pass_filenames: false
+  always_run: true
+- id: ptodoc-full
+  name: ptodoc (with compiling)
+  description: Check the docs against the source, compile the examples and probe element types.
+  entry: ptodoc check
+  language: python
+  pass_filenames: false
+  always_run: true

@@ -10,60 +10,82 @@ from msgspec.structs import replace
 from ptodoc.engine.catalogue import setting, severities
 from ptodoc.engine.overlap import said_once
 from ptodoc.engine.store import named_function
+from ptodoc.engine.suppressions import UNUSED, Suppression, Suppressions, comments_of
 from ptodoc.model.api import OP_COUNT
 from ptodoc.model.facts import Fact, Sources
 from ptodoc.model.finding import Finding, Note, Outcome, Report, Skipped, Tally
 from ptodoc.model.rule import RULES
 
-_Outcomes: Any = tuple[Outcome, ...]
+_Outcomes: Any = tuple[Outcome | Suppression, ...]
 
-# Keyed by "<check>,<check>\n<path>", with no path for the checks of the whole project.
-_OUTCOMES: Fact[tuple[Outcome, ...]] = Fact("engine.collect:run_checks", _Outcomes)
+# Keyed by "<check>,<check>\n<path>", with no path for the checks of the whole project. A page's suppressions
+# come along with its outcomes, which spares the cache an entry for each page.
+_OUTCOMES: Fact[tuple[Outcome | Suppression, ...]] = Fact("engine.collect:run_checks", _Outcomes)
 
 
 def collect(sources: Sources, selection: str) -> Report:
     """The report of the comma-separated rules."""
     settings, rules = sources.settings, sources.get(RULES)
     selected = selection.split(",")
-    pages = sources.files(settings.pages)
-    checks: dict[str, dict[str, None]] = defaultdict(dict)
-    for name in selected:
-        rule = rules[name]
-        files = sources.files(setting(settings, rule.files)) if rule.scope == "file" else pages
-        for path in (("",) if rule.scope == "project" else files) if rule.check else ():
-            checks[path][rule.check] = None
-
-    tallies = Counter({"pages": len(pages), "ops": 0})
+    tallies = Counter({"pages": len(sources.files(settings.pages)), "ops": 0})
     if any("api.headers" in rules[name].needs for name in selected):
         tallies["ops"] = sources.get(OP_COUNT)
-    # The project's checks go first and alone: they spread their own reading over the cores.
-    outcomes = [o for check in checks.pop("", ()) for o in sources.get(_OUTCOMES, f"{check}\n")]
-    keys = [f"{','.join(names)}\n{path}" for path, names in sorted(checks.items())]
-    outcomes += [outcome for of_file in sources.many(_OUTCOMES, keys) for outcome in of_file]
 
-    levels = severities(rules, settings)
-    findings: dict[Finding, None] = {}
-    skipped = set()
-    for outcome in outcomes:
+    found: dict[Finding, None] = {}
+    skipped, comments = set(), []
+    for outcome in _outcomes(sources, selected):
         if isinstance(outcome, Tally):
             tallies[outcome.name] += outcome.count
+        elif isinstance(outcome, Suppression):
+            comments.append(outcome)
         elif outcome.rule in selected and isinstance(outcome, Skipped):
             skipped.add(outcome)
         elif outcome.rule in selected and isinstance(outcome, Finding):
-            findings[replace(outcome, severity=levels[outcome.rule])] = None
+            found[outcome] = None
     ran = tuple(name for name in selected if all(skip.rule != name for skip in skipped))
-    return Report(in_order(said_once(list(findings), rules)), tuple(sorted(skipped)), dict(tallies), ran)
+
+    suppressions = Suppressions(sources, comments)
+    # Before findings yield to each other: a suppression is in use even if its finding would yield.
+    hidden = {finding for finding in found if suppressions.hide(finding)}
+    findings = [finding for finding in said_once(list(found), rules) if finding not in hidden]
+    if UNUSED in selected:
+        idle = illustrate(sources, suppressions.faults(sources, ran))
+        findings += [f for f in idle if isinstance(f, Finding) and not suppressions.hide(f)]
+    levels = severities(rules, settings)
+    graded = (replace(finding, severity=levels[finding.rule]) for finding in findings)
+    return Report(in_order(graded), tuple(sorted(skipped)), dict(tallies), ran)
+
+
+def _outcomes(sources: Sources, selected: list[str]) -> list[Outcome | Suppression]:
+    settings, rules = sources.settings, sources.get(RULES)
+    pages = sources.files(settings.pages)
+    checks: dict[str, dict[str, None]] = defaultdict(dict)
+    for rule in (rules[name] for name in selected if rules[name].check):
+        files = sources.files(setting(settings, rule.files)) if rule.scope == "file" else pages
+        for path in ("",) if rule.scope == "project" else files:
+            checks[path][rule.check] = None
+
+    def of_files(paths: Iterable[str]) -> list[Outcome | Suppression]:
+        keys = [f"{','.join(checks.get(path, ()))}\n{path}" for path in sorted(paths)]
+        return [outcome for of_file in sources.many(_OUTCOMES, keys) for outcome in of_file]
+
+    # The project's checks go first and alone: they spread their own reading over the cores.
+    outcomes = [o for check in checks.pop("", ()) for o in sources.get(_OUTCOMES, f"{check}\n")]
+    outcomes += of_files(checks)
+    faulty = {outcome.place.path for outcome in outcomes if isinstance(outcome, Finding)}
+    return outcomes + of_files(p for p in pages if p not in checks and (UNUSED in selected or p in faulty))
 
 
 def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     return tuple(sorted(findings, key=lambda finding: (finding.place, finding.rule, finding.message)))
 
 
-def run_checks(sources: Sources, key: str) -> tuple[Outcome, ...]:
+def run_checks(sources: Sources, key: str) -> tuple[Outcome | Suppression, ...]:
     checks, _, path = key.partition("\n")
     arguments = (sources, path) if path else (sources,)
-    outcomes = [o for check in checks.split(",") for o in named_function(f"checks.{check}")(*arguments)]
-    return tuple(illustrate(sources, outcomes))
+    functions = (named_function(f"checks.{check}") for check in checks.split(",") if check)
+    outcomes = [outcome for function in functions for outcome in function(*arguments)]
+    return (*illustrate(sources, outcomes), *comments_of(sources, path))
 
 
 def illustrate(sources: Sources, outcomes: Iterable[Outcome]) -> Iterable[Outcome]:

@@ -2,40 +2,72 @@
 
 import codecs
 import re
+from bisect import bisect_left, insort
 from collections.abc import Iterable
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from ptodoc.model.finding import Edit
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|\Z)")
+_LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|\Z)")
+
+_Splice = tuple[int, int, str]  # from, to, the new text
 
 
 def apply_edits(data: bytes, groups: Iterable[Iterable[Edit]]) -> tuple[bytes, int]:
-    """The new bytes, and how many groups went in. One that overlaps an earlier one is left out."""
+    """The new bytes, and how many groups went in.
+
+    A group is left out whole if it overlaps an earlier one or itself, or names a place that is not there.
+    """
     mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
     text = data[len(mark) :].decode("utf-8", "surrogateescape")
-    lines = _LINE.findall(text)
-    starts = [0, *accumulate(map(len, lines))]
-    chosen: list[tuple[int, int, str]] = []
+    lines = _Lines(text)
+    chosen: list[_Splice] = []  # in order, and apart
     applied = 0
     for group in groups:
-        spans = []
-        for edit in group:
-            at = edit.place
-            start = starts[at.line - 1] + at.column - 1
-            end = starts[at.end_line - 1] + at.end_column - 1 if at.end_line else start
-            spans.append((start, end, edit.text.replace("\n", _line_end(lines, at.line))))
-        if not any(start <= to and since <= end for start, end, _ in spans for since, to, _ in chosen):
-            chosen += spans
+        located = [lines.splice(edit) for edit in group]
+        splices = sorted(filter(None, located))
+        if len(splices) == len(located) and _fit(splices, chosen):
+            for splice in splices:
+                insort(chosen, splice)
             applied += 1
     pieces, done = [], 0
-    for start, end, replacement in sorted(chosen):
+    for start, end, replacement in chosen:
         pieces += [text[done:start], replacement]
         done = end
     return mark + "".join([*pieces, text[done:]]).encode("utf-8", "surrogateescape"), applied
 
 
-def _line_end(lines: list[str], line: int) -> str:
-    """That of the line itself, or the nearest above: files mix them."""
-    endings = (lines[index][len(lines[index].rstrip("\r\n")) :] for index in range(line - 1, -1, -1))
-    return next(filter(None, endings), "\n")
+def _fit(splices: list[_Splice], chosen: list[_Splice]) -> bool:
+    for splice in splices:
+        at = bisect_left(chosen, splice)
+        if _clash([*chosen[max(0, at - 1) : at], splice, *chosen[at : at + 1]]):
+            return False
+    return not _clash(splices)
+
+
+def _clash(ordered: list[_Splice]) -> bool:
+    """Two insertions at one point clash too: each was written without knowing of the other."""
+    return any(second[0] < first[1] or first[:2] == second[:2] for first, second in pairwise(ordered))
+
+
+class _Lines:
+    def __init__(self, text: str) -> None:
+        found: list[tuple[str, str]] = _LINE.findall(text)
+        self.widths = [len(content) for content, _ in found]
+        self.starts = [0, *accumulate(len(content) + len(end) for content, end in found)]
+        # Files mix line ends: new text takes that of its own line, or of the last line that has one.
+        ends = [end for _, end in found if end] or ["\n"]
+        self.ends = ends + ends[-1:] * 2
+
+    def splice(self, edit: Edit) -> _Splice | None:
+        at = edit.place
+        start = self.offset(at.line, at.column)
+        end = self.offset(at.end_line, at.end_column) if at.end_line else start
+        if start is None or end is None or end < start:
+            return None
+        return start, end, edit.text.replace("\n", self.ends[at.line - 1])
+
+    def offset(self, line: int, column: int) -> int | None:
+        if 1 <= line <= len(self.widths) and 1 <= column <= self.widths[line - 1] + 1:
+            return self.starts[line - 1] + column - 1
+        return None

@@ -4,7 +4,7 @@ import contextlib
 import difflib
 import os
 import re
-import shutil
+import stat
 
 from msgspec import Struct
 
@@ -20,6 +20,7 @@ class Change(Struct, frozen=True):
         """A patch that `git apply` takes."""
         name = os.fsencode(self.path)
         old, new = (re.findall(rb"[^\n]*\n|[^\n]+", data) for data in (self.old or b"", self.new))
+        name += b"\t" if b" " in name else b""  # `patch` ends a name at a space unless a tab follows
         before = b"/dev/null" if self.old is None else b"a/" + name
         lines = difflib.diff_bytes(difflib.unified_diff, old, new, before, b"b/" + name)
         return b"".join(
@@ -30,20 +31,19 @@ class Change(Struct, frozen=True):
 def write(root: str, change: Change) -> bool:
     """Replace the file whole or not at all. False if it changed since it was read, and so was left alone."""
     target = os.path.realpath(os.path.join(root, change.path))
-    if not target.startswith(root + os.sep):
+    if not target.startswith(os.path.join(root, "")):
         raise Failure(f"{change.path} leads outside the project", "ptodoc writes only below its root.")
     folder, name = os.path.split(target)
-    scratch = os.path.join(folder, f".{name[:100]}.{os.getpid()}.ptodoc")
+    scratch = os.path.join(folder, f".{name[:50]}.{os.urandom(4).hex()}.ptodoc")
     try:
-        if change.old is not None and os.path.exists(target) and not os.stat(target).st_mode & 0o200:
+        status = os.stat(target) if os.path.exists(target) else None
+        if status and change.old is not None and not status.st_mode & stat.S_IWUSR:
             raise Failure(f"{change.path} is read-only, and was left as it is", "Make it writable.")
         os.makedirs(folder, exist_ok=True)
-        with open(scratch, "xb") as file:
-            file.write(change.new)
+        _prepare(scratch, change.new, status)
+        # As late as can be, so that an editor's save in the meantime is not lost.
         if _current(target) != change.old:
             return False
-        if change.old is not None:
-            shutil.copymode(target, scratch)
         os.replace(scratch, target)
     except OSError as error:
         raise Failure(
@@ -53,6 +53,18 @@ def write(root: str, change: Change) -> bool:
         with contextlib.suppress(OSError):
             os.unlink(scratch)
     return True
+
+
+def _prepare(path: str, data: bytes, like: os.stat_result | None) -> None:
+    with open(path, "xb") as file:
+        if like:
+            if hasattr(os, "chown"):
+                with contextlib.suppress(OSError):  # only some users may give a file away
+                    os.chown(path, like.st_uid, like.st_gid)
+            os.chmod(path, stat.S_IMODE(like.st_mode))
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def _current(path: str) -> bytes | None:

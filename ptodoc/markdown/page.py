@@ -64,7 +64,9 @@ class _Reader:
                 language = _LANGUAGE.match(token.info)
                 name = language[1].lower() if language else ""
                 body = self.passage(text.removesuffix("\n"), line + 1)
-                return Fence(line, end, body, depth, name, token.info.strip(), closed=end > line + rows)
+                return Fence(
+                    line, end, body, depth, name, token.info.strip(), end > line + rows, token.markup
+                )
             case "table":
                 return self.table(text.split("\n"), line, end, depth)
             case "comment":

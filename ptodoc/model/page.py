@@ -39,6 +39,11 @@ class Passage(Struct, frozen=True, array_like=True, gc=False):
     def place(self, path: str, start: int = 0, end: int | None = None) -> Place:
         return Place(path, *self.position(start), *self.position(len(self.text) if end is None else end))
 
+    def part(self, start: int, end: int) -> "Passage":
+        """A piece of it, without spans."""
+        line, column = self.position(start)
+        return Passage(self.text[start:end], line, (column, *self.columns[line - self.line + 1 :]))
+
     def of(self, kind: str) -> list[Span]:
         return [span for span in self.spans if span.kind == kind]
 
@@ -64,6 +69,7 @@ class Fence(_Block, frozen=True):
     language: str  # lower case
     info: str
     closed: bool
+    marker: str = "```"
 
 
 class Table(_Block, frozen=True):

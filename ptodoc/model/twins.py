@@ -24,6 +24,16 @@ def english_path(parity: ParitySettings, path: str) -> str:
     return _marked(parity, path)[0]
 
 
+def in_english(parity: ParitySettings, text: str) -> str:
+    """Any text, with the Chinese pages and folders that it names replaced by their twins."""
+    for suffix in parity.suffixes:
+        text = text.replace(f"{suffix}.md", ".md")
+    for english, *others in filter(None, parity.folders):
+        for folder in sorted(others, key=len, reverse=True):
+            text = text.replace(folder, english)
+    return text
+
+
 def twin_of(facts: Facts, path: str) -> str:
     """The page's twin, or "" if there is none."""
     return facts.get(_PAIRS).get(path, "")

@@ -1,6 +1,6 @@
 """`[parity]`: how English and Chinese pages pair up."""
 
-from ptodoc.model.settings.section import Patterns, Section
+from ptodoc.model.settings.section import Patterns, Regex, Section
 
 
 class ParitySettings(Section, frozen=True):
@@ -9,4 +9,6 @@ class ParitySettings(Section, frozen=True):
     # English pages outside `folders` that need a twin. By default, those of each top-level folder in which
     # some page has one of the `suffixes`.
     translated: Patterns = ()
+    headings: tuple[Regex, ...] = ()  # each: the names of one kind of section, in both languages
+    statuses: dict[str, Regex] = {}  # what a table cell may say: the words for it, in both languages
     english_only: Patterns = ()  # files that hold no other script, Chinese pages aside

@@ -1,0 +1,105 @@
+"""claim/unsourced-figure."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ptodoc.checks.link_targets import is_local
+from ptodoc.checks.source_paths import is_there
+from ptodoc.model.cues import sentence_around
+from ptodoc.model.facts import Facts
+from ptodoc.model.finding import Finding, Note, Place
+from ptodoc.model.page import PAGE, Block, Fence, Heading, Passage, Table, prose_of
+from ptodoc.model.settings.claims import ClaimSettings
+from ptodoc.model.settings.section import says
+
+_NUMBER = r"(?<![A-Za-z0-9_./])\d+(?:[.,]\d+)*"
+_TIME = re.compile(_NUMBER + r"[\s*`]*(?:[nuµμm]s(?![A-Za-z])|[纳微毫]秒)")
+_NUMERIC_CELL = re.compile(
+    r"[\s*`~≈<>≤≥约]*(?:O\()?(?>\d+(?:[.,]\d+)*)"
+    r"(?![A-Za-z0-9_]|-bit| ?[x×] ?\d| ?[分小天位]| ?(?:min|hour|day|bit))"
+)
+_FILE = re.compile(
+    r"(?<![\w./~-])[\w./~-]*\w\.(?:csv|tsv|json|txt|log|xlsx?|ya?ml|md|py|sh|[ch](?:pp)?)(?!\w|\.\w)",
+    re.ASCII,
+)
+
+
+class _Section(NamedTuple):
+    above: tuple[Heading, ...]
+    blocks: list[Block]  # its heading and what follows, up to the next heading of any level
+
+
+def unsourced_figures(facts: Facts, path: str) -> Iterator[Finding]:
+    claims = facts.settings.claims
+    sections: dict[int, _Section] = {}
+    for above, block in facts.get(PAGE, path).outline():
+        sections.setdefault(above[-1].line if above else 0, _Section(above, [])).blocks.append(block)
+    for section in sections.values():
+        figure = next((place for block in section.blocks for place in _figures(claims, path, block)), None)
+        if figure:
+            # A source that is named under an enclosing heading covers this section too.
+            wider = [sections[heading.line] for heading in section.above[:-1]]
+            yield from _judge(facts, path, figure, section, wider)
+
+
+def _figures(claims: ClaimSettings, path: str, block: Block) -> Iterator[Place]:
+    is_listing = isinstance(block, Fence) and block.language in ("", "text", "txt")
+    if isinstance(block, Table):
+        heads = [bool(says(claims.measures, cell.text)) for cell in block.header]
+        for row in block.rows:
+            is_measure = bool(says(claims.measures, row[0].text))
+            for column, cell in enumerate(row):
+                if (heads[column] or (column and is_measure)) and (
+                    _NUMERIC_CELL.match(cell.text) or _TIME.search(cell.text)
+                ):
+                    yield cell.place(path)
+    for passage in (block.body,) if is_listing else prose_of(block):
+        found = says(_with_number(claims.units), passage.text)
+        if not found and (time := _TIME.search(passage.text)):
+            found = time if says(claims.measures, sentence_around(passage, time.start())) else None
+        if found:
+            yield passage.place(path, *found.span())
+
+
+def _with_number(units: tuple[str, ...]) -> tuple[str, ...]:
+    return (rf"{_NUMBER}[\s*`-]*(?:{'|'.join(units)})",) if units else ()
+
+
+def _judge(
+    facts: Facts, path: str, figure: Place, section: _Section, wider: list[_Section]
+) -> Iterator[Finding]:
+    claims = facts.settings.claims
+    passages = [passage for each in (section, *wider) for block in each.blocks for passage in prose_of(block)]
+    has_source = any(_names_source(claims, passage) for passage in passages)
+    absent = []
+    for passage in passages:
+        is_own = section.blocks[0].line <= passage.line <= section.blocks[-1].end_line
+        for name, place, is_cited in _files(claims, path, passage):
+            if is_own and not is_there(facts, path, name):
+                absent.append((not is_cited, place, name))
+            elif is_own and not name.endswith(".md"):
+                has_source = True
+    # A file that is only mentioned may be an output. It matters when the figures have nothing else to go on.
+    if absent and not (min(absent)[0] and has_source):
+        _, place, name = min(absent)
+        message = f"these figures rest on {name}, which is not in the repository"
+        yield Finding("claim/unsourced-figure", figure, message, related=(Note(place, "it is named"),))
+    elif not has_source:
+        remedy = "name the hardware or simulator, or the file with the measurements"
+        message = "this section gives performance figures, but does not say where they were measured"
+        yield Finding("claim/unsourced-figure", figure, message, help=remedy)
+
+
+def _names_source(claims: ClaimSettings, passage: Passage) -> bool:
+    cue = says(claims.source_cues, passage.text)
+    return bool(cue and not says(claims.guess_cues, sentence_around(passage, cue.start())))
+
+
+def _files(claims: ClaimSettings, path: str, passage: Passage) -> Iterator[tuple[str, Place, bool]]:
+    """The files that a passage names, and whether it cites each as a source."""
+    remote = [span for span in passage.of("link") if not is_local(span.value)]
+    for found in _FILE.finditer(passage.text):
+        if not found[0].startswith("/") and not any(s.start <= found.start() < s.end for s in remote):
+            is_cited = bool(says(claims.source_cues, sentence_around(passage, found.start())))
+            yield found[0], passage.place(path, *found.span()), is_cited

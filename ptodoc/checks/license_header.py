@@ -1,0 +1,91 @@
+"""text/license-header."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+from ptodoc.model.facts import Fact, Facts
+from ptodoc.model.failure import Failure
+from ptodoc.model.finding import Edit, Finding, Place
+from ptodoc.model.page import TEXT
+
+_WORDING: Fact[tuple[str, ...]] = Fact("checks.license_header:wording", tuple[str, ...])
+
+# How a language writes a header: the first line, the start of each line of text, and the last line.
+_STYLES = {
+    ("/*", " * ", " */"): ".c .cc .cpp .cxx .cu .cce .h .hh .hpp .hxx .inl .css .js .ts .java .go .rs",
+    ("", "// ", ""): ".td .mlir .pto .proto",
+    ("", "# ", ""): ".py .pyi .sh .bash .cmake .toml .yml .yaml .cfg CMakeLists.txt Makefile Dockerfile "
+    ".clang-format .clang-tidy",
+}
+# These only work on a file's first lines, so the header goes below them.
+_PREAMBLE = re.compile(r"#!|#.*coding[:=]")
+_MARKERS = re.compile(r"^\s*(?:/\*+!?|//+|#+|\*(?!/))? ?|\s*\*+/\s*$")
+_LEGAL = re.compile(r"copyright|licen[cs]e|版权", re.IGNORECASE)
+_YEARS = re.compile(r"\b(?:19|20)\d\d(?:\s*[-,–]\s*\d{4})*\b")
+
+
+def wording(facts: Facts) -> tuple[str, ...]:
+    settings = facts.settings.text
+    lines = settings.license.split("\n")
+    if not settings.license and settings.license_from and facts.kind(settings.license_from) == "file":
+        source = facts.get(TEXT, settings.license_from).text.split("\n")
+        lines = [text for _, text in _opening_comment(source)] or source
+    if text := "\n".join(line.rstrip() for line in lines).strip("\n"):
+        return tuple(text.split("\n"))
+    problem = f"`text.license-from` names {settings.license_from}, which is missing or empty"
+    raise Failure(
+        problem if settings.license_from else "`text.license-files` is set, but there is no licence text",
+        "Set `text.license`, or name a file that starts with the header in `text.license-from`.",
+    )
+
+
+def license_header(facts: Facts, path: str) -> Iterator[Finding]:
+    file, expected = facts.get(TEXT, path), facts.get(_WORDING)
+    if file.binary:
+        return
+    lines = file.text.split("\n")
+    comment = _opening_comment(lines)
+    written = [(number, text) for number, text in comment if text.strip()]
+    wanted = [text for text in expected if text]
+    agreeing = len(list(takewhile(bool, (_same(a, b) for (_, a), b in zip(written, wanted, strict=False)))))
+    if agreeing == len(wanted):
+        return
+    if agreeing or any(_LEGAL.search(text) or text in wanted for _, text in written):
+        # It may be somebody else's notice, which is not a tool's to rewrite.
+        place = Place(path, written[min(agreeing, len(written) - 1)][0])
+        message = "the licence header differs from the project's"
+        yield Finding("text/license-header", place, message, help=f"expected: {wanted[agreeing]}")
+    else:
+        edits = tuple(_insertion(path, lines, expected))
+        yield Finding("text/license-header", Place(path), "this file has no licence header", edits=edits)
+
+
+def _same(written: str, wanted: str) -> bool:
+    """Each file may carry its own years."""
+    return written == wanted or _YEARS.sub("", written).split() == _YEARS.sub("", wanted).split()
+
+
+def _preamble(lines: list[str]) -> int:
+    return len(list(takewhile(_PREAMBLE.match, lines[:2])))
+
+
+def _opening_comment(lines: list[str]) -> list[tuple[int, str]]:
+    """The numbered lines of the comment that a file starts with, without their markers."""
+    start = next((i for i in range(_preamble(lines), len(lines)) if lines[i].strip()), len(lines) - 1)
+    if lines[start].startswith("/*"):
+        end = next((i + 1 for i in range(start, len(lines)) if "*/" in lines[i]), start)
+    else:
+        end = start + len(list(takewhile(re.compile(r"//|#(?![a-z])").match, lines[start:])))
+    return [(index + 1, _MARKERS.sub("", lines[index].rstrip())) for index in range(start, end)]
+
+
+def _insertion(path: str, lines: list[str], expected: tuple[str, ...]) -> Iterator[Edit]:
+    name = posixpath.basename(path)
+    at = _preamble(lines)
+    for (first, prefix, last), names in _STYLES.items():
+        if {name, posixpath.splitext(name)[1]} & set(names.split()) and at < len(lines):
+            header = filter(None, (first, *((prefix + text).rstrip() for text in expected), last))
+            gap = "\n" if lines[at].strip() else ""
+            yield Edit(Place(path, at + 1), "\n".join(header) + "\n" + gap)

@@ -1,0 +1,111 @@
+"""Compares the code of two fences, without what a translator may change."""
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from functools import cached_property
+from itertools import takewhile
+from operator import eq
+
+from ptodoc.model.page import Fence, Passage
+from ptodoc.model.settings.parity import ParitySettings
+from ptodoc.model.twins import in_english
+
+CHINESE = re.compile("[\u3400-\u9fff]")
+
+_TO_ASCII = {0xFF01 + i: 0x21 + i for i in range(94)} | str.maketrans("、。“”‘’【】×", ",.\"\"''[]x")
+_SLASHES = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
+_TOKEN = r""""(?:[^"\\\n]|\\.)*"|\d+|\w+|\S"""
+# Comments and docstrings match outside the group, and so leave no token.
+_LEXERS = {
+    "slashes": re.compile(rf"{_SLASHES}|({_TOKEN})"),
+    "hash": re.compile(rf"""#.*|\"\"\"(?s:.*?)\"\"\"|'''(?s:.*?)'''|('[^'\n]*'|{_TOKEN})"""),
+    "either": re.compile(rf"(?<!:){_SLASHES}|(?<!\S)(?:#(?![A-Za-z])|;[ ;]).*|({_TOKEN})"),
+}
+_LANGUAGES = {
+    "slashes": "cpp c++ cxx cc hpp c h cuda rust java go js ts tablegen",
+    "hash": "python py pycon bash sh shell console powershell cmake yaml yml toml ini make makefile",
+}
+_LEXER_OF = {language: lexer for lexer, languages in _LANGUAGES.items() for language in languages.split()}
+_PICTURES = frozenset({"mermaid", "plantuml", "dot", "graphviz", "markdown", "md", "math", "latex"})
+_DRAWING = re.compile("[\u2190-\u21ff\u2500-\u25ff]|[+|]--|--[+>]")
+_LAYOUT = frozenset("{};\\")
+_MAX_TOKENS = 1500  # of the differing middle; beyond it, only the first difference is found
+
+
+class Code:
+    def __init__(self, fence: Fence) -> None:
+        self.fence = fence
+        self.text = fence.body.text if fence.body.text.isascii() else fence.body.text.translate(_TO_ASCII)
+        self._lexer = _LEXERS[_LEXER_OF.get(fence.language, "either")]
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        return [token for token in self._lexer.findall(self.text) if token]
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [found.start() for found in self._lexer.finditer(self.text) if found[1]]
+
+    def extent(self, first: int, end: int) -> tuple[int, int]:
+        """The offsets of a run of tokens. An empty run stands before the token that follows it."""
+        if first == end:
+            return (self._starts[min(first, len(self._starts) - 1)],) * 2
+        return self._starts[first], self._starts[end - 1] + len(self.tokens[end - 1])
+
+    def lines_around(self, start: int, end: int) -> str:
+        stop = self.text.find("\n", end)
+        return self.text[self.text.rfind("\n", 0, start) + 1 : stop if stop >= 0 else None]
+
+    def has_placeholder(self, start: int, end: int) -> bool:
+        """Chinese outside strings and comments, on the lines of these offsets."""
+        tokens = self._lexer.findall(self.lines_around(start, end))
+        return any(CHINESE.search(token) for token in tokens if not token.startswith(('"', "'")))
+
+
+def differences(english: Code, chinese: Code, parity: ParitySettings) -> Iterator[tuple[Passage, Passage]]:
+    left, right = english.tokens, chinese.tokens
+    if left == right or not left or not right or not _is_code(english, chinese):
+        return
+    for i, end_i, j, end_j in _changes(left, right):
+        here, there = english.extent(i, end_i), chinese.extent(j, end_j)
+        # A placeholder may reorder its line when translated. A translated string excuses only itself.
+        beside = there if j < end_j else (chinese.extent(max(0, j - 1), j)[0], there[1])
+        if (
+            not _LAYOUT.issuperset(left[i:end_i] + right[j:end_j])
+            and not any(map(CHINESE.search, right[j:end_j]))
+            and not chinese.has_placeholder(*beside)
+            and not _names_twins(english.lines_around(*here), chinese.lines_around(*there), parity)
+        ):
+            yield english.fence.body.part(*here), chinese.fence.body.part(*there)
+
+
+def _names_twins(english: str, chinese: str, parity: ParitySettings) -> bool:
+    """`cat a.md` may become `cat a_zh.md`."""
+    renamed = in_english(parity, chinese)
+    return renamed != chinese and renamed.split("#")[0].split() == english.split("#")[0].split()
+
+
+def _is_code(english: Code, chinese: Code) -> bool:
+    """A fence of no programming language that draws something, or whose words were translated, is prose."""
+    languages = {english.fence.language, chinese.fence.language}
+    if languages & _PICTURES or not languages.isdisjoint(_LEXER_OF):
+        return not languages & _PICTURES
+    is_drawing = _DRAWING.search("".join(english.tokens + chinese.tokens))
+    return not (is_drawing or chinese.has_placeholder(0, len(chinese.text)))
+
+
+def _changes(left: list[str], right: list[str]) -> Iterator[tuple[int, int, int, int]]:
+    head = _shared_start(left, right)
+    tail = _shared_start(left[head:][::-1], right[head:][::-1])
+    a, b = left[head : len(left) - tail], right[head : len(right) - tail]
+    if max(len(a), len(b)) > _MAX_TOKENS:
+        yield head, head + bool(a), head, head + bool(b)
+        return
+    for tag, i, end_i, j, end_j in SequenceMatcher(None, a, b).get_opcodes():
+        if tag != "equal":
+            yield head + i, head + end_i, head + j, head + end_j
+
+
+def _shared_start(left: list[str], right: list[str]) -> int:
+    return sum(takewhile(bool, map(eq, left, right)))

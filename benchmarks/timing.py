@@ -1,0 +1,74 @@
+"""Times commands in turn, so that each meets the same load."""
+
+import contextlib
+import os
+import shutil
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+Command = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Job:
+    commands: Sequence[Command]
+    folder: Path
+    prepare: Callable[[], object] = lambda: None
+
+    def start(self, command: Command) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
+            command, cwd=self.folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
+
+    def seconds(self) -> float:
+        self.prepare()
+        started = time.perf_counter()
+        for command in self.commands:
+            # Status 1 is "found something". Any other failure would time a job that was not done.
+            if (status := self.start(command).wait()) not in (0, 1):
+                raise SystemExit(f"{' '.join(command)} ended with status {status}")
+        return time.perf_counter() - started
+
+    def peak_mebibytes(self) -> float:
+        """Of the whole process tree, shared pages counted once. Sampling is slow, so it is its own run."""
+        self.prepare()
+        peak = 0
+        for command in self.commands:
+            process = self.start(command)
+            while process.poll() is None:
+                with contextlib.suppress(psutil.Error):
+                    parent = psutil.Process(process.pid)
+                    family = [parent, *parent.children(recursive=True)]
+                    peak = max(peak, sum(member.memory_full_info().pss for member in family))
+                time.sleep(0.01)
+        return peak / 2**20
+
+
+def medians(jobs: Sequence[Job], rounds: int) -> list[float]:
+    """After one round that is not counted."""
+    times = [[job.seconds() for job in jobs] for _ in range(rounds + 1)]
+    return [statistics.median(column) for column in zip(*times[1:], strict=True)]
+
+
+def own_cache(folder: Path) -> Callable[[], None]:
+    """Keep ptodoc's cache in `folder`, and return the function that empties it."""
+    os.environ["PTODOC_CACHE_DIR"] = str(folder)
+    return lambda: shutil.rmtree(folder, ignore_errors=True)
+
+
+def editor(path: Path, comment: str) -> Callable[[], None]:
+    """Each call puts a new comment near the top, which moves every line below it."""
+    first, _, rest = path.read_bytes().partition(b"\n")
+    lines: list[bytes] = []
+
+    def edit() -> None:
+        lines.append(comment.format(len(lines)).encode())
+        path.write_bytes(b"\n".join([first, *lines, rest]))
+
+    return edit

@@ -1,0 +1,162 @@
+"""Speed never changes a result."""
+
+import os
+import pickle
+import random
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from ptodoc.engine import cache, store, tree
+
+SWAPS = [
+    ("src0", "srcX"),
+    ("TADD", "TMUL"),
+    ("half", "char"),
+    ("float", "short"),
+    ("dst, ", "dst, extra, "),
+    ("## ", "#  "),
+    (".md)", ".MD)"),
+    ("\n", "\n\n"),
+    ("_IMPL", "_GONE"),
+    ("✅", "❌"),
+    ("#include", '#include "pto/late.hpp"\n#include'),
+]
+
+
+def edit(project, generator):
+    files = sorted(
+        path for path in project.root.rglob("*") if path.suffix in (".md", ".hpp", ".cpp", ".py", ".td")
+    )
+    pages = [path for path in files if path.suffix == ".md"]
+    page = generator.choice(pages)
+    match generator.randrange(10):
+        case 0:
+            page.unlink()
+        case 1:
+            page.rename(page.with_name(generator.choice(["TADD.md", "other.md", "later.md"])))
+        case 2:
+            page.write_bytes(page.read_bytes() + b"\n[Later](later.md#part) in `include/pto/late.hpp`\n")
+        case 3:
+            page.with_name("later.md").write_text(generator.choice(["# Part\n", "# Other\n"]))
+        case 4:
+            project.write({"include/pto/late.hpp": generator.choice(["#define TILES_NPU\n", "\n"])})
+        case 5:
+            project.write({".gitignore": generator.choice(["TS*.md\n", "ops/\n", "\n"])})
+        case 6:
+            project.replace(
+                "ptodoc.toml", *generator.choice([('label = "', 'label = "x'), ("docs/**/", "docs/**/**/")])
+            )
+        case _:
+            path = generator.choice(generator.choice([files, [p for p in files if p.suffix == ".hpp"]]))
+            text, before = path.read_text("utf-8"), path.stat()
+            old, new = generator.choice([swap for swap in SWAPS if swap[0] in text] or SWAPS)
+            path.write_text(text.replace(old, new, 1), "utf-8")
+            os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def outcome(project, *arguments):
+    result = project.run("check", "--format", "json", *arguments)
+    return result.exit_code, result.stdout, result.stderr
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_warm_equals_cold_after_any_edits(sample, monkeypatch, seed):
+    generator = random.Random(seed)
+    if seed % 2:  # trust timestamps at once, as is done for files older than a few seconds
+        monkeypatch.setattr(tree, "_SETTLED_NS", 20_000_000)
+    monkeypatch.setattr(store, "_WORTH_FORKING", 0)
+    seen = set()
+    for step in range(8):
+        for _ in range(generator.randrange(1, 3)):
+            edit(sample, generator)
+        selection = [] if step % 4 == 3 else ["--no-compile"]
+        warm = outcome(sample, *selection, "--jobs", str(generator.choice((1, 2, 3))))
+        assert warm == outcome(sample, *selection, "--no-cache"), step
+        seen.add(warm)
+    assert len(seen) > 3
+
+
+def test_an_edit_within_one_timestamp_tick_is_seen(project, monkeypatch):
+    project.write({"a.md": "# A\n"})
+    stamps, real = {}, tree.Tree.stamp
+    monkeypatch.setattr(tree.Tree, "stamp", lambda self, path: stamps.setdefault(path, real(self, path)))
+    assert project.findings("text") == []
+    project.write({"a.md": "# AB"})
+    assert project.findings("text") == [("text/eof", "a.md", 1)]
+
+
+def test_one_edited_page_is_the_only_one_read_again(sample, monkeypatch):
+    sample.report("--no-compile")
+    sample.replace("docs/en/ops/TEXP.md", "\n", "\n\n")
+    ran, real = [], store.Store._run
+    monkeypatch.setattr(
+        store.Store, "_run", lambda self, *request: ran.append(request[1:]) or real(self, *request)
+    )
+    sample.report("--no-compile")
+    assert [key for reader, key in ran if reader.endswith("read_page")] == ["docs/en/ops/TEXP.md"]
+    assert not [reader for reader, _ in ran if reader.startswith(("cpp.targets", "compiler."))]
+
+
+class Trap:
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return open, (self.path, "w")
+
+
+@pytest.mark.parametrize("damage", ["cut", "flip", "empty", "pickle", "version", "folder"])
+def test_a_damaged_cache_is_only_a_miss(sample, tmp_path, damage):
+    sample.replace("docs/en/index.md", "TEXP(dst, src)", "TEXP(dst)")
+    expected = outcome(sample, "--no-compile")
+    for path in Path(cache.cache_folder()).iterdir():
+        data = path.read_bytes()
+        path.unlink()
+        if damage == "folder":
+            path.mkdir()
+        else:
+            damaged = {
+                "cut": data[: len(data) // 2],
+                "flip": data.replace(b"takes 2", b"takes 9"),
+                "empty": b"",
+                "pickle": pickle.dumps(Trap(str(tmp_path / "ran"))),
+                "version": b"0" * 24 + data[24:].replace(b"takes 2", b"takes 9"),
+            }
+            path.write_bytes(damaged[damage])
+    assert outcome(sample, "--no-compile") == expected
+    assert "takes 2" in expected[1]
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_cache_that_cannot_be_written_is_only_a_miss(sample, tmp_path, monkeypatch):
+    (tmp_path / "file").write_text("")
+    monkeypatch.setenv("PTODOC_CACHE_DIR", str(tmp_path / "file" / "cache"))
+    assert sample.report("--strict")["findings"] == []
+
+
+def test_runs_at_the_same_time_agree(sample):
+    with ThreadPoolExecutor(3) as pool:
+        runs = list(pool.map(lambda _: sample.spawn("check", "--no-compile"), range(3)))
+    assert {(run.returncode, run.stdout) for run in runs} == {
+        (0, sample.spawn("check", "--no-compile").stdout)
+    }
+
+
+def test_the_cache_is_bounded_and_spares_other_files(scratch, monkeypatch):
+    folder = Path(cache.cache_folder())
+    scratch("first").write({"ptodoc.toml": "", "a.md": "# A\n"}).report()
+    (size,) = (path.stat().st_size for path in folder.iterdir())
+    (folder / "notes.txt").write_bytes(b"x" * size * 3)
+    monkeypatch.setattr(cache, "MAX_CACHE_BYTES", size * 2.5)
+    for name in "abcd":
+        scratch(name).write({"ptodoc.toml": "", "a.md": "# A\n"}).report()
+    assert sorted(path.suffix for path in folder.iterdir()) == [".cache", ".cache", ".txt"]
+
+
+def test_no_cache_writes_nothing(sample):
+    before = sorted(sample.root.rglob("*"))
+    sample.report("--no-cache")
+    assert sorted(sample.root.rglob("*")) == before
+    assert not Path(cache.cache_folder()).exists()

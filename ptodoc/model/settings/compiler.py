@@ -1,7 +1,37 @@
 """`[compiler]`: where the compiler's registry, lowerings and DSL are."""
 
-from ptodoc.model.settings.section import Section
+from ptodoc.model.settings.section import Patterns, Regex, Section
+
+
+class Calls(Section, frozen=True):
+    """The C++ functions and macros through which the compiler declares things."""
+
+    register: tuple[str, ...] = ()
+    argument: tuple[str, ...] = ()
+    attribute: tuple[str, ...] = ()
+    category: tuple[str, ...] = ()
+    description: tuple[str, ...] = ()
+    lower: tuple[str, ...] = ()
+    convert: tuple[str, ...] = ()
+    build: tuple[Regex, ...] = ()  # makes a call of an op, and so does not rewrite it
+    diagnose: tuple[Regex, ...] = ()  # its strings are never emitted
 
 
 class CompilerSettings(Section, frozen=True):
-    pass
+    registry: Patterns = ()
+    backends: Patterns = ()
+    passes: Patterns = ()  # conversions, passes and any other code that may consume an op
+    assembler: str = ""  # a TableGen file, in the project or else in the sibling `ptoas`
+    mnemonic_prefixes: tuple[str, ...] = ("",)  # "t" makes `tadd` the same name as `tile.add`
+    python_root: str = ""
+    dsl: dict[str, str] = {}  # a package by the alias that pages and tests give it
+    dsl_wrappers: Patterns = ()
+    ir_wrappers: Patterns = ()
+    debug_handlers: Patterns = ()
+    unit_tests: Patterns = ()
+    system_tests: Patterns = ()
+    manual: Patterns = ()  # the pages that should name every export
+    not_ops: tuple[Regex, ...] = ()  # last parts of dotted names: file endings, attributes, placeholders
+    absent_cues: tuple[Regex, ...] = ()  # a name, for which `@` stands, is said not to exist
+    lowering_cues: tuple[Regex, ...] = ()  # the words in a cell right before a mnemonic that it emits
+    calls: Calls = Calls()

@@ -1,7 +1,29 @@
 """`[matrix]`: the status matrix and its vocabulary."""
 
-from ptodoc.model.settings.section import Section
+from typing import Literal
+
+from ptodoc.model.settings.section import Patterns, Regex, Section
+
+Mark = Literal["yes", "no", "none"]
+
+
+class Total(Section, frozen=True):
+    """A figure in the prose: the rows with the mark in any of the columns ("none": in all of them)."""
+
+    phrases: tuple[Regex, ...] = ()  # the first group is the figure; a space stands for any spacing
+    columns: tuple[str, ...] = ()  # keys of `frontends` or `tests`; without any, every row counts
+    mark: Mark = "yes"
 
 
 class MatrixSettings(Section, frozen=True):
-    pass
+    pages: Patterns = ()
+    # Column headings. The first column holds the assembler op.
+    intrinsic: Regex = ""
+    available: Regex = ""
+    frontends: dict[str, Regex] = {}  # by the registry's namespace
+    tests: dict[str, Regex] = {}
+    # A fix swaps a word for the one at the same position in the other list.
+    yes: tuple[str, ...] = ()
+    no: tuple[str, ...] = ()
+    totals: dict[str, Total] = {}
+    excluded: tuple[Regex, ...] = ()  # phrases that say how many assembler ops are left out on purpose

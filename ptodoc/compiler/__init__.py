@@ -1,0 +1,1 @@
+"""The op registry, lowerings, Python DSL, TableGen and the status matrix become facts."""

@@ -1,0 +1,116 @@
+"""Conversions, and the passes and code generators that consume or insert an op."""
+
+import re
+from collections import defaultdict
+
+from msgspec import Struct
+
+from ptodoc.compiler.outline import Outline, Range, Site
+from ptodoc.model.compiler import (
+    LOWERINGS,
+    OP_NAME,
+    PASSES,
+    REGISTRY,
+    Conversion,
+    Emit,
+    Mention,
+    Passes,
+    namespace,
+)
+from ptodoc.model.facts import Fact, Sources
+from ptodoc.model.finding import Place
+from ptodoc.model.settings.section import says
+
+
+class _File(Struct, frozen=True):
+    conversions: tuple[Conversion, ...] = ()
+    sought: tuple[Mention, ...] = ()
+    built: tuple[str, ...] = ()
+    emits: tuple[Emit, ...] = ()
+
+
+_FILE: Fact[_File] = Fact("compiler.passes:read_file", _File)
+
+
+def read_passes(sources: Sources) -> Passes:
+    files = sources.many(_FILE, sources.files(sources.settings.compiler.passes))
+    registry = sources.get(REGISTRY)
+    conversions: dict[str, list[Conversion]] = defaultdict(list)
+    rewrites: dict[str, dict[str, Place]] = defaultdict(dict)
+    for file in files:
+        for conversion in file.conversions:
+            conversions[conversion.op].append(conversion)
+        for mention in file.sought:
+            if mention.name in registry:
+                rewrites[mention.name].setdefault(mention.place.path, mention.place)
+    return Passes(
+        {op: tuple(found) for op, found in conversions.items()},
+        {op: tuple(places.values()) for op, places in rewrites.items()},
+        tuple(sorted({op for file in files for op in file.built if op in registry})),
+        tuple(emit for file in files for emit in file.emits),
+    )
+
+
+def lowered_namespaces(sources: Sources) -> tuple[str, ...]:
+    lowered = {*sources.get(LOWERINGS).entries, *sources.get(PASSES).conversions}
+    return tuple(sorted({namespace(op) for op in lowered} & set(map(namespace, sources.get(REGISTRY)))))
+
+
+def read_file(sources: Sources, path: str) -> _File:
+    text, settings = sources.text(path), sources.settings
+    calls = settings.compiler.calls
+    if not any(name in text for name in calls.convert):
+        text = _lines_that_matter(text, settings.api.ir_prefix)
+    if not text.strip():
+        return _File()
+    outline = Outline(path, text, settings)
+    conversions, converting = [], set[int]()
+    for site in outline.sites(calls.convert):
+        literals = _literals_reached(outline, site)
+        converting.update(literals)
+        op = outline.op_at(site.at)
+        targets = {outline.op_at(at): None for at in literals if not outline.is_inert(at)}
+        conversions.append(Conversion(op, outline.place(site.at), tuple(t for t in targets if t != op)))
+    sought, built = [], []
+    for at in outline.literals:
+        if (op := outline.op_at(at)) and at not in converting and not outline.is_diagnostic(at):
+            if says(calls.build, outline.code.word(outline.enclosing(at) - 1)):
+                built.append(op)
+            elif not _is_classified(outline, at):
+                sought.append(Mention(op, outline.place(at)))
+    return _File(tuple(conversions), tuple(sought), tuple(built), outline.emits_in(0, len(outline.words)))
+
+
+def _is_classified(outline: Outline, at: int) -> bool:
+    """Code that names an op in one breath with two others sorts ops into kinds, and rewrites none."""
+    start, end = outline.clause(at)
+    return sum(bool(outline.op_at(other)) for other in outline.literals_in(start, end)) >= 3
+
+
+def _lines_that_matter(text: str, prefix: str) -> str:
+    """Passes are most of a compiler: blank all but the lines with an op or a mnemonic, and their lead-in."""
+    lines = text.split("\n")
+    kept = [""] * len(lines)
+    line = offset = 0
+    for found in re.finditer(rf'"(?:{OP_NAME.pattern}"|(?: = )?{re.escape(prefix)}[a-z])', text):
+        line += text.count("\n", offset, found.start())
+        offset = found.start()
+        for at in range(max(0, line - 1), line + 1):
+            if not lines[at].lstrip().startswith(("* ", "/*", "*/", "#")):
+                kept[at] = lines[at]
+        kept[line] += "" if kept[line].rstrip().endswith((",", "(", "||", "&&")) else " ;"
+    return "\n".join(kept)
+
+
+def _literals_reached(outline: Outline, site: Site) -> list[int]:
+    """The op literals of a conversion and of the local helpers that it uses."""
+    ranges: list[Range] = [(site.start + 1, site.end)]
+    seen: set[str] = set()
+    for extent in ranges:
+        for name in outline.names_in(*extent):
+            if name not in seen:
+                seen.add(name)
+                # Lambdas of one name recur from function to function: the last one above is meant.
+                bodies = outline.helpers.get(name, [])
+                ranges += [body for body in bodies if body[0] < extent[1]][-1:] or bodies
+    return [at for extent in ranges for at in outline.literals_in(*extent) if outline.op_at(at)]

@@ -1,0 +1,55 @@
+"""An op along the whole way: intrinsic, assembler op, registry, lowering, wrappers and tests.
+
+A link that is not configured, or whose sibling checkout is absent, is simply empty.
+"""
+
+from msgspec import Struct
+
+from ptodoc.model.api import Op
+from ptodoc.model.compiler import AssemblerOp, Conversion, Lowering, Registration
+from ptodoc.model.dsl import Test, Wrapper
+from ptodoc.model.facts import Fact
+from ptodoc.model.finding import Place
+from ptodoc.model.matrix import Row
+
+
+class CompilerOp(Struct, frozen=True):
+    name: str
+    registration: Registration | None  # None for a dead backend entry
+    lowerings: tuple[Lowering, ...]
+    conversions: tuple[Conversion, ...]
+    rewrites: tuple[Place, ...]
+    wrappers: tuple[Wrapper, ...]
+    handler: Place | None = None
+    tests: tuple[Test, ...] = ()
+
+    @property
+    def lowered(self) -> bool:
+        return bool(self.lowerings or self.conversions or self.rewrites)
+
+    @property
+    def public(self) -> bool:
+        return self.registration is not None and any(wrapper.names for wrapper in self.wrappers)
+
+
+class Chain(Struct, frozen=True):
+    mnemonic: str  # "" when no assembler op belongs to it
+    intrinsics: tuple[Op, ...]  # their places are those of `intrinsic_source(settings)`
+    assembler: AssemblerOp | None
+    # Those that bear its name or emit it, and those that convert to one of these under the same name.
+    ops: tuple[CompilerOp, ...]
+    rows: tuple[Row, ...]  # one per language
+
+
+# By any name: "TAXPY", "pto.taxpy", "tile.axpy" or "pl.axpy". Usually one chain, none for an unknown name,
+# and several, best first, where one op stands for several mnemonics.
+CHAIN: Fact[tuple[Chain, ...]] = Fact("compiler.lookup:chains_named", tuple[Chain, ...])
+
+# By mnemonic, in the assembler's order. Without an assembler, the matrix and the backends name them.
+CHAINS: Fact[dict[str, Chain]] = Fact("compiler.chain:read_chains", dict[str, Chain])
+
+# The same without tests and debug handlers, which take reading many files.
+BARE_CHAINS: Fact[dict[str, Chain]] = Fact("compiler.chain:link_chains", dict[str, Chain])
+
+# By name, without tests and debug handlers.
+COMPILER_OPS: Fact[dict[str, CompilerOp]] = Fact("compiler.chain:compiler_ops", dict[str, CompilerOp])

@@ -1,0 +1,30 @@
+"""What `ptodoc show` tells about an op."""
+
+from msgspec import Struct
+
+from ptodoc.model.facts import Fact
+from ptodoc.model.finding import Place
+
+
+class Item(Struct, frozen=True):
+    text: str
+    place: Place | None = None  # absolute when it is in a sibling
+
+
+class Link(Struct, frozen=True):
+    """One link of the chain. One that does not apply to the project is left out."""
+
+    name: str
+    items: tuple[Item, ...] = ()
+    missing: tuple[str, ...] = ()
+    unknown: str = ""  # why it could not be looked at, with the remedy
+
+
+class Checklist(Struct, frozen=True):
+    names: tuple[str, ...]
+    links: tuple[Link, ...]
+
+
+# By any name of an op. The second leaves out the element types, which take compiling.
+CHECKLISTS: Fact[tuple[Checklist, ...]] = Fact("compiler.checklist:with_dtypes", tuple[Checklist, ...])
+QUICK_CHECKLISTS: Fact[tuple[Checklist, ...]] = Fact("compiler.checklist:checklists", tuple[Checklist, ...])

@@ -1,0 +1,146 @@
+"""The compiler's C++ side and its assembler: what is registered, and what becomes of it."""
+
+import re
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+
+from msgspec import Struct
+
+from ptodoc.model.facts import Fact
+from ptodoc.model.finding import Place
+from ptodoc.model.settings import Settings
+
+OP_NAME = re.compile(r"[a-z]\w*(?:\.[a-z]\w*)+", re.ASCII)
+
+
+def namespace(op: str) -> str:
+    return op.rpartition(".")[0]
+
+
+def leaf(op: str) -> str:
+    return op.rpartition(".")[2]
+
+
+def mnemonic_key(mnemonic: str, settings: Settings) -> str:
+    """Dots and underscores differ freely between an op, its mnemonic and its intrinsic."""
+    return re.sub(r"[._:]", "", mnemonic.lower().removeprefix(settings.api.ir_prefix))
+
+
+def same_name_keys(op: str, settings: Settings) -> list[str]:
+    """The keys of the mnemonics that bear an op's name. Ops in nested namespaces have none."""
+    prefixes = () if "." in namespace(op) else settings.compiler.mnemonic_prefixes
+    return [prefix + mnemonic_key(leaf(op), settings) for prefix in prefixes]
+
+
+class Mention(Struct, frozen=True, array_like=True, gc=False):
+    name: str
+    place: Place
+
+
+class Argument(Struct, frozen=True, array_like=True, gc=False):
+    name: str
+    description: str
+
+
+class Attribute(Struct, frozen=True, array_like=True, gc=False):
+    name: str
+    type: str
+
+
+class Registration(Struct, frozen=True, array_like=True):
+    op: str
+    place: Place
+    category: str
+    description: str
+    arguments: tuple[Argument, ...]
+    attributes: tuple[Attribute, ...]
+
+
+class Emit(Struct, frozen=True, array_like=True, gc=False):
+    """A mnemonic in the compiler's source. One that is put together at run time has `*` for the gap."""
+
+    mnemonic: str
+    place: Place
+    certain: bool = True
+
+
+class Lowering(Struct, frozen=True, array_like=True):
+    """A backend entry."""
+
+    op: str
+    place: Place
+    emits: tuple[Emit, ...]  # in the entry itself, or else in the nearest helpers that emit anything
+    indirect: tuple[Emit, ...] = ()  # in helpers beyond those, such as views made for an operand
+    arity: int | None = None  # the number in `"tile.add", "pto.tadd", 2`
+
+    @property
+    def mnemonics(self) -> list[str]:
+        return list(dict.fromkeys(emit.mnemonic for emit in self.emits))
+
+    @property
+    def known(self) -> bool:
+        return bool(self.emits) and all(emit.certain for emit in self.emits)
+
+    def may_emit(self, mnemonic: str) -> bool:
+        return any_is((*self.emits, *self.indirect), mnemonic)
+
+
+def any_is(emits: Iterable[Emit], mnemonic: str) -> bool:
+    return any(e.mnemonic == mnemonic if e.certain else fnmatchcase(mnemonic, e.mnemonic) for e in emits)
+
+
+class Conversion(Struct, frozen=True, array_like=True):
+    op: str
+    place: Place
+    targets: tuple[str, ...]  # every op that it may build
+
+
+class Lowerings(Struct, frozen=True):
+    entries: dict[str, tuple[Lowering, ...]]
+    emits: tuple[Emit, ...]  # all of them, whether an entry leads there or not
+
+
+class Passes(Struct, frozen=True):
+    conversions: dict[str, tuple[Conversion, ...]]
+    rewrites: dict[str, tuple[Place, ...]]  # where a pass looks for an op, once per file
+    built: tuple[str, ...]  # the ops that passes insert
+    emits: tuple[Emit, ...]
+
+
+class AssemblerOp(Struct, frozen=True, array_like=True):
+    mnemonic: str
+    place: Place  # absolute when it is in a sibling
+    base: str  # its TableGen class
+    summary: str
+    operands: tuple[str, ...]
+
+
+class Assembler(Struct, frozen=True):
+    ops: dict[str, AssemblerOp] = {}  # of the configured file, in its order
+    included: tuple[str, ...] = ()  # mnemonics of the files that it includes
+    problem: str = ""  # why nothing can be judged by it, with the remedy
+
+    def has(self, mnemonic: str) -> bool:
+        return mnemonic in self.ops or mnemonic in self.included
+
+
+REGISTRY: Fact[dict[str, Registration]] = Fact("compiler.registry:read_registry", dict[str, Registration])
+LOWERINGS: Fact[Lowerings] = Fact("compiler.lowerings:read_lowerings", Lowerings)
+PASSES: Fact[Passes] = Fact("compiler.passes:read_passes", Passes)
+ASSEMBLER: Fact[Assembler] = Fact("compiler.siblings:read_assembler", Assembler)
+
+# The namespaces in which some op is lowered or converted. Others hold fixtures or host-side helpers.
+NAMESPACES: Fact[tuple[str, ...]] = Fact("compiler.passes:lowered_namespaces", tuple[str, ...])
+
+# Why intrinsics cannot be judged, with the remedy; "" when they can.
+NO_INTRINSICS: Fact[str] = Fact("compiler.siblings:intrinsics_problem", str)
+
+ASSEMBLER_SIBLING = "ptoas"
+INTRINSIC_SIBLING = "pto-isa"
+
+
+def intrinsic_source(settings: Settings) -> str | None:
+    """The `source` to ask for API facts: "" for the project itself, None when there is none."""
+    if settings.api.headers:
+        return ""
+    return INTRINSIC_SIBLING if INTRINSIC_SIBLING in settings.sources else None

@@ -1,0 +1,51 @@
+"""A status matrix: one row per assembler op, in counted groups, with totals in the prose."""
+
+from msgspec import Struct
+
+from ptodoc.model.compiler import Mention
+from ptodoc.model.facts import Fact
+from ptodoc.model.finding import Place
+from ptodoc.model.settings.matrix import Mark
+
+AVAILABLE = "available"
+
+
+class Cell(Struct, frozen=True, array_like=True, gc=False):
+    heading: str
+    mark: Mark
+    place: Place  # of the mark
+    opposite: str  # the word that a fix writes
+
+
+class Row(Struct, frozen=True, array_like=True):
+    mnemonic: str
+    place: Place
+    intrinsics: tuple[Mention, ...]  # the words of its intrinsic cell that claim to be ops
+    cells: dict[str, Cell]  # by a key of `matrix.frontends` or `matrix.tests`, or AVAILABLE
+
+    def mark(self, column: str) -> Mark:
+        return self.cells[column].mark if column in self.cells else "none"
+
+
+class Figure(Struct, frozen=True, array_like=True):
+    """A number that a page states, and what its rows give."""
+
+    subject: str
+    place: Place
+    stated: int
+    counted: int
+
+
+class Matrix(Struct, frozen=True):
+    place: Place  # of the header row
+    rows: tuple[Row, ...]
+    figures: tuple[Figure, ...]
+    excluded: int  # how many assembler ops it says that it leaves out
+
+
+class Matrices(Struct, frozen=True):
+    pages: tuple[Matrix, ...]
+    problems: tuple[str, ...]  # why a configured page could not be read, with the remedy
+
+
+MATRICES: Fact[Matrices] = Fact("compiler.matrix:read_matrices", Matrices)

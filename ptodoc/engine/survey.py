@@ -31,12 +31,15 @@ _CHINESE_FOLDER = re.compile(r"(?:^|/)(?:zh(?:[-_](?:cn|hans))?|cn)/", re.IGNORE
 _CHINESE_SUFFIX = re.compile(r"[._-](?:zh(?:[-_](?:cn|hans))?|cn)(?=\.md$)", re.IGNORECASE)
 # Such macros stand for a keyword, and say nothing of what is public.
 _SPECIFIER = re.compile("INLINE|CONSTEXPR|NODISCARD|NOEXCEPT|DEPRECATED|UNUSED")
+# A change log rightly shows an API that is no more.
+_HISTORY = re.compile(r"(?:^|/)(?:change-?log|changes|history|release[-_]?notes)[^/]*\.md$", re.IGNORECASE)
 _SOME, _MOST = 0.25, 0.8
 
 
 class Survey(Struct, frozen=True):
     """Every field is the setting of that name, or empty where nothing was found."""
 
+    pages: list[str]
     exclude: list[str]
     folders: list[list[str]]
     suffixes: list[str]
@@ -50,10 +53,14 @@ def survey(project: Project) -> Survey:
     with project.facts() as facts:
         pages = facts.files(project.settings.pages)
         vendored = {_up_to(path, _VENDORED) for path in pages} - {""}
-        pages = tuple(path for path in pages if not _up_to(path, _VENDORED))
+        history = [path for path in pages if _HISTORY.search(path) and not _up_to(path, _VENDORED)]
+        pages = tuple(path for path in pages if path not in history and not _up_to(path, _VENDORED))
         headers = facts.files(_HEADERS)
     found = Survey(
-        [f"/{folder}/" for folder in sorted(vendored)], _twin_folders(pages), _twin_suffixes(pages)
+        ["*.md", *(f"!/{path}" for path in history)],
+        [f"/{folder}/" for folder in sorted(vendored)],
+        _twin_folders(pages),
+        _twin_suffixes(pages),
     )
     headers = tuple(path for path in headers if _up_to(path, ("include",))) or headers
     if not headers:

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from ptodoc.engine.survey import Survey
 from ptodoc.report.terminal import json_line
 
-_PATTERNS = 'Patterns are as in .gitignore, and "..." stands for the default list.'
 _RULES = '# `ptodoc explain` lists the rules. A rule or group is "error", "warning" or "off".'
 
 
@@ -19,8 +18,12 @@ def for_preset(preset: str, sources: Mapping[str, str]) -> str:
 def for_survey(found: Survey, vocabulary: str, sources: Mapping[str, str]) -> str:
     top = [
         *_setting("The words that PTO pages use for operands, types and targets.", "extends", vocabulary),
-        *_setting(f"The pages to check. {_PATTERNS}", "pages", ["*.md"]),
-        *_setting("Other people's code.", "exclude", found.exclude and ["...", *found.exclude]),
+        *_setting("The pages to check, as .gitignore patterns.", "pages", found.pages),
+        *_setting(
+            'Other people\'s code. "..." stands for the default list.',
+            "exclude",
+            found.exclude and ["...", *found.exclude],
+        ),
     ]
     parity = [
         *_setting("An English folder, then its Chinese twin.", "folders", found.folders),

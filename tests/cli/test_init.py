@@ -20,6 +20,7 @@ LIBRARY = {
     "docs/en/api/area.md": "# area\n\n```cpp\nGEO_API double area(double width, double height);\n```\n",
     "docs/zh_CN/api/area.md": "# area\n\n```cpp\nGEO_API double area(double width, double height);\n```\n",
     "README.md": "# geo\n",
+    "CHANGELOG.md": "Added `area(1)`.\n",
     "README_CN.md": "# geo\n",
 }
 
@@ -33,7 +34,7 @@ def initialised(project, *arguments):
 def test_a_library_gets_its_headers_pages_and_twins(scratch):
     project = scratch("geo").write(LIBRARY)
     assert initialised(project) == {
-        "pages": ["*.md"],
+        "pages": ["*.md", "!/CHANGELOG.md"],
         "exclude": ["...", "/third_party/"],
         "api": {
             "headers": ["include/geo/shapes.hpp"],

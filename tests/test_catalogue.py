@@ -8,22 +8,29 @@ ENTRIES = read_entries()
 
 
 def lay_out(project, entry, variant):
-    project.write({name: text.encode() for name, text in (entry.example.files | variant).items()})
+    """Returns the arguments that the example is checked with."""
+    project.write({name: text.encode() for name, text in entry.example.files.items()})
+    if entry.example.since:
+        project.git("init", "-q")
+        project.git("add", ".")
+        project.git("commit", "-qm", "before")
+    project.write({name: text.encode() for name, text in variant.items()})
+    return ["--since", "HEAD"] if entry.example.since else []
 
 
 @pytest.mark.parametrize("rule", ENTRIES)
 def test_the_bad_example_breaks_the_rule(project, rule):
     entry = ENTRIES[rule]
-    lay_out(project, entry, entry.example.bad)
-    report = project.report("--select", rule)
+    arguments = lay_out(project, entry, entry.example.bad)
+    report = project.report("--select", rule, *arguments)
     assert {finding["rule"] for finding in report["findings"]} == {rule}
     assert any(finding["fixable"] for finding in report["findings"]) == entry.fixable
     if entry.fixable:
-        assert project.findings(rule, "--fix") == []
+        assert project.findings(rule, "--fix", *arguments) == []
 
 
 @pytest.mark.parametrize("rule", ENTRIES)
 def test_the_good_example_keeps_the_rule(project, rule):
-    lay_out(project, ENTRIES[rule], ENTRIES[rule].example.good)
-    report = project.report("--select", rule)
+    arguments = lay_out(project, ENTRIES[rule], ENTRIES[rule].example.good)
+    report = project.report("--select", rule, *arguments)
     assert (report["findings"], report["skipped"]) == ([], [])

@@ -29,13 +29,13 @@ def baseline(
     """Record today's findings, so that only new ones fail. Rules that do not run keep their entries."""
     project = open_project(root, sources, not no_cache, jobs or 0)
     with project.facts() as facts:
-        report = run.check_facts(facts, run.Request(select, ignore, not no_compile, baseline=False))
+        report = run.to_record(facts, run.Request(select, ignore, not no_compile))
         result = update(facts, report, prune)
     changed = result.new != result.old
     if changed and not write(project.root, Change(FILE, result.old, result.new)):
         raise Failure(f"{FILE} changed meanwhile, and was left as it is", "Run again.")
-    for skipped in report.skipped:
-        click.echo(not_run(skipped))
+    for line in not_run(report.skipped):
+        click.echo(line)
     holds = f"{FILE} holds {counted(result.entries, 'finding')}"
     if result.old is None:
         click.echo(f"{holds}. Commit it: `ptodoc check` now reports only new ones.")

@@ -17,6 +17,12 @@ from ptodoc.report import json, statistics, text
 _FORMATS = ("text", "json", "sarif", "github", "gitlab")
 
 
+def _named(ctx: click.Context, option: click.Parameter, revision: str | None) -> str:
+    if revision == "":  # a CI variable that is not set
+        raise click.BadParameter("the revision is empty")
+    return revision or ""
+
+
 @click.command()
 @click.argument("paths", nargs=-1, type=click.Path())
 @project_options
@@ -25,6 +31,9 @@ _FORMATS = ("text", "json", "sarif", "github", "gitlab")
 @click.option("--fix", is_flag=True, help="Apply the fixes, then report what is left.")
 @click.option("--diff", is_flag=True, help="Print the fixes as a patch, and change nothing.")
 @click.option("--strict", is_flag=True, help="Fail on warnings and skipped rules too.")
+@click.option(
+    "--since", metavar="REV", callback=_named, help="Only what is new against the merge base with REV."
+)
 @click.option("--no-baseline", is_flag=True, help="Report what the baseline records too.")
 @click.option("--statistics", "count", is_flag=True, help="Count the findings of each rule.")
 def check(
@@ -37,6 +46,7 @@ def check(
     fix: bool,
     diff: bool,
     strict: bool,
+    since: str,
     no_baseline: bool,
     count: bool,
     no_compile: bool,
@@ -46,7 +56,7 @@ def check(
     """Check the docs against the source. PATHS limit what is reported, never what is known."""
     project = open_project(root, sources, not no_cache, jobs or 0)
     within = tuple(_in_root(project.root, path) for path in paths)
-    request = run.Request(select, ignore, not no_compile, within, not no_baseline)
+    request = run.Request(select, ignore, not no_compile, within, not no_baseline, since)
     fixed = 0
     if diff or fix:
         from ptodoc.engine import fix as fixing

@@ -15,6 +15,7 @@ from ptodoc.engine.identity import Identity, cancel, identical, identify, in_any
 from ptodoc.model.facts import Sources
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Finding, Report
+from ptodoc.model.rule import RULES
 
 FILE = "ptodoc-baseline.jsonl"
 VERSION = 1
@@ -98,9 +99,20 @@ def subtract(sources: Sources, report: Report, suspects: Container[Finding] = ()
     new, unused = _compare(sources, ordered, parse(sources.text(FILE)))
     tallies = {
         "in_baseline": len(ordered) - len(new),
-        "fixed_since_baseline": sum(entry.rule in report.rules for entry in unused),
+        "fixed_since_baseline": _count_fixed(sources, report, unused),
     }
     return replace(report, findings=tuple(new), tallies=report.tallies | tallies)
+
+
+def _count_fixed(sources: Sources, report: Report, unused: Iterable[Identity]) -> int:
+    """An entry may be unused only because, in this run, its finding yields to another rule's."""
+    rules = sources.get(RULES)
+    found = {(finding.rule, finding.place.path) for finding in report.findings}
+    return sum(
+        entry.rule in report.rules
+        and all((rule, entry.path) not in found for rule in rules[entry.rule].yields_to)
+        for entry in unused
+    )
 
 
 def update(sources: Sources, report: Report, prune: bool) -> Update:

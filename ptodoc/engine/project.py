@@ -1,16 +1,18 @@
 """A project on disk, and the way to its facts."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 
 import msgspec
 
 from ptodoc.engine import cache as cache_file
+from ptodoc.engine.cache import Snapshot
 from ptodoc.engine.config import load_settings
 from ptodoc.engine.store import Progress, Store
 from ptodoc.engine.tree import Seen, digest
+from ptodoc.model.failure import Failure
 from ptodoc.model.settings import Settings
 
 
@@ -22,11 +24,9 @@ class Project(msgspec.Struct, frozen=True):
     progress: Progress | None = None
 
     @contextmanager
-    def facts(self) -> Iterator[Store]:
+    def facts(self) -> Iterator["WorkTree"]:
         """The project as it is now. After changing a file, enter again."""
-        name = digest(os.fsencode(self.root) + msgspec.msgpack.encode(self.settings))
-        path = os.path.join(cache_file.cache_folder(), f"{name}.cache")
-        snapshot = cache_file.load(path) if self.use_cache else cache_file.Snapshot(Seen(), {})
+        snapshot = self.load()
         with ExitStack() as stack:
             scratch = stack.enter_context(cache_file.scratch_folder(self.use_cache))
 
@@ -36,11 +36,68 @@ class Project(msgspec.Struct, frozen=True):
                 other = msgspec.structs.replace(self, root=root, settings=load_settings(root))
                 return stack.enter_context(other.facts())
 
-            store = Store(self.root, self.settings, snapshot, self.jobs or _cores(), sibling, scratch)
-            store.progress = self.progress or store.progress
+            store = WorkTree(self, snapshot, sibling, scratch)
             yield store
         if self.use_cache and (fresh := store.snapshot()):
-            cache_file.save(path, fresh)
+            cache_file.save(self.cache_path(), fresh)
+
+    def cache_path(self, commit: str = "") -> str:
+        name = digest(os.fsencode(self.root + commit) + msgspec.msgpack.encode(self.settings))
+        return os.path.join(cache_file.cache_folder(), f"{name}.cache")
+
+    def load(self, commit: str = "") -> Snapshot:
+        return cache_file.load(self.cache_path(commit)) if self.use_cache else Snapshot(Seen(), {})
+
+
+class WorkTree(Store):
+    """The facts of the files on disk, and the way to those of a revision."""
+
+    def __init__(
+        self, project: Project, snapshot: Snapshot, sibling: Callable[[str], Store], scratch: str
+    ) -> None:
+        super().__init__(project.root, project.settings, snapshot, project.jobs or _cores(), sibling, scratch)
+        self.progress = project.progress or self.progress
+        self._project = project
+
+    @contextmanager
+    def at(self, commit: str, need: Callable[[Store], object]) -> Iterator[Store]:
+        """The project at a commit, once `need` has succeeded on it.
+
+        It is read under today's settings, so that changing them does not make old faults new. Where they do
+        not fit it, as when a header has moved, it is read under its own.
+        """
+        from ptodoc.engine.revision import export, temporary_folder
+
+        with temporary_folder() as folder, temporary_folder() as scratch:
+            export(self.root, commit, folder)
+            for own in (False, True):
+                with ExitStack() as stack:
+                    try:
+                        settings = self._settings_in(folder) if own else self.settings
+                        need(store := stack.enter_context(self._revision(commit, folder, scratch, settings)))
+                    except Failure as failure:
+                        if not own:
+                            continue
+                        problem = failure.problem.replace(folder + os.sep, "")
+                        raise Failure(f"at {commit[:10]}: {problem}", "Name a later revision.") from failure
+                    yield store
+                    return
+
+    def _settings_in(self, folder: str) -> Settings:
+        return msgspec.structs.replace(load_settings(folder), sources=self.settings.sources)
+
+    @contextmanager
+    def _revision(self, commit: str, folder: str, scratch: str, settings: Settings) -> Iterator[Store]:
+        """Facts go by relative path and content, so the work tree's serve. Only the others are stored."""
+        project = msgspec.structs.replace(self._project, settings=settings)
+        shared = self._nodes if settings == self.settings else {}
+        snapshot = Snapshot(Seen(), shared | project.load(commit).nodes)
+        store = Store(folder, settings, snapshot, self.jobs, self._sibling, scratch)
+        store.progress = self.progress
+        yield store
+        if project.use_cache and (fresh := store.snapshot()):
+            own = {request: node for request, node in fresh.nodes.items() if node is not shared.get(request)}
+            cache_file.save(project.cache_path(commit), Snapshot(Seen(), own))
 
 
 def _cores() -> int:

@@ -1,15 +1,19 @@
 """One check of a project, as the command line, the hook and the MkDocs plugin all run it."""
 
+from functools import partial
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ptodoc.engine import baseline
 from ptodoc.engine.catalogue import expand, severities
-from ptodoc.engine.project import Project
+from ptodoc.engine.project import Project, WorkTree
 from ptodoc.model.facts import Fact, Facts, Sources
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Report, Skipped
 from ptodoc.model.rule import RULES
+
+STALE = "parity/stale"  # the one rule that compares two revisions
 
 _REPORT: Fact[Report] = Fact("engine.collect:collect", Report)
 _UNRECORDED: Fact[Report] = Fact("engine.run:unrecorded", Report)
@@ -21,6 +25,7 @@ class Request(Struct, frozen=True):
     compile: bool = True
     paths: tuple[str, ...] = ()  # relative to the root; they limit what is reported
     baseline: bool = True  # leave out what the baseline records
+    since: str = ""  # a revision: leave out what the merge base with it had
 
 
 def check(project: Project, request: Request) -> Report:
@@ -30,15 +35,37 @@ def check(project: Project, request: Request) -> Report:
 
 def check_facts(facts: Sources, request: Request) -> Report:
     runnable, skipped = _select(facts, request)
+    selection = ",".join(name for name in runnable if name != STALE)
     recorded = request.baseline and baseline.exists(facts)
-    report = Report((), (), {"pages": 0, "ops": 0}, ())
-    if runnable:
-        report = facts.get(_UNRECORDED if recorded else _REPORT, ",".join(runnable))
+    if request.since:
+        from ptodoc.engine.since import new_since
+
+        assert isinstance(facts, WorkTree)  # as `Project.facts` gives them
+        report = new_since(facts, request.since, partial(_report, selection), STALE in runnable, recorded)
+    else:
+        report = facts.get(_UNRECORDED, selection) if recorded and selection else _report(selection, facts)
     folders = tuple(f"{path}/" for path in request.paths)
     findings = report.findings
     if folders and "./" not in folders:
         findings = tuple(finding for finding in findings if f"{finding.place.path}/".startswith(folders))
     return replace(report, findings=findings, skipped=tuple(sorted((*report.skipped, *skipped))))
+
+
+def to_record(facts: Sources, request: Request) -> Report:
+    """For a baseline: also the findings that yield to another rule's, and so appear in a run without it."""
+    report = check_facts(facts, replace(request, baseline=False))
+    rules = facts.get(RULES)
+    findings = dict.fromkeys(report.findings)
+    for name in report.rules:
+        if any(finding.rule in rules[name].yields_to for finding in report.findings):
+            findings |= dict.fromkeys(_report(name, facts).findings)
+    return replace(report, findings=tuple(findings))
+
+
+def _report(selection: str, facts: Facts) -> Report:
+    if selection:
+        return facts.get(_REPORT, selection)
+    return Report((), (), {"pages": len(facts.files(facts.settings.pages)), "ops": 0}, ())
 
 
 def unrecorded(sources: Sources, selection: str) -> Report:
@@ -54,7 +81,10 @@ def _select(facts: Facts, request: Request) -> tuple[list[str], list[Skipped]]:
     for name in severities(rules, facts.settings):
         if name not in wanted or (rules[name].compiles and not request.compile):
             continue
-        if absent := [source for source in rules[name].sources if source not in facts.settings.sources]:
+        if name == STALE and not request.since:
+            if name in request.select:
+                skipped.append(Skipped(name, "it compares two revisions: pass --since REV"))
+        elif absent := [source for source in rules[name].sources if source not in facts.settings.sources]:
             options = " ".join(f"--source {source}=DIR" for source in absent)
             skipped.append(Skipped(name, f"it needs a checkout of {' and '.join(absent)}: pass {options}"))
         else:

@@ -1,5 +1,7 @@
 """Findings as a reviewer would write them."""
 
+from collections.abc import Iterable
+
 from click import style
 
 from ptodoc.model.finding import Finding, Report, Skipped
@@ -15,14 +17,18 @@ def render(report: Report, colour: bool = False) -> str:
 
 
 def ending(report: Report) -> str:
-    lines = [*map(not_run, report.skipped), summary(report)]
+    lines = [*not_run(report.skipped), summary(report)]
     if report.tallies.get("fixed_since_baseline"):
         lines.append("`ptodoc baseline --prune` drops the fixed entries, so that those faults cannot return.")
     return "\n".join(lines)
 
 
-def not_run(skipped: Skipped) -> str:
-    return f"skipped[{skipped.rule}]: {printable(skipped.reason)}"
+def not_run(skips: Iterable[Skipped]) -> list[str]:
+    """One line for each reason."""
+    rules: dict[str, list[str]] = {}
+    for skipped in skips:
+        rules.setdefault(skipped.reason, []).append(skipped.rule)
+    return [f"skipped[{', '.join(names)}]: {printable(reason)}" for reason, names in rules.items()]
 
 
 def remarks(finding: Finding) -> list[str]:

@@ -116,3 +116,12 @@ def test_no_text_forges_an_annotation(form):
         assert not re.search(r"##(vso)?\[|[\x00-\x09\x0b-\x1f\x85\u2028]", output)
         if form is json_report:
             assert json.loads(output)["findings"][0]["message"] == forged
+
+
+def test_rules_that_are_skipped_for_one_reason_share_a_line():
+    skips = [
+        Skipped("a/one", "no sibling"),
+        Skipped("a/other", "no compiler"),
+        Skipped("a/two", "no sibling"),
+    ]
+    assert text.not_run(skips) == ["skipped[a/one, a/two]: no sibling", "skipped[a/other]: no compiler"]

@@ -1,0 +1,108 @@
+"""Reads a repository's objects. No command here looks at the index or the work tree, or writes to `.git`."""
+
+import os
+import subprocess
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ptodoc.model.failure import Failure
+
+# Git sets these for a hook. They would make a subfolder pass for the top, or name another repository.
+_HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
+_DEEPEN = (
+    "This clone is shallow: run `git fetch --unshallow`, or check out with `fetch-depth: 0` "
+    "(GitHub Actions) or `GIT_DEPTH: 0` (GitLab CI)."
+)
+
+LINK, SUBMODULE = "120000", "160000"
+
+
+class TreeEntry(NamedTuple):
+    mode: str
+    object: str
+    path: str
+
+
+def _start(folder: str, *arguments: str) -> "subprocess.Popen[bytes]":
+    env = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
+    pipe = subprocess.PIPE
+    try:
+        return subprocess.Popen(
+            ["git", *arguments],
+            cwd=folder,
+            env=env | {"GIT_NO_LAZY_FETCH": "1"},
+            stdin=pipe,
+            stdout=pipe,
+            stderr=pipe,
+        )
+    except FileNotFoundError as error:
+        raise Failure("git is needed to read a revision, and is not on the PATH", "Install git.") from error
+
+
+def run(folder: str, *arguments: str) -> str:
+    """Git's output. Status 1 is its "no" or "they differ", and no failure."""
+    process = _start(folder, *arguments)
+    output, complaint = process.communicate()
+    if process.returncode not in (0, 1):
+        raise Failure(
+            f"git cannot read {folder}: {complaint.decode(errors='replace').strip()}",
+            "Revisions are compared in a git checkout: run there, or pass --root.",
+        )
+    return os.fsdecode(output).removesuffix("\n")
+
+
+def find_commit(folder: str, revision: str) -> str:
+    """The commit's full name, or ""."""
+    # In two steps: a suffix would become part of the text that `:/text` searches for.
+    name = run(folder, "rev-parse", "--quiet", "--verify", "--end-of-options", revision)
+    return run(folder, "rev-parse", "--quiet", "--verify", f"{name}^{{commit}}") if name.isalnum() else ""
+
+
+def commit(folder: str, revision: str) -> str:
+    if found := find_commit(folder, revision):
+        return found
+    remedy = "Check the name, or bring it here with `git fetch`."
+    if _is_shallow(folder):
+        remedy = f"{_DEEPEN} A branch that was not cloned also needs `git fetch origin NAME:NAME`."
+    elif not find_commit(folder, "HEAD"):
+        remedy = "Nothing is committed yet, so there is nothing to compare with."
+    raise Failure(f"this repository has no revision `{revision}`", remedy)
+
+
+def merge_base(folder: str, revision: str) -> str:
+    """Where the work tree's history left `revision`. A merge under way counts as made."""
+    heads = filter(None, (commit(folder, "HEAD"), find_commit(folder, "MERGE_HEAD")))
+    if base := run(folder, "merge-base", commit(folder, revision), *heads):
+        return base
+    remedy = _DEEPEN if _is_shallow(folder) else "Name a branch or commit that this one grew from."
+    raise Failure(f"`{revision}` and HEAD have no commit in common here", remedy)
+
+
+def _is_shallow(folder: str) -> bool:
+    return run(folder, "rev-parse", "--is-shallow-repository") == "true"
+
+
+def entries(folder: str, commit: str) -> list[TreeEntry]:
+    """What a commit holds below `folder`, with paths from there."""
+    found = []
+    for row in filter(None, run(folder, "ls-tree", "-r", "-z", commit).split("\0")):
+        about, _, path = row.partition("\t")
+        mode, _, name = about.split()
+        found.append(TreeEntry(mode, name, path))
+    return found
+
+
+def contents(folder: str, files: Iterable[TreeEntry]) -> Iterator[tuple[TreeEntry, bytes]]:
+    """As committed: no filter, and so no program that the repository configures, is run."""
+    with _start(folder, "cat-file", "--batch") as process:
+        assert process.stdin and process.stdout
+        for file in files:
+            process.stdin.write(f"{file.object}\n".encode())
+            process.stdin.flush()
+            header = process.stdout.readline().split()
+            if len(header) != 3:
+                raise Failure(
+                    f"this clone lacks an earlier version of {file.path}",
+                    "Clone without --filter, or run `git fetch --refetch --no-filter`.",
+                )
+            yield file, process.stdout.read(int(header[2]) + 1)[:-1]

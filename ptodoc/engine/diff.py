@@ -1,0 +1,72 @@
+"""`ptodoc diff`: the API at two revisions, and the pages that each change reaches."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import nullcontext
+
+from msgspec.structs import replace
+
+from ptodoc.checks.op_pages import loose, stem
+from ptodoc.engine import git
+from ptodoc.engine.api_changes import OpChange, Revisit, Surface, compare
+from ptodoc.engine.project import Project
+from ptodoc.engine.store import Store
+from ptodoc.model.api import API, SUBJECTS
+from ptodoc.model.backend import BACKENDS
+from ptodoc.model.facts import Facts
+from ptodoc.model.failure import Failure
+
+
+def diff(project: Project, old: str, new: str | None) -> list[OpChange]:
+    """Without `new`, the work tree is the later side."""
+    if not project.settings.api.headers:
+        raise Failure("this project names no API headers", "Set `api.headers`, or run `ptodoc init`.")
+    first, second = git.commit(project.root, old), new is not None and git.commit(project.root, new)
+    with (
+        project.facts() as now,
+        now.at(second, _surface) if second else nullcontext(now) as after,
+    ):
+        surface = _surface(after)  # first, so that the earlier side finds the work tree's facts
+        with now.at(first, _surface) as before:
+            return _with_pages(before, after, list(compare(_surface(before), surface)))
+
+
+def _surface(facts: Facts) -> Surface:
+    if not facts.settings.api.headers:
+        return Surface({}, {})
+    return Surface({op.qualified: op for op in facts.get(API).ops}, facts.get(BACKENDS).ops)
+
+
+def _with_pages(before: Store, after: Store, changes: Sequence[OpChange]) -> list[OpChange]:
+    """An op's own pages; those that call it, if an overload changed or went; any that name a removed op."""
+    mentions = _mentions(after, {change.op.name for change in changes})
+    result = []
+    for change in changes:
+        side = before if change.kind == "removed" else after
+        breaks_calls = any(overload.old for overload in change.overloads)
+        pages = []
+        for path, calls in mentions[change.op.name].items():
+            subjects = side.get(SUBJECTS, path) if side.kind(path) == "file" else ()
+            namesakes = [op.qualified for op in subjects if op.name == change.op.name]
+            own = change.op.qualified in namesakes
+            if own or (not namesakes and (change.kind == "removed" or (calls and breaks_calls))):
+                edited = before.kind(path) != "file" or before.text(path) != after.text(path)
+                pages.append(Revisit(path, own, edited))
+        result.append(replace(change, pages=tuple(sorted(pages, key=lambda page: not page.own))))
+    return result
+
+
+def _mentions(store: Store, names: set[str]) -> dict[str, dict[str, bool]]:
+    """By op: the pages that name it, and whether they call it. A page's own op may be spelt loosely."""
+    found: dict[str, dict[str, bool]] = defaultdict(dict)
+    if not names:
+        return found
+    by_key = {loose(name): name for name in names}
+    word = re.compile(rf"\b({'|'.join(map(re.escape, sorted(names)))})\b( ?[(<])?", re.ASCII)
+    for path in store.files(store.settings.pages):
+        for match in word.finditer(store.text(path)):
+            found[match[1]][path] = found[match[1]].get(path, False) or bool(match[2])
+        if name := by_key.get(loose(stem(store, path))):
+            found[name].setdefault(path, False)
+    return found

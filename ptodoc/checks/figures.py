@@ -13,7 +13,8 @@ from ptodoc.model.page import PAGE, Block, Fence, Heading, Passage, Table, prose
 from ptodoc.model.settings.claims import ClaimSettings
 from ptodoc.model.settings.section import says
 
-_NUMBER = r"(?<![A-Za-z0-9_./])\d+(?:[.,]\d+)*"
+_NUMBER = r"[0-9](?<![A-Za-z0-9_./].)[0-9]*+(?:[.,][0-9]+)*+"
+_DIGIT = re.compile("[0-9]")
 _TIME = re.compile(_NUMBER + r"[\s*`]*(?:[nuµμm]s(?![A-Za-z])|[纳微毫]秒)")
 _NUMERIC_CELL = re.compile(
     r"[\s*`~≈<>≤≥约]*(?:O\()?(?>\d+(?:[.,]\d+)*)"
@@ -55,6 +56,8 @@ def _figures(claims: ClaimSettings, path: str, block: Block) -> Iterator[Place]:
                 ):
                     yield cell.place(path)
     for passage in (block.body,) if is_listing else prose_of(block):
+        if not _DIGIT.search(passage.text):
+            continue
         found = says(_with_number(claims.units), passage.text)
         if not found and (time := _TIME.search(passage.text)):
             found = time if says(claims.measures, sentence_around(passage, time.start())) else None

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from ptodoc.checks.twin_code import Code, differences
@@ -16,6 +17,7 @@ from ptodoc.model.page import PAGE, Block, Fence, Heading, Page, Paragraph, Pass
 from ptodoc.model.twins import language_of, twin_of
 
 _MAX_NOTES = 8
+_NUMBERING = re.compile(r"(?:Step|步骤|第)? ?\d[\d.]*")
 
 
 class _Side(NamedTuple):
@@ -40,52 +42,65 @@ def compare_twins(facts: Facts, path: str) -> Iterator[Finding]:
     in_order = pair_up(english.parts, chinese.parts)
     yield from _lone_parts(english, chinese, in_order)
     yield from _lone_parts(chinese, english, {j: i for i, j in in_order.items()})
-    for part in english.parts:
-        if part.twin:
-            yield from _compare_parts(facts, english, chinese, part, part.twin)
+    pairs = [(part, part.twin) for part in english.parts if part.twin]
+    in_parts = [finding for pair in pairs for finding in _compare_parts(facts, english, chinese, *pair)]
+    yield from in_parts
+    # A row that only one twin has is one finding, whatever it links to.
+    reported = {(finding.place.path, finding.place.line) for finding in in_parts}
+    in_prose = (_finding(english, chinese, conflict) for conflict in _in_prose(facts, english, chinese))
+    yield from (finding for finding in in_prose if (finding.place.path, finding.place.line) not in reported)
+
+
+def _in_prose(facts: Facts, english: _Side, chinese: _Side) -> Iterator[Conflict]:
     translations = dict(stretches(chinese.page, chinese.parts))
-    links = TwinLinks(facts, *pages)
+    links = TwinLinks(facts, english.page, chinese.page)
+    lone = {id(part.block) for side in (english, chinese) for part in side.parts if not part.twin}
     for start, blocks in stretches(english.page, english.parts):
         others = translations[start.twin if start else None]
-        own, translated = _shared(blocks), _shared(others)
-        conflicts = [*prose_conflicts(_sentences(blocks), _sentences(others), facts.settings)]
-        conflicts += links.conflicts(own, translated)
-        around = (start.block.line, start.twin.block.line) if start and start.twin else (1, 1)
-        yield from (_finding(english, chinese, conflict, around) for conflict in conflicts)
+        yield from prose_conflicts(_sentences(blocks), _sentences(others), facts.settings)
+        yield from links.conflicts(_shared(blocks, lone), _shared(others, lone))
 
 
-def _shared(blocks: list[Block]) -> list[Block]:
-    """Up to the first section that the twin lacks, which is a finding already."""
-    return blocks[: next((i for i, block in enumerate(blocks) if i and isinstance(block, Heading)), None)]
+def _shared(blocks: list[Block], lone: set[int]) -> list[Block]:
+    """Without the sections and tables that the twin lacks, which are findings already."""
+    before = takewhile(lambda block: not (isinstance(block, Heading) and id(block) in lone), blocks)
+    return [block for block in before if id(block) not in lone]
 
 
 def _sentences(blocks: list[Block]) -> list[Passage]:
-    return [block.body for block in blocks if isinstance(block, Heading | Paragraph)]
+    """Without the numbers of headings, which all shift when one section is missing."""
+    sentences = []
+    for block in blocks:
+        if isinstance(block, Heading) and (number := _NUMBERING.match(block.body.text)):
+            sentences.append(block.body.part(number.end(), len(block.body.text)))
+        elif isinstance(block, Heading | Paragraph):
+            sentences.append(block.body)
+    return sentences
 
 
 def _lone_parts(side: _Side, other: _Side, in_order: dict[int, int]) -> Iterator[Finding]:
     paired = sorted(in_order)
+    last_line = other.page.blocks[-1].end_line if other.page.blocks else 1
     for index, part in enumerate(side.parts):
         if not part.is_orphaned or _is_inline_in(part, other.page):
             continue
         block = part.block
         what = "table" if isinstance(block, Table) else "fence"
         what = f"section `{block.body.text[:60].replace('`', '')}`" if isinstance(block, Heading) else what
-        # It belongs after what the last paired part before it is paired with.
-        before = bisect_left(paired, index)
-        gap = Place(
-            other.page.path, other.parts[in_order[paired[before - 1]]].block.end_line if before else 1
-        )
+        # It belongs before whatever the next paired part is paired with.
+        at = bisect_left(paired, index)
+        line = other.parts[in_order[paired[at]]].block.line - 1 if at < len(paired) else last_line
+        gap = Place(other.page.path, max(1, line))
         message = f"the {other.language} page has nothing to match this {what}"
         yield Finding("parity/structure", side.at(block), message, related=(other.note(gap),))
 
 
 def _is_inline_in(part: Part, twin: Page) -> bool:
     """A line of code may be fenced in one twin and quoted in a sentence of the other."""
-    section = part.section and part.section.twin
-    if not part.code or not section:
+    if not part.code:
         return False
-    quoted = (span.value for block in section.content for p in prose_of(block) for span in p.of("code"))
+    blocks = part.section.twin.content if part.section and part.section.twin else twin.blocks
+    quoted = (span.value for block in blocks for p in prose_of(block) for span in p.of("code"))
     return "".join(part.code.tokens) in {re.sub(r"\s", "", code) for code in quoted}
 
 
@@ -103,7 +118,7 @@ def _compare_parts(facts: Facts, english: _Side, chinese: _Side, one: Part, othe
                 yield Finding("parity/structure", here, message, related=there)
                 return
             for conflict in table_conflicts(left, right, facts.settings):
-                yield _finding(english, chinese, conflict, (left.line, right.line))
+                yield _finding(english, chinese, conflict)
         case Fence() as left, Fence() as right if left.body.text != right.body.text:
             if found := list(differences(Code(left), Code(right), facts.settings.parity)):
                 yield _code_finding(english, chinese, found)
@@ -132,16 +147,11 @@ def _code_finding(english: _Side, chinese: _Side, found: list[tuple[Passage, Pas
     return Finding("parity/facts", right.place(path), f"the code differs: {versus(*shown)}", related=notes)
 
 
-def _finding(english: _Side, chinese: _Side, conflict: Conflict, around: tuple[int, int]) -> Finding:
-    """At the Chinese page, unless only the English one has something to point at.
-
-    `around` has the lines that stand in for a side that has nothing.
-    """
+def _finding(english: _Side, chinese: _Side, conflict: Conflict) -> Finding:
+    """At the Chinese page, unless only the English one has something to point at."""
     left, right = (
-        passage.place(side.page.path) if passage else Place(side.page.path, line)
-        for side, passage, line in zip(
-            (english, chinese), (conflict.english, conflict.chinese), around, strict=True
-        )
+        passage.place(side.page.path) if passage else Place(side.page.path, conflict.near)
+        for side, passage in ((english, conflict.english), (chinese, conflict.chinese))
     )
     place, note = (right, english.note(left)) if conflict.chinese else (left, chinese.note(right))
     return Finding(conflict.rule, place, conflict.message, related=(note,))

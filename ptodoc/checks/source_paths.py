@@ -61,8 +61,8 @@ def source_paths(facts: Facts, path: str) -> Iterator[Finding]:
                 continue
             if is_there(facts, path, named) or _is_shorthand(facts, named) or _is_built(facts, named):
                 continue
-            context = f"{lead if _is_led(block) else ''} {sentence_around(passage, start)}"
-            if not says(settings.absent_cues, context.replace(named, "")):
+            context = (lead if _is_led(block) else "", sentence_around(passage, start).replace(named, ""))
+            if not any(says(settings.absent_cues, words) for words in context):
                 place = passage.place(path, start, start + len(named))
                 message = f"the repository has no {named}"
                 yield Finding("link/source-path", place, message, help=_namesake(facts, named))

@@ -83,6 +83,15 @@ def _best_pairs(
             yield i, j
 
 
+def filled(pairs: dict[int, int], left: int, right: int) -> dict[int, int]:
+    """With the gaps that are as long on both sides paired by position."""
+    found = dict(pairs)
+    for (i, j), (next_i, next_j) in pairwise([(-1, -1), *pairs.items(), (left, right)]):
+        if next_i - i == next_j - j:
+            found.update(zip(range(i + 1, next_i), range(j + 1, next_j), strict=True))
+    return dict(sorted(found.items()))
+
+
 def moved(
     left: Sequence[T], right: Sequence[T], pairs: dict[int, int], is_same: Callable[[T, T], bool]
 ) -> dict[int, int]:

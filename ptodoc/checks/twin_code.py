@@ -73,11 +73,17 @@ def differences(english: Code, chinese: Code, parity: ParitySettings) -> Iterato
         beside = there if j < end_j else (chinese.extent(max(0, j - 1), j)[0], there[1])
         if (
             not _LAYOUT.issuperset(left[i:end_i] + right[j:end_j])
-            and not any(map(CHINESE.search, right[j:end_j]))
+            and not _are_messages(left[i:end_i], right[j:end_j])
             and not chinese.has_placeholder(*beside)
             and not _names_twins(english.lines_around(*here), chinese.lines_around(*there), parity)
         ):
             yield english.fence.body.part(*here), chinese.fence.body.part(*there)
+
+
+def _are_messages(english: list[str], chinese: list[str]) -> bool:
+    """Whether the tokens differ only by strings, of which some are translated."""
+    code = [[token for token in side if token[0] not in "\"'"] for side in (english, chinese)]
+    return code[0] == code[1] and any(map(CHINESE.search, chinese))
 
 
 def _names_twins(english: str, chinese: str, parity: ParitySettings) -> bool:
@@ -89,8 +95,10 @@ def _names_twins(english: str, chinese: str, parity: ParitySettings) -> bool:
 def _is_code(english: Code, chinese: Code) -> bool:
     """A fence of no programming language that draws something, or whose words were translated, is prose."""
     languages = {english.fence.language, chinese.fence.language}
-    if languages & _PICTURES or not languages.isdisjoint(_LEXER_OF):
-        return not languages & _PICTURES
+    if languages & _PICTURES:
+        return False
+    if languages & _LEXER_OF.keys():
+        return True
     is_drawing = _DRAWING.search("".join(english.tokens + chinese.tokens))
     return not (is_drawing or chinese.has_placeholder(0, len(chinese.text)))
 

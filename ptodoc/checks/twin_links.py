@@ -1,13 +1,15 @@
 """Compares where two twins link to. Anchors, pictures and other sites' addresses may be translated."""
 
 from collections.abc import Iterable, Iterator
-from itertools import zip_longest
 
 from ptodoc.checks.link_targets import Link, links_in
+from ptodoc.checks.twin_outline import marks_of
 from ptodoc.checks.twin_statements import Conflict, versus
 from ptodoc.model.facts import Facts
 from ptodoc.model.page import Block, Page, prose_of
 from ptodoc.model.twins import english_path
+
+_MAX_BLOCKS = 40  # searched for one link's counterpart
 
 
 class TwinLinks:
@@ -24,20 +26,16 @@ class TwinLinks:
         left, right = self._lone(0, english), self._lone(1, chinese)
         if any(link.kind == "missing" for link in (*left, *right)):
             return  # link/broken has the cause
-        for one, other in zip_longest(left, right):
-            if one and other:
-                yield Conflict(
-                    one.source_passage,
-                    other.source_passage,
-                    versus(f"a link to {one.target}", f"one to {other.target}"),
-                )
-                continue
-            link, lacking, blocks = (one, "Chinese", chinese) if one else (other, "English", english)
-            if not _is_named_in(link, blocks):
-                # One more cross-reference contradicts nothing, unlike a source file that is left out.
-                rule = "parity/structure" if link.to_page else "parity/facts"
-                message = f"the {lacking} page does not link to {link.target}"
-                yield Conflict(one and one.source_passage, other and other.source_passage, message, rule)
+        if len(left) == len(right) == 1:
+            message = versus(f"a link to {self._name(left[0])}", f"one to {self._name(right[0])}")
+            yield Conflict(left[0].source_passage, right[0].source_passage, message)
+            return
+        for link in (link for link in left if not _is_named_in(link, chinese)):
+            message = f"the Chinese page does not link to {self._name(link)}"
+            yield Conflict(link.source_passage, None, message, _nearest(link, chinese), _rule(link))
+        for link in (link for link in right if not _is_named_in(link, english)):
+            message = f"the English page does not link to {self._name(link)}"
+            yield Conflict(None, link.source_passage, message, _nearest(link, english), _rule(link))
 
     def _lone(self, side: int, blocks: list[Block]) -> list[Link]:
         targets = self._targets(self._paths[side], blocks)
@@ -52,10 +50,27 @@ class TwinLinks:
         targets.pop(self._own, None)
         return targets
 
+    def _name(self, link: Link) -> str:
+        """The same for either twin, so that a finding stays the same when a cross-link is fixed."""
+        return english_path(self._facts.settings.parity, link.target)
+
     def _page_of(self, link: Link) -> str:
         """A link to a folder shows its README."""
         path = f"{link.target}/README.md" if link.kind == "folder" else link.target
         return english_path(self._facts.settings.parity, path)
+
+
+def _nearest(link: Link, blocks: list[Block]) -> int:
+    """The line of the twin's sentence that is most like the link's."""
+    marks = marks_of(link.passage.text)
+    passages = (passage for block in blocks[:_MAX_BLOCKS] for passage in prose_of(block)[:_MAX_BLOCKS])
+    best = max(passages, key=lambda passage: len(marks & marks_of(passage.text)), default=None)
+    return best.line if best else 1
+
+
+def _rule(lone: Link) -> str:
+    """One more cross-reference contradicts nothing, unlike a source file that is left out."""
+    return "parity/structure" if lone.to_page else "parity/facts"
 
 
 def _is_named_in(link: Link, blocks: list[Block]) -> bool:

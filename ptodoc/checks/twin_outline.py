@@ -11,7 +11,7 @@ from ptodoc.model.page import Block, Fence, Heading, Page, Paragraph, Passage, T
 from ptodoc.model.settings.parity import ParitySettings
 from ptodoc.model.settings.section import says
 
-_WORD = re.compile(r"[A-Za-z_]\w+|\d+", re.ASCII)
+_WORD = re.compile(r"[A-Za-z_]\w*|\d+", re.ASCII)
 # What a translation leaves as it is: code, numbers, and names that are not ordinary words.
 _KEPT = re.compile(r"`([^`]+)`|\b([a-zA-Z]*(?:[\d_]|[a-zA-Z][A-Z])\w*)", re.ASCII)
 
@@ -121,6 +121,8 @@ def _score(one: Part, other: Part) -> float:
     score += 0.1 * sum(
         min(a, b) / max(a, b) if a != b else 1 for a, b in zip(one.shape, other.shape, strict=True)
     )
+    if one.block.level == other.block.level == 1:
+        score += 1  # titles, whatever stands below them
     if one.topic >= 0 and other.topic >= 0:
         return score + 1.5 if one.topic == other.topic else 0
     return score + (overlap(one.title, other.title) if one.title and other.title else 0)

@@ -6,27 +6,40 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from ptodoc.checks.twin_alignment import align, overlap
+from ptodoc.checks.twin_alignment import align, filled, overlap
 from ptodoc.checks.twin_code import CHINESE
 from ptodoc.checks.twin_outline import marks_of
 from ptodoc.model.dtype import dtypes_in
 from ptodoc.model.page import Passage
 from ptodoc.model.settings import Settings
 
-_NUMBER = re.compile(r"(?<![\w.§#-])\d+(?:,\d{3})*(?:\.\d+)?(?![\w]|\.\d)", re.ASCII)
-NUMBERING = re.compile(r"^\W*(?:\d+\.)*\d+[.)、]?\s|\]\([^()]*\)")
+_NUMBER = re.compile(
+    r"(\d(?<![\w.§#-]\d)\d*(?:,\d{3})*(?:\.\d+)?)(?!\w|\.\d) ?(千万|百万|[千万亿]|thousand|million|billion)?",
+    re.ASCII,
+)
+_MAGNITUDES = {"": 1, "千": 1e3, "万": 1e4, "百万": 1e6, "千万": 1e7, "亿": 1e8}
+_MAGNITUDES |= {"thousand": 1e3, "million": 1e6, "billion": 1e9}
+ADDRESS = re.compile(r"\]\([^()]*\)")
 _CALL = re.compile(r"([\w.:]+)(?:<[^()]*>)?\(.*\)")
-_MAGNITUDE = re.compile(r"\d ?(?:[千万亿]|thousand|million|billion)")
-_BETWEEN = re.compile(r"[\s`*,，、/]+(?:(?:and|or|和|或|与|及|以及)[\s`*]*)?|[和或与及]")
-# What one twin may leave out of a signature: the type of a Python parameter, and a C++ qualifier.
-_OPTIONAL = re.compile(r"(?<=\w): [\w.|\\ ]+(?:\[[^\]]*\])?|\b\w+::")
+# What stands between two types of a list, which may have members that are not element types.
+_BETWEEN = re.compile(
+    r"(?:[`*]*(?:[\s,，、/]|\b(?:and|or)\b|[和或与以及]|`[a-z ]+`(?=[,，、 ])))+[`*]*", re.ASCII
+)
+# What one twin may leave out of a signature: the type of a Python parameter, a qualifier, an index.
+_OPTIONAL = re.compile(
+    r"(?<=\w): [\w.|\\ ]+(?:\[[^\]]*\])?|\b\w+::|\b[a-z]{1,3}\.(?=\w)|\[[a-z](?:, ?[a-z])*\]"
+)
+_SHORTENED = re.compile(r"\.\.\.|…|_\*|\(\)$|\b[A-Z][a-z]+ [a-z]+`")  # or a phrase rather than code
+_DIGIT = re.compile("[0-9]")
+_NUMERAL = re.compile(r"\b[A-Za-z_]*+\d\w*[千万亿]?", re.ASCII)
 _WORDS = re.compile(r"\w+")
 
 
 class Conflict(NamedTuple):
-    english: Passage | None  # None: only the twin has this row
+    english: Passage | None  # None: only the twin has it
     chinese: Passage | None
     message: str
+    near: int = 0  # the line where the side that has nothing would have it
     rule: str = "parity/facts"
 
 
@@ -34,6 +47,7 @@ class Statement:
     def __init__(self, passage: Passage, settings: Settings) -> None:
         self.passage = passage
         self._settings = settings
+        self.gist = _gist(passage, settings)
 
     @cached_property
     def marks(self) -> frozenset[str]:
@@ -43,9 +57,7 @@ class Statement:
     def _types(self) -> tuple[frozenset[str], frozenset[str]]:
         text = self.passage.text
         found = dtypes_in(text, self._settings.dtypes)
-        listed = {
-            m.dtype for a, b in pairwise(found) if _BETWEEN.fullmatch(text, a.end, b.start) for m in (a, b)
-        }
+        listed = {m.dtype for a, b in pairwise(found) if _is_separator(text[a.end : b.start]) for m in (a, b)}
         # Alone and outside code, "half" and "float" are ordinary words.
         named = (
             m for m in found if not text[m.start : m.end].isalpha() or text[m.start - 1 : m.start] == "`"
@@ -63,8 +75,16 @@ class Statement:
 
     @cached_property
     def numbers(self) -> list[str]:
-        text = NUMBERING.sub(" ", self.passage.text)
-        return [] if _MAGNITUDE.search(text) else sorted(n.replace(",", "") for n in _NUMBER.findall(text))
+        found = _NUMBER.findall(ADDRESS.sub(" ", self.passage.text))
+        return sorted(
+            f"{float(number.replace(',', '')) * _MAGNITUDES[times]:.15g}"
+            if times
+            else number.replace(",", "")
+            for number, times in found
+        )
+
+    def quotes(self, text: str) -> bool:
+        return any(text in span.value for span in self.passage.of("code"))
 
     @cached_property
     def calls(self) -> dict[tuple[str, ...], tuple[str, str]]:
@@ -76,16 +96,22 @@ class Statement:
 def prose_conflicts(
     english: Sequence[Passage], chinese: Sequence[Passage], settings: Settings
 ) -> Iterator[Conflict]:
-    """Sentences get split and joined, so one counts as wrong only if its twin's whole stretch disagrees."""
+    """Sentences get split and joined, so what one lacks may stand in an unpaired neighbour.
+
+    Where it is not even sure that two sentences belong together, it may stand anywhere in the stretch.
+    """
     left, right = ([Statement(passage, settings) for passage in side] for side in (english, chinese))
-    if len(left) == len(right) and all(_agree(*pair) for pair in zip(left, right, strict=True)):
+    gists = [[statement.gist for statement in side if statement.gist] for side in (left, right)]
+    if gists[0] == gists[1] or not all(gists):
         return
     pairs = align(left, right, lambda s: s.marks or object(), lambda a, b: overlap(a.marks, b.marks) - 0.25)
-    is_mirrored = len(left) == len(right) == len(pairs)
+    pairs = filled(pairs, len(left), len(right))
     whole = Stretch(left), Stretch(right)
-    for i, j in pairs.items():
-        rest = (Stretch([left[i]]), Stretch([right[j]])) if is_mirrored else whole
-        if message := conflict(left[i], right[j], *rest):
+    bounded = [(-1, -1), *pairs.items(), (len(left), len(right))]
+    for (low_i, low_j), (i, j), (high_i, high_j) in zip(bounded, bounded[1:], bounded[2:], strict=False):
+        is_sure = len(left) == len(right) == len(pairs) or overlap(left[i].marks, right[j].marks) >= 0.5
+        near = Stretch(left[low_i + 1 : high_i]), Stretch(right[low_j + 1 : high_j])
+        if message := conflict(left[i], right[j], *(near if is_sure else whole)):
             yield Conflict(left[i].passage, right[j].passage, message)
 
 
@@ -95,19 +121,29 @@ class Stretch:
 
     @cached_property
     def said(self) -> set[object]:
-        return {fact for s in self._statements for facts in (s.dtypes, s.numbers, s.calls) for fact in facts}
+        return {
+            fact
+            for s in self._statements
+            if s.gist
+            for facts in (s.dtypes, s.numbers, s.calls)
+            for fact in facts
+        }
 
 
-def _agree(english: Statement, chinese: Statement) -> bool:
-    return (english.dtypes, english.numbers, english.calls.keys()) == (
-        chinese.dtypes,
-        chinese.numbers,
-        chinese.calls.keys(),
-    )
+def _is_separator(between: str) -> bool:
+    return len(between) < 40 and bool(_BETWEEN.fullmatch(between))
+
+
+def _gist(passage: Passage, settings: Settings) -> list[str]:
+    """A quick cover of all that is compared. Most sentences have none of it, or the same as their twin."""
+    text = passage.text
+    calls = [span.value for span in passage.spans if span.kind == "code" and "(" in span.value]
+    plain = [name for name in settings.dtypes.aliases if name in text]
+    return calls + plain + (_NUMERAL.findall(text) if _DIGIT.search(text) else [])
 
 
 def conflict(english: Statement, chinese: Statement, around_english: Stretch, around_chinese: Stretch) -> str:
-    if _agree(english, chinese):
+    if not english.gist or not chinese.gist or english.gist == chinese.gist:
         return ""
     lone = {"English": english.dtypes - around_chinese.said, "Chinese": chinese.dtypes - around_english.said}
     # One twin may mention a type in passing. A list that differs, or one type for another, is a conflict.
@@ -125,7 +161,8 @@ def conflict(english: Statement, chinese: Statement, around_english: Stretch, ar
     left = [number for number in english.numbers if number not in around_chinese.said]
     right = [number for number in chinese.numbers if number not in around_english.said]
     if left and right and len(english.numbers) == len(chinese.numbers):
-        return versus(", ".join(left), ", ".join(right))
+        is_comparable = english.quotes(left[0]) == chinese.quotes(right[0])
+        return versus(", ".join(left), ", ".join(right)) if is_comparable else ""
     return ""
 
 
@@ -134,9 +171,7 @@ def words(code: str) -> list[str]:
 
 
 def are_spelt_out(*calls: str) -> bool:
-    return not any(
-        CHINESE.search(call) or "..." in call or "…" in call or call.endswith("()") for call in calls
-    )
+    return not any(CHINESE.search(call) or _SHORTENED.search(call) for call in calls)
 
 
 def versus(english: str, chinese: str) -> str:

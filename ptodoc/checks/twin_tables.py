@@ -7,7 +7,7 @@ from functools import cached_property
 from ptodoc.checks.twin_alignment import align, moved, overlap
 from ptodoc.checks.twin_outline import marks_of
 from ptodoc.checks.twin_statements import (
-    NUMBERING,
+    ADDRESS,
     Conflict,
     Statement,
     Stretch,
@@ -28,13 +28,13 @@ _ONLY_VALUES = re.compile(r"(?:`[^`]+`|[a-zA-Z]*\d\w*+|[^\w`])+", re.ASCII)
 class _Row:
     def __init__(self, cells: tuple[Passage, ...], settings: Settings) -> None:
         self.cells = [Statement(cell, settings) for cell in cells]
-        self.name = marks_of(NUMBERING.sub(" ", cells[0].text)) or frozenset(
+        self.name = marks_of(ADDRESS.sub(" ", cells[0].text)) or frozenset(
             re.findall(r"^\d+$", cells[0].text)
         )
 
     @cached_property
     def marks(self) -> frozenset[str]:
-        return marks_of(" ".join(NUMBERING.sub(" ", cell.passage.text) for cell in self.cells))
+        return marks_of(" ".join(ADDRESS.sub(" ", cell.passage.text) for cell in self.cells))
 
     @cached_property
     def subjects(self) -> frozenset[str]:
@@ -53,10 +53,10 @@ def table_conflicts(english: Table, chinese: Table, settings: Settings) -> Itera
             if message := _cell_conflict(one, other, column, settings):
                 message = f"in column {_brief(english.header[column])}, {message}"
                 yield Conflict(one.cells[column].passage, other.cells[column].passage, message)
-    for cell in _lone(left, set(pairs), right):
-        yield Conflict(cell, None, f"the Chinese table has no row for {_brief(cell)}")
-    for cell in _lone(right, set(pairs.values()), left):
-        yield Conflict(None, cell, f"the English table has no row for {_brief(cell)}")
+    for cell, near in _lone(left, right, pairs):
+        yield Conflict(cell, None, f"the Chinese table has no row for {_brief(cell)}", near or chinese.line)
+    for cell, near in _lone(right, left, {j: i for i, j in pairs.items()}):
+        yield Conflict(None, cell, f"the English table has no row for {_brief(cell)}", near or english.line)
 
 
 def _score(one: _Row, other: _Row) -> float:
@@ -73,24 +73,25 @@ def _pairs(left: list[_Row], right: list[_Row]) -> dict[int, int]:
     return pairs | moved(left, right, pairs, lambda a, b: overlap(a.marks, b.marks) > 0.6)
 
 
-def _lone(rows: list[_Row], paired: set[int], twins: list[_Row]) -> Iterator[Passage]:
-    lone = [row for index, row in enumerate(rows) if index not in paired]
-    own = {row.subjects for row in rows} if lone else set()
-    # Groups that this table does not have as such stand for their members' rows.
-    grouped = {
-        name
-        for row in twins
-        if lone and len(row.subjects) > 1 and row.subjects not in own
-        for name in row.subjects
-    }
-    return (row.cells[0].passage for row in lone if not (row.subjects and row.subjects <= grouped))
+def _lone(rows: list[_Row], twins: list[_Row], pairs: dict[int, int]) -> Iterator[tuple[Passage, int]]:
+    """The first cell of each row without a twin, and the line of the twin's row that it would follow."""
+    if len(pairs) == len(rows):
+        return
+    groups = {row.subjects for row in twins if len(row.subjects) > 1} - {row.subjects for row in rows}
+    grouped = frozenset().union(*groups)
+    near = 0
+    for index, row in enumerate(rows):
+        if index in pairs:
+            near = twins[pairs[index]].cells[0].passage.line
+        elif not (row.subjects and row.subjects <= grouped):
+            yield row.cells[0].passage, near
 
 
 def _cell_conflict(one: _Row, other: _Row, column: int, settings: Settings) -> str:
     english, chinese = one.cells[column], other.cells[column]
-    texts = english.passage.text, in_english(settings.parity, chinese.passage.text)
-    if texts[0] == texts[1]:
+    if english.passage.text == chinese.passage.text:
         return ""
+    texts = [in_english(settings.parity, cell.passage.text) for cell in (english, chinese)]
     differs = versus(_brief(english.passage), _brief(chinese.passage))
     if (status := _status(texts[0], settings)) and _status(texts[1], settings) not in ("", status):
         return differs

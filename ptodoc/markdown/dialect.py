@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block import StateBlock, reference
 
 MAX_NESTING = 100
 
@@ -27,6 +27,7 @@ def parser() -> MarkdownIt:
     md.block.ruler.before("code", "front_matter", _front_matter)
     md.block.ruler.after("fence", "container", _container, {"alt": interrupts})
     md.block.ruler.after("fence", "opaque", _opaque, {"alt": interrupts})
+    md.block.ruler.at("reference", _reference)
     md.block.ruler.after("heading", "rows", _table, {"alt": ["paragraph", "reference"]})
     return md
 
@@ -49,6 +50,11 @@ def _front_matter(state: StateBlock, start: int, end: int, silent: bool) -> bool
     if not last or not re.match(r"[\w\"'-]+.*:|#", _line(state, 1)):
         return False
     return _push(state, "front-matter", 0, last + 1, state.getLines(0, last + 1, 0, False))
+
+
+def _reference(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A footnote is no link definition, although one without spaces, as in Chinese, looks like one."""
+    return not _line(state, start).startswith("[^") and reference(state, start, end, silent)
 
 
 def _container(state: StateBlock, start: int, end: int, silent: bool) -> bool:

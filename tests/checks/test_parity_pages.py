@@ -25,3 +25,13 @@ def test_the_letter_case_of_a_name_counts(project):
 def test_a_twin_that_is_not_checked_still_exists(project):
     project.write({"ptodoc.toml": 'pages = ["/docs/en/"]'})
     assert alone(project, "docs/en/a.md", "docs/zh-cn/a.md") == []
+
+
+def test_english_only(project):
+    project.write({"ptodoc.toml": 'parity.english-only = ["*.md", "*.py"]', "a_zh.md": "加法"})
+    project.write({"a.md": "[中文](a_zh.md) α → café\na，b\n", "b.py": "x\n# Привет\n# 加法 加法\n"})
+    assert [place for _, *place in project.findings("parity/english-only")] == [
+        ["a.md", 2],
+        ["b.py", 2],
+        ["b.py", 3],
+    ]

@@ -1,0 +1,26 @@
+import pytest
+
+TABLE = "| Type | Latency |\n|-|-|\n| f32 | ~7 |\n| f16 | 9 |\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("It takes **7** cycles, or 9 cycles.", [1]),
+        ("需要7个周期。\n# 带宽\n可达 1.5 GB/s", [1, 3]),
+        ("The latency is 3 µs.", [1]),
+        (TABLE, [3]),
+        ("| Metric | Value |\n|-|-|\n| Width | 8 |\n| 启动时延 | 14 |", [4]),
+        ("Measured with `data/gone.csv`.\n\n" + TABLE, [5]),
+        ("These are placeholders, not measured on the simulator.\n\n" + TABLE, [5]),
+        ("# A\n## B\nMeasured on the simulator.\n## C\n7 cycles", [5]),
+        ("# A\nMeasured on the simulator.\n## B\n" + TABLE, []),
+        ("See `add.csv`.\n\n" + TABLE, []),
+        ("在仿真器上测得：7 周期。", []),
+        ("No cycle count is published for A5. The timeout is 100 ms.", []),
+        ("| Type | Latency |\n|-|-|\n| f32 | not published |\n\n```c\nwait(); // 7 cycles\n```", []),
+    ],
+)
+def test_figures(project, text, lines):
+    project.write({"a.md": text, "data/add.csv": ""})
+    assert [line for *_, line in project.findings("claim")] == lines

@@ -1,0 +1,36 @@
+import pytest
+
+HASHES = "# Copyright 2025 Example.\n#\n# Use freely.\n"
+SETTINGS = 'text = {license-from = "model.sh", license-files = ["*.py", "*.h", "*.odd"]}'
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after", "lines"),
+    [
+        ("a.py", "", HASHES, []),
+        ("a.py", "#!/bin/python\nx\n", f"#!/bin/python\n{HASHES}\nx\n", []),
+        (
+            "a.h",
+            "#pragma once\r\n",
+            "/*\r\n * Copyright 2025 Example.\r\n *\r\n * Use freely.\r\n */\r\n\r\n#pragma once\r\n",
+            [],
+        ),
+        ("a.h", "/**\nCopyright 2024-2026 Example.\nUse freely.\n*/\n", None, []),
+        ("a.h", "// Copyright 2025 Example.\n// Use freely.\n// Adds.\n", None, []),
+        ("a.py", "# Copyright 2025 Example.\n# Use rarely.\n", None, [2]),
+        ("a.py", "# Copyright 2025 Example.\nx\n", None, [1]),
+        ("a.py", "# Copyright Somebody Else.\n", None, [1]),
+        ("a.odd", "x\n", None, [1]),
+    ],
+)
+def test_headers(project, name, before, after, lines):
+    project.write(
+        {"ptodoc.toml": SETTINGS, "model.sh": f"#!/bin/sh\n{HASHES}\n# Runs.\n", name: before.encode()}
+    )
+    assert [line for *_, line in project.findings("text/license-header", "--fix")] == lines
+    assert project.read(name) == (after or before)
+
+
+def test_a_missing_licence_text_is_no_pass(project):
+    result = project.write({"ptodoc.toml": SETTINGS, "a.py": ""}).run("check", "--select", "text")
+    assert (result.exit_code, "model.sh" in result.output) == (2, True)

@@ -1,0 +1,100 @@
+import random
+
+import pytest
+
+
+def compare(project, english, chinese):
+    project.write({"ptodoc.toml": 'extends = "pto"', "a.md": english.encode(), "a_zh.md": chinese.encode()})
+    project.write(dict.fromkeys(["b.md", "b_zh.md", "c.md", "src/a.h"], ""))
+    findings = project.report("--select", "parity/facts,parity/structure")["findings"]
+    assert all({f["path"], f["related"][0]["path"]} == {"a.md", "a_zh.md"} for f in findings)
+    return [
+        (f["rule"].removeprefix("parity/"), "zh" if "zh" in f["path"] else "en", f["line"]) for f in findings
+    ]
+
+
+def fence(language, code):
+    return f"```{language}\n{code}\n```\n"
+
+
+def table(*rows):
+    return "| a | b |\n|-|-|\n" + "".join(f"| {row} |\n" for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("english", "chinese"),
+    [
+        (fence("cpp", 'f(a, /* in */\n  "no");  // adds'), fence("cpp", 'f(a，"否")；// 相加')),
+        (fence("python", '"""Adds."""\nx = <a and b>  # c'), fence("python", '"""Add"""\nx = <b 与 a>')),
+        (fence("text", "load → add"), fence("text", "load → 相加 → x")),
+        (fence("mermaid", "A --> B"), fence("mermaid", "A --> C")),
+        (fence("sh", "cat b.md"), fence("sh", "cat b_zh.md")),
+        ("Call `f(a, b)`.", "调用：\n" + fence("cpp", "f(a, b)")),
+        ("# 1. A\n[b](b.md#use) [中文](a_zh.md)", "\ufeff# 2. 甲\r\n[乙](b_zh.md#用法)"),
+        ("A5 takes `half` or `float`.", "Ascend 950PR 支持 `fp32`、`float16_t`。"),
+        ("- `T`: `half`, `float`, `int8_t`", "- `T`：`half`、`float`\n- 以及 `int8_t`"),
+        ("Half of the 2 million `int8_t` rows, in two steps.", "分 2 步，200 万 `int8_t` 行的一半。"),
+        ("Use `f(<name>)` or `g(a, b)`.", "使用 `f(<名称>)` 或 `g(...)`。"),
+        (
+            table("`x` | Yes", "`y` | `Mode::EQ`", "`z` | `b.md`"),
+            table("`z` | `b_zh.md`", "`x` | 是", "`y` | `EQ`"),
+        ),
+        (table("f32 | Yes", "f16 | Yes"), table("f32 / f16 | 是")),
+        ("# A\n## Inputs\n## Examples\n", "# 甲\n## 示例\n## 输入\n"),
+    ],
+)
+def test_translation_is_not_drift(project, english, chinese):
+    assert compare(project, english, chinese) == []
+
+
+@pytest.mark.parametrize(
+    ("english", "chinese", "expected"),
+    [
+        (fence("cpp", "a;\nf(b, c);\ng(d);"), fence("cpp", "a;\nf(b);  // 乙\ng(e);"), ("facts", "zh", 3)),
+        (fence("cpp", 'f("no", 1);'), fence("cpp", 'f("否", b, 1);'), ("facts", "zh", 2)),
+        (fence("text", "%d = pto.add %a"), fence("text", "%d = pto.sub %a"), ("facts", "zh", 2)),
+        ("`T` is `half` or `float`.", "`T` 为 `half`。", ("facts", "zh", 1)),
+        (
+            "- A: `i8`, `f16`\n- B: `i8`, `f16`, `f32`",
+            "- 甲：`i8`、`f16`、`f32`\n- 乙：`i8`、`f16`、`f32`",
+            ("facts", "zh", 1),
+        ),
+        ("There are 204 ops.", "共203个算子。", ("facts", "zh", 1)),
+        ("Call `f(a, b)`.", "调用 `f(a, b, c)`。", ("facts", "zh", 1)),
+        (table("`x` | Yes", "`y` | No"), table("`x` | 是", "`y` | ✅"), ("facts", "zh", 4)),
+        (table("`x` | 7"), table("`x` | 8"), ("facts", "zh", 3)),
+        (table("`x` | 1", "[`y`](c.md) | 1", "`z` | 1"), table("`x` | 1", "`z` | 1"), ("facts", "en", 4)),
+        ("[b](b.md)", "[丙](c.md)", ("facts", "zh", 1)),
+        ("See [it](src/a.h).", "略。", ("facts", "en", 1)),
+        ("None.", "见[丙](c.md)。", ("structure", "zh", 1)),
+        (table("`x` | 1"), "| 甲 |\n|-|\n| `x` |\n", ("structure", "zh", 1)),
+        ("# A\n" + table("[c](c.md) | 1"), "# 甲\n", ("structure", "en", 2)),
+        ("# A\n## `x`\n### `y`\n", "# 甲\n### `x`\n#### `y`\n", ("structure", "zh", 2)),
+        ("# A\n## B\n" + fence("c", "f();"), "# 甲\n" + fence("c", "f();"), ("structure", "en", 2)),
+    ],
+)
+def test_one_drift_is_one_finding(project, english, chinese, expected):
+    assert compare(project, english, chinese) == [expected]
+
+
+def section(number, title, words, yes):
+    body = f"{words} `op{number}` {number}.\n\n" + fence("cpp", f"op{number}(dst);  // {words}")
+    return f"## {title}\n\n{body}\n### {title}\n\n{table(f'`row{number}` | {yes}')}\n"
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_missing_section_is_one_finding_at_its_place(project, seed):
+    chance = random.Random(seed)
+    count = chance.randrange(2, 12)
+    pages = {"en": [section(n, "Part", "Adds", "Yes") for n in range(count)]}
+    pages["zh"] = [section(n, "部分", "相加", "是") for n in range(count)]
+    (keeps, loses), gone = chance.sample(["en", "zh"], 2), chance.randrange(count)
+    del pages[loses][gone]
+    line = "".join(pages[keeps][:gone]).count("\n") + 1
+    assert compare(project, "".join(pages["en"]), "".join(pages["zh"])) == [("structure", keeps, line)]
+
+
+@pytest.mark.parametrize("name", ["`op{}`", "same"])
+def test_a_long_table_loses_one_row(project, name):
+    rows = [f"{name.format(n)} | {n}" for n in range(3000)]
+    assert compare(project, table(*rows), table(*rows[:1000], *rows[1001:])) == [("facts", "en", 1003)]

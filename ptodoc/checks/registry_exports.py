@@ -36,11 +36,12 @@ def _entries(modules: Modules, path: str, listed: tuple[Mention, ...]) -> Iterat
 def _left_out(
     modules: Modules, path: str, listed: tuple[Mention, ...], wrappers: dict[Target, Wrapper]
 ) -> Iterator[Finding]:
-    """A module answers for the wrappers that it defines, and a DSL package for those that it imports."""
+    """A module answers for the wrappers that it defines, and a package for those that it imports."""
+    is_package = path.endswith("/__init__.py")
     exported = {modules.resolve(path, entry.name) for entry in listed}
     for name, binding in modules[path].bindings.items():
         target = modules.resolve(path, name)
-        owned = binding.kind == "function" or path in modules.packages.values()
+        owned = binding.kind == "function" or path in modules.packages.values() or is_package
         if owned and not name.startswith("_") and target in wrappers and target not in exported:
             registration = modules.facts.get(REGISTRY)[wrappers[target].ops[0]]
             yield Finding(

@@ -15,6 +15,7 @@ from ptodoc.model.page import PAGE, Fence, Page, Passage, Span, Table
 from ptodoc.model.settings.section import says
 
 _RULE = "registry/unknown-op"
+_NEAR = 12  # code spans
 _DOTTED = re.compile(r"(?<![\w./%@$\\-])[a-z]\w*(?:\.[A-Za-z_]\w*)+(?:/[a-z_]\w*(?![\w.]))*", re.ASCII)
 _SHORTHAND = ("*", "{", "<", "[_", "…", "...", "/", "-")
 _NOT_CODE = re.compile(r"#.*|\"[^\"\n]*\"|'[^'\n]*'")
@@ -49,13 +50,13 @@ def vocabulary(facts: Facts) -> Vocabulary:
 
 def unknown_op(facts: Facts, path: str) -> Iterator[Finding]:
     page, known = facts.get(PAGE, path), facts.get(_VOCABULARY)
-    settings = facts.settings.compiler
+    spaces = known.dsl | known.ops
     for _, passage in page.prose():
-        for span in passage.of("code"):
-            for name, start, end in _unknown(
-                facts, passage.text, span.start, span.end, known.dsl | known.ops
-            ):
-                if not says(settings.absent_cues, _around(passage, span)):
+        spans = passage.of("code")
+        for index, span in enumerate(spans):
+            for name, start, end in _unknown(facts, passage.text, span.start, span.end, spaces):
+                near = _around(passage, spans[max(0, index - _NEAR) : index + 1])
+                if not says(facts.settings.compiler.absent_cues, near):
                     yield _finding(name, passage.place(path, start, end), known)
     yield from _in_fences(facts, page, known)
     for table in (block for block in page.blocks if isinstance(block, Table)):
@@ -86,10 +87,10 @@ def _unknown(
             at += width + 1
 
 
-def _around(passage: Passage, span: Span) -> str:
-    """The words near a code span, with `@` for it and for the spans listed with it."""
-    first = max(0, span.start - 400)
-    first = next((s.end + 1 for s in passage.of("code") if s.start - 1 < first <= s.end), first)
+def _around(passage: Passage, spans: list[Span]) -> str:
+    """The words near the last of the code spans, with `@` for it and for the spans listed with it."""
+    span = spans[-1]
+    first = max(0, spans[0].start - (1 if len(spans) > _NEAR else 200))
     text = passage.text[first : span.end + 400]
     marked = _RUN_OF_CODE.sub(lambda run: "@" if run.start() <= span.start - first < run.end() else "`", text)
     return " ".join(marked.split())
@@ -97,13 +98,27 @@ def _around(passage: Passage, span: Span) -> str:
 
 def _in_fences(facts: Facts, page: Page, known: Vocabulary) -> Iterator[Finding]:
     """Only DSL names: in code, `tile` and `tensor` are as often variables."""
+    found = []
     for fence in page.blocks:
         if isinstance(fence, Fence) and fence.language in ("python", "py", "python3"):
             code = _NOT_CODE.sub(lambda found: " " * len(found[0]), fence.body.text)
-            for name, start, end in _unknown(facts, code, 0, len(code), _dsl_in(facts, code, known)):
-                place = fence.body.place(page.path, start, end)
-                if place.line not in wrong_lines(page, facts.settings.api):
-                    yield _finding(name, place, known)
+            unknown = list(_unknown(facts, code, 0, len(code), _dsl_in(facts, code, known)))
+            labelled = set(_commented_as_wrong(facts, fence.body)) if unknown else set()
+            places = ((name, fence.body.place(page.path, start, end)) for name, start, end in unknown)
+            found += [(name, place) for name, place in places if place.line not in labelled]
+    wrong = wrong_lines(page, facts.settings.api) if found else set()
+    return (_finding(name, place, known) for name, place in found if place.line not in wrong)
+
+
+def _commented_as_wrong(facts: Facts, code: Passage) -> Iterator[int]:
+    """A comment behind code labels its line; one on its own, the code up to a gap or the next comment."""
+    labelled = False
+    for line, text in enumerate(code.text.split("\n"), code.line):
+        before, _, comment = text.partition("#")
+        wrong = bool(says(facts.settings.api.wrong_cues, comment.strip()))
+        labelled = labelled if before.strip() else wrong
+        if labelled or wrong:
+            yield line
 
 
 def _dsl_in(facts: Facts, code: str, known: Vocabulary) -> dict[str, tuple[str, ...]]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ptodoc.checks.registry_hints import did_you_mean
+from ptodoc.checks.registry_hints import did_you_mean, likely_name
 from ptodoc.model.api import OP_NAMES
 from ptodoc.model.chain import BARE_CHAINS
 from ptodoc.model.compiler import (
@@ -19,6 +19,7 @@ from ptodoc.model.finding import Edit, Finding, Note, Outcome, Skipped
 from ptodoc.model.matrix import AVAILABLE, MATRICES, Matrix, Row
 
 _ROW, _TOTAL = "registry/matrix-row", "registry/matrix-total"
+_FEW = 10  # more ops without a row are one finding
 
 
 def totals(facts: Facts) -> Iterator[Outcome]:
@@ -58,13 +59,14 @@ def _against_assembler(facts: Facts, matrix: Matrix, assembler: Assembler) -> It
     for row in matrix.rows:
         if not assembler.has(row.mnemonic) and row.mark(AVAILABLE) != "no":
             remedy = did_you_mean(row.mnemonic, unlisted)
-            excess -= bool(remedy)  # a misspelt row is not also a missing one
-            unlisted = {name: op for name, op in unlisted.items() if f"`{name}`" not in remedy}
+            if unlisted.pop(likely_name(row.mnemonic, unlisted), None):
+                excess -= 1  # a misspelt row is not also a missing one
             message = f"the assembler defines no {row.mnemonic}"
             yield Finding(_ROW, row.place, message, row.mnemonic, help=remedy)
     if excess <= 0:
         return
-    if missing := _most_public(facts, matrix, list(unlisted.values()), excess):
+    missing = _most_public(facts, matrix, list(unlisted.values()), excess) if excess <= _FEW else []
+    if missing:
         for op in missing:
             related = (Note(op.place, f"{op.mnemonic} is defined"),)
             yield Finding(_ROW, matrix.place, f"{op.mnemonic} has no row", op.mnemonic, related=related)

@@ -3,7 +3,7 @@
 from ptodoc.compiler.chain import intrinsic_key, intrinsics, with_evidence
 from ptodoc.model.api import Op
 from ptodoc.model.chain import BARE_CHAINS, COMPILER_OPS, Chain
-from ptodoc.model.compiler import leaf, mnemonic_key, same_name_keys
+from ptodoc.model.compiler import leaf, mnemonic_key, namespace, same_name_keys
 from ptodoc.model.facts import Facts
 
 
@@ -15,6 +15,7 @@ def chains_named(facts: Facts, name: str = "") -> tuple[Chain, ...]:
         or _of_intrinsics(facts, name)
         or ([chains[key]] if (key := facts.settings.api.ir_prefix + lower) in chains else [])
         or _of_compiler_ops(facts, [op for op in facts.get(COMPILER_OPS) if leaf(op) == lower])
+        or _of_future_op(facts, lower)
     )
     return tuple(with_evidence(facts, chain) for chain in found)
 
@@ -44,6 +45,18 @@ def _of_compiler_ops(facts: Facts, names: list[str]) -> list[Chain]:
         for chain in same or holding or [_unlinked(facts, name)]:
             found.setdefault(chain.mnemonic or leaf(name), chain)
     return list(found.values())
+
+
+def _of_future_op(facts: Facts, name: str) -> list[Chain]:
+    """An op that is not registered here, or not yet, is known by the mnemonic that would bear its name."""
+    if namespace(name) not in facts.settings.matrix.frontends:
+        return []
+    chains, prefix = facts.get(BARE_CHAINS).values(), facts.settings.api.ir_prefix
+    for key in same_name_keys(name, facts.settings):
+        same = [chain for chain in chains if mnemonic_key(chain.mnemonic, facts.settings) == key]
+        if found := same or _of_intrinsics(facts, prefix + key):
+            return found
+    return []
 
 
 def _unlinked(facts: Facts, name: str) -> Chain:

@@ -65,8 +65,14 @@ def read_file(sources: Sources, path: str) -> _File:
         return _File()
     outline = Outline(path, text, settings)
     conversions, converting = [], set[int]()
-    for site in outline.sites(calls.convert):
-        literals = _literals_reached(outline, site)
+    sites = outline.sites(calls.convert)
+    # By way of a singleton's constructor, any conversion would reach all the others.
+    helpers = {
+        name: [body for body in bodies if not any(body[0] < site.at < body[1] for site in sites)]
+        for name, bodies in (outline.helpers if sites else {}).items()
+    }
+    for site in sites:
+        literals = _literals_reached(outline, site, helpers)
         converting.update(literals)
         op = outline.op_at(site.at)
         targets = {outline.op_at(at): None for at in literals if not outline.is_inert(at)}
@@ -102,7 +108,7 @@ def _lines_that_matter(text: str, prefix: str) -> str:
     return "\n".join(kept)
 
 
-def _literals_reached(outline: Outline, site: Site) -> list[int]:
+def _literals_reached(outline: Outline, site: Site, helpers: dict[str, list[Range]]) -> list[int]:
     """The op literals of a conversion and of the local helpers that it uses."""
     ranges: list[Range] = [(site.start + 1, site.end)]
     seen: set[str] = set()
@@ -111,6 +117,6 @@ def _literals_reached(outline: Outline, site: Site) -> list[int]:
             if name not in seen:
                 seen.add(name)
                 # Lambdas of one name recur from function to function: the last one above is meant.
-                bodies = outline.helpers.get(name, [])
+                bodies = helpers.get(name, [])
                 ranges += [body for body in bodies if body[0] < extent[1]][-1:] or bodies
     return [at for extent in ranges for at in outline.literals_in(*extent) if outline.op_at(at)]

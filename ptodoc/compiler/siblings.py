@@ -4,12 +4,14 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
+from ptodoc.checks.registry_hints import likely_name
 from ptodoc.compiler.tablegen import TABLEGEN
 from ptodoc.model.api import OP_NAMES
 from ptodoc.model.compiler import (
     ASSEMBLER_SIBLING,
     INTRINSIC_SIBLING,
     LOWERINGS,
+    REGISTRY,
     Assembler,
     intrinsic_source,
 )
@@ -18,7 +20,7 @@ from ptodoc.model.failure import Failure
 from ptodoc.model.matrix import AVAILABLE, MATRICES
 
 # A few names that a sibling lacks are slips. So many, in every language alike, are another revision.
-_TOO_MANY = 8
+_TOO_MANY = 5
 
 
 def read_assembler(facts: Facts) -> Assembler:
@@ -45,8 +47,11 @@ def read_assembler(facts: Facts) -> Assembler:
 def _assembler_drift(facts: Facts, assembler: Assembler) -> str:
     pages = facts.get(MATRICES).pages
     listed = [{row.mnemonic for row in page.rows if row.mark(AVAILABLE) != "no"} for page in pages]
-    emitted = {emit.mnemonic for emit in facts.get(LOWERINGS).emits if emit.certain}
-    lacking = [name for name in _in_all(listed) | emitted if not assembler.has(name)]
+    registry, lowerings = facts.get(REGISTRY), facts.get(LOWERINGS).entries
+    live = (entry for op in registry for entry in lowerings.get(op, ()))
+    named = _in_all(listed) | {emit.mnemonic for entry in live for emit in entry.emits if emit.certain}
+    unnamed = [name for name in assembler.ops if name not in named]
+    lacking = [name for name in sorted(named) if not assembler.has(name) and not likely_name(name, unnamed)]
     if len(lacking) >= _TOO_MANY:
         return _wrong_revision(ASSEMBLER_SIBLING, f"it lacks {_some(lacking)} that this project names")
     extra = [len(assembler.ops) - len(page.rows) - page.excluded for page in pages if page.excluded]

@@ -46,7 +46,7 @@ def read_matrix(facts: Facts, path: str) -> Matrix | None:
     if not rows:
         return None
     for subject, total in settings.matrix.totals.items():
-        if all(column in rows[0].cells for column in total.columns):
+        if not total.columns or any(column in rows[0].cells for column in total.columns):
             counted = sum(_counts(row, total) for row in rows)
             figures += (Figure(subject, *stated, counted) for stated in _stated(page, total.phrases).items())
     excluded = next(iter(_stated(page, settings.matrix.excluded).values()), 0)

@@ -1,0 +1,127 @@
+"""The registry/ rules about the status matrix."""
+
+import random
+import re
+
+import pytest
+
+EN, ZH = "docs/en/status.md", "docs/zh-cn/status.md"
+FIXABLE = "registry/matrix-cell,registry/matrix-total"
+DIV = "| pto.tdiv | TDIV | ✅ | ✅ | ❌ | ❌ | |\n"
+
+
+def messages(project, rules):
+    return [finding["message"] for finding in project.report("--select", rules)["findings"]]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("pto.tdiv", "pto.tdivv", ["the assembler defines no pto.tdivv"]),
+        (DIV, "", ["pto.tdiv has no row"]),
+        (DIV, DIV * 2, ["pto.tdiv has two rows"]),
+        (DIV, DIV + "| pto.tmod | — | ❌ | ❌ | ❌ | ❌ | |\n", []),
+        ("excludes 1 op", "excludes ops", ["pto.yield has no row"]),
+        ("TDIV", "VDIV", ["the row of pto.tdiv names the intrinsic VDIV, which is not declared"]),
+        ("TDIV", "`TMUL` + TRCP", ["the row of pto.tdiv names the intrinsic TRCP, which is not declared"]),
+        ("TDIV", "TDIV (OVERLOAD)", []),
+        ("TDIV", "set_flag / FFTS", []),
+        ("TDIV", ".Divide", []),
+    ],
+)
+def test_rows(sample, old, new, expected):
+    sample.replace(EN, old, new)
+    assert messages(sample, "registry/matrix-row") == expected
+
+
+def test_a_new_assembler_op_that_does_not_stand_out_is_counted(sample):
+    sample.replace("compiler/assembler/Ops.td", "def YieldOp", 'def NewOp : PTO_Op<"new">;\ndef YieldOp')
+    assert (
+        messages(sample, "registry/matrix-row")
+        == ["2 assembler ops have no row, but the page leaves out 1"] * 2
+    )
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (
+            "TDIV | ✅ | ✅ | ❌",
+            "TDIV | ✅ | ✅ | ✅",
+            '"Tensor frontend" of pto.tdiv is ticked, but no tensor op leads to it',
+        ),
+        (
+            "TCVT | ✅ | ✅",
+            "TCVT | ✅ | ❌",
+            '"Tile frontend" of pto.tcvt is crossed, but tile.cast is its public frontend',
+        ),
+        (
+            "TEXP | ✅ | ✅ | ✅",
+            "TEXP | ✅ | ✅ | no",
+            '"Tensor frontend" of pto.texp is crossed, but tensor.exp is its public frontend',
+        ),
+        ("TDIV | ✅", "TDIV | ❌", '"Assembler" of pto.tdiv is crossed, but the assembler defines it'),
+    ],
+)
+def test_cells(sample, old, new, expected):
+    sample.replace(EN, old, new)
+    assert messages(sample, "registry/matrix-cell") == [f"column {expected}"]
+    assert sample.findings("registry/matrix-cell", "--fix") == []
+
+
+@pytest.mark.parametrize("mark", ["✅", "❌", "—"])
+def test_where_an_op_is_only_used_by_another_people_decide(sample, mark):
+    sample.replace("compiler/src/passes/tensor_to_tile.cpp", '"tile.exp"', 'Both("tile.exp", "tile.div")')
+    sample.replace(EN, "TDIV | ✅ | ✅ | ❌", f"TDIV | ✅ | ✅ | {mark}")
+    assert messages(sample, "registry/matrix-cell") == []
+
+
+def test_a_misspelt_row_keeps_its_cells(sample):
+    sample.replace(EN, "pto.tadd ", "pto.taad ")
+    assert sample.findings("registry") == [("registry/matrix-row", EN, 12)]
+
+
+def test_every_figure_is_checked_in_both_languages(sample):
+    for path in (EN, ZH):
+        head, _, rest = sample.read(path).partition("| ---")
+        sample.write({path: head + "| ---" + re.sub(r"\d+", "40", rest)})
+    lines = [8, 11, 19, 24, 24, 24, 25, 25]
+    assert sample.findings("registry") == [("registry/matrix-total", p, n) for p in (EN, ZH) for n in lines]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_fix_restores_what_is_derivable_and_no_other_byte(sample, seed):
+    chance = random.Random(seed)
+
+    def spoil(line):
+        cells = line.split("|")
+        if line.startswith("| pto."):
+            for index in (3, 4, 5):  # the assembler and the frontends
+                if chance.random() < 0.3:
+                    cells[index] = cells[index].translate(str.maketrans("✅❌", "❌✅"))
+            return "|".join(cells)
+        return line if " 1 " in line else re.sub(r"\d+", lambda _: str(chance.randrange(200)), line)
+
+    wanted = {}
+    for path in (EN, ZH):
+        lines = [line + chance.choice(["\n", "\r\n"]) for line in sample.read(path).splitlines()]
+        wanted[path] = "\ufeff" + "".join(lines)
+        sample.write({path: ("\ufeff" + "".join(map(spoil, lines))).encode()})
+    assert sample.findings(FIXABLE, "--fix") == []
+    assert {path: sample.read(path) for path in wanted} == wanted
+
+
+def test_a_tick_needs_a_test_and_is_never_written(sample):
+    sample.replace(EN, DIV, DIV.replace("❌ | |", "✅ passed | |"))
+    sample.replace("compiler/tests/st/test_kernels.py", "tl.tile.cast", "# tl.tile.cast")
+    before = sample.read(EN)
+    assert sample.findings("registry/test-evidence", "--fix") == [
+        ("registry/test-evidence", path, line) for path, line in ((EN, 14), (EN, 20), (ZH, 20))
+    ]
+    assert sample.read(EN) == before
+
+
+def test_a_page_that_lost_its_table_is_not_a_pass(sample):
+    report = sample.write({EN: "# Op status\n"}).report("--select", "registry/matrix-total")
+    assert report["findings"] == []
+    assert [EN in skipped["reason"] for skipped in report["skipped"]] == [True]

@@ -1,0 +1,33 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("text", "unknown"),
+    [
+        ("Use `tile.add`, `tl.tile.add(a, b)` or `tl.load`.", []),
+        ("Use `tile.plus(a, b)` or `tl.exp`.", ["tile.plus", "tl.exp"]),
+        ("用`tensor.div`相除。", ["tensor.div"]),
+        ("`tile.add/mul/mod`", ["tile.mod"]),
+        ("`tile.row_*`, `tile.ad{d,ds}`, `tile.<op>`, `tl.some_op`", []),
+        ("`tensor.h`, `tile.shape`, `my.tile.plus`, `src/tile.plus`, tile.plus", []),
+        ("There is no `tile.plus`, `tile.minus` or `tile.times`.", []),
+        ("`tile.plus` was removed.", []),
+        ("硬件没有 `tile.plus`，而 `tile.minus` 不存在。", []),
+        ("No reduction (`tile.sum` / `tile.max`) may stand here.", ["tile.max"]),
+        ("There is no `tile.plus`; use `tile.ad`.", ["tile.ad"]),
+        ("```python\ntl.tile.plus(tile.rows)  # tl.minus\n```", ["tl.tile.plus"]),
+        ("```python\n# Wrong\ntl.exp(a)\n\ntl.log(a)  # ❌\ntl.abs(a)\n```", ["tl.abs"]),
+        ("```python\nimport triton.language as tl\ntl.exp(a)\n```", []),
+        ("| File | Ops |\n|-|-|\n| a | TileOp: add, max (fast, too), casts, etc |", ["max"]),
+    ],
+)
+def test_names_on_a_page(sample, text, unknown):
+    sample.write({"docs/en/guide.md": text + "\n"})
+    assert [f["op"] for f in sample.report("--select", "registry/unknown-op")["findings"]] == unknown
+
+
+def test_a_name_in_another_namespace_is_pointed_to(sample):
+    sample.write({"docs/en/guide.md": "先调用 `tl.axpy`。\n"})
+    output = sample.run("check", "--select", "registry/unknown-op").stdout
+    assert "docs/en/guide.md:1:6" in output
+    assert "Did you mean `tl.tile.axpy`?" in output

@@ -1,0 +1,131 @@
+"""The registry/ rules about the compiler's own source."""
+
+import pytest
+
+BACKEND = "compiler/src/backend/npu.cpp"
+OPS = "compiler/src/ops/tile.cpp"
+DSL = "compiler/python/tiledsl/tile_ops.py"
+IR = "compiler/python/tiledsl/ir/tile_ops.py"
+PACKAGE = "compiler/python/tiledsl/__init__.py"
+LOWERING = "registry/no-lowering,registry/dead-lowering,registry/wrong-lowering"
+
+
+def messages(project, rules):
+    return [(f["rule"].split("/")[1], f["message"]) for f in project.report("--select", rules)["findings"]]
+
+
+def test_the_sample_is_clean(sample):
+    report = sample.report("--select", "registry")
+    assert (report["findings"], report["skipped"]) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (
+            '"pto.tdiv"',
+            '"pto.tmul"',
+            [("wrong-lowering", "tile.div emits pto.tmul, though the assembler has pto.tdiv")],
+        ),
+        (
+            '"pto.tcvt "',
+            '"pto.t.cvt "',
+            [("wrong-lowering", "tile.cast emits pto.t.cvt, which the assembler does not define")],
+        ),
+        (
+            '"pto.texp", 1',
+            '"pto.texp", 2',
+            [("wrong-lowering", "tile.exp is lowered with 2 arguments and registered with 1")],
+        ),
+        ('"pto.tsum " <<', '"pto.tsum_" << axis <<', []),
+        ("pto.tcvt needs", "pto.tconvert needs", []),
+        (
+            '"tile.shl"',
+            '"tile.sh_l"',
+            [
+                ("dead-lowering", "the backend lowers tile.sh_l, which is not registered"),
+                ("no-lowering", "tile.shl is registered, but no backend lowers it and no pass rewrites it"),
+            ],
+        ),
+    ],
+)
+def test_a_slip_in_the_backend(sample, old, new, expected):
+    sample.replace(BACKEND, old, new)
+    assert messages(sample, LOWERING) == expected
+
+
+def test_an_optional_argument_may_be_left_out(sample):
+    sample.replace(
+        OPS, '.add_argument("rhs", "A tile")', '.add_argument("rhs", "").add_argument("t", "Optional")'
+    )
+    assert messages(sample, LOWERING) == []
+
+
+def test_being_built_by_a_pass_or_a_conversion_is_no_lowering(sample):
+    sample.replace(BACKEND, '{"tile.mul", "pto.tmul", 2},', "")
+    sample.replace(OPS, "REGISTER_OP(", 'REGISTER_OP("fixture.op");\nREGISTER_OP(')
+    (finding,) = sample.report("--select", LOWERING)["findings"]
+    assert (finding["op"], finding["related"][0]["message"]) == ("tile.mul", "tensor.mul is converted to it")
+
+
+@pytest.mark.parametrize(
+    ("row", "wrong"),
+    [
+        ("`tile.add(a, b)` | `%r = pto.tadd ins(%a : !pto.tile)`", False),
+        ("`tile.add(a, b)` | `pto.tmul`", True),
+        ("`tl.tile.cast` | Lowers to `pto.texp`", True),
+        ("`tile.cast` | 下降为 `pto.texp`", True),
+        ("`tile.cast` | Often follows `pto.texp`", False),
+        ("`tile.add` with `tile.mul` | `pto.tmul`", False),
+        ("`tile.square` | `pto.tmul`", False),
+    ],
+)
+def test_a_table_of_lowerings(sample, row, wrong):
+    sample.write({"docs/en/codegen.md": f"| Op | Result |\n| --- | --- |\n| {row} |\n"})
+    assert sample.findings(LOWERING) == [("registry/wrong-lowering", "docs/en/codegen.md", 3)] * wrong
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "expected"),
+    [
+        (DSL, '"axpy", ', "", ["`axpy`, the wrapper of tile.axpy, is missing from `__all__`"]),
+        (PACKAGE, '"load", ', "", ["`load`, the wrapper of tile.load, is missing from `__all__`"]),
+        (PACKAGE, '"tile"]', '"tile"]\n__all__ += ["load"]', ["`__all__` lists `load` twice"]),
+        (
+            PACKAGE,
+            '"tile"]',
+            '"tile", "gone"]',
+            ["`__all__` lists `gone`, which the module neither defines nor imports"],
+        ),
+        (PACKAGE, '"tile"]', '"tile", "debug"]', []),
+        (PACKAGE, '"load", ', "*NAMES, ", []),
+        (DSL, "def add(", "def helper(): ...\ndef add(", []),
+    ],
+)
+def test_exports(sample, path, old, new, expected):
+    sample.replace(path, old, new)
+    assert [message for _, message in messages(sample, "registry/export")] == expected
+
+
+@pytest.mark.parametrize(
+    ("internal", "published", "dropped"),
+    [
+        ("Exp.\n\n    Overflows to infinity.", "Exp.", True),
+        ("Exp.\n\n    Note:\n        Slow.", "Exp.\n\n    Args:\n        src: A tile.", True),
+        ("Exp.", "", True),
+        ("Exp.\n\n    Overflows to infinity.", "Exp.\n\n    May give inf.", False),
+        ("Exp.\n\n    Args:\n        src: A tile.\n\n    Returns:\n        A call.", "Exp.", False),
+        ("Exp.\n\n    ``src`` is read once.", "Exp.\n\n    Args:\n        src: Read once.", False),
+    ],
+)
+def test_docstrings(sample, internal, published, dropped):
+    sample.replace(IR, "def exp(src):", f'def exp(src):\n    """{internal}\n    """')
+    sample.replace(DSL, "Raise e to each element.", published)
+    assert [rule for rule, _ in messages(sample, "registry/docstring")] == ["docstring"] * dropped
+
+
+def test_an_export_that_the_manual_never_names(sample):
+    sample.replace(PACKAGE, '__all__ = ["load"', 'LANES = 8\n__all__ = ["LANES", "load"')
+    assert sample.findings("registry/docstring") == [("registry/docstring", PACKAGE, 8)]
+    sample.write({"docs/en/lanes.md": "There are `tl.LANES` lanes.\n"})
+    assert sample.findings("registry/docstring") == []

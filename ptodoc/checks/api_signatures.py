@@ -109,13 +109,19 @@ def _rewrite(facts: Facts, shown: Shown, real: Overload) -> tuple[Edit, ...]:
     return (Edit(extent, _indented(facts, real.source, extent)),)
 
 
+def _told_apart(overload: Overload) -> str:
+    """Overloads often differ only in the values of their template heads."""
+    values = ", ".join(p.brief for p in overload.template if p.type != ("typename",))
+    return overload.brief.replace("(", f"<{values}>(", 1) if values else overload.brief
+
+
 def _missing(facts: Facts, path: str, op: Op, absent: list[Overload], shown: list[Shown]) -> Finding:
     count = len({identity(overload) for overload in op.overloads})
     edits: tuple[Edit, ...] = ()
     if shown:
         place = shown[0].overload.place
-        message = f"the page shows {count - len(absent)} of the {count} overloads of {op.name}; it lacks "
-        message += ", ".join(dict.fromkeys(overload.brief for overload in absent))
+        label = f"{count - len(absent)} of the {count} overloads are shown"
+        message = f"the page does not show {', '.join(map(_told_apart, absent))}"
         if all(map(_quotable, absent)):
             text = "".join(f"\n\n{overload.source};" for overload in absent)
             edits = (Edit(shown[-1].end, _indented(facts, text, shown[-1].overload.extent)),)
@@ -123,6 +129,6 @@ def _missing(facts: Facts, path: str, op: Op, absent: list[Overload], shown: lis
         blocks = facts.get(PAGE, path).blocks
         named = [block for block in blocks if op.place.path in block.body.text] or blocks[:1]
         place = Place(path, named[0].line if named else 1)
-        message = f"the page shows no signature of {op.name}"
+        message, label = f"the page shows no signature of {op.name}", ""
     notes = tuple(Note(overload.place, f"declared as {overload.brief}") for overload in absent)
-    return Finding("api/missing-overload", place, message, op=op.name, related=notes, edits=edits)
+    return Finding("api/missing-overload", place, message, op.name, label, related=notes, edits=edits)

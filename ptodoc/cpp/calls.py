@@ -11,6 +11,7 @@ from ptodoc.model.settings.api import ApiSettings
 from ptodoc.model.snippet import Argument, Call
 
 _NOTATION = re.compile(r"\.\.\.|…|[^\0-\x7f]|(?<![\w)\]])->|->(?![a-z_])|^\*$|\w ?/ ?[A-Za-z]|\|")
+_COMMENT_FOR_OPERAND = re.compile(r"(^|,)\s*(/\*((?!\*/).)*\*/|//.*\n)\s*(,|$)|,\s*$")
 _BEFORE_EXPRESSION = frozenset({"return", "else", "do", "co_return", "new", "case", "goto"})
 
 
@@ -65,8 +66,11 @@ class Calls:
                 before -= 1
             if self._is_declared(before + 1) and code.word(before) not in ("typename", "class"):
                 kind = self._type_kind(code.angle_opener.get(before, before + 1) - 1)
-                self._declare(at, "" if "*" in code.words[before:at] else kind)
-            elif code.word(at + 1) == "=" and name not in self._kinds:
+                if code.word(before) == "auto" and self.settings.kind_named(name):
+                    self._kinds.pop(name, None)  # only its name tells
+                else:
+                    self._declare(at, "" if "*" in code.words[before:at] else kind)
+            elif code.word(at + 1) == "=" and name not in self._kinds and not self.settings.kind_named(name):
                 self._kinds[name] = ""
 
     def _declare(self, at: int, kind: str) -> None:
@@ -91,10 +95,11 @@ class Calls:
         template = [self._template_argument(*item) for item in code.items(at + 1)] if opener > at + 1 else []
         arguments = [self._argument(*item) for item in code.items(opener)]
         inside = self.text[code.tokens[opener].end : code.tokens[code.closer[opener]].start]
-        as_types = any(
-            code.words[end - 1] == "&" or self._is_parameter(first, end) for first, end in code.items(opener)
-        )
         shown = [a for a in arguments if not _NOTATION.search(a.text) or self._is_pack(a)]
+        # Outside a fence, `name()` is how prose names a function.
+        only_named = not arguments and setting != "fence"
+        as_types = any(code.words[z - 1] == "&" or self._is_parameter(a, z) for a, z in code.items(opener))
+        head_elided = (opener > at + 1 and not template) or any(_NOTATION.search(a.text) for a in template)
         return Call(
             name=code.words[at],
             namespace="::".join(code.words[start:at:2]),
@@ -102,11 +107,8 @@ class Calls:
             arguments=tuple(shown),
             place=self.locate(code.tokens[at].start, code.tokens[at].end),
             setting=setting,
-            elided=len(shown) < len(arguments)
-            or bool(re.search(r"(^|,)\s*(/\*((?!\*/).)*\*/|//.*)\s*(,|$)|,\s*$", inside)),
-            template_elided=as_types
-            or (opener > at + 1 and not template)
-            or any(_NOTATION.search(a.text) for a in template),
+            elided=only_named or len(shown) < len(arguments) or bool(_COMMENT_FOR_OPERAND.search(inside)),
+            template_elided=only_named or as_types or head_elided,
         )
 
     def _is_pack(self, argument: Argument) -> bool:

@@ -8,10 +8,18 @@ from ptodoc.model.rule import Rule
 
 def said_once(findings: Sequence[Finding], rules: Mapping[str, Rule]) -> Iterator[Finding]:
     taken = {(finding.rule, finding.place.path, finding.place.line) for finding in findings}
+    rewritten = {
+        (finding.place.path, line)
+        for finding in findings
+        if finding.edits and rules[finding.rule].covers
+        for line in _lines(finding)
+    }
     for finding in findings:
-        at = finding.place
-        lines = range(at.line, max(at.line, at.end_line) + 1)
-        if not any(
-            (rule, at.path, line) in taken for rule in rules[finding.rule].yields_to for line in lines
-        ):
+        rule, path = rules[finding.rule], finding.place.path
+        yields = any((other, path, line) in taken for other in rule.yields_to for line in _lines(finding))
+        if not yields and (rule.covers or (path, finding.place.line) not in rewritten):
             yield finding
+
+
+def _lines(finding: Finding) -> range:
+    return range(finding.place.line, max(finding.place.line, finding.place.end_line) + 1)

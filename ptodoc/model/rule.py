@@ -21,7 +21,9 @@ class Rule(Struct, frozen=True, rename="kebab"):
     needs: tuple[str, ...] = ()  # settings, such as "api.headers", without which the rule does not apply
     sources: tuple[str, ...] = ()  # sibling checkouts without which it is skipped
     compiles: bool = False  # left out by --no-compile
+    compiling_check: str = ""  # a further check, run only beside the rules that compile
     fixable: bool = False
+    covers: bool = False  # its fix rewrites its whole place, and so mends any other finding there
     yields_to: tuple[str, ...] = ()  # rules whose finding on the same lines has the same cause
 
 

@@ -118,7 +118,7 @@ def test_no_fix_guesses_between_overloads_or_drops_a_comment(library):
 def test_a_missing_overload_is_added_inside_its_container(review, library):
     page = "!!! note\r\n" + "".join(f"    {line}\r\n" for line in fence(DROP).splitlines())
     assert review(page, "TDROP.md") == [
-        "missing-overload 4: the page shows 1 of the 2 overloads of TDROP; it lacks TDROP(pipe, slot, count)"
+        "missing-overload 4: the page does not show TDROP<How>(pipe, slot, count)"
     ]
     library.run("check", "--select", "api", "--fix")
     fixed = library.read("TDROP.md")
@@ -132,7 +132,7 @@ def test_a_missing_overload_is_added_inside_its_container(review, library):
     [
         "`TSCALE(dst, src, 2.0f)`, `TSCALE(dst, src, scalar, events...)`, `TSCALE(dst, src, k, e0, loadDone)`",
         "`TSCALE(...)`, `TSCALE(dst, ...)`, `TSCALE(NZ→ND)`, `TSCALE(NZ->ND)`, `y = TSCALE(x)`",
-        "`TDROP(Pipe&, GlobalData&)` and `TDROP(pipe)`",
+        "`TSCALE()`, `TDROP(Pipe&, GlobalData&)` and `TDROP(pipe)`",
         "There is no `TSCALE(dst, src)`.",
         "不存在 `TSCALE(dst, src)` 这种形式。",
         fence("// Wrong: no scalar\nTSCALE(dst, src);"),
@@ -163,7 +163,7 @@ def test_calls_that_are_no_fault(review, text):
             "5: TSCALE takes 3 operands, this call passes 2",
         ),
         (
-            fence("TDROP<Mode::Up>(pipe, tile);"),
+            fence("auto tile = take(); TDROP<Mode::Up>(pipe, tile);"),
             "2: no overload fits: `slot` of TDROP is a global tensor, this call passes `tile`",
         ),
         (

@@ -1,6 +1,7 @@
 """Element types: their names in a text, and what each target makes of them."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -9,6 +10,8 @@ from msgspec import Struct
 from ptodoc.model.facts import Fact
 from ptodoc.model.finding import Note
 from ptodoc.model.settings.dtypes import DtypeSettings
+
+DTYPE_RULE = "backend/dtype-claim"
 
 Verdict = Literal["accepted", "rejected", "unknown"]
 
@@ -38,12 +41,19 @@ def _vocabulary(aliases: tuple[tuple[str, tuple[str, ...]], ...]) -> re.Pattern[
     return re.compile(rf"\b(?:{'|'.join(groups)})\b", re.IGNORECASE | re.ASCII)
 
 
+def listed(dtypes: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in dtypes)
+
+
 class Row(Struct, frozen=True, array_like=True):
     """What one target makes of an op whose operands all have one element type."""
 
     dtypes: dict[str, Verdict]  # every key of `dtypes.aliases` that the target has, in that order
     column_major: Verdict  # "rejected" when the op requires row-major tiles
     assertions: dict[str, Note] = {}  # what rejects a type, or COLUMN_MAJOR
+    # An assertion picks the accepted types. Otherwise they merely compile, or have the right size.
+    by_name: bool = False
+    synonyms: tuple[str, ...] = ()  # types that are only another name for an earlier one on this target
 
     @property
     def known(self) -> bool:
@@ -54,10 +64,19 @@ class Row(Struct, frozen=True, array_like=True):
         return [dtype for dtype, verdict in self.dtypes.items() if verdict == "accepted"]
 
 
+class Refusal(Struct, frozen=True):
+    """The types that an op rejects on all the hardware that has it."""
+
+    where: str
+    dtypes: dict[str, tuple[Note, ...]]
+
+
 COLUMN_MAJOR = "column-major"
 
 # By an op's qualified name: its row on each target that was probed. Empty where nothing is known.
 PROBES: Fact[dict[str, Row]] = Fact("cpp.probes:read_probes", dict[str, Row])
+PROBE: Fact[Row | None] = Fact("cpp.probes:read_probe", Row | None)  # one of them, by "<target>\n<op>"
+REFUSAL: Fact[Refusal] = Fact("checks.dtype_claims:refusal", Refusal)  # by qualified name
 
 # Why nothing can be compiled or probed on this machine, with the remedy; "" when it can. Cheap.
 NO_COMPILER: Fact[str] = Fact("cpp.toolchain:missing", str)

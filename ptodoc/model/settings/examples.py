@@ -1,7 +1,26 @@
-"""`[examples]`: how examples are compiled."""
+"""`[examples]`: how examples and probes are compiled."""
 
-from ptodoc.model.settings.section import Section
+from typing import Annotated
+
+from msgspec import Meta
+
+from ptodoc.model.settings.section import Regex, Section
+
+
+class StandIn(Section, frozen=True):
+    """C++ that takes the place of something in a vendor's toolchain.
+
+    `declare` is repeated for each `$name` in the library that `names` matches, or given all as `$names`.
+    """
+
+    declare: str
+    names: Regex = ""
 
 
 class ExampleSettings(Section, frozen=True):
-    pass
+    targets: tuple[str, ...] = ()  # tried in this order; by default, all of `api.targets`
+    stand_in_targets: tuple[str, ...] = ()  # those whose own toolchain is not the system's
+    stand_ins: tuple[StandIn, ...] = ()
+    vendor_names: tuple[Regex, ...] = ()  # what else their toolchain declares, and examples may use
+    warm_up: dict[str, str] = {}  # target: valid C++ that instantiates, once, what most examples need
+    seconds: Annotated[int, Meta(ge=1, le=3600)] = 10  # of processor time, for one example

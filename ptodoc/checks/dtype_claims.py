@@ -1,0 +1,169 @@
+"""backend/dtype-claim."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from msgspec import Struct
+
+from ptodoc.checks.dtype_lists import Claim, claims_of
+from ptodoc.checks.dtype_lowered import lowered_claims
+from ptodoc.model.api import SUBJECTS
+from ptodoc.model.backend import SUPPORT
+from ptodoc.model.dtype import COLUMN_MAJOR, DTYPE_RULE, NO_COMPILER, PROBE, Refusal, Row, Verdict, listed
+from ptodoc.model.example import UNUSABLE, compiled_targets
+from ptodoc.model.facts import Fact, Facts
+from ptodoc.model.finding import Finding, Note, Outcome, Place, Skipped, Tally
+from ptodoc.model.page import PAGE
+
+
+class PageClaims(Struct, frozen=True):
+    op: str = ""  # qualified
+    claims: tuple[Claim, ...] = ()
+
+
+CLAIMS: Fact[PageClaims] = Fact("checks.dtype_claims:page_claims", PageClaims)
+_FINDINGS: Fact[tuple[Finding | Tally, ...]] = Fact(
+    "checks.dtype_claims:judge_page", tuple[Finding | Tally, ...]
+)
+
+
+def page_claims(facts: Facts, path: str) -> PageClaims:
+    ops = facts.get(SUBJECTS, path)
+    claims = tuple(claims_of(facts.get(PAGE, path), facts.settings)) if ops else ()
+    return PageClaims(ops[0].qualified, claims) if claims else PageClaims()
+
+
+def dtype_claims(facts: Facts) -> Iterator[Outcome]:
+    if facts.settings.api.headers:
+        yield from _op_pages(facts)
+    if facts.settings.compiler.registry:
+        yield from lowered_claims(facts)
+
+
+def _op_pages(facts: Facts) -> Iterator[Outcome]:
+    """Of the whole project, so that each op is probed once, and only on the targets that pages speak of."""
+    paths = facts.files(facts.settings.api.op_pages or facts.settings.pages)
+    pages = {path: page for path, page in zip(paths, facts.many(CLAIMS, paths), strict=True) if page.claims}
+    wanted = {
+        (t, page.op)
+        for page in pages.values()
+        for claim in page.claims
+        for t in _targets(facts, page.op, claim.targets)
+    }
+    for target in sorted({target for target, _ in wanted}):
+        if reason := facts.get(NO_COMPILER) or facts.get(UNUSABLE, target):
+            yield Skipped(DTYPE_RULE, reason)
+            return
+    facts.many(PROBE, [f"{target}\n{op}" for target, op in sorted(wanted)])
+    for path in pages:
+        yield from facts.get(_FINDINGS, path)
+
+
+def _targets(facts: Facts, op: str, named: Sequence[str]) -> list[str]:
+    """A claim that names no target is about the hardware that has the op, if any: simulators take more."""
+    probed = compiled_targets(facts.settings)
+    if named:
+        return [target for target in probed if target in named]
+    lacking = [target for target, support in facts.get(SUPPORT, op).items() if support.status == "missing"]
+    having = [target for target in probed if target not in lacking]
+    return [target for target in having if target in facts.settings.examples.stand_in_targets] or having
+
+
+def _rows(facts: Facts, op: str, named: Sequence[str]) -> dict[str, Row]:
+    """To speak of the op as such, every target has to be known."""
+    rows = {target: facts.get(PROBE, f"{target}\n{op}") for target in _targets(facts, op, named)}
+    return {target: row for target, row in rows.items() if row} if named or all(rows.values()) else {}
+
+
+def refusal(facts: Facts, op: str) -> Refusal:
+    rows = _rows(facts, op, ())
+    names = _rejected(facts.settings.dtypes.aliases, rows) if rows else []
+    return Refusal(_where(facts, rows), {name: _notes(rows, name) for name in names})
+
+
+def judge_page(facts: Facts, path: str) -> tuple[Finding | Tally, ...]:
+    page = facts.get(CLAIMS, path)
+    sections: dict[int, list[Claim]] = defaultdict(list)
+    for claim in page.claims:
+        sections[claim.section].append(claim)
+    outcomes: list[Finding | Tally] = []
+    for claim in page.claims:
+        rows = _rows(facts, page.op, claim.targets)
+        if not rows:
+            outcomes.append(Tally("type_claims_not_probed"))
+            continue
+        for judges in [{target: row} for target, row in rows.items()] if claim.targets else [rows]:
+            outcomes += _judge(facts, page.op.rpartition("::")[2], claim, sections[claim.section], judges)
+    return tuple(outcomes)
+
+
+def _judge(
+    facts: Facts, op: str, claim: Claim, section: Sequence[Claim], rows: Mapping[str, Row]
+) -> Iterator[Finding]:
+    """Only what holds in all the rows counts against a claim."""
+    where = _where(facts, rows)
+    picked = [
+        name for name in facts.settings.dtypes.aliases if all(_picks(row, name) for row in rows.values())
+    ]
+    if claim.kind == "denial":
+        if denied := [name for name in claim.dtypes if name in picked]:
+            message = f"on {where}, {op} accepts {listed(denied)}, which the page says is unsupported"
+            yield _finding(claim.dtypes[denied[0]], message, op, rows, "")
+        return
+    rejected = _rejected(claim.dtypes, rows)
+    if rejected == [COLUMN_MAJOR]:
+        message = f"on {where}, {op} requires row-major tiles, but the page allows others"
+        yield _finding(claim.place, message, op, rows, COLUMN_MAJOR)
+        return
+    omitted = _omitted(picked, claim, section, set(rows)) if claim.kind == "closed" else []
+    faults = [f"rejects {listed(rejected)}"] * bool(rejected)
+    faults += [f"accepts {listed(omitted)}, which the list leaves out"] * bool(omitted)
+    if faults:
+        place = claim.dtypes[rejected[0]] if rejected else claim.place
+        yield _finding(place, f"on {where}, {op} {', and '.join(faults)}", op, rows, "".join(rejected[:1]))
+
+
+def _where(facts: Facts, rows: Mapping[str, Row]) -> str:
+    return " and ".join(map(facts.settings.api.label, rows))
+
+
+def _rejected(names: Iterable[str], rows: Mapping[str, Row]) -> list[str]:
+    return [name for name in names if all(_verdict(row, name) == "rejected" for row in rows.values())]
+
+
+def _omitted(picked: Sequence[str], claim: Claim, section: Sequence[Claim], targets: set[str]) -> list[str]:
+    """A list may be continued by the others of its section. The last one on its line answers for the rest."""
+    if set(picked) <= claim.dtypes.keys():
+        return []
+    others = [
+        other
+        for other in section
+        if other.kind != "denial" and (not claim.targets or targets <= set(other.targets or targets))
+    ]
+    if any(o.kind == "closed" and o.place.line == claim.place.line and o.place > claim.place for o in others):
+        return []
+    return [name for name in picked if all(name not in other.dtypes for other in others)]
+
+
+def _verdict(row: Row, name: str) -> Verdict:
+    return row.column_major if name == COLUMN_MAJOR else row.dtypes.get(name, "unknown")
+
+
+def _picks(row: Row, name: str) -> bool:
+    """That a type merely compiles does not oblige a page to offer it."""
+    return row.by_name and row.known and name in row.accepted and name not in row.synonyms
+
+
+def _notes(rows: Mapping[str, Row], cause: str) -> tuple[Note, ...]:
+    """What rejects `cause`, or else any type: that is where the list is."""
+    notes = []
+    for row in rows.values():
+        of_types = (note for name, note in row.assertions.items() if name != COLUMN_MAJOR)
+        notes.append(row.assertions.get(cause) or next(of_types, None))
+    return tuple(dict.fromkeys(filter(None, notes)))
+
+
+def _finding(place: Place, message: str, op: str, rows: Mapping[str, Row], cause: str) -> Finding:
+    accepted = next(iter(rows.values())).accepted if len(rows) == 1 and cause != COLUMN_MAJOR else []
+    remedy = f"it accepts {listed(accepted)}" if accepted else ""
+    return Finding(DTYPE_RULE, place, message, op, related=_notes(rows, cause), help=remedy)

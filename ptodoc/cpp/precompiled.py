@@ -1,0 +1,167 @@
+"""Precompiled headers, in two layers: the standard library, and on it the project's for one target.
+
+The standard library's function bodies are left out. Instantiating threads and containers would cost more
+than all the rest, and tells nothing about the library's use.
+"""
+
+import contextlib
+import fcntl
+import hashlib
+import os
+import zlib
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import msgspec
+from msgspec import Struct
+
+from ptodoc.cpp import libclang, prelude
+from ptodoc.cpp.compiler import Job, Result, common_flags, run
+from ptodoc.cpp.toolchain import TOOLCHAIN
+from ptodoc.model.example import Complaint
+from ptodoc.model.facts import Fact, Sources
+from ptodoc.model.failure import Failure, suggestion
+
+_FOR_SERIALIZATION = 0x10
+_SECONDS = 300
+
+# An error in a template's body is silently dropped, with whatever its statement would have instantiated.
+# Parsing each body when it is first used brings the error to the units that it concerns, at twice the cost.
+_LAZILY = "-fdelayed-template-parsing"
+
+
+class Library(Struct, frozen=True):
+    """The project's headers on one target."""
+
+    contents: str  # a digest
+    lazy: bool
+    broken: Complaint | None  # an error in a declaration, after which clang's silence proves nothing
+
+
+LIBRARY: Fact[Library] = Fact("cpp.precompiled:read_library", Library)
+
+
+def read_library(sources: Sources, target: str) -> Library:
+    known = sources.settings.api.target_names
+    if target not in known:
+        close = suggestion(target, known)
+        remedy = f"Did you mean `{close}`?" if close else f"The targets are {', '.join(known)}."
+        raise Failure(f"`examples.targets` names `{target}`, which is not in `api.targets`", remedy)
+    layer = _library_layer(sources, target)
+    sources.files(libclang.library_patterns(sources))  # a new header may satisfy or shadow an include
+    with layer.locked():
+        build = layer.build()
+        paths = [libclang.project_path(sources, name) for name in build.included]
+        contents = _digest(layer.identity, paths, [_digest(sources.read(path)) for path in paths])
+        lazy = bool(build.complaints)
+        broken = next(iter(layer.build(libclang.SKIP_BODIES).complaints), None) if lazy else None
+        if lazy:
+            layer.build(flags=[_LAZILY])
+        layer.seal(contents)
+    return Library(contents, lazy, broken)
+
+
+def unusable(sources: Sources, target: str) -> str:
+    """Errors are expected among stand-ins. Elsewhere they mean that the set-up is wrong."""
+    broken = sources.get(LIBRARY, target).broken
+    if broken is None or target in sources.settings.examples.stand_in_targets:
+        return ""
+    where = f"{broken.origin}: " if broken.origin else ""
+    return (
+        f"the headers do not compile for {sources.settings.api.label(target)} ({where}{broken.message}); "
+        "mend that, list the target in `examples.stand-in-targets`, or pass --no-compile"
+    )
+
+
+def library_flags(sources: Sources, target: str) -> list[str]:
+    """The flags that start a unit with the project's headers."""
+    library = sources.get(LIBRARY, target)
+    return _library_layer(sources, target).ready(library.contents, flags=[_LAZILY] * library.lazy)
+
+
+def standard_flags(sources: Sources) -> list[str]:
+    """The flags that start a unit with only the standard headers."""
+    layer = _Layer(sources, "the standard library", prelude.standard_headers(sources), [])
+    return layer.ready("", libclang.SKIP_BODIES)
+
+
+def _library_layer(sources: Sources, target: str) -> "_Layer":
+    title = f"the headers for {sources.settings.api.label(target)}"
+    return _Layer(sources, title, prelude.library(sources, target), standard_flags(sources))
+
+
+class _Layer:
+    """A precompiled file, and beside it a seal: what it was made from, and its checksum."""
+
+    def __init__(self, sources: Sources, title: str, code: str, beneath: list[str]) -> None:
+        self.sources = sources
+        self.title = title
+        self.code = code
+        self.beneath = beneath
+        self.identity = _digest(common_flags(sources), sources.get(TOOLCHAIN), code)
+        self.path = sources.scratch_file(f"{self.identity}.pch")
+        self._seal = sources.scratch_file(f"{self.identity}.seal")
+
+    def ready(self, contents: str, options: int = 0, flags: Sequence[str] = ()) -> list[str]:
+        """A file that has vanished, is damaged or is out of date is made again."""
+        with self.locked() as seal:
+            if seal != self._stamp(contents):
+                self.build(options, flags)
+                self.seal(contents)
+        return ["-include-pch", self.path]
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[bytes]:
+        try:
+            with open(self._seal, "a+b") as file:
+                fcntl.flock(file, fcntl.LOCK_EX)
+                file.seek(0)
+                try:
+                    yield file.read()
+                finally:  # closing would not do: clang's process may have inherited the file
+                    fcntl.flock(file, fcntl.LOCK_UN)
+        except OSError as error:
+            problem = f"cannot write a precompiled header in {os.path.dirname(self.path)}"
+            raise Failure(problem, "Make room there, or pass --no-compile.") from error
+
+    def seal(self, contents: str) -> None:
+        with open(self._seal, "wb") as file:
+            file.write(self._stamp(contents))
+
+    def build(self, options: int = 0, flags: Sequence[str] = ()) -> Result:
+        partial = f"{self.path}.{os.getpid()}.cache"
+        job = Job(
+            self.code,
+            ["-xc++-header", *self.beneath, *flags],
+            name=f"ptodoc-{self.identity}.h",
+            options=options | _FOR_SERIALIZATION | libclang.KEEP_GOING,
+            save_as=partial,
+            most_complaints=1,
+        )
+        build = run(self.sources, job, _SECONDS)
+        if build is None:
+            raise Failure(f"clang gave up on {self.title}", "Check `api.standard`, or pass --no-compile.")
+        os.replace(partial, self.path)
+        return build
+
+    def _stamp(self, contents: str) -> bytes:
+        files = [*self.beneath[1:], self.path]
+        return _digest(contents, files, list(map(_checksum, files))).encode()
+
+
+def _checksum(path: str) -> int | None:
+    try:
+        status = os.stat(path)
+        return _checksum_at(path, status.st_ino, status.st_ctime_ns, status.st_size)
+    except OSError:
+        return None
+
+
+@cache
+def _checksum_at(path: str, *stamp: int) -> int:
+    with open(path, "rb") as file:
+        return zlib.crc32(file.read())
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.blake2b(msgspec.msgpack.encode(parts), digest_size=12).hexdigest()

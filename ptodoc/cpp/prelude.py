@@ -1,0 +1,68 @@
+"""What has to be compiled before the library: the standard headers, and stand-ins for a vendor's."""
+
+import re
+from collections.abc import Iterable
+from string import Template
+
+from msgspec import Struct
+
+from ptodoc.cpp.libclang import library_patterns
+from ptodoc.cpp.targets import main_file
+from ptodoc.model.facts import Fact, Sources
+from ptodoc.model.settings.examples import ExampleSettings, StandIn
+from ptodoc.model.settings.section import says
+
+_STANDARD_HEADER = re.compile(rb"#[ \t]*include[ \t]*<(\w+)>")
+_WORD = re.compile(rb"\w+(?:::\w+)?\(?")
+
+
+class _Needs(Struct, frozen=True):
+    standard: str
+    stand_ins: str
+
+
+_NEEDS: Fact[_Needs] = Fact("cpp.prelude:read_needs", _Needs)
+
+
+def read_needs(sources: Sources) -> _Needs:
+    text = b"\n".join(map(sources.read, sources.files(library_patterns(sources))))
+    headers = sorted({"cstddef", "cstdint", *(name.decode() for name in _STANDARD_HEADER.findall(text))})
+    standard = "".join(f"#if __has_include(<{name}>)\n#include <{name}>\n#endif\n" for name in headers)
+    stand_ins = sources.settings.examples.stand_ins
+    words = [word.decode() for word in set(_WORD.findall(text))] if stand_ins else []
+    return _Needs(standard, "".join(_declare(stand_in, words) for stand_in in stand_ins))
+
+
+def _declare(stand_in: StandIn, words: Iterable[str]) -> str:
+    matches = re.compile(stand_in.names).fullmatch
+    found = (word.rstrip("(") for word in words if matches(word) or matches(word.rstrip("(")))
+    names = sorted({word.rpartition("::")[2] for word in found})
+    template = Template(stand_in.declare + "\n")
+    if "name" in template.get_identifiers():
+        return "".join(template.safe_substitute(name=name) for name in names)
+    return template.safe_substitute(names=", ".join(names))
+
+
+def is_vendor_name(name: str, settings: ExampleSettings) -> bool:
+    patterns = (stand_in.names for stand_in in settings.stand_ins if stand_in.names)
+    return bool(says(settings.vendor_names, name)) or any(
+        re.fullmatch(pattern, spelling) for pattern in patterns for spelling in (name, f"{name}(")
+    )
+
+
+def standard_headers(sources: Sources) -> str:
+    return sources.get(_NEEDS).standard
+
+
+def before_library(sources: Sources, target: str) -> str:
+    """What the target's compiler would have defined."""
+    defines = (define.partition("=") for define in sources.settings.api.target(target).defines)
+    text = "".join(f"#define {name} {value if given else 1}\n" for name, given, value in defines)
+    if target in sources.settings.examples.stand_in_targets:
+        text += sources.get(_NEEDS).stand_ins
+    return text
+
+
+def library(sources: Sources, target: str) -> str:
+    warm_up = sources.settings.examples.warm_up.get(target, "")
+    return before_library(sources, target) + main_file(sources) + warm_up

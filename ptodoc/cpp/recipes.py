@@ -1,0 +1,40 @@
+"""The call that probes an overload, made from the operand types in `dtypes.recipes`."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from string import Template
+
+from ptodoc.model.api import Overload, Parameter
+
+
+def calls(overload: Overload, recipes: Sequence[Mapping[str, str]]) -> Iterator[Template]:
+    """One for each recipe that covers the overload.
+
+    A later recipe says how it differs from the first, and is for overloads that have all its operands.
+    """
+    written = [f"template {parameter.type[-1]}" for parameter in overload.template[: overload.explicit]]
+    operands = [_label(operand) for operand in overload.operands if operand.required]
+    seen = set()
+    for recipe in recipes:
+        labels = [*written, *operands]
+        if recipe is not recipes[0] and not all(any(_is(key, label) for label in labels) for key in recipe):
+            continue
+        rules = [*recipe.items(), *recipes[0].items()]
+        arguments, types = ([_look_up(label, rules) for label in some] for some in (written, operands))
+        call = f"{overload.namespace}::{overload.name}" + (f"<{', '.join(arguments)}>" if arguments else "")
+        call += f"({', '.join(f'ptodoc_operand<{type_}>()' for type_ in types)})"
+        if all((*arguments, *types)) and "$dtype" in call and call not in seen:
+            seen.add(call)
+            yield Template(call)
+
+
+def _label(operand: Parameter) -> str:
+    return f"{operand.kind} {operand.type[-1] if operand.kind == 'enum' else operand.name}"
+
+
+def _look_up(label: str, rules: Sequence[tuple[str, str]]) -> str:
+    return next((code for pattern, code in rules if _is(pattern, label)), "")
+
+
+def _is(pattern: str, label: str) -> bool:
+    return bool(re.fullmatch(pattern, label, re.IGNORECASE))

@@ -1,0 +1,237 @@
+import os
+import random
+
+import pytest
+
+from ptodoc.cpp import compiler
+
+RULE = "example/compile-error"
+CONFIG = """
+[api]
+headers = ["include/lib/ops.hpp"]
+include = ["include"]
+targets.cpu = { label = "CPU", defines = ["ON_CPU"] }
+targets.npu = { label = "NPU", defines = ["ON_NPU"] }
+
+[examples]
+seconds = 1
+stand-in-targets = ["npu"]
+stand-ins = [{ names = 'vendor_\\w+\\(', declare = "void $name(...);" }]
+"""
+HEADER = """
+#pragma once
+#ifdef ON_NPU
+struct Event {};
+template <typename T> void TEXP(T& dst, T& src) {
+    static_assert(sizeof(T) <= 4, "TEXP takes narrow types");
+    vendor_exp(&dst, &src);
+}
+#else
+template <typename T> void TEXP(T& dst, T& src) {
+    static_assert(sizeof(T) == 4, "TEXP takes 32-bit types");
+}
+#endif
+#ifdef WITH_EXTRAS
+inline void extra() {}
+#endif
+"""
+GOOD = "void f(float a) { TEXP(a, a); }"
+BAD = "void f(double a) { TEXP(a, a); }"
+
+
+def fence(code, above=""):
+    """The code starts on line 4."""
+    return f"{above}\n```cpp\n#include <lib/ops.hpp>\n{code}\n```\n".encode()
+
+
+@pytest.fixture
+def library(project):
+    return project.write({"ptodoc.toml": CONFIG, "include/lib/ops.hpp": HEADER})
+
+
+@pytest.fixture
+def jobs(monkeypatch):
+    """What clang is given."""
+    given, ask = [], compiler._CLANG.ask
+    monkeypatch.setattr(compiler._CLANG, "ask", lambda job, seconds: given.append(job) or ask(job, seconds))
+    return given
+
+
+def said(project, *arguments):
+    findings = project.report("--select", RULE, *arguments)["findings"]
+    return {
+        f["path"]: (f["line"], f["message"].removeprefix("this example does not compile: ")) for f in findings
+    }
+
+
+def test_faults_are_reported_at_their_line_in_plain_words(library):
+    library.write(
+        {
+            "assertion.md": fence(f"\n{BAD}"),
+            "twin.md": b"\xef\xbb\xbf" + fence(f"\n{BAD}").replace(b"\n", b"\r\n"),
+            "template.md": fence("template <class T> void g(T a) {\nTEXP(a, a); }\nvoid f() { g(1.0); }"),
+            "undeclared.md": fence("void f(float a) {\n// b is a tile\nTEXP(a, b);\n}"),
+            "call.md": fence("void f(float a) { TEXP(a); }"),
+            "header.md": fence("#include <lib/gone.hpp>"),
+            "shared.md": fence("void f(float a) {\nEvent done;\nTEXP(a, b);\n}"),
+            "pack.md": fence("template <class... T> void f(T... a) { TEXP(a..., b); }"),
+        }
+    )
+    assertion = "a `static_assert` fails: TEXP takes 32-bit types"
+    assert said(library) == {
+        "assertion.md": (5, assertion),
+        "twin.md": (5, assertion),
+        "template.md": (5, assertion),
+        "undeclared.md": (6, "`b` is not declared"),
+        "call.md": (4, "no overload of `TEXP` takes these arguments"),
+        "header.md": (4, "there is no header `lib/gone.hpp`"),
+        "shared.md": (6, "`b` is not declared"),
+        "pack.md": (4, "`b` is not declared"),
+    }
+
+
+def test_a_finding_points_at_the_column_and_at_each_assertion(library):
+    library.write({"a.md": fence("void f(double a) { /* 指数 */ TEXP(a, a); }")})
+    (finding,) = library.report("--select", RULE)["findings"]
+    assert finding["column"] == 29
+    assert [(note["line"], note["message"]) for note in finding["related"]] == [
+        (10, "the error arises"),
+        (5, "for NPU, a `static_assert` fails: TEXP takes narrow types"),
+    ]
+
+
+def test_one_target_is_enough(library):
+    library.write(
+        {
+            "narrow.md": fence("void f(short a) { TEXP(a, a); }"),
+            "type.md": fence("void f() { Event done; }"),
+            "macro.md": "```cpp\n#define WITH_EXTRAS\n#include <lib/ops.hpp>\nvoid f() { extra(); }\n```\n",
+        }
+    )
+    report = library.report("--select", RULE)
+    assert (report["findings"], report["summary"]["examples_compiled"]) == ([], 3)
+
+
+def test_what_cannot_be_judged_is_counted(library):
+    pages = [
+        fence("float a;\nTEXP(a, b);"),
+        fence("for (int i = 0; i < n; ++i) {}"),
+        fence("void f(float a) { TEXP(a, ...); }"),
+        fence("void f(float a) {\n// ...\nTEXP(a, b); }"),
+        fence("void f(float a) { TEXP(a, /* the source */); }"),
+        fence("#include <torch/not_installed.h>\nvoid f() { torch::go(); }"),
+        fence("void f() { vendor_barrier(); }"),
+        fence(BAD, "<!-- compile: skip -->"),
+        "```cpp\nvoid f() { TEXP(); }\n```\n",
+    ]
+    library.write({f"{at}.md": page for at, page in enumerate(pages)})
+    library.write({"tutorial.md": fence("using Real = float;") + fence("void f(Real a) { TEXP(a, a); }")})
+    report = library.report("--select", RULE)
+    assert report["findings"] == []
+    assert (report["summary"]["examples_compiled"], report["summary"]["examples_not_compiled"]) == (1, 10)
+
+
+def test_labels_and_marks(library):
+    library.write(
+        {
+            "labelled.md": fence(BAD, "This does not compile:"),
+            "commented.md": fence(f"{BAD} // error: too wide"),
+            "fails.md": fence(BAD, "<!-- compile: fail -->"),
+            "passes.md": fence(GOOD, "<!-- Compile： fail -->"),
+            "for_cpu.md": fence("void f(short a) { TEXP(a, a); }", "<!-- compile: cpu -->"),
+            "both.md": fence("void f() { Event done; }", "<!-- compile: fail, cpu -->"),
+            "slip.md": fence(GOOD, "<!-- compile: skipp -->"),
+        }
+    )
+    assert said(library) == {
+        "passes.md": (1, "this example should fail, but compiles for CPU"),
+        "for_cpu.md": (4, "a `static_assert` fails: TEXP takes 32-bit types"),
+        "slip.md": (1, "`skipp` is not a way to compile an example"),
+    }
+
+
+def test_a_runaway_costs_one_finding(library):
+    doubling = "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(40))
+    library.write(
+        {
+            "a.md": fence("#pragma clang __debug crash"),
+            "b.md": fence(f"#define M0\n{doubling}M40"),
+            "c.md": fence(f"#define M0 1,\n{doubling}int all[] = {{M40}};"),
+            "d.md": fence(BAD),
+        }
+    )
+    gave_up = (2, "clang gave up on this example: it crashed, or ran out of time or memory")
+    assertion = (4, "a `static_assert` fails: TEXP takes 32-bit types")
+    assert said(library) == {"a.md": gave_up, "b.md": gave_up, "c.md": gave_up, "d.md": assertion}
+
+
+def test_a_file_outside_the_project_stays_out_of_the_report(library, tmp_path):
+    outside = tmp_path / "outside.txt"
+    outside.write_text("private_words here;\n")
+    (library.root / "include/lib/link.hpp").symlink_to(outside)
+    library.write({".gitignore": "local.txt\n", "local.txt": "private_words here;\n"})
+    names = [f'"{outside}"', '"../outside.txt"', "<lib/link.hpp>", '"local.txt"', "NAME"]
+    for at, name in enumerate(names):
+        library.write({f"{at}.md": fence(f'#define NAME "{outside}"\n#include {name}\n{GOOD}')})
+    report = library.report("--select", RULE)
+    assert (report["findings"], report["summary"]["examples_not_compiled"]) == ([], 5)
+    assert not any(b"private_words" in file.read_bytes() for file in (tmp_path / "cache").iterdir())
+
+
+def test_only_what_changed_is_compiled(library, jobs):
+    library.write({"a.md": fence(GOOD), "twin.md": fence(GOOD), "b.md": fence(BAD)})
+    first = said(library)
+    assert sum(GOOD.encode() in job for job in jobs) == 1
+    jobs.clear()
+    library.write({"b.md": fence(BAD, "Reworded.")})
+    assert (said(library), jobs) == (first, [])
+    library.replace("a.md", "float", "int")
+    assert (said(library), len(jobs)) == (first, 1)
+    library.replace("include/lib/ops.hpp", "sizeof(T) == 4", "sizeof(T) >= 4")
+    assert said(library) == {}
+
+
+def test_an_example_follows_the_other_headers_that_it_includes(library):
+    library.write({"a.md": fence("#include <lib/more.hpp>\nvoid f() { more(); }")})
+    assert said(library) == {"a.md": (4, "there is no header `lib/more.hpp`")}
+    library.write({"include/lib/more.hpp": "void less();\n"})
+    assert said(library) == {"a.md": (5, "`more` is not declared")}
+    library.write({"include/lib/more.hpp": "void more();\n"})
+    assert said(library) == {}
+
+
+@pytest.mark.parametrize("damage", [os.unlink, lambda path: path.write_bytes(path.read_bytes()[::-1])])
+def test_a_damaged_precompiled_header_is_only_a_miss(library, tmp_path, damage):
+    library.write({"a.md": fence(GOOD)})
+    assert said(library) == {}
+    for path in (tmp_path / "cache").glob("*.pch.cache"):
+        damage(path)
+    library.write({"a.md": fence(BAD)})
+    assert said(library) == {"a.md": (4, "a `static_assert` fails: TEXP takes 32-bit types")}
+
+
+def test_results_do_not_depend_on_order_jobs_or_the_cache(library, tmp_path):
+    chance = random.Random(5)
+    types = [chance.choice(["float", "short", "double", "long"]) for _ in range(40)]
+    library.write({f"{at}.md": fence(f"void f{at}({t} a) {{ TEXP(a, a); }}") for at, t in enumerate(types)})
+    wide = {f"{at}.md" for at, name in enumerate(types) if name in ("double", "long")}
+    assert set(said(library, "--no-cache")) == wide
+    assert not (tmp_path / "cache").exists()
+    arguments = ("--select", RULE, "--format", "json")
+    assert (
+        library.spawn("check", *arguments, "--jobs", "3").stdout
+        == library.run("check", *arguments, "--no-cache").stdout
+    )
+
+
+def test_headers_that_do_not_compile_skip_the_rule(library):
+    library.write({"include/lib/ops.hpp": "#include <not/here.h>\n" + HEADER, "a.md": fence(BAD)})
+    report = library.report("--select", RULE)
+    assert report["findings"] == []
+    assert "do not compile for CPU (include/lib/ops.hpp:1: 'not/here.h'" in report["skipped"][0]["reason"]
+
+
+def test_an_unknown_target_is_a_clear_failure(library):
+    library.replace("ptodoc.toml", "seconds = 1", 'targets = ["cpuu"]')
+    result = library.write({"a.md": fence(GOOD)}).run("check", "--select", RULE)
+    assert (result.exit_code, "Did you mean `cpu`?" in result.output) == (2, True)

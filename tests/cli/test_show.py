@@ -3,6 +3,7 @@ import json
 import pytest
 
 from ptodoc.model.chain import CHAINS
+from ptodoc.model.dtype import NO_COMPILER
 
 
 def shown(project, name):
@@ -90,3 +91,11 @@ def test_an_unknown_name_is_refused(sample, name, said):
 
 def test_a_project_without_ops_is_refused(project):
     assert "api.headers" in project.run("show", "TADD").stderr
+
+
+def test_the_proven_element_types_are_shown(sample):
+    if reason := sample.get(NO_COMPILER):
+        pytest.skip(reason)
+    (op,) = json.loads(sample.run("show", "tile.shl", "--format", "json").stdout)["ops"]
+    texts = [item["text"] for item in op["links"]["dtypes"]]
+    assert texts == ["CPU: int32_t, int16_t", "NPU: int32_t, int16_t"]

@@ -19,6 +19,7 @@ _MARKUP = re.compile(
 _INCLUDES = re.compile(r"^(?::::|-+8<-+|\{%)", re.MULTILINE)
 # Made by the browser, GitHub's source view or an extension.
 _BUILT_IN = re.compile(r"(?:top|readme|L\d+(?:-L\d+)?|fn(?:ref\d*)?:.*|__.*|:~:.*)$")
+_MAX_HEADING = 1000
 
 
 class Anchors(Struct, frozen=True, array_like=True):
@@ -66,7 +67,7 @@ def _plain(heading: Passage) -> str:
     def shown(found: re.Match[str]) -> str:
         return html.escape((found["code"] or "").strip()) or found["escaped"] or found["stressed"] or ""
 
-    return html.unescape(_MARKUP.sub(shown, heading.text)).strip()
+    return html.unescape(_MARKUP.sub(shown, heading.text[:_MAX_HEADING])).strip()
 
 
 def _slug(text: str, style: Slugs) -> str:

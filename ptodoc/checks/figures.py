@@ -13,7 +13,7 @@ from ptodoc.model.page import PAGE, Block, Fence, Heading, Passage, Table, prose
 from ptodoc.model.settings.claims import ClaimSettings
 from ptodoc.model.settings.section import says
 
-_NUMBER = r"[0-9](?<![A-Za-z0-9_./].)[0-9]*+(?:[.,][0-9]+)*+"
+_NUMBER = r"[0-9](?<![A-Za-z0-9_./].)(?<![0-9],.)[0-9]*+(?:[.,][0-9]+)*+"
 _DIGIT = re.compile("[0-9]")
 _TIME = re.compile(_NUMBER + r"[\s*`]*(?:[nuµμm]s(?![A-Za-z])|[纳微毫]秒)")
 _NUMERIC_CELL = re.compile(
@@ -101,8 +101,8 @@ def _names_source(claims: ClaimSettings, passage: Passage) -> bool:
 
 def _files(claims: ClaimSettings, path: str, passage: Passage) -> Iterator[tuple[str, Place, bool]]:
     """The files that a passage names, and whether it cites each as a source."""
-    remote = [span for span in passage.of("link") if not is_local(span.value)]
+    remote = {at for s in passage.of("link") if not is_local(s.value) for at in range(s.start, s.end)}
     for found in _FILE.finditer(passage.text):
-        if not found[0].startswith("/") and not any(s.start <= found.start() < s.end for s in remote):
+        if not found[0].startswith("/") and found.start() not in remote:
             is_cited = bool(says(claims.source_cues, sentence_around(passage, found.start())))
             yield found[0], passage.place(path, *found.span()), is_cited

@@ -9,7 +9,7 @@ from ptodoc.model.facts import Facts
 from ptodoc.model.page import Block, Page, prose_of
 from ptodoc.model.twins import english_path
 
-_MAX_BLOCKS = 40  # searched for one link's counterpart
+_MAX_PASSAGES = 200  # searched for one link's counterpart
 
 
 class TwinLinks:
@@ -30,12 +30,12 @@ class TwinLinks:
             message = versus(f"a link to {self._name(left[0])}", f"one to {self._name(right[0])}")
             yield Conflict(left[0].source_passage, right[0].source_passage, message)
             return
-        for link in (link for link in left if not _is_named_in(link, chinese)):
+        for link, near in _unmatched(left, chinese):
             message = f"the Chinese page does not link to {self._name(link)}"
-            yield Conflict(link.source_passage, None, message, _nearest(link, chinese), _rule(link))
-        for link in (link for link in right if not _is_named_in(link, english)):
+            yield Conflict(link.source_passage, None, message, near, _rule(link))
+        for link, near in _unmatched(right, english):
             message = f"the English page does not link to {self._name(link)}"
-            yield Conflict(None, link.source_passage, message, _nearest(link, english), _rule(link))
+            yield Conflict(None, link.source_passage, message, near, _rule(link))
 
     def _lone(self, side: int, blocks: list[Block]) -> list[Link]:
         targets = self._targets(self._paths[side], blocks)
@@ -60,20 +60,19 @@ class TwinLinks:
         return english_path(self._facts.settings.parity, path)
 
 
-def _nearest(link: Link, blocks: list[Block]) -> int:
-    """The line of the twin's sentence that is most like the link's."""
-    marks = marks_of(link.passage.text)
-    passages = (passage for block in blocks[:_MAX_BLOCKS] for passage in prose_of(block)[:_MAX_BLOCKS])
-    best = max(passages, key=lambda passage: len(marks & marks_of(passage.text)), default=None)
-    return best.line if best else 1
+def _unmatched(links: list[Link], twin: list[Block]) -> Iterator[tuple[Link, int]]:
+    """The links that the twin does not make up for, each with the line of its most similar sentence."""
+    passages = [passage for block in twin for passage in prose_of(block)][:_MAX_PASSAGES] if links else []
+    marks = {passage.line: marks_of(passage.text) for passage in passages}
+    for link in links:
+        # A twin that names a page's subject in the same words, without linking it, says the same.
+        label = link.source.partition("](")[0].strip("[`* ")
+        if not (link.to_page and any(label in passage.text for passage in passages)):
+            own = marks_of(link.passage.text[max(0, link.span.start - 300) : link.span.end + 300])
+            shared = {line: len(own & other) for line, other in marks.items()}
+            yield link, max(shared, key=shared.__getitem__, default=1)
 
 
 def _rule(lone: Link) -> str:
     """One more cross-reference contradicts nothing, unlike a source file that is left out."""
     return "parity/structure" if lone.to_page else "parity/facts"
-
-
-def _is_named_in(link: Link, blocks: list[Block]) -> bool:
-    """A twin that names a page's subject in the same words, without linking it, says the same."""
-    label = link.source.partition("](")[0].strip("[`* ")
-    return link.to_page and any(label in passage.text for block in blocks for passage in prose_of(block))

@@ -16,6 +16,8 @@ from ptodoc.model.facts import Fact, Sources
 from ptodoc.model.finding import Finding, Note, Outcome, Report, Skipped, Tally
 from ptodoc.model.rule import RULES
 
+_FAR_COLUMN = 2000  # a very long line must not be copied into each of its many findings
+
 _Outcomes: Any = tuple[Outcome | Suppression, ...]
 
 # Keyed by "<check>,<check>\n<path>", with no path for the checks of the whole project. A page's suppressions
@@ -99,7 +101,9 @@ def illustrate(sources: Sources, outcomes: Iterable[Outcome]) -> Iterable[Outcom
         if path not in lines:
             lines[path] = sources.text(path).split("\n") if sources.kind(path) == "file" else []
         related = tuple(_from_root(note, sources.root) for note in outcome.related)
-        yield replace(outcome, excerpt="".join(lines[path][line - 1 : line]), related=related)
+        text = "".join(lines[path][line - 1 : line])
+        excerpt = text[: 2 * _FAR_COLUMN] if outcome.place.column < _FAR_COLUMN else ""
+        yield replace(outcome, excerpt=excerpt, related=related)
 
 
 def _from_root(note: Note, root: str) -> Note:

@@ -21,7 +21,7 @@ _COMMENT = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _CONFIGURATIONS = ("ptodoc.toml", "pyproject.toml")
-_LAST_LINE = 2**31
+_WHOLE_PAGE = 0  # in place of a line
 
 
 class Suppression(Struct, frozen=True, tag=True):
@@ -40,7 +40,7 @@ def comments_of(facts: Facts, path: str) -> Iterator[Suppression]:
     for block, place, text in page.comments():
         if found := _COMMENT.match(text):
             names = tuple(re.findall(r"[\w/-]+", found["names"].lower()))
-            lines = (1, _LAST_LINE) if found["page"] else _reach(page.blocks, positions[id(block)], place)
+            lines = (_WHOLE_PAGE,) * 2 if found["page"] else _reach(page.blocks, positions[id(block)], place)
             yield Suppression(place, names, bool(re.search(r"\w", found["reason"])), *lines)
 
 
@@ -79,9 +79,11 @@ class Suppressions:
 
     def __init__(self, facts: Facts, comments: Iterable[Suppression]) -> None:
         self._rules = facts.get(RULES)
-        self._comments: dict[str, list[Suppression]] = defaultdict(list)
-        for comment in comments:
-            self._comments[comment.place.path].append(comment)
+        self._comments = list(comments)
+        self._covering: dict[tuple[str, int], list[Suppression]] = defaultdict(list)
+        for comment in self._comments:
+            for line in range(comment.first, comment.last + 1) if comment.has_reason else ():
+                self._covering[comment.place.path, line].append(comment)
         self._ignores = facts.settings.per_path_ignores
         for names in self._ignores.values():
             expand(names, self._rules, "[per-path-ignores]")
@@ -92,8 +94,8 @@ class Suppressions:
         at = finding.place
         active: list[tuple[Place | str, tuple[str, ...]]] = [
             (comment.place, comment.names)
-            for comment in self._comments.get(at.path, ())
-            if comment.has_reason and comment.first <= at.line <= comment.last
+            for line in (_WHOLE_PAGE, at.line)
+            for comment in self._covering.get((at.path, line), ())
         ]
         active += [
             (pattern, names) for pattern, names in self._ignores.items() if at.path in self._ignored[pattern]
@@ -105,7 +107,7 @@ class Suppressions:
 
     def faults(self, facts: Facts, ran: Sequence[str]) -> Iterator[Finding]:
         """Comments that are malformed, and suppressions that hid nothing although their rules ran."""
-        for comment in (comment for comments in self._comments.values() for comment in comments):
+        for comment in self._comments:
             if not comment.names or not comment.has_reason:
                 message = f"this suppression {'gives no reason' if comment.names else 'names no rule'}"
                 remedy = "write `<!-- ptodoc: ignore RULE: reason -->`"

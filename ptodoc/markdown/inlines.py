@@ -2,9 +2,9 @@
 
 import html
 import re
+from collections import deque
 from collections.abc import Iterator
 
-from markdown_it.helpers import parseLinkLabel
 from markdown_it.rules_inline import StateInline, image, link
 from markdown_it.utils import EnvType
 
@@ -24,6 +24,8 @@ _OPENER = re.compile(
     |(?P<bracket>!?\[)""",
     re.DOTALL | re.VERBOSE,
 )
+_BRACKET = re.compile(LITERAL + r"|[\[\]]", re.DOTALL)
+_MAX_BRACKETS = 20  # inside each other
 _ANY_OPENER = re.compile(r"[`<$\\{\[]")
 _ATTRIBUTE = re.compile(r"""\s(href|src|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE)
 
@@ -33,6 +35,7 @@ def spans_of(text: str, env: EnvType) -> tuple[Span, ...]:
 
 
 def _scan(text: str, at: int, end: int, env: EnvType) -> Iterator[Span]:
+    labels = _labels(text, at, end, env) if text.find("]", at, end) >= 0 else {}
     while found := _OPENER.search(text, at, end):
         at = found.end()
         match found.lastgroup:
@@ -51,10 +54,9 @@ def _scan(text: str, at: int, end: int, env: EnvType) -> Iterator[Span]:
             case "tag":
                 yield from _attributes(found)
             case "bracket":
-                if parsed := _link(text, found.start(), end, env):
-                    span, label_end = parsed
+                if at in labels and (span := _link(text, found.start(), end, env)):
                     yield span
-                    yield from _scan(text, at, label_end, env)
+                    yield from _scan(text, at, labels[at], env)
                     at = span.end
 
 
@@ -68,15 +70,25 @@ def _attributes(tag: re.Match[str]) -> Iterator[Span]:
             yield Span("id", *found.span(group), value)
 
 
-def _link(text: str, start: int, end: int, env: EnvType) -> tuple[Span, int] | None:
-    """The link or image at `start`, and where its label ends."""
-    if text.find("](", start, end) < 0 and not env.get("references"):
-        return None
+def _labels(text: str, start: int, end: int, env: EnvType) -> dict[int, int]:
+    """Where each text in brackets that may be a link's starts and ends. The parser is slow to say no."""
+    labels = {}
+    opened: deque[int] = deque(maxlen=_MAX_BRACKETS)
+    for found in _BRACKET.finditer(text, start, end):
+        if found[0] == "[":
+            opened.append(found.end())
+        elif found[0] == "]" and opened:
+            first = opened.pop()
+            if text.startswith("(", found.end()) or env.get("references"):
+                labels[first] = found.start()
+    return labels
+
+
+def _link(text: str, start: int, end: int, env: EnvType) -> Span | None:
     is_image = text[start] == "!"
     state = StateInline(text, parser(), env, [])
     state.pos, state.posMax = start, end
     if not (image if is_image else link)(state, False):
         return None
     destination = str(state.tokens[0].attrs["src" if is_image else "href"])
-    span = Span("image" if is_image else "link", start, state.pos, destination)
-    return span, parseLinkLabel(state, start + is_image)
+    return Span("image" if is_image else "link", start, state.pos, destination)

@@ -1,6 +1,9 @@
 """A Markdown page, as a flat list of blocks with exact positions."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import accumulate
 from typing import Literal
 
 from msgspec import Struct
@@ -33,8 +36,9 @@ class Passage(Struct, frozen=True, array_like=True, gc=False):
     spans: tuple[Span, ...] = ()
 
     def position(self, offset: int) -> tuple[int, int]:
-        row = self.text.count("\n", 0, offset)
-        return self.line + row, max(1, self.columns[row] + offset - self.text.rfind("\n", 0, offset) - 1)
+        starts = _line_starts(self.text) if len(self.columns) > 1 else (0,)
+        row = bisect_right(starts, offset) - 1
+        return self.line + row, max(1, self.columns[row] + offset - starts[row])
 
     def place(self, path: str, start: int = 0, end: int | None = None) -> Place:
         return Place(path, *self.position(start), *self.position(len(self.text) if end is None else end))
@@ -42,10 +46,17 @@ class Passage(Struct, frozen=True, array_like=True, gc=False):
     def part(self, start: int, end: int) -> "Passage":
         """A piece of it, without spans."""
         line, column = self.position(start)
-        return Passage(self.text[start:end], line, (column, *self.columns[line - self.line + 1 :]))
+        text, row = self.text[start:end], line - self.line + 1
+        return Passage(text, line, (column, *self.columns[row : row + text.count("\n")]))
 
     def of(self, kind: str) -> list[Span]:
         return [span for span in self.spans if span.kind == kind]
+
+
+@lru_cache(maxsize=8)
+def _line_starts(text: str) -> tuple[int, ...]:
+    """Kept, because a long passage is asked for many positions."""
+    return (0, *accumulate(len(line) + 1 for line in text.split("\n")[:-1]))
 
 
 class _Block(Struct, frozen=True, array_like=True, tag=True, gc=False):

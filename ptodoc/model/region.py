@@ -1,6 +1,6 @@
 """Regions: the parts of a page that `ptodoc generate` writes. Later releases must read this format.
 
-    <!-- ptodoc:PART [OP] -->
+    <!-- ptodoc:PART [OP...] -->
     the generated text
     <!-- ptodoc:end SUM -->
 
@@ -10,16 +10,20 @@ hand from text that is merely out of date. A new region has no text and no SUM.
 
 import re
 import zlib
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from ptodoc.model.facts import Fact
 from ptodoc.model.finding import Place
 from ptodoc.model.page import Page
 
 PARTS_OF_AN_OP = ("summary", "signature", "operands", "backends", "dtypes", "compiler", "source")
 PARTS_OF_THE_PROJECT = ("index", "backend-matrix")
+PARTS = (*PARTS_OF_AN_OP, *PARTS_OF_THE_PROJECT)
+COMPILED_PART = "dtypes"
 
-_MARKER = re.compile(r"ptodoc\s*[:：]\s*([\w-]+)(.*)", re.IGNORECASE | re.DOTALL)
+_MARKER = re.compile(r"ptodoc\s*[:：]\s*(?!ignore)([\w-]+)(.*)", re.IGNORECASE | re.DOTALL)
 
 
 class Marker(Struct, frozen=True):
@@ -32,15 +36,49 @@ class Region(Struct, frozen=True):
     opening: Marker
     end: Marker
 
+    @property
+    def place(self) -> Place:
+        return self.opening.place.through(self.end.place)
+
 
 class BrokenMarker(Struct, frozen=True):
     place: Place
     problem: str
 
 
+class Rendered(Struct, frozen=True):
+    """A part's text, or why there is none."""
+
+    text: str = ""
+    unavailable: str = ""  # this machine lacks something, and another may not; with the remedy
+    mistake: str = ""  # the marker asks for something that does not exist
+
+
+# By the page, the part and the ops, one to a line.
+RENDERED: Fact[Rendered] = Fact("generate.parts:read_part", Rendered)
+
+
 def checksum(text: str) -> str:
     """CRC-32 of the UTF-8 text without its white space, which formatters change."""
     return f"{zlib.crc32(''.join(text.split()).encode()):08x}"
+
+
+def region_text(part: str, ops: Sequence[str], text: str | None) -> str:
+    """A whole region. Without a text, an empty one for a later run to fill."""
+    return f"<!-- {' '.join([f'ptodoc:{part}', *ops])} -->{after_opening(text)}"
+
+
+def after_opening(text: str | None) -> str:
+    if text is None:
+        return "\n<!-- ptodoc:end -->"
+    body = f"\n{text}\n\n" if text else ""
+    return f"\n{body}<!-- ptodoc:end {checksum(text)} -->"
+
+
+def with_margin(text: str, margin: str) -> str:
+    """Every line but the first gets the indentation and the quote marks of the first."""
+    first, *rest = text.split("\n")
+    return "\n".join([first, *((margin + line).rstrip() for line in rest)])
 
 
 def regions_of(page: Page) -> tuple[list[Region], list[BrokenMarker]]:
@@ -60,13 +98,17 @@ def regions_of(page: Page) -> tuple[list[Region], list[BrokenMarker]]:
 
 
 def generated_lines(page: Page) -> set[int]:
-    regions = regions_of(page)[0]
-    return {line for region in regions for line in range(region.opening.place.line, region.end.place.line)}
+    return {
+        line for region in regions_of(page)[0] for line in range(region.place.line, region.place.end_line)
+    }
 
 
-def _markers(page: Page) -> list[Marker]:
-    found = ((_MARKER.fullmatch(content), place) for _, place, content in page.comments())
-    return [Marker(match[1].lower(), tuple(match[2].split()), place) for match, place in found if match]
+def _markers(page: Page) -> Iterator[Marker]:
+    for _, place, content in page.comments():
+        if found := _MARKER.fullmatch(content):
+            word, arguments = found[1].lower(), tuple(found[2].split())
+            if word in (*PARTS, "end") or len(arguments) < 2:  # else it is a sentence about ptodoc
+                yield Marker(word, arguments, place)
 
 
 def _unclosed(opening: Marker) -> BrokenMarker:

@@ -1,0 +1,64 @@
+"""`ptodoc generate`."""
+
+import sys
+
+import click
+
+from ptodoc.cli.options import open_project, project_options
+from ptodoc.engine.write import write
+from ptodoc.model.finding import Note, Place
+from ptodoc.report.terminal import counted, printable
+
+
+@click.command()
+@project_options
+@click.option("--check", is_flag=True, help="List what is missing or out of date, and change nothing.")
+@click.option("--diff", is_flag=True, help="Print the changes as a patch, and change nothing.")
+@click.option("--adopt", is_flag=True, help="Turn the signature blocks of op pages into regions.")
+@click.option("--force", is_flag=True, help="Overwrite regions that were edited by hand.")
+@click.option("--no-compile", is_flag=True, help="Leave the element types as they are.")
+@click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
+@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Processes to use. Default: one per core.")
+def generate(
+    root: str | None,
+    sources: dict[str, str],
+    check: bool,
+    diff: bool,
+    adopt: bool,
+    force: bool,
+    no_compile: bool,
+    no_cache: bool,
+    jobs: int | None,
+) -> None:
+    """Write missing op pages and refresh generated regions."""
+    from ptodoc.generate.plan import Options, Plan  # `ptodoc --help` has no use for Jinja
+
+    project = open_project(root, sources, not no_cache, jobs or 0)
+    with project.facts() as facts:
+        plan = Plan(facts, Options(force, adopt, not no_compile))
+    dry, done = check or diff, 0
+    for change in plan.changes:
+        if diff:
+            click.echo(change.diff(), nl=False)
+        elif check:
+            click.echo(f"{'missing' if change.old is None else 'out of date'}: {printable(change.path)}")
+        elif write(project.root, change):
+            click.echo(f"{'wrote' if change.old is None else 'updated'} {printable(change.path)}")
+            done += 1
+        else:
+            plan.problems.append(Note(Place(change.path), "it changed meanwhile, and was left: run again"))
+    remarks = [
+        *(f"not adopted: {note.place}: {note.message}" for note in plan.unadopted),
+        *(f"skipped: {reason}" for reason in plan.skipped),
+        *(f"error: {note.place}: {note.message}" for note in plan.problems),
+    ]
+    if plan.changes:
+        summary = (
+            f"{counted(len(plan.changes), 'page')} would change"
+            if dry
+            else f"{counted(done, 'page')} written"
+        )
+        remarks.append(f"{summary}.")
+    for remark in remarks or ["Everything is up to date."]:
+        click.echo(printable(remark), err=True)
+    sys.exit(1 if plan.problems or (dry and plan.changes) else 0)

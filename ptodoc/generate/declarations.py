@@ -1,0 +1,110 @@
+"""An op's overloads, constraints and operands, ready for a template."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ptodoc.checks.overload_match import identity
+from ptodoc.generate.markup import code
+from ptodoc.model.api import Op, Overload, Parameter, Tokens, spell
+from ptodoc.model.settings import Settings
+from ptodoc.model.twins import Language
+
+_CONJUNCTIONS = {"||": {"en": " or ", "zh": "，或 "}, "&&": {"en": " and ", "zh": "，且 "}}
+
+
+def overloads(settings: Settings, op: Op, language: Language) -> list[dict[str, Any]]:
+    """An overload that is declared once for each of several targets is shown once."""
+    alike: dict[object, list[Overload]] = {}
+    for overload in op.overloads:
+        alike.setdefault((identity(overload), overload.constraints), []).append(overload)
+    shown = []
+    for first, *others in alike.values():
+        having = [t for t in op.targets if any(t in overload.targets for overload in (first, *others))]
+        conditions = [_condition(tokens, settings, language) for tokens in first.constraints]
+        shown.append(
+            {
+                "declaration": f"{_declaration(first, settings)};",
+                "requires": _CONJUNCTIONS["&&"][language].join(conditions),
+                "only_on": [] if len(having) == len(op.targets) else list(map(settings.api.label, having)),
+            }
+        )
+    return shown
+
+
+def operands(op: Op) -> list[dict[str, Any]]:
+    """Each name once. One that only some overloads have comes before the name that follows it there."""
+    order: list[str] = []
+    by_name: dict[str, list[Parameter]] = {}
+    for overload in op.overloads:
+        at = len(order)
+        for operand in reversed(overload.operands):
+            if operand.brief not in by_name:
+                order.insert(at, operand.brief)
+            at = order.index(operand.brief)
+            by_name.setdefault(operand.brief, []).append(operand)
+    return [
+        {
+            "name": name,
+            "types": list(dict.fromkeys(spell(o.type) + "..." * o.pack for o in by_name[name])),
+            "defaults": list(dict.fromkeys(spell(o.default) for o in by_name[name] if o.default)),
+            "in_every_overload": len(by_name[name]) == len(op.overloads),
+        }
+        for name in order
+    ]
+
+
+def comments(op: Op) -> list[str]:
+    """The paragraphs of the overloads' comments, without the lines that only draw a rule."""
+    text = re.sub(r"(?m)^[-=*#/~_ ]{4,}$", "", "\n\n".join(overload.doc for overload in op.overloads))
+    return list(dict.fromkeys(part.strip() for part in re.split(r"\n\s*\n", text) if part.strip()))
+
+
+def _declaration(overload: Overload, settings: Settings) -> str:
+    """The header's own text or, where macros and `#if` shape it, what they come to."""
+    if re.search(rf"\b{overload.name}\s*\(", overload.source) and not re.search("#|//|/\\*", overload.source):
+        indent = overload.extent.column - 1
+        return re.sub(rf"\n[ \t]{{0,{indent}}}", "\n", overload.source)
+    head = f"template <{', '.join(map(str, overload.template))}>\n" if overload.template else ""
+    start = " ".join(filter(None, [settings.api.macro, spell(overload.returns), overload.name]))
+    return f"{head}{start}({', '.join(map(str, overload.operands))})"
+
+
+def _condition(tokens: Tokens, settings: Settings, language: Language, within: str = "") -> str:
+    for operator, words in _CONJUNCTIONS.items():
+        terms = list(_split(tokens, operator))
+        if len(terms) > 1:
+            text = words[language].join(_condition(term, settings, language, operator) for term in terms)
+            return f"({text})" if within not in ("", operator) else text
+    if tokens[:1] == ("(",) and _depths(tokens).index(0) == len(tokens) - 1:
+        return _condition(tokens[1:-1], settings, language, within)
+    phrase = settings.generate.traits.get(tokens[0]) if tokens else None
+    if phrase and tokens[1:2] == ("<",) and tokens.count("<") == 1 and tokens[-1] == ">":
+        return (phrase.zh if language == "zh" else phrase.en).replace("{}", code(spell(tokens[2:-1])))
+    return code(spell(tokens))
+
+
+def _split(tokens: Tokens, operator: str) -> Iterator[Tokens]:
+    """At the operator, unless brackets enclose it. A `<` that never closes keeps the rest in one piece."""
+    start = 0
+    for at, depth in enumerate(_depths(tokens)):
+        if tokens[at] == operator and depth == 0:
+            yield tokens[start:at]
+            start = at + 1
+    yield tokens[start:]
+
+
+def _depths(tokens: Sequence[str]) -> list[int]:
+    """After each token, how many brackets are open."""
+    opened: list[str] = []
+    depths = []
+    for word in tokens:
+        if word in ("(", "<"):
+            opened.append(word)
+        elif word == ">" and opened[-1:] == ["<"]:
+            opened.pop()
+        elif word == ")":
+            while opened and opened.pop() != "(":
+                pass
+        depths.append(len(opened))
+    return depths

@@ -1,0 +1,98 @@
+"""Where the project's layout puts each page."""
+
+import posixpath
+import re
+from collections import Counter
+
+from ptodoc.checks.api_pages import PAGES_OF
+from ptodoc.checks.op_pages import loose, stem
+from ptodoc.model.api import API, Op
+from ptodoc.model.facts import Fact, Facts
+from ptodoc.model.failure import Failure
+from ptodoc.model.twins import Language, english_path, language_of, twin_path
+
+_OP_PATTERN: Fact[str] = Fact("generate.layout:op_pattern", str)
+
+
+def languages(facts: Facts) -> tuple[Language, ...]:
+    settings = facts.settings
+    chinese = any(language_of(settings.parity, path) == "zh" for path in facts.files(settings.pages))
+    return settings.generate.languages or (("en", "zh") if chinese else ("en",))
+
+
+def in_language(facts: Facts, path: str, language: Language) -> str:
+    english = english_path(facts.settings.parity, path)
+    return english if language == "en" or not path else twin_path(facts, english)
+
+
+def op_page(facts: Facts, op: Op, language: Language) -> str:
+    """Where an op's page belongs, whether or not it is there. "" if ops get no pages."""
+    pattern = facts.get(_OP_PATTERN)
+    inner = "/".join(op.namespace.split("::")[1:])
+    path = (
+        pattern.replace("{op}", op.name).replace("{op_lower}", op.name.lower()).replace("{namespace}", inner)
+    )
+    return in_language(facts, _inside(path.replace("//", "/"), "op-page"), language)
+
+
+def pages_in(facts: Facts, op: Op, language: Language) -> list[str]:
+    """The pages that document an op, the most fitting first."""
+    pages = facts.get(PAGES_OF).get(op.qualified, [])
+    usual = op_page(facts, op, language)
+    own = (path for path in pages if language_of(facts.settings.parity, path) == language)
+    return sorted(own, key=lambda path: (path != usual, loose(stem(facts, path)) != loose(op.name), path))
+
+
+def op_pattern(facts: Facts) -> str:
+    """Unless it is configured, like most of the pages that bear an op's name."""
+    if (configured := facts.settings.generate.op_page) is not None:
+        if configured and "{op}" not in configured and "{op_lower}" not in configured:
+            raise Failure("`generate.op-page` names one page for all ops", "Put {op} or {op_lower} in it.")
+        return configured
+    seen: Counter[str] = Counter()
+    for op in facts.get(API).ops:
+        for path in facts.get(PAGES_OF).get(op.qualified, []):
+            folder, name = posixpath.split(english_path(facts.settings.parity, path))
+            for spelling, key in ((op.name, "{op}"), (op.name.lower(), "{op_lower}")):
+                seen[posixpath.join(folder, "{namespace}", f"{key}.md")] += name == f"{spelling}.md"
+    return next(
+        (pattern for pattern, _ in (+seen).most_common(1)), f"{_docs(facts)}/ops/{{namespace}}/{{op}}.md"
+    )
+
+
+def project_page(facts: Facts, part: str) -> str:
+    """The English path of the op index or of the backend matrix; "" if none is wanted."""
+    generate = facts.settings.generate
+    configured = generate.index if part == "index" else generate.backend_matrix
+    if configured is not None:
+        return _inside(configured, part)
+    folder = posixpath.dirname(facts.get(_OP_PATTERN).partition("{")[0])
+    if part == "index":
+        has_readme = facts.kind(posixpath.join(folder, "README.md")) == "file"
+        return "" if has_readme else posixpath.join(folder, "index.md")
+    return posixpath.join(folder, "backends.md") if facts.settings.api.targets else ""
+
+
+def status_page(facts: Facts) -> str:
+    """The English path of the status matrix, if the project has a compiler and no matrix."""
+    settings = facts.settings
+    if not settings.compiler.registry or facts.files(settings.matrix.pages):
+        return ""
+    if settings.generate.status_matrix is not None:
+        return _inside(settings.generate.status_matrix, "status-matrix")
+    # The plainest English path that a pattern of `matrix.pages` matches.
+    named = (re.sub(r"/\*+/", "/en/", pattern).replace("*", "") for pattern in settings.matrix.pages)
+    literal = (path for path in named if re.fullmatch(r"[^?\[!]*\w\.md", path))
+    return _inside(next(literal, f"{_docs(facts)}/status.md"), "status-matrix")
+
+
+def _docs(facts: Facts) -> str:
+    english = (posixpath.normpath(entry[0]) for entry in facts.settings.parity.folders if entry)
+    return next((folder for folder in english if facts.kind(folder) == "folder"), "docs")
+
+
+def _inside(path: str, setting: str) -> str:
+    normal = posixpath.normpath(path.lstrip("/")) if path else ""
+    if normal and (normal.startswith("../") or not normal.endswith(".md")):
+        raise Failure(f"{path} is not a Markdown page inside the project", f"Correct `generate.{setting}`.")
+    return normal

@@ -1,0 +1,104 @@
+"""A page's regions as they stand, and what refreshing each would do. Light enough for a check to import."""
+
+import re
+from typing import Literal
+
+from msgspec import Struct
+
+from ptodoc.model.facts import Facts
+from ptodoc.model.failure import suggestion
+from ptodoc.model.finding import Edit, Place
+from ptodoc.model.page import PAGE, TEXT
+from ptodoc.model.region import (
+    PARTS,
+    BrokenMarker,
+    Marker,
+    Region,
+    after_opening,
+    checksum,
+    regions_of,
+    with_margin,
+)
+
+_MARGIN = re.compile(r"[ \t>]*")
+_MENTION = re.compile("ptodoc", re.IGNORECASE)
+
+
+class Standing(Struct, frozen=True):
+    region: Region
+    margin: str
+    text: str  # between the markers, without the margin
+
+    @property
+    def part(self) -> str:
+        return self.region.opening.word
+
+    @property
+    def ops(self) -> tuple[str, ...]:
+        return self.region.opening.arguments
+
+    @property
+    def title(self) -> str:
+        return f"the region `{' '.join([self.part, *self.ops])}`"
+
+    def key(self) -> str:
+        """Of the fact RENDERED."""
+        return "\n".join([self.region.place.path, self.part, *self.ops])
+
+    def state(self, fresh: str) -> Literal["current", "stale", "edited"]:
+        actual = checksum(self.text)
+        sealed = "".join(self.region.end.arguments).lower() == actual
+        if "".join(self.text.split()) == "".join(fresh.split()):
+            return "current" if sealed else "stale"
+        return "stale" if sealed or not self.text.strip() else "edited"
+
+    def refreshed(self, fresh: str) -> Edit:
+        """The opening marker stays as its author wrote it."""
+        opening, end = self.region.opening.place, self.region.end.place
+        place = Place(opening.path, opening.end_line, opening.end_column, end.end_line, end.end_column)
+        return Edit(place, with_margin(after_opening(fresh), self.margin))
+
+
+def read_regions(facts: Facts, path: str) -> tuple[list[Standing], list[BrokenMarker]]:
+    """With a broken marker there are no regions: nobody can tell which text is generated."""
+    text = facts.get(TEXT, path).text
+    if not _MENTION.search(text):
+        return [], []
+    regions, broken = regions_of(facts.get(PAGE, path))
+    lines = text.split("\n")
+    for region in regions:
+        problems = [
+            _unknown_part(region.opening),
+            *(_crowded(m, lines) for m in (region.opening, region.end)),
+        ]
+        broken += filter(None, problems)
+    if broken:
+        return [], sorted(broken, key=lambda marker: marker.place)
+    return [_standing(region, lines) for region in regions], []
+
+
+def _standing(region: Region, lines: list[str]) -> Standing:
+    place = region.opening.place
+    margin = lines[place.line - 1][: place.column - 1]
+    quotes = re.compile(rf"(?:\s*>){{0,{margin.count('>')}}}")
+    inside = lines[place.end_line : region.end.place.line - 1]
+    return Standing(region, margin, "\n".join(quotes.sub("", line, count=1) for line in inside))
+
+
+def _unknown_part(marker: Marker) -> BrokenMarker | None:
+    if marker.word in PARTS:
+        return None
+    near = suggestion(marker.word, PARTS)
+    hint = f"did you mean `{near}`?" if near else f"the parts are {', '.join(PARTS)}"
+    return BrokenMarker(marker.place, f"there is no part `{marker.word}`: {hint}")
+
+
+def _crowded(marker: Marker, lines: list[str]) -> BrokenMarker | None:
+    place = marker.place
+    before, after = (
+        lines[place.line - 1][: place.column - 1],
+        lines[place.end_line - 1][place.end_column - 1 :],
+    )
+    if _MARGIN.fullmatch(before) and not after.strip():
+        return None
+    return BrokenMarker(place, "a region's marker must be alone on its line")

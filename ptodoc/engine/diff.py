@@ -8,6 +8,7 @@ from contextlib import nullcontext
 from msgspec.structs import replace
 
 from ptodoc.checks.op_pages import loose, stem
+from ptodoc.checks.support_tables import status_claims
 from ptodoc.engine import git
 from ptodoc.engine.api_changes import OpChange, Revisit, Surface, compare
 from ptodoc.engine.project import Project
@@ -16,6 +17,7 @@ from ptodoc.model.api import API, SUBJECTS
 from ptodoc.model.backend import BACKENDS
 from ptodoc.model.facts import Facts
 from ptodoc.model.failure import Failure
+from ptodoc.model.page import PAGE, Table
 
 
 def diff(project: Project, old: str, new: str | None) -> list[OpChange]:
@@ -39,7 +41,7 @@ def _surface(facts: Facts) -> Surface:
 
 
 def _with_pages(before: Store, after: Store, changes: Sequence[OpChange]) -> list[OpChange]:
-    """An op's own pages; those that call it, if an overload changed or went; any that name a removed op."""
+    """Besides an op's own pages, only those that the kind of change can have made wrong."""
     mentions = _mentions(after, {change.op.name for change in changes})
     result = []
     for change in changes:
@@ -50,11 +52,20 @@ def _with_pages(before: Store, after: Store, changes: Sequence[OpChange]) -> lis
             subjects = side.get(SUBJECTS, path) if side.kind(path) == "file" else ()
             namesakes = [op.qualified for op in subjects if op.name == change.op.name]
             own = change.op.qualified in namesakes
-            if own or (not namesakes and (change.kind == "removed" or (calls and breaks_calls))):
+            uses = change.kind == "removed" or (calls and breaks_calls)
+            if own or (not namesakes and (uses or _states_support(after, path, change))):
                 edited = before.kind(path) != "file" or before.text(path) != after.text(path)
                 pages.append(Revisit(path, own, edited))
         result.append(replace(change, pages=tuple(sorted(pages, key=lambda page: not page.own))))
     return result
+
+
+def _states_support(facts: Facts, path: str, change: OpChange) -> bool:
+    """Whether a status table has a cell for the op on a backend that gained or lost it."""
+    targets = {*change.gained, *change.lost}
+    tables = (block for block in facts.get(PAGE, path).blocks if isinstance(block, Table)) if targets else ()
+    claims = (claim for table in tables for claim in status_claims(facts, path, table, ""))
+    return any(c.op.qualified == change.op.qualified and targets.intersection(c.targets) for c in claims)
 
 
 def _mentions(store: Store, names: set[str]) -> dict[str, dict[str, bool]]:

@@ -9,6 +9,7 @@ from ptodoc.report.terminal import counted, printable, width
 
 _COLOURS = {"error": "red", "warning": "yellow"}
 _BEFORE, _EXCERPT = 60, 110  # characters shown before the fault, and in all
+_MANY = 50  # findings that nobody will mend before their next commit
 
 
 def render(report: Report, colour: bool = False) -> str:
@@ -20,6 +21,10 @@ def ending(report: Report) -> str:
     lines = [*not_run(report.skipped), summary(report)]
     if report.tallies.get("fixed_since_baseline"):
         lines.append("`ptodoc baseline --prune` drops the fixed entries, so that those faults cannot return.")
+    elif len(report.findings) > _MANY and not {"in_baseline", "older_findings"} & report.tallies.keys():
+        lines.append(
+            "`--statistics` counts them by rule. After `ptodoc baseline`, only new ones are reported."
+        )
     return "\n".join(lines)
 
 

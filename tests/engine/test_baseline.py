@@ -141,3 +141,28 @@ def test_shuffling_lines_hides_no_new_fault_and_revives_no_old_one(project, seed
     page = chance.sample(old + fresh, k=33)
     project.write({"guide.md": "".join(page).encode()})
     assert [page[line - 1] for _, line in lines(project)] == [line for line in page if line in fresh]
+
+
+def test_a_baseline_of_every_rule_also_serves_a_run_that_does_not_compile(sample):
+    """There api/bad-call reports what otherwise yields to example/compile-error."""
+    rules = "api/bad-call,example/compile-error"
+    example = '#include "pto/ops.hpp"\nvoid run(int dst) { pto::TADD(dst); }'
+    sample.write({"docs/en/ops/TADD.md": f"# TADD\n\n```cpp\n{example}\n```\n"})
+    if sample.report("--select", rules)["skipped"]:
+        pytest.skip("there is no C++ standard library")
+    assert [rule for rule, _, _ in sample.findings(rules)] == ["example/compile-error"]
+    assert [rule for rule, _, _ in sample.findings(rules, "--no-compile")] == ["api/bad-call"]
+    record(sample, "--select", rules)
+    record(sample, "--select", rules, "--prune")
+    for arguments in ((), ("--no-compile",)):
+        report = sample.report("--select", rules, *arguments)
+        assert (report["findings"], report["summary"]["fixed_since_baseline"]) == ([], 0)
+
+
+def test_a_long_report_points_to_the_baseline_until_there_is_one(project):
+    def hinted(lines):
+        return "ptodoc baseline" in project.write({"guide.md": b"Fault \n\n" * lines}).run("check").stdout
+
+    assert (hinted(3), hinted(60)) == (False, True)
+    record(project)
+    assert not hinted(120)

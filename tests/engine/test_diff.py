@@ -102,6 +102,7 @@ def test_a_project_without_headers_is_told_so(project):
 
 
 def test_backend_support_is_lost_and_gained(sample):
+    sample.write({"docs/support.md": "| Op | NPU |\n|---|---|\n| TMUL | Yes |\n"})
     sample.git("init", "-q")
     commit(sample)
     sample.replace("include/pto/npu/backend.hpp", "TMUL_IMPL", "TMUL_RETIRED")
@@ -111,3 +112,6 @@ def test_backend_support_is_lost_and_gained(sample):
         (("HEAD", "HEAD~1"), {"gained": ["npu"], "lost": []}),
     ):
         assert [(op["op"], op["backends"]) for op in ops(sample, *revisions)] == [("TMUL", backends)]
+    assert [page["path"] for page in ops(sample, "HEAD~1")[0]["pages"] if not page["own"]] == [
+        "docs/support.md"
+    ]

@@ -192,3 +192,16 @@ def test_a_header_edit_is_reported_in_the_pages_that_it_breaks(project):
     commit(project)
     project.replace("ops.hpp", "int b", "int b, int c")
     assert project.findings("api/bad-call", "--since", "HEAD") == [("api/bad-call", "guide.md", 3)]
+
+
+def test_examples_are_compiled_against_each_revisions_own_headers(sample):
+    sample.git("init", "-q")
+    commit(sample)
+    sample.replace("include/pto/ops.hpp", " TADD(", " TPLUS(")
+    broken = sample.findings("example/compile-error")
+    if not broken and sample.report("--select", "example")["skipped"]:
+        pytest.skip("there is no C++ standard library")
+    assert sample.findings("example/compile-error", "--since", "HEAD") == broken != []
+    commit(sample)
+    sample.replace("include/pto/tile.hpp", "#pragma once", "#pragma once\n// Compiled anew.")
+    assert sample.findings("example/compile-error", "--since", "HEAD") == []

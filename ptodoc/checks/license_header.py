@@ -28,15 +28,17 @@ _YEARS = re.compile(r"\b(?:19|20)\d\d(?:\s*[-,–]\s*\d{4})*\b")
 
 def wording(facts: Facts) -> tuple[str, ...]:
     settings = facts.settings.text
-    lines = settings.license.split("\n")
-    if not settings.license and settings.license_from and facts.kind(settings.license_from) == "file":
-        source = facts.get(TEXT, settings.license_from).text.split("\n")
-        lines = [text for _, text in _opening_comment(source)] or source
-    if text := "\n".join(line.rstrip() for line in lines).strip("\n"):
+    lines, model = settings.license.split("\n"), "" if settings.license else settings.license_from
+    if model and facts.kind(model) == "file":
+        source = facts.get(TEXT, model).text.split("\n")
+        lines = [text for _, text in _opening_comment(source)] if _style(model) else source
+    text = "\n".join(line.rstrip() for line in lines).strip("\n")
+    # If the model has lost its own header, its next comment must not be taken for one and spread by --fix.
+    if text and (not model or _LEGAL.search(text)):
         return tuple(text.split("\n"))
-    problem = f"`text.license-from` names {settings.license_from}, which is missing or empty"
+    problem = f"`text.license-from` names {model}, which is missing or does not start with a licence header"
     raise Failure(
-        problem if settings.license_from else "`text.license-files` is set, but there is no licence text",
+        problem if model else "`text.license-files` is set, but there is no licence text",
         "Set `text.license`, or name a file that starts with the header in `text.license-from`.",
     )
 
@@ -81,11 +83,16 @@ def _opening_comment(lines: list[str]) -> list[tuple[int, str]]:
     return [(index + 1, _MARKERS.sub("", lines[index].rstrip())) for index in range(start, end)]
 
 
-def _insertion(path: str, lines: list[str], expected: tuple[str, ...]) -> Iterator[Edit]:
+def _style(path: str) -> tuple[str, str, str] | None:
     name = posixpath.basename(path)
+    keys = {name, posixpath.splitext(name)[1]}
+    return next((style for style, names in _STYLES.items() if keys & set(names.split())), None)
+
+
+def _insertion(path: str, lines: list[str], expected: tuple[str, ...]) -> Iterator[Edit]:
     at = _preamble(lines)
-    for (first, prefix, last), names in _STYLES.items():
-        if {name, posixpath.splitext(name)[1]} & set(names.split()) and at < len(lines):
-            header = filter(None, (first, *((prefix + text).rstrip() for text in expected), last))
-            gap = "\n" if lines[at].strip() else ""
-            yield Edit(Place(path, at + 1), "\n".join(header) + "\n" + gap)
+    if (style := _style(path)) and at < len(lines):
+        first, prefix, last = style
+        header = filter(None, (first, *((prefix + text).rstrip() for text in expected), last))
+        gap = "\n" if lines[at].strip() else ""
+        yield Edit(Place(path, at + 1), "\n".join(header) + "\n" + gap)

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from ptodoc.model.facts import Facts, PathKind
 from ptodoc.model.page import Passage, Span
 from ptodoc.model.site import SITE, SUBMODULES, Site
+from ptodoc.model.twins import english_path
 
 # Another site, or an address that a template fills in.
 _ELSEWHERE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+:|//|.*(?:\{[{%]|\$\{)")
@@ -70,7 +71,8 @@ def in_site(facts: Facts, site: Site, path: str) -> tuple[str, PathKind]:
     for target in targets:
         if (kind := kind_of(facts, target)) != "missing":
             return target, kind
-    return targets[0], "unknown" if path in site.made or (site.generated and not roots) else "missing"
+    is_made = targets[0] in site.made or english_path(facts.settings.parity, targets[0]) in site.made
+    return targets[0], "unknown" if is_made or (site.generated and not roots) else "missing"
 
 
 def _resolve(facts: Facts, page: str, address: str) -> tuple[str, PathKind]:

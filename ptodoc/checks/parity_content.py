@@ -134,17 +134,18 @@ def _shift(part: Part) -> int:
 
 
 def _code_finding(english: _Side, chinese: _Side, found: list[tuple[Passage, Passage]]) -> Finding:
-    """One for a fence, at its first difference."""
+    """One for a fence. Its message leaves the details to the notes, and so outlasts a partial repair."""
     (left, right), path = found[0], chinese.page.path
-    shown = (
+    shown = [
         f"`{' '.join(piece.text[:200].split())[:70]}`" if piece.text else "nothing" for piece in found[0]
-    )
+    ]
     further = sorted({piece.line for _, piece in found} - {right.line})[:_MAX_NOTES]
-    notes = (
-        english.note(left.place(english.page.path)),
-        *(Note(Place(path, line), "it differs again") for line in further),
-    )
-    return Finding("parity/facts", right.place(path), f"the code differs: {versus(*shown)}", related=notes)
+    notes = [
+        Note(left.place(english.page.path), f"this page has {shown[1]} where the English has {shown[0]}")
+    ]
+    notes += [Note(Place(path, line), "the code differs again") for line in further]
+    message = "this code differs from the English page's"
+    return Finding("parity/facts", right.place(path), message, related=tuple(notes))
 
 
 def _finding(english: _Side, chinese: _Side, conflict: Conflict) -> Finding:

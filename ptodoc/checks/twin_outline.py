@@ -117,7 +117,7 @@ def _score(one: Part, other: Part) -> float:
     if not isinstance(one.block, Heading):
         return alike + 0.3 if same_form else alike - 0.25
     assert isinstance(other.block, Heading)
-    score = alike + (0.2 if one.block.level == other.block.level else -0.5)
+    score = alike + (0.2 if one.block.level == other.block.level else -0.8)
     score += 0.1 * sum(
         min(a, b) / max(a, b) if a != b else 1 for a, b in zip(one.shape, other.shape, strict=True)
     )

@@ -29,13 +29,14 @@ def collect(sources: Sources, selection: str) -> Report:
     """The report of the comma-separated rules."""
     settings, rules = sources.settings, sources.get(RULES)
     selected = selection.split(",")
+    compiling = any(rules[name].compiles for name in selected)
     tallies = Counter({"pages": len(sources.files(settings.pages)), "ops": 0})
     if any("api.headers" in rules[name].needs for name in selected):
         tallies["ops"] = sources.get(OP_COUNT)
 
     found: dict[Finding, None] = {}
     skipped, comments = set(), []
-    for outcome in _outcomes(sources, selected):
+    for outcome in _outcomes(sources, selected, compiling):
         if isinstance(outcome, Tally):
             tallies[outcome.name] += outcome.count
         elif isinstance(outcome, Suppression):
@@ -51,14 +52,15 @@ def collect(sources: Sources, selection: str) -> Report:
     hidden = {finding for finding in found if suppressions.hide(finding)}
     findings = [finding for finding in said_once(list(found), rules) if finding not in hidden]
     if UNUSED in selected:
-        idle = illustrate(sources, suppressions.faults(sources, ran))
+        ran_whole = [name for name in ran if compiling or not rules[name].compiling_check]
+        idle = illustrate(sources, suppressions.faults(sources, ran_whole))
         findings += [f for f in idle if isinstance(f, Finding) and not suppressions.hide(f)]
     levels = severities(rules, settings)
     graded = (replace(finding, severity=levels[finding.rule]) for finding in findings)
     return Report(in_order(graded), tuple(sorted(skipped)), dict(tallies), ran)
 
 
-def _outcomes(sources: Sources, selected: list[str]) -> list[Outcome | Suppression]:
+def _outcomes(sources: Sources, selected: list[str], compiling: bool) -> list[Outcome | Suppression]:
     settings, rules = sources.settings, sources.get(RULES)
     pages = sources.files(settings.pages)
     checks: dict[str, dict[str, None]] = defaultdict(dict)
@@ -66,6 +68,8 @@ def _outcomes(sources: Sources, selected: list[str]) -> list[Outcome | Suppressi
         files = sources.files(setting(settings, rule.files)) if rule.scope == "file" else pages
         for path in ("",) if rule.scope == "project" else files:
             checks[path][rule.check] = None
+            if compiling and rule.compiling_check:
+                checks[path][rule.compiling_check] = None
 
     def of_files(paths: Iterable[str]) -> list[Outcome | Suppression]:
         keys = [f"{','.join(checks.get(path, ()))}\n{path}" for path in sorted(paths)]

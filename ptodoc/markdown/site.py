@@ -25,9 +25,22 @@ def read_site(sources: Sources) -> Site | None:
     plugins = _named(keys.get("plugins"))
     slugify = _named(_named(keys.get("markdown_extensions")).get("toc")).get("slugify")
     generated = any(name in plugins for name in _GENERATORS)
-    scripts = _named(_named(plugins.get("gen-files")).get("scripts"))
-    made = _pages_named_in(sources, [posixpath.join(posixpath.dirname(path), script) for script in scripts])
+    scripts = [*_named(_named(plugins.get("gen-files")).get("scripts")), *_named(keys.get("hooks"))]
+    pages = _pages_named_in(sources, [posixpath.join(posixpath.dirname(path), script) for script in scripts])
+    pages += tuple(_coverage_pages(keys.get("plugins")))
+    # The build may make such a page once for each language.
+    homes = [folder, *(entry[0] for entry in sources.settings.parity.folders if entry)]
+    made = tuple(posixpath.normpath(posixpath.join(home, page)) for home in homes for page in pages)
     return Site(posixpath.normpath(folder), _slugs(slugify), generated, made, "i18n" in plugins)
+
+
+def _coverage_pages(plugins: Node | None) -> Iterator[str]:
+    """Those of ptodoc's own plugin, which may be listed more than once."""
+    for entry in map(_named, plugins.value if isinstance(plugins, SequenceNode) else [plugins]):
+        options = _named(entry.get("ptodoc"))
+        page = _text(options["coverage"]) if "coverage" in options else "coverage.md"
+        if "ptodoc" in entry and page:
+            yield page
 
 
 def _pages_named_in(sources: Sources, scripts: list[str]) -> tuple[str, ...]:

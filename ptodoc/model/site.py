@@ -15,7 +15,7 @@ class Site(Struct, frozen=True):
     folder: str  # `docs_dir`, from the root
     slugs: Slugs
     generated: bool  # a plugin adds pages that are not on the disk
-    made: tuple[str, ...]  # pages that its scripts name, from `docs_dir`
+    made: tuple[str, ...]  # pages that its scripts name or its plugins make, from the root
     translated: bool  # the i18n plugin builds each language from one nav
 
     def holds(self, path: str) -> bool:

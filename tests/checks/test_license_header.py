@@ -31,6 +31,8 @@ def test_headers(project, name, before, after, lines):
     assert project.read(name) == (after or before)
 
 
-def test_a_missing_licence_text_is_no_pass(project):
+@pytest.mark.parametrize("model", [{}, {"model.sh": "# Runs the build.\n"}])
+def test_a_missing_licence_text_is_no_pass(project, model):
+    project.write(model)
     result = project.write({"ptodoc.toml": SETTINGS, "a.py": ""}).run("check", "--select", "text")
     assert (result.exit_code, "model.sh" in result.output) == (2, True)

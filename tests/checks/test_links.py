@@ -53,6 +53,9 @@ def test_links_that_do_not(project, address):
         (UNICODE, "add.md#约束-a5", False),
         (UNICODE, "add.md#use-1", True),
         ("markdown_extensions: [toc: {slugify: !!python/name:own.slug ''}]", "add.md#any", False),
+        ("plugins: [ptodoc, ptodoc: {coverage: more.md}]", "zh/coverage.md", False),
+        ("plugins: [ptodoc, ptodoc: {coverage: more.md}]", "more_zh.md", False),
+        ("plugins: {ptodoc: {coverage: ''}}", "coverage.md", True),
         ("plugins: [gen-files]", "made.md", False),
     ],
 )

@@ -24,9 +24,10 @@ def test_translations_follow_their_twins(project):
 
 
 def test_pages_that_the_build_copies_or_makes(project):
-    site = "plugins: [gen-files: {scripts: [make.py]}]\nnav: [ops/a.md, all.md, gone.md]"
+    site = "plugins: [gen-files: {scripts: [make.py]}]\nhooks: [hook.py]\n"
+    site += "nav: [ops/a.md, all.md, more.md, gone.md]"
     project.write({"ptodoc.toml": 'links = {site = "web/site.yml", site-roots = ["."]}', "ops/a.md": ""})
-    project.write({"web/site.yml": site, "web/make.py": "write('all.md')"})
+    project.write({"web/site.yml": site, "web/make.py": "write('all.md')", "web/hook.py": "add('more.md')"})
     (finding,) = project.report("--select", "link/nav")["findings"]
     assert "gone.md" in finding["message"]
 

@@ -1,0 +1,1 @@
+"""The coverage page: every op against its pages, backends and compiler support."""

@@ -1,0 +1,117 @@
+"""What the coverage page shows, in no language."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from ptodoc.checks.api_pages import PAGES_OF
+from ptodoc.model.api import API, SUBJECTS, Op
+from ptodoc.model.backend import BACKENDS
+from ptodoc.model.chain import BARE_CHAINS, CHAIN, Chain
+from ptodoc.model.compiler import ASSEMBLER
+from ptodoc.model.facts import Fact, Facts
+from ptodoc.model.finding import Place
+from ptodoc.model.twins import Language, language_of, twin_of
+
+Status = Literal["yes", "no", "unknown"]
+Group = Literal["pages", "backends", "compiler"]
+
+_OF_BACKEND: dict[str, Status] = {"implemented": "yes", "missing": "no", "unknown": "unknown"}
+
+
+class Cell(Struct, frozen=True, array_like=True, gc=False):
+    status: Status
+    place: Place | None  # the evidence; for a gap, what is there without its counterpart
+    name: str = ""  # what the op is called there
+    reason: str = ""  # in English
+
+
+class Row(Struct, frozen=True, array_like=True):
+    name: str
+    place: Place | None
+    cells: tuple[Cell, ...]  # in the order of the columns
+
+
+class Coverage(Struct, frozen=True):
+    columns: dict[Group, list[str]]  # languages, the targets' labels, and links of the compiler's chain
+    rows: tuple[Row, ...]
+
+
+COVERAGE: Fact[Coverage] = Fact("coverage.table:read_coverage", Coverage)
+
+
+def read_coverage(facts: Facts) -> Coverage:
+    """A row for each declared op or, in a compiler without headers, for each mnemonic."""
+    api, compiler = facts.settings.api, facts.settings.compiler
+    configured = {
+        "assembler": compiler.assembler,
+        "lowering": compiler.backends,
+        "dsl": compiler.dsl_wrappers,
+    }
+    links = [link for link, setting in configured.items() if setting]
+    if not api.headers:
+        chains = facts.get(BARE_CHAINS).values() if compiler.registry else ()
+        rows = (Row(c.mnemonic, None, tuple(_compiler_cells(facts, [c], links, None))) for c in chains)
+        return Coverage({"compiler": links}, tuple(sorted(rows, key=lambda row: row.name)))
+    written = {language_of(facts.settings.parity, page) for page in facts.files(facts.settings.pages)}
+    languages: list[Language] = sorted(written) or ["en"]
+    columns: dict[Group, list[str]] = {
+        "pages": list(languages),
+        "backends": [api.label(target) for target in api.targets],
+        "compiler": links,
+    }
+    ops = sorted(facts.get(API).ops, key=lambda op: (op.namespace, op.name))
+    return Coverage(
+        {group: names for group, names in columns.items() if names},
+        tuple(_op_row(facts, op, languages, links) for op in ops),
+    )
+
+
+def _op_row(facts: Facts, op: Op, languages: Sequence[Language], links: Sequence[str]) -> Row:
+    cells = list(_page_cells(facts, op, languages))
+    for target in facts.settings.api.targets:
+        support = facts.get(BACKENDS).ops[op.qualified][target]
+        cells.append(Cell(_OF_BACKEND[support.status], support.place, reason=support.evidence))
+    if links:
+        cells += _compiler_cells(facts, facts.get(CHAIN, op.qualified), links, op.place)
+    return Row(op.qualified.split("::", 1)[-1], op.place, tuple(cells))
+
+
+def _page_cells(facts: Facts, op: Op, languages: Sequence[Language]) -> Iterable[Cell]:
+    """An op's own page comes before one that only shows its declaration."""
+    found = facts.get(PAGES_OF).get(op.qualified, [])
+    pages = sorted(found, key=lambda page: (op not in facts.get(SUBJECTS, page), page.count("/")))
+    pages += [twin for page in pages if (twin := twin_of(facts, page))]
+    for language in languages:
+        own = [page for page in pages if language_of(facts.settings.parity, page) == language]
+        yield Cell("yes", Place(own[0])) if own else Cell("no", Place(pages[0]) if pages else op.place)
+
+
+def _compiler_cells(
+    facts: Facts, chains: Sequence[Chain], links: Sequence[str], declared: Place | None
+) -> Iterable[Cell]:
+    ops = [op for chain in chains for op in chain.ops if op.registration]
+    mnemonics = [chain.assembler for chain in chains if chain.assembler]
+    found = {
+        "assembler": [(op.place, op.mnemonic) for op in mnemonics],
+        "lowering": [
+            *((lowering.place, op.name) for op in ops for lowering in op.lowerings),
+            *((conversion.place, op.name) for op in ops for conversion in op.conversions),
+            *((place, op.name) for op in ops for place in op.rewrites),
+        ],
+        "dsl": [
+            (wrapper.place, wrapper.names[0])
+            for op in sorted(ops, key=lambda op: not op.lowerings)
+            for wrapper in op.wrappers
+            if wrapper.names
+        ],
+    }
+    nearest = [*(op.registration.place for op in ops if op.registration), *(op.place for op in mnemonics)]
+    for link in links:
+        if found[link]:
+            yield Cell("yes", *found[link][0])
+        elif link == "assembler" and facts.get(ASSEMBLER).problem:
+            yield Cell("unknown", None)
+        else:
+            yield Cell("no", nearest[0] if nearest else declared)

@@ -68,6 +68,15 @@ def test_installed_it_passes_the_sample_and_stops_a_fault(installed, sample):
     installed(sample, "check", "--no-compile", "--format", "sarif")
 
 
+def test_installed_it_writes_a_page_from_its_templates(installed, project):
+    configuration = 'extends = "pto"\n[api]\nheaders = ["ops.hpp"]\n[generate]\nop-page = "docs/{op}.md"\n'
+    project.write(
+        {"ptodoc.toml": configuration, "ops.hpp": "#define PTO_INST\nPTO_INST void TNEW(int dst);\n"}
+    )
+    installed(project, "generate")
+    assert "void TNEW(int dst);" in project.read("docs/TNEW.md")
+
+
 def test_installed_it_recognises_a_repository_by_its_preset(installed, scratch):
     project = scratch("pypto").write({"python/pypto/__init__.py": "", "src/ir/op/add.cpp": ""})
     installed(project, "init")

@@ -12,6 +12,9 @@ from ptodoc.report.terminal import counted
 from ptodoc.report.text import not_run
 
 
+_LARGE_FILE = 500 * 1024  # the default limit of that common hook
+
+
 @click.command()
 @project_options
 @selection_options
@@ -39,5 +42,7 @@ def baseline(
     holds = f"{FILE} holds {counted(result.entries, 'finding')}"
     if result.old is None:
         click.echo(f"{holds}. Commit it: `ptodoc check` now reports only new ones.")
+        if len(result.new) > _LARGE_FILE:
+            click.echo("If a hook refuses so large a file, commit it with SKIP=check-added-large-files.")
     else:
         click.echo(f"{holds}: {result.added} added, {result.removed} dropped.")

@@ -41,7 +41,7 @@ def exists(sources: Sources) -> bool:
 
 def parse(text: str, merging: bool = False) -> list[Identity]:
     """With `merging`, both sides of a conflict count."""
-    decoder = msgspec.json.Decoder(tuple[str, str, str, str] | _Header)
+    decoder = msgspec.json.Decoder(tuple[str, str, str, int] | _Header)
     entries: list[Identity] = []
     versioned = False
     for number, line in enumerate(text.split("\n"), 1):

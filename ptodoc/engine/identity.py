@@ -5,6 +5,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from ptodoc.engine.tree import digest
 from ptodoc.model.finding import Finding
@@ -16,7 +17,7 @@ class Identity(Struct, frozen=True, order=True, array_like=True, gc=False):
     path: str
     rule: str
     message: str
-    line_checksum: str
+    line_checksum: int  # in decimal, because spell checkers "correct" hexadecimal
 
 
 # What two identities must share to be one fault.
@@ -25,7 +26,7 @@ Likeness = Callable[[Identity], Hashable]
 
 def identify(finding: Finding) -> Identity:
     line = "".join(finding.excerpt.split())  # a table that is aligned anew still holds the same rows
-    return Identity(finding.place.path, finding.rule, finding.message, f"{zlib.crc32(line.encode()):08x}")
+    return Identity(finding.place.path, finding.rule, finding.message, zlib.crc32(line.encode()))
 
 
 def identical(identity: Identity) -> Hashable:
@@ -73,6 +74,6 @@ def fingerprints(findings: Iterable[Finding]) -> list[str]:
     prints = []
     for identity in map(identify, findings):
         seen[identity] += 1
-        parts = (identity.path, identity.rule, identity.message, identity.line_checksum, str(seen[identity]))
-        prints.append(digest("\0".join(parts).encode(errors="replace")))
+        parts = (*astuple(identity), seen[identity])
+        prints.append(digest("\0".join(map(str, parts)).encode(errors="replace")))
     return prints

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from ptodoc.model.rule import Entry, Wording
 
-_WORDS = {
+WORDS = {
     "en": {
         "why": "Why: ",
         "remedy": "Remedy: ",
@@ -33,7 +33,7 @@ _WORDS = {
 }
 
 
-def _wording(entry: Entry, language: str) -> Wording:
+def wording_of(entry: Entry, language: str) -> Wording:
     return entry.zh if language == "zh" else entry.en
 
 
@@ -41,14 +41,14 @@ def overview(entries: Mapping[str, Entry], levels: Mapping[str, str], language: 
     longest = max(map(len, entries))
     rows = [
         f"{name:<{longest}}  {levels.get(name, 'off'):<7} {'*' if entry.fixable else ' '} "
-        + _wording(entry, language).summary
+        + wording_of(entry, language).summary
         for name, entry in entries.items()
     ]
-    return "\n".join([*rows, "", _WORDS[language]["more"]])
+    return "\n".join([*rows, "", WORDS[language]["more"]])
 
 
 def describe(name: str, entry: Entry, level: str, language: str) -> str:
-    words, wording, example = _WORDS[language], _wording(entry, language), entry.example
+    words, wording, example = WORDS[language], wording_of(entry, language), entry.example
     traits = [
         words["fixable"] if entry.fixable else "",
         words["compiles"] if entry.compiles else "",

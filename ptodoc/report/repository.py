@@ -8,10 +8,15 @@ from msgspec.structs import replace
 from ptodoc.model.finding import Note, Place, Report
 
 
-def from_top(report: Report, root: str) -> Report:
+def path_from_top(root: str) -> str:
+    """The root's path in its repository: "." at the top, or where there is none."""
     folder = Path(root)
     top = next((above for above in (folder, *folder.parents) if (above / ".git").exists()), folder)
-    prefix = folder.relative_to(top).as_posix()
+    return folder.relative_to(top).as_posix()
+
+
+def from_top(report: Report, root: str) -> Report:
+    prefix = path_from_top(root)
 
     def moved(place: Place) -> Place:
         return replace(place, path=posixpath.normpath(posixpath.join(prefix, place.path)))

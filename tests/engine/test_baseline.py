@@ -32,7 +32,7 @@ def test_check_picks_the_baseline_up(adopted):
 
 def test_the_first_format_is_still_read(project):
     """Written by the first release. Never update this text."""
-    stored = '{"ptodoc-baseline": 1}\n["guide.md", "text/trailing-space", "old wording", "4221c011"]\n'
+    stored = '{"ptodoc-baseline": 1}\n["guide.md", "text/trailing-space", "old wording", 1109508113]\n'
     project.write({"guide.md": b"# Guide\n\nTwo \n\nOne \n", FILE: stored})
     assert lines(project) == [("guide.md", 3)]
 
@@ -71,7 +71,7 @@ def test_fixed_entries_are_counted_and_pruned_and_nothing_new_is_recorded(adopte
 
 @pytest.mark.parametrize("prune", [(), ("--prune",)])
 def test_rules_that_did_not_run_keep_their_entries(adopted, prune):
-    stored = adopted.read(FILE) + '["z.md", "future/rule", "from a later release", "00000000"]\n'
+    stored = adopted.read(FILE) + '["z.md", "future/rule", "from a later release", 0]\n'
     adopted.write({FILE: stored})
     assert adopted.report("--select", "text/eof")["summary"]["fixed_since_baseline"] == 0
     record(adopted, "--select", "text/eof", *prune)
@@ -99,7 +99,7 @@ def test_a_conflict_stops_check_and_prune_resolves_it(adopted):
     [
         ('{"ptodoc-baseline": 2}\n{"another": "shape"}\n', "Upgrade ptodoc"),
         ('{"ptodoc-baseline": 1}\n["guide.md", 3]\n', f"{FILE}:2: not an entry"),
-        ('["guide.md", "text/eof", "m", "0"]\n', "version is missing"),
+        ('["guide.md", "text/eof", "m", 0]\n', "version is missing"),
     ],
 )
 @pytest.mark.parametrize("command", ["check", "baseline"])

@@ -11,7 +11,6 @@ from ptodoc.model.failure import Failure
 from ptodoc.report.terminal import counted
 from ptodoc.report.text import not_run
 
-
 _LARGE_FILE = 500 * 1024  # the default limit of that common hook
 
 

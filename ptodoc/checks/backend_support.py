@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from ptodoc.checks.support_claims import Claim
 from ptodoc.checks.support_sentences import sentence_claims
 from ptodoc.checks.support_tables import row_op, status_claims
-from ptodoc.checks.target_names import plain, targets_named
+from ptodoc.checks.target_names import names_a_target, plain, targets_named
 from ptodoc.model.api import API, SUBJECTS, Op
 from ptodoc.model.backend import BACKENDS, SUPPORT
 from ptodoc.model.facts import Facts
@@ -50,30 +50,31 @@ def support_claims(facts: Facts, path: str) -> Iterator[Finding]:
 
 def _claims(facts: Facts, page: Page) -> Iterator[Claim]:
     path, settings = page.path, facts.settings
-    names = tuple(name for target in settings.api.targets.values() for name in target.names)
     previous: Block | None = None
     for headings, block in page.outline():
-        label = _label(facts, previous, block)
         if isinstance(block, Table):
             lead = previous.body.text if isinstance(previous, Paragraph) else ""
             titles = [h.body.text for h in headings if h.level > 1 or not facts.get(SUBJECTS, path)]
-            context = " ".join([*titles[-2:], lead]).strip()
-            yield from status_claims(facts, path, block, context)
-            yield from _remarks(facts, path, block, names)
-        elif isinstance(block, Paragraph | Heading) and (label or says(names, block.body.text)):
-            subject: Op | None = next(iter(facts.get(SUBJECTS, path)), None)
-            general = isinstance(block, Paragraph) and _is_general(facts, headings, previous, block, label)
-            yield from sentence_claims(facts, path, block.body, subject, general, label)
+            yield from status_claims(facts, path, block, " ".join([*titles[-2:], lead]).strip())
+            yield from _remarks(facts, path, block)
+        elif isinstance(block, Paragraph | Heading) and settings.backends.may_claim(block.body.text):
+            label = _label(facts, previous, block)
+            if label or names_a_target(settings, block.body.text):
+                subject: Op | None = next(iter(facts.get(SUBJECTS, path)), None)
+                general = isinstance(block, Paragraph) and _is_general(
+                    facts, headings, previous, block, label
+                )
+                yield from sentence_claims(facts, path, block.body, subject, general, label)
         previous = block
 
 
-def _remarks(facts: Facts, path: str, table: Table, names: tuple[str, ...]) -> Iterator[Claim]:
-    """ "A5 only" as a cell in an op's row, unless the column is itself about some targets or some feature."""
+def _remarks(facts: Facts, path: str, table: Table) -> Iterator[Claim]:
+    """A remark in an op's row. Under a head that names some feature, it must name the op too."""
+    backends = facts.settings.backends
     for row in table.rows:
-        for head, cell in zip(table.header, row, strict=True):
-            if len(cell.text) < 200 and says(names, cell.text) and (op := row_op(facts, path, row)):
-                backends, title = facts.settings.backends, plain(head.text)
-                general = says(backends.general_headings, title) or says(backends.status_cues, title)
+        if backends.may_claim(" ".join(cell.text for cell in row[1:])) and (op := row_op(facts, path, row)):
+            for head, cell in zip(table.header, row, strict=True):
+                general = says((*backends.general_headings, *backends.status_cues), plain(head.text))
                 yield from sentence_claims(facts, path, cell, op, bool(general))
 
 

@@ -14,6 +14,7 @@ from ptodoc.model.page import Passage
 from ptodoc.model.settings.section import says
 
 _CLAUSE = re.compile(r"(?:[^.;!?。；！？]|[.;!?](?=[^\s*]))+")
+_PRONOUN = re.compile(r"\b[Ii]t\b|它")
 _NAME = re.compile(r"(?<![\w.:])(?:\w+::|[a-z]+\.)*[A-Za-z]\w+", re.ASCII)
 _LABEL = re.compile(
     r"(?:{targets}[- ]only|note|status|implementation status|availability|注意?|说明|状态) ?: ?", re.I
@@ -30,8 +31,9 @@ def sentence_claims(
 ) -> Iterator[Claim]:
     """`general`: a first clause that names no op is about `subject`. `label`: the targets it stands under."""
     about: Op | None = None  # what "It" stands for
+    has_pronoun = _PRONOUN.search(passage.text)
     for index, clause in enumerate(_CLAUSE.finditer(passage.text)):
-        if len(clause[0]) > 600:
+        if len(clause[0]) > 600 or not (has_pronoun or facts.settings.backends.may_claim(clause[0])):
             about = None
             continue
         runs = list(target_lists(facts.settings, clause[0]))
@@ -55,7 +57,7 @@ def _with_op(
     """The clause in a normal form, with `{op}` in place of its first op."""
     text = plain(unicodedata.normalize("NFKC", text))
     text = text[found.end() :] if (found := _LABEL.match(text)) and text[found.end() :] else text
-    if about and (found := re.match(r"(?i:it)\b|它", text)):
+    if about and (found := _PRONOUN.match(text)):
         return f"{{op}}{text[found.end() :]}", about
     if subject and (found := says(facts.settings.backends.op_words, text)):
         return f"{text[: found.start()]}{{op}}{text[found.end() :]}", subject

@@ -35,6 +35,8 @@ def status_claims(facts: Facts, path: str, table: Table, context: str) -> Iterat
     columns = {
         at: found for at, head in enumerate(table.header) if (found := targets_named(settings, head.text))
     }
+    if not columns and not _is_status_head(facts, table):
+        return
     words = _Words(facts, table)
     for row in table.rows:
         if not columns:
@@ -50,13 +52,18 @@ def _own_op(facts: Facts, path: str, applies: bool) -> Op | None:
     return next(iter(facts.get(SUBJECTS, path)), None) if applies else None
 
 
+def _is_status_head(facts: Facts, table: Table) -> bool:
+    """Whether the second column is "Status" or "Supported", and not the support of something."""
+    head = plain(table.header[1].text) if len(table.header) > 1 else ""
+    cue = says(facts.settings.backends.status_cues, head)
+    return cue is not None and len(head) - len(cue[0]) < (6 if head.isascii() else 3)
+
+
 def _target_row(
     facts: Facts, path: str, table: Table, row: tuple[Passage, ...], words: "_Words"
 ) -> Iterator[Claim]:
     """On an op's page: `| Backend | Status |`, with a row for each target."""
-    head = plain(table.header[1].text) if len(row) > 1 else ""
-    cue = says(facts.settings.backends.status_cues, head)
-    targets = targets_named(facts.settings, row[0].text) if cue and len(head) - len(cue[0]) < 6 else ()
+    head, targets = plain(table.header[1].text), targets_named(facts.settings, row[0].text)
     if op := _own_op(facts, path, bool(targets)):
         yield from words.claim(op, targets, row[1], path, f"the {head} column for {plain(row[0].text)}")
 

@@ -27,12 +27,18 @@ def target_lists(settings: Settings, text: str) -> Iterator[TargetList]:
         yield TargetList(tuple(name for name in names if says(names[name], run[0])), *run.span())
 
 
+def names_a_target(settings: Settings, text: str) -> bool:
+    return bool(says(tuple(name for target in settings.api.targets.values() for name in target.names), text))
+
+
 def targets_named(settings: Settings, text: str) -> tuple[str, ...]:
     """The targets of a cell or a label that says nothing else."""
     label = plain(text).rstrip(":： ")
     if found := tuple(name for name, heads in settings.backends.columns.items() if says(heads, label)):
         return found
-    label = re.sub(r"\s*[(（][^()（）]*[)）]$", "", label[:200])
+    if len(label) > 200 or not names_a_target(settings, label):
+        return ()
+    label = re.sub(r"\s*[(（][^()（）]*[)）]$", "", label)
     whole = (run.targets for run in target_lists(settings, label) if (run.start, run.end) == (0, len(label)))
     return next(whole, ())
 

@@ -14,9 +14,13 @@ class BackendSettings(Section, frozen=True):
     general_headings: tuple[Regex, ...] = ()  # under them, "Not supported on A5." is about the whole op
     # Sentences. `{op}` stands for an op or one of `op_words`, and `{targets}` for a list of targets.
     op_words: tuple[Regex, ...] = ()
+    cue_words: tuple[str, ...] = ()  # in lower case; text without any of them is not tried against the cues
     only_cues: tuple[Regex, ...] = ()
     missing_cues: tuple[Regex, ...] = ()
     implemented_cues: tuple[Regex, ...] = ()
+
+    def may_claim(self, text: str) -> bool:
+        return any(map(text.lower().__contains__, self.cue_words))
 
     def is_implementation(self, name: str) -> bool:
         return name.endswith(self.suffixes)

@@ -15,6 +15,7 @@ from mkdocs.utils import get_relative_url
 from ptodoc.engine.project import Project
 from ptodoc.model.finding import Place
 from ptodoc.model.twins import Language, language_of
+from ptodoc.report.repository import path_from_top
 
 
 def page_paths(name: str, project: Project, config: MkDocsConfig, files: Files) -> dict[str, Language]:
@@ -64,10 +65,8 @@ def source_template(project: Project, config: MkDocsConfig) -> str:
     """The address of a line of a file that is not in the site, with {path} and {line}; or ""."""
     if not config.repo_url:
         return ""
-    root = Path(project.root)
-    top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
-    below = "".join(f"{quote(part)}/" for part in root.relative_to(top).parts)
-    return f"{config.repo_url.rstrip('/').removesuffix('.git')}/blob/HEAD/{below}{{path}}#L{{line}}"
+    path = posixpath.normpath(posixpath.join(quote(path_from_top(project.root)), "{path}"))
+    return f"{config.repo_url.rstrip('/').removesuffix('.git')}/blob/HEAD/{path}#L{{line}}"
 
 
 def addresses(page: File, project: Project, files: Files, template: str) -> Callable[[Place], str]:

@@ -14,7 +14,7 @@ _SYMBOLS = {"yes": "✓", "no": "✗", "unknown": "?"}
 _WORDS = {
     "title": ("Coverage", "覆盖情况"),
     "lead": (
-        "Ops: {}. With no gap: {}. Point at a mark to see its evidence.",
+        "Ops with no gap: {1} of {0}. Point at a mark to see its evidence.",
         "共 {} 条指令，其中 {} 条没有缺口。将指针移到标记上可查看依据。",
     ),
     "gaps": ("Only ops with a gap", "只看有缺口的指令"),

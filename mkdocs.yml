@@ -1,0 +1,122 @@
+site_name: ptodoc
+site_description: Checks and generates the bilingual docs of a C++ op library against its source
+
+exclude_docs: |
+  /hooks/
+
+hooks:
+  - docs/hooks/zh_cn.py
+  - docs/hooks/reference.py
+
+watch:
+  - rules
+
+validation:
+  omitted_files: warn
+  unrecognized_links: warn
+  anchors: warn
+
+theme:
+  name: material
+  font: false
+  icon:
+    logo: material/file-check-outline
+  features:
+    - content.code.copy
+    - navigation.footer
+    - navigation.indexes
+    - navigation.sections
+    - navigation.tabs
+    - search.highlight
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      toggle:
+        icon: material/weather-night
+        name: Dark / 深色
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      toggle:
+        icon: material/weather-sunny
+        name: Light / 浅色
+
+extra_css:
+  - site.css
+
+markdown_extensions:
+  - admonition
+  - pymdownx.highlight:
+      anchor_linenums: true
+      line_anchors: L
+      line_spans: line
+  - pymdownx.superfences
+  - toc:
+      permalink: true
+      # As on GitHub, so that one anchor serves both. The default drops Chinese.
+      slugify: !!python/object/apply:pymdownx.slugs.slugify
+        kwds:
+          case: lower
+
+plugins:
+  - search:
+      # jieba puts U+200B between Chinese words.
+      separator: '[\s\u200b\-/,:;.()`，。、：；（）]+'
+  - ptodoc:
+      fail_on_warnings: true
+  - ptodoc:
+      root: examples/tiles
+      compile: false
+      fail_on_warnings: true
+      coverage: tiles/coverage.md
+      source_url: ../source/{path}/#L-0-{line}
+  - i18n:
+      docs_structure: folder
+      fallback_to_default: false
+      languages:
+        - locale: en
+          name: English
+          default: true
+        - locale: zh  # renamed to zh-cn by docs/hooks/zh_cn.py
+          name: 简体中文
+          link: /zh-cn/
+          theme:
+            language: zh
+          nav_translations:
+            Manual: 手册
+            Use: 使用
+            Checks: 检查
+            Reference: 参考
+            Development: 开发
+            Rules: 规则
+            Sample: 示例项目
+            Ops: 指令
+
+nav:
+  - Manual:
+      - index.md
+      - Use:
+          - adopting.md
+          - fixing.md
+          - generation.md
+          - hook-and-ci.md
+          - mkdocs.md
+      - Checks:
+          - api.md
+          - backends.md
+          - compiling.md
+          - compiler.md
+          - pages.md
+      - Reference:
+          - commands.md
+          - configuration.md
+          - limits.md
+          - performance.md
+  # docs/hooks/reference.py fills these two.
+  - Rules:
+      - rules/index.md
+  - Sample:
+      - tiles/index.md
+  - Development:
+      - architecture.md
+      - contributing.md
+      - changelog.md

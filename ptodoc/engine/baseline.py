@@ -11,7 +11,16 @@ from collections.abc import Container, Iterable, Sequence
 import msgspec
 from msgspec.structs import replace
 
-from ptodoc.engine.identity import Identity, cancel, identical, identify, in_any_file, same_line, same_message
+from ptodoc.engine.identity import (
+    Identity,
+    cancel,
+    cancel_partly_mended,
+    identical,
+    identify,
+    in_any_file,
+    same_line,
+    same_message,
+)
 from ptodoc.model.facts import Sources
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Finding, Report
@@ -87,7 +96,7 @@ def _compare(
     sources: Sources, findings: Sequence[Finding], entries: Sequence[Identity]
 ) -> tuple[list[Finding], list[Identity]]:
     """The findings without an entry, and the entries without a finding."""
-    new, unused = cancel(findings, entries, identical, same_message, same_line)
+    new, unused = cancel_partly_mended(*cancel(findings, entries, identical, same_message, same_line))
     gone = {path for path in sorted({entry.path for entry in unused}) if sources.kind(path) == "missing"}
     new, not_moved = cancel(new, [entry for entry in unused if entry.path in gone], in_any_file)
     return new, [*(entry for entry in unused if entry.path not in gone), *not_moved]

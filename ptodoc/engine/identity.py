@@ -1,14 +1,19 @@
 """What makes two findings the same fault, when lines have moved and files have been edited."""
 
+import re
 import zlib
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import islice
 
 from msgspec import Struct
 from msgspec.structs import astuple
 
 from ptodoc.engine.tree import digest
 from ptodoc.model.finding import Finding
+
+_SEPARATOR = re.compile(r"[,;] (?![^()<>]*[)>])")  # between the items of a list, and not between operands
+_MOST_COMPARED = 100  # or a long table that was rewritten would take quadratic time
 
 
 class Identity(Struct, frozen=True, order=True, array_like=True, gc=False):
@@ -66,6 +71,32 @@ def cancel(
                 unmatched.append(pair)
         new, known = unmatched, [identity for alike in spare.values() for identity in alike]
     return [finding for _, finding in new], list(known)
+
+
+def cancel_partly_mended(
+    findings: Sequence[Finding], known: Sequence[Identity]
+) -> tuple[list[Finding], list[Identity]]:
+    """As `cancel`, for messages that list fewer things than before: mending some of them is no new fault."""
+    spare: dict[tuple[str, str], list[Identity]] = defaultdict(list)
+    for identity in known:
+        spare[identity.path, identity.rule].append(identity)
+    new = []
+    for finding in findings:
+        alike = spare.get((finding.place.path, finding.rule), [])
+        near = islice(alike, _MOST_COMPARED)
+        if longer := next((old for old in near if _lists_fewer(finding.message, old.message)), None):
+            alike.remove(longer)
+        else:
+            new.append(finding)
+    return new, [identity for alike in spare.values() for identity in alike]
+
+
+def _lists_fewer(message: str, earlier: str) -> bool:
+    (first, *rest), (old_first, *old_rest) = _SEPARATOR.split(message), _SEPARATOR.split(earlier)
+    # The first item carries the words that open the message.
+    leads = (first.removesuffix(item) for item in old_rest if first.endswith(f" {item}"))
+    opens_alike = first == old_first or any(map(old_first.startswith, leads))
+    return opens_alike and len(rest) < len(old_rest) and set(rest) <= set(old_rest)
 
 
 def fingerprints(findings: Iterable[Finding]) -> list[str]:

@@ -12,7 +12,15 @@ from ptodoc.checks.parity_stale import left_behind
 from ptodoc.engine import baseline, git
 from ptodoc.engine.catalogue import severities
 from ptodoc.engine.collect import illustrate, in_order
-from ptodoc.engine.identity import Identity, cancel, identical, identify, same_line, same_message
+from ptodoc.engine.identity import (
+    Identity,
+    cancel,
+    cancel_partly_mended,
+    identical,
+    identify,
+    same_line,
+    same_message,
+)
 from ptodoc.engine.project import WorkTree
 from ptodoc.engine.revision import renames
 from ptodoc.engine.store import Store
@@ -44,6 +52,7 @@ def _unknown_to(
 ) -> list[Finding]:
     known = [_after_moves(identify(finding), moved) for finding in old]
     new, spare = cancel(_old_lines_first(base, now, moved, known, findings), known, identical, same_message)
+    new, spare = cancel_partly_mended(new, spare)
     # A message may name a moved file by a relative path, or by its name alone.
     targets = set(moved.values())
     near_moves = [f for f in new if targets & {f.place.path, *(note.place.path for note in f.related)}]

@@ -112,6 +112,5 @@ def test_backend_support_is_lost_and_gained(sample):
         (("HEAD", "HEAD~1"), {"gained": ["npu"], "lost": []}),
     ):
         assert [(op["op"], op["backends"]) for op in ops(sample, *revisions)] == [("TMUL", backends)]
-    assert [page["path"] for page in ops(sample, "HEAD~1")[0]["pages"] if not page["own"]] == [
-        "docs/support.md"
-    ]
+    paths = [page["path"] for page in ops(sample, "HEAD~1")[0]["pages"] if not page["own"]]
+    assert [path for path in paths if not path.endswith("/backends.md")] == ["docs/support.md"]

@@ -71,15 +71,19 @@ def _is_settled(result: dict[str, Compiled]) -> bool:
     return any(compiled.outcome in ("valid", "foreign", "stopped") for compiled in result.values())
 
 
-def _is_incomplete(example: Example, result: dict[str, Compiled]) -> bool:
-    firsts = (compiled.complaints[0] for compiled in result.values() if compiled.complaints)
-    continues = any(complaint.undeclared in example.inherited for complaint in firsts)
-    return continues or any(compiled.outcome == "doubtful" for compiled in result.values())
+def _is_uncertain(example: Example, result: dict[str, Compiled]) -> bool:
+    outcomes = {compiled.outcome for compiled in result.values()}
+    if "doubtful" in outcomes or any(
+        c.complaints[0].undeclared in example.inherited for c in result.values()
+    ):
+        return True
+    said = ({(complaint.line, complaint.message) for complaint in c.complaints} for c in result.values())
+    return "suspect" in outcomes and not ("invalid" in outcomes and set.intersection(*said))
 
 
 def _judge(facts: Facts, example: Example, result: dict[str, Compiled]) -> Iterator[Outcome]:
     outcomes = {compiled.outcome for compiled in result.values()}
-    if "foreign" in outcomes or (not _is_settled(result) and _is_incomplete(example, result)):
+    if "foreign" in outcomes or (not _is_settled(result) and _is_uncertain(example, result)):
         yield Tally("examples_not_compiled")
         return
     yield Tally("examples_compiled")
@@ -96,7 +100,7 @@ def _judge(facts: Facts, example: Example, result: dict[str, Compiled]) -> Itera
         yield Finding(
             RULE, example.must_fail, f"this example should fail, but compiles for {label}", example.op
         )
-    elif outcomes == {"invalid"} and not example.must_fail:
+    elif "valid" not in outcomes and not example.must_fail:
         by_target = {facts.settings.api.label(name): c.complaints for name, c in result.items()}
         complaint = _shared_cause(list(by_target.values()))
         place = _place(example, complaint)

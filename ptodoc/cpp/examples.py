@@ -5,7 +5,7 @@ import re
 from ptodoc.cpp import libclang, prelude
 from ptodoc.cpp.code import Code, without_directives
 from ptodoc.cpp.compiler import Job, Result, run
-from ptodoc.cpp.precompiled import library_flags, standard_flags
+from ptodoc.cpp.precompiled import LIBRARY, library_flags, standard_flags
 from ptodoc.cpp.targets import api_headers
 from ptodoc.model.example import Compiled, Complaint, library_includes
 from ptodoc.model.facts import Sources
@@ -38,7 +38,7 @@ def compile_example(sources: Sources, key: str) -> Compiled:
     certain = [complaint for complaint in result.complaints if _is_certain(sources, target, complaint)]
     if not certain or _lacks_header(sources, result.complaints) or _is_partial(code, certain[0]):
         return Compiled("doubtful")
-    return Compiled("invalid", tuple(certain))
+    return Compiled("suspect" if sources.get(LIBRARY, target).broken else "invalid", tuple(certain))
 
 
 def _is_clash(complaint: Complaint) -> bool:

@@ -79,14 +79,15 @@ class _Prober:
 
     def row(self, overload: Overload) -> Row | None:
         """Under a recipe that does not fit, errors are about shapes, and a type or two may pass by luck."""
-        rows = []
+        narrow = []
         for call in calls(overload, self.settings.recipes):
             if row := self._try(overload, call):
-                if not row.accepted or len(row.accepted) > 2 or row.accepted == list(self.types)[:2]:
+                passing = [name for name, verdict in row.dtypes.items() if verdict != "rejected"]
+                if len(passing) > 2 or passing == list(self.types)[:2]:
                     return row
-                rows.append(row)
-        most = max((len(row.accepted) for row in rows), default=0)
-        return _agreed([row for row in rows if len(row.accepted) == most])
+                narrow.append((len(passing), row))
+        most = max((count for count, _ in narrow), default=0)
+        return _agreed([row for count, row in narrow if count == most])
 
     def _try(self, overload: Overload, call: Template) -> Row | None:
         layouts = [*self.settings.layouts, "", ""]

@@ -41,11 +41,12 @@ class Compiled(Struct, frozen=True, array_like=True):
     """What one target makes of one example.
 
     - doubtful: its errors may come from what the example leaves out, or from what this machine lacks.
+    - suspect: invalid, but the target's headers have errors of their own.
     - foreign: it includes a file outside the project and the toolchain.
     - stopped: clang crashed, or ran out of time or memory.
     """
 
-    outcome: Literal["valid", "invalid", "doubtful", "foreign", "stopped"]
+    outcome: Literal["valid", "invalid", "doubtful", "suspect", "foreign", "stopped"]
     complaints: tuple[Complaint, ...] = ()
 
 

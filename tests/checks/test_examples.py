@@ -231,6 +231,12 @@ def test_headers_that_do_not_compile_skip_the_rule(library):
     assert "do not compile for CPU (include/lib/ops.hpp:1: 'not/here.h'" in report["skipped"][0]["reason"]
 
 
+def test_a_target_whose_headers_are_broken_can_only_confirm_an_error(library):
+    library.write({"a.md": fence("void f() { Wait done; done.go(); }"), "b.md": fence("void f() { g(); }")})
+    library.replace("include/lib/ops.hpp", "struct Event {};", "struct Event { Missing m; }; struct Wait {};")
+    assert said(library) == {"b.md": (4, "`g` is not declared")}
+
+
 def test_an_unknown_target_is_a_clear_failure(library):
     library.replace("ptodoc.toml", "seconds = 1", 'targets = ["cpuu"]')
     result = library.write({"a.md": fence(GOOD)}).run("check", "--select", RULE)

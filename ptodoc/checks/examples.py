@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from ptodoc.checks.example_wording import describe
 from ptodoc.model.api import SUBJECTS, Op
-from ptodoc.model.backend import SUPPORT
 from ptodoc.model.cues import CPP_LANGUAGES, wrong_lines
 from ptodoc.model.dtype import NO_COMPILER
 from ptodoc.model.example import COMPILED, UNUSABLE, Compiled, Complaint, compiled_targets, library_includes
@@ -19,6 +18,7 @@ from ptodoc.model.page import PAGE, Fence, Page, Passage
 
 RULE = "example/compile-error"
 _MARK = re.compile(r"compile\s*[:：](.*)", re.IGNORECASE | re.DOTALL)
+_REMARK = re.compile(r"^([^\"'/\n]*)//([^\\\n]*)$", re.MULTILINE)
 _DEFINITION = re.compile(
     r"^(?:(?:using|struct|class|enum(?: class)?|namespace|#define) (\w+)|\w[^=;()\n]*?\b(\w+)(?: =|\(.*\{$))",
     re.MULTILINE,
@@ -53,7 +53,7 @@ def compile_errors(facts: Facts) -> Iterator[Outcome]:
     results: list[dict[str, Compiled]] = [{} for _ in examples]
     for target in dict.fromkeys([*compiled_targets(facts.settings), *facts.settings.api.target_names]):
         waiting = [
-            (f"{target}\n{example.code.text}", result)
+            (f"{target}\n{_without_remarks(example.code.text)}", result)
             for example, result in zip(examples, results, strict=True)
             if target in example.targets and not _is_settled(result)
         ]
@@ -67,6 +67,13 @@ def compile_errors(facts: Facts) -> Iterator[Outcome]:
         yield from _judge(facts, example, result)
 
 
+def _without_remarks(code: str) -> str:
+    """Twins mostly differ in their comments alone. Of those, only dots matter: they mark a gap."""
+    if "/*" in code or 'R"' in code:
+        return code
+    return _REMARK.sub(lambda found: found[1] + "// ..." * bool(re.search(r"\.\.\.|…", found[2])), code)
+
+
 def _is_settled(result: dict[str, Compiled]) -> bool:
     return any(compiled.outcome in ("valid", "foreign", "stopped") for compiled in result.values())
 
@@ -77,6 +84,8 @@ def _is_uncertain(example: Example, result: dict[str, Compiled]) -> bool:
         c.complaints[0].undeclared in example.inherited for c in result.values()
     ):
         return True
+    if all(c.complaints[0].undeclared and not c.complaints[0].own for c in result.values()):
+        return True  # only a target that was not tried implements the op
     said = ({(complaint.line, complaint.message) for complaint in c.complaints} for c in result.values())
     return "suspect" in outcomes and not ("invalid" in outcomes and set.intersection(*said))
 
@@ -160,15 +169,9 @@ def page_examples(facts: Facts, path: str) -> PageExamples:
 
 
 def _targets(facts: Facts, op: Op | None) -> list[str]:
-    """The usual ones, unless it takes another target to have the page's op."""
+    """The usual ones, unless it takes another target to declare the page's op."""
     usual = compiled_targets(facts.settings)
-    if op is None:
-        return usual
-    having = [
-        name for name, support in facts.get(SUPPORT, op.qualified).items() if support.status != "missing"
-    ]
-    declaring = [target for target in usual if target in op.targets]
-    return declaring if set(declaring) & set(having) else having or declaring or list(op.targets)
+    return ([target for target in usual if target in op.targets] or list(op.targets)) if op else usual
 
 
 def _marks(page: Page) -> dict[int, dict[str, Place]]:

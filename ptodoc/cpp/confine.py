@@ -3,7 +3,6 @@
 import contextlib
 import multiprocessing
 import os
-import resource
 import signal
 import traceback
 from collections.abc import Callable
@@ -78,6 +77,8 @@ def _set_timers(seconds: int) -> None:
 
 
 def _shut_in() -> None:
+    import resource  # not on Windows, where this module is imported but nothing is compiled
+
     nothing = os.open(os.devnull, os.O_RDWR)
     for stream in range(3):  # pragmas can print, and /dev/stdin can be included
         os.dup2(nothing, stream)

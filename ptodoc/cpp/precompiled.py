@@ -5,7 +5,6 @@ than all the rest, and tells nothing about the library's use.
 """
 
 import contextlib
-import fcntl
 import hashlib
 import os
 import zlib
@@ -112,6 +111,8 @@ class _Layer:
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[bytes]:
+        import fcntl  # not on Windows, where this module is imported but nothing is compiled
+
         try:
             with open(self._seal, "a+b") as file:
                 fcntl.flock(file, fcntl.LOCK_EX)

@@ -29,13 +29,14 @@ def read_needs(sources: Sources) -> _Needs:
     headers = sorted({"cstddef", "cstdint", *(name.decode() for name in _STANDARD_HEADER.findall(text))})
     standard = "".join(f"#if __has_include(<{name}>)\n#include <{name}>\n#endif\n" for name in headers)
     stand_ins = sources.settings.examples.stand_ins
-    words = [word.decode() for word in set(_WORD.findall(text))] if stand_ins else []
+    words = {word.decode() for word in set(_WORD.findall(text))} if stand_ins else set()
+    words |= {word.rstrip("(") for word in words}
     return _Needs(standard, "".join(_declare(stand_in, words) for stand_in in stand_ins))
 
 
 def _declare(stand_in: StandIn, words: Iterable[str]) -> str:
     matches = re.compile(stand_in.names).fullmatch
-    found = (word.rstrip("(") for word in words if matches(word) or matches(word.rstrip("(")))
+    found = (word.rstrip("(") for word in filter(matches, words))
     names = sorted({word.rpartition("::")[2] for word in found})
     template = Template(stand_in.declare + "\n")
     if "name" in template.get_identifiers():
@@ -65,4 +66,4 @@ def before_library(sources: Sources, target: str) -> str:
 
 def library(sources: Sources, target: str) -> str:
     warm_up = sources.settings.examples.warm_up.get(target, "")
-    return before_library(sources, target) + main_file(sources) + warm_up
+    return f"{before_library(sources, target)}{warm_up}\n{main_file(sources)}"

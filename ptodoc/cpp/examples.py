@@ -12,6 +12,8 @@ from ptodoc.model.facts import Sources
 
 _MOST_COMPLAINTS = 50
 _NOT_FOUND = re.compile(r"'(.*)' file not found")
+# An operand of the wrong kind. Stand-ins are not in namespaces, so the type is the library's own.
+_NO_MEMBER = re.compile(r"no member named '\w+' in '\w+::")
 _DEFINES = re.compile(r"^[ \t]*#[ \t]*(?:define|undef)\b", re.MULTILINE)
 _DOTS = re.compile(r"\.\.\.|…")
 _STATEMENTS = frozenset({"for", "while", "do", "if", "switch", "return"})
@@ -58,6 +60,8 @@ def _is_certain(sources: Sources, target: str, complaint: Complaint) -> bool:
     """Whether the target's own compiler would object too."""
     settings = sources.settings.examples
     if target not in settings.stand_in_targets or complaint.assertion:
+        return True
+    if _NO_MEMBER.match(complaint.message):
         return True
     if complaint.own:
         return not (complaint.undeclared and prelude.is_vendor_name(complaint.undeclared, settings))

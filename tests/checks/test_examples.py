@@ -100,6 +100,15 @@ def test_a_finding_points_at_the_column_and_at_each_assertion(library):
     ]
 
 
+def test_an_error_deep_in_a_backend_counts_unless_stand_ins_may_cause_it(library):
+    deep = "namespace lib { struct Tile {}; }\ntemplate <class T> void wait(T e) { e.Wait(); }\n"
+    deep += "template <class T> void odd(T e) { unknown_intrinsic(e); }\n"
+    library.write({"include/lib/deep.hpp": deep})
+    for name in ("wait", "odd"):
+        library.write({f"{name}.md": fence(f"#include <lib/deep.hpp>\nvoid f() {{ {name}(lib::Tile()); }}")})
+    assert said(library) == {"wait.md": (5, "`lib::Tile` has no `Wait`")}
+
+
 def test_one_target_is_enough(library):
     library.write(
         {

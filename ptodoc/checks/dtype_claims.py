@@ -81,11 +81,30 @@ def refusal(facts: Facts, op: str) -> Refusal:
     return Refusal(_where(facts, rows), {name: _notes(rows, name) for name in names})
 
 
+class _Offers:
+    """The lists of a section continue each other, so an omission is judged on them all."""
+
+    def __init__(self, claims: Iterable[Claim]) -> None:
+        # Both by the targets that the lists name, and then by section or by line.
+        self._named: dict[tuple[str, ...], dict[int, set[str]]] = defaultdict(lambda: defaultdict(set))
+        self._last: dict[tuple[str, ...], dict[int, int]] = defaultdict(dict)
+        for claim in claims:
+            if claim.kind != "denial":
+                self._named[claim.targets][claim.section].update(claim.dtypes)
+            if claim.kind == "closed":
+                self._last[claim.targets][claim.place.line] = claim.place.column
+
+    def omitted(self, picked: Sequence[str], claim: Claim, target: str) -> list[str]:
+        """The last list on a line answers for the others."""
+        scopes = [scope for scope in self._named if not (scope and claim.targets) or target in scope]
+        if any(self._last[scope].get(claim.place.line, 0) > claim.place.column for scope in scopes):
+            return []
+        return [name for name in picked if all(name not in self._named[s][claim.section] for s in scopes)]
+
+
 def judge_page(facts: Facts, path: str) -> tuple[Finding | Tally, ...]:
     page = facts.get(CLAIMS, path)
-    sections: dict[int, list[Claim]] = defaultdict(list)
-    for claim in page.claims:
-        sections[claim.section].append(claim)
+    offers = _Offers(page.claims)
     outcomes: list[Finding | Tally] = []
     for claim in page.claims:
         rows = _rows(facts, page.op, claim.targets)
@@ -93,12 +112,12 @@ def judge_page(facts: Facts, path: str) -> tuple[Finding | Tally, ...]:
             outcomes.append(Tally("type_claims_not_probed"))
             continue
         for judges in [{target: row} for target, row in rows.items()] if claim.targets else [rows]:
-            outcomes += _judge(facts, page.op.rpartition("::")[2], claim, sections[claim.section], judges)
+            outcomes += _judge(facts, page.op.rpartition("::")[2], claim, offers, judges)
     return tuple(outcomes)
 
 
 def _judge(
-    facts: Facts, op: str, claim: Claim, section: Sequence[Claim], rows: Mapping[str, Row]
+    facts: Facts, op: str, claim: Claim, offers: _Offers, rows: Mapping[str, Row]
 ) -> Iterator[Finding]:
     """Only what holds in all the rows counts against a claim."""
     where = _where(facts, rows)
@@ -115,7 +134,7 @@ def _judge(
         message = f"on {where}, {op} requires row-major tiles, but the page allows others"
         yield _finding(claim.place, message, op, rows, COLUMN_MAJOR)
         return
-    omitted = _omitted(picked, claim, section, set(rows)) if claim.kind == "closed" else []
+    omitted = offers.omitted(picked, claim, next(iter(rows))) if claim.kind == "closed" else []
     faults = [f"rejects {listed(rejected)}"] * bool(rejected)
     faults += [f"accepts {listed(omitted)}, which the list leaves out"] * bool(omitted)
     if faults:
@@ -129,20 +148,6 @@ def _where(facts: Facts, rows: Mapping[str, Row]) -> str:
 
 def _rejected(names: Iterable[str], rows: Mapping[str, Row]) -> list[str]:
     return [name for name in names if all(_verdict(row, name) == "rejected" for row in rows.values())]
-
-
-def _omitted(picked: Sequence[str], claim: Claim, section: Sequence[Claim], targets: set[str]) -> list[str]:
-    """A list may be continued by the others of its section. The last one on its line answers for the rest."""
-    if set(picked) <= claim.dtypes.keys():
-        return []
-    others = [
-        other
-        for other in section
-        if other.kind != "denial" and (not claim.targets or targets <= set(other.targets or targets))
-    ]
-    if any(o.kind == "closed" and o.place.line == claim.place.line and o.place > claim.place for o in others):
-        return []
-    return [name for name in picked if all(name not in other.dtypes for other in others)]
 
 
 def _verdict(row: Row, name: str) -> Verdict:

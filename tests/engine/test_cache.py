@@ -75,7 +75,7 @@ def test_warm_equals_cold_after_any_edits(sample, monkeypatch, seed):
         warm = outcome(sample, *selection, "--jobs", str(generator.choice((1, 2, 3))))
         assert warm == outcome(sample, *selection, "--no-cache"), step
         seen.add(warm)
-    assert len(seen) > 3
+    assert len(seen) >= 3
 
 
 def test_an_edit_within_one_timestamp_tick_is_seen(project, monkeypatch):

@@ -13,8 +13,10 @@ from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority, get_plugin_logger
 from mkdocs.structure.files import File, Files
+from mkdocs.structure.pages import Page
 
-from ptodoc.coverage import mkdocs_site, page
+from ptodoc.coverage import mkdocs_site
+from ptodoc.coverage.page import body, heading
 from ptodoc.coverage.table import COVERAGE, Coverage
 from ptodoc.engine import run
 from ptodoc.engine.config import find_root, load_settings
@@ -145,15 +147,18 @@ class PtodocPlugin(BasePlugin[PtodocConfig]):  # type: ignore[no-untyped-call]
 
     @event_priority(_AFTER_I18N)
     def _fill_pages(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        if not self._covered:
-            return
-        project, coverage = self._covered
-        template = self.config.source_url or mkdocs_site.source_template(project, config)
         for path, language in self._pages.items():
             if file := files.src_uris.get(path):
-                address = mkdocs_site.addresses(file, project, files, template)
-                file.content_string = page.render(coverage, language, address)
+                file.content_string = heading(language)
                 file.edit_uri = None
                 mkdocs_site.list_in_nav(file, config, files)
 
     on_files = CombinedEvent(_reserve_pages, _fill_pages)
+
+    def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        if not self._covered or page.file.src_uri not in self._pages:
+            return html
+        project, coverage = self._covered
+        template = self.config.source_url or mkdocs_site.source_template(project, config)
+        address = mkdocs_site.addresses(page.file, project, files, template)
+        return html + body(coverage, self._pages[page.file.src_uri], address)

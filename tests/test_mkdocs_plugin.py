@@ -209,6 +209,13 @@ def test_a_compiler_without_headers_has_a_row_for_each_mnemonic(sample):
     ]
 
 
+def test_a_column_that_says_nothing_is_left_out(sample):
+    (sample.root / "compiler/assembler/Ops.td").unlink()
+    built(configure(sample, "select: [api]"))
+    assert {len(cells) for cells in rows(sample, "en/coverage/index.html").values()} == {6}
+    assert "nothing could be established: Assembler." in sample.read("site/en/coverage/index.html")
+
+
 def test_text_from_the_project_stays_text(sample):
     sample.replace("ptodoc.toml", 'label = "CPU"', 'label = "<i>\\n\\n*CPU*"')
     built(configure(sample, "select: [api]"))

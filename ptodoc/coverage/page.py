@@ -1,4 +1,4 @@
-"""The coverage page as Markdown. Its table is HTML, which builds many times faster than a Markdown one."""
+"""The coverage page: a Markdown heading, and a body in HTML that no Markdown parser has to wade through."""
 
 import os
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from functools import cache
 
 import jinja2
 
-from ptodoc.coverage.table import Coverage
+from ptodoc.coverage.table import Coverage, Group
 from ptodoc.model.finding import Place
 from ptodoc.model.twins import Language
 
@@ -17,6 +17,11 @@ _WORDS = {
         "Ops with no gap: {1} of {0}. Point at a mark to see its evidence.",
         "共 {} 条指令，其中 {} 条没有缺口。将指针移到标记上可查看依据。",
     ),
+    "left_out": (
+        "Left out, because nothing could be established: {}.",
+        "以下各列完全无法确定，因此未列出：{}。",
+    ),
+    "comma": (", ", "、"),
     "gaps": ("Only ops with a gap", "只看有缺口的指令"),
     "op": ("Op", "指令"),
     "yes": ("present", "已有"),
@@ -33,19 +38,28 @@ _WORDS = {
 }
 
 
-def render(coverage: Coverage, language: Language, address: Callable[[Place], str]) -> str:
+def heading(language: Language) -> str:
+    return f"---\nhide: [toc]\nsearch: {{exclude: true}}\n---\n\n# {_WORDS['title'][language == 'zh']}\n"
+
+
+def body(coverage: Coverage, language: Language, address: Callable[[Place], str]) -> str:
     """`address` gives a place's URL as seen from the page, or "" where there is none."""
     words = {key: both[language == "zh"] for key, both in _WORDS.items()}
+
+    def title(group: Group, name: str) -> str:
+        return name if group == "backends" else words[name]
+
     columns = [
-        {"name": name if group == "backends" else words[name], "first": index == 0}
+        {"name": title(group, name), "first": index == 0}
         for group, names in coverage.columns.items()
         for index, name in enumerate(names)
     ]
     return _template().render(
         coverage=coverage,
         columns=columns,
+        unknown=[title(*column) for column in coverage.unknown],
         totals=[sum(row.cells[at].status == "yes" for row in coverage.rows) for at in range(len(columns))],
-        whole={row.name for row in coverage.rows if all(cell.status == "yes" for cell in row.cells)},
+        whole={row.name for row in coverage.rows if all(cell.status != "no" for cell in row.cells)},
         words=words,
         symbols=_SYMBOLS,
         with_reasons=language == "en",
@@ -65,4 +79,4 @@ def _where(place: Place | None) -> str:
 def _template() -> jinja2.Template:
     loader = jinja2.FileSystemLoader(os.path.dirname(__file__))
     environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    return environment.get_template("page.md.jinja")
+    return environment.get_template("page.html.jinja")

@@ -1,6 +1,7 @@
 """What the coverage page shows, in no language."""
 
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import Literal
 
 from msgspec import Struct
@@ -36,6 +37,7 @@ class Row(Struct, frozen=True, array_like=True):
 class Coverage(Struct, frozen=True):
     columns: dict[Group, list[str]]  # languages, the targets' labels, and links of the compiler's chain
     rows: tuple[Row, ...]
+    unknown: tuple[tuple[Group, str], ...]  # the columns that are left out, as they would say nothing
 
 
 COVERAGE: Fact[Coverage] = Fact("coverage.table:read_coverage", Coverage)
@@ -53,7 +55,7 @@ def read_coverage(facts: Facts) -> Coverage:
     if not api.headers:
         chains = facts.get(BARE_CHAINS).values() if compiler.registry else ()
         rows = (Row(c.mnemonic, None, tuple(_compiler_cells(facts, [c], links, None))) for c in chains)
-        return Coverage({"compiler": links}, tuple(sorted(rows, key=lambda row: row.name)))
+        return _table({"compiler": links}, sorted(rows, key=lambda row: row.name))
     written = {language_of(facts.settings.parity, page) for page in facts.files(facts.settings.pages)}
     languages: list[Language] = sorted(written) or ["en"]
     columns: dict[Group, list[str]] = {
@@ -62,9 +64,19 @@ def read_coverage(facts: Facts) -> Coverage:
         "compiler": links,
     }
     ops = sorted(facts.get(API).ops, key=lambda op: (op.namespace, op.name))
+    return _table(columns, [_op_row(facts, op, languages, links) for op in ops])
+
+
+def _table(groups: dict[Group, list[str]], rows: Sequence[Row]) -> Coverage:
+    columns = [(group, name) for group, names in groups.items() for name in names]
+    known = [any(row.cells[at].status != "unknown" for row in rows) for at in range(len(columns))]
+    shown: dict[Group, list[str]] = {}
+    for group, name in compress(columns, known):
+        shown.setdefault(group, []).append(name)
     return Coverage(
-        {group: names for group, names in columns.items() if names},
-        tuple(_op_row(facts, op, languages, links) for op in ops),
+        shown,
+        tuple(Row(row.name, row.place, tuple(compress(row.cells, known))) for row in rows),
+        tuple(column for column, is_known in zip(columns, known, strict=True) if not is_known),
     )
 
 

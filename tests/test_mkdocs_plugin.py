@@ -209,6 +209,13 @@ def test_a_compiler_without_headers_has_a_row_for_each_mnemonic(sample):
     ]
 
 
+def test_a_mnemonic_that_a_pass_emits_counts_as_lowered(sample):
+    sample.write({"compiler/src/passes/trace.cpp": 'void Trace(Out& out) { out.Emit("pto.tprint ins("); }\n'})
+    built(configure(sample, "select: [api]"))
+    cells = rows(sample, "en/coverage/index.html")["TPRINT"]
+    assert cells[5][:2] == ("yes", "present · pto.tprint · compiler/src/passes/trace.cpp:1")
+
+
 def test_a_column_that_says_nothing_is_left_out(sample):
     (sample.root / "compiler/assembler/Ops.td").unlink()
     built(configure(sample, "select: [api]"))

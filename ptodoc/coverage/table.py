@@ -10,7 +10,7 @@ from ptodoc.checks.api_pages import PAGES_OF
 from ptodoc.model.api import API, SUBJECTS, Op
 from ptodoc.model.backend import BACKENDS
 from ptodoc.model.chain import BARE_CHAINS, CHAIN, Chain
-from ptodoc.model.compiler import ASSEMBLER
+from ptodoc.model.compiler import ASSEMBLER, LOWERINGS, PASSES
 from ptodoc.model.facts import Fact, Facts
 from ptodoc.model.finding import Place
 from ptodoc.model.twins import Language, language_of, twin_of
@@ -111,6 +111,7 @@ def _compiler_cells(
             *((lowering.place, op.name) for op in ops for lowering in op.lowerings),
             *((conversion.place, op.name) for op in ops for conversion in op.conversions),
             *((place, op.name) for op in ops for place in op.rewrites),
+            *(_emitted(facts, {op.mnemonic for op in mnemonics}) if "lowering" in links else ()),
         ],
         "dsl": [
             (wrapper.place, wrapper.names[0])
@@ -127,3 +128,9 @@ def _compiler_cells(
             yield Cell("unknown", None)
         else:
             yield Cell("no", nearest[0] if nearest else declared)
+
+
+def _emitted(facts: Facts, mnemonics: set[str]) -> list[tuple[Place, str]]:
+    """The compiler emits some mnemonics by itself, for no registered op."""
+    emits = (*facts.get(LOWERINGS).emits, *facts.get(PASSES).emits)
+    return [(emit.place, emit.mnemonic) for emit in emits if emit.certain and emit.mnemonic in mnemonics]

@@ -1,9 +1,15 @@
-"""The cache file of one project: checksummed data that is replaced whole. Any trouble is only a miss."""
+"""The cache of one project: a checksummed index that is replaced whole, and the values that it points to.
+
+Values are appended to a second file and read only when asked for, each checked against its digest. Whatever
+happens to either file, and whoever else writes them, the worst outcome is a miss.
+"""
 
 import contextlib
+import mmap
 import os
 import sys
 import zlib
+from collections.abc import Collection, Iterable
 from functools import cache
 
 import msgspec
@@ -13,6 +19,8 @@ from ptodoc.engine.catalogue import rules_folder
 from ptodoc.engine.tree import Seen, digest
 
 MAX_CACHE_BYTES = 512 * 2**20
+_INLINE_BYTES = 64  # a smaller value stays in the index
+_SLACK_BYTES = 16 * 2**20  # of values that nothing points to, before the file is rewritten
 
 
 class Node(msgspec.Struct, array_like=True, gc=False):
@@ -20,12 +28,55 @@ class Node(msgspec.Struct, array_like=True, gc=False):
 
     traces: list[str]
     digest: str
-    value: msgspec.Raw
+    value: bytes  # empty once it is in the file of values
+    offset: int = 0
+    size: int = 0
 
 
 class Snapshot(msgspec.Struct, array_like=True):
-    seen: Seen
-    nodes: dict[str, Node]
+    seen: Seen = msgspec.field(default_factory=Seen)
+    observed: list[str] = msgspec.field(default_factory=list)  # the requests that are not nodes
+    nodes: dict[str, Node] = msgspec.field(default_factory=dict)  # each after those that it asked for
+    limit: int = 0  # with more nodes than this, the unused ones are dropped
+
+
+class Values:
+    """The file of values. Without a path, there is none."""
+
+    def __init__(self, path: str = "") -> None:
+        self._path = path
+        self._mapped: mmap.mmap | bytes | None = None
+
+    def of(self, node: Node) -> bytes | None:
+        if node.value:
+            return node.value
+        if self._mapped is None:
+            self._mapped = b""
+            with contextlib.suppress(OSError, ValueError), open(self._path, "rb") as file:
+                self._mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        value = self._mapped[node.offset : node.offset + node.size]
+        return value if digest(value) == node.digest else None
+
+    def add(self, nodes: Iterable[Node]) -> None:
+        """Move the larger values out of the nodes."""
+        large = [node for node in nodes if len(node.value) > _INLINE_BYTES]
+        data = b"".join(node.value for node in large)
+        with open(self._path, "ab") as file:
+            file.write(data)
+            file.flush()
+            offset = file.tell() - len(data)
+        os.utime(self._path)  # it is as much in use as its index
+        for node in large:
+            node.offset, node.size, node.value = offset, len(node.value), b""
+            offset += node.size
+
+    def compact(self, nodes: Collection[Node]) -> None:
+        """Start the file afresh once it is mostly values that the nodes no longer point to."""
+        with contextlib.suppress(OSError):
+            if os.path.getsize(self._path) > 2 * sum(node.size for node in nodes) + _SLACK_BYTES:
+                for node in nodes:
+                    node.value = self.of(node) or b""
+                os.unlink(self._path)
 
 
 def cache_folder() -> str:
@@ -66,20 +117,24 @@ def _seal(body: bytes | memoryview) -> bytes:
 
 
 def load(path: str) -> Snapshot:
-    with contextlib.suppress(OSError, msgspec.DecodeError), open(path, "rb") as file:
-        seal, body = file.read(len(_seal(b""))), file.read()
+    with contextlib.suppress(OSError, msgspec.DecodeError), open(path, "rb", buffering=0) as file:
+        seal, body = file.read(len(_seal(b""))), file.readall()
         if seal == _seal(body):
             return msgspec.msgpack.decode(body, type=Snapshot)
-    return Snapshot(Seen(), {})
+    return Snapshot()
 
 
-def save(path: str, snapshot: Snapshot) -> None:
-    body = msgspec.msgpack.encode(snapshot)
+def save(path: str, snapshot: Snapshot, values: Values) -> None:
     scratch = f"{path}.{os.getpid()}.cache"
     with contextlib.suppress(OSError):
+        values.add(snapshot.nodes.values())
+        body = msgspec.msgpack.encode(snapshot)
         try:
             with open(scratch, "wb") as file:
                 file.writelines((_seal(body), body))
+            # Renaming over a file makes some file systems wait for the disk, and a gap is only a miss.
+            with contextlib.suppress(FileNotFoundError):
+                os.unlink(path)
             os.replace(scratch, path)
         finally:
             with contextlib.suppress(FileNotFoundError):

@@ -2,7 +2,8 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -14,14 +15,14 @@ from ptodoc.engine.suppressions import UNUSED, Suppression, Suppressions, commen
 from ptodoc.model.api import OP_COUNT
 from ptodoc.model.facts import Fact, Sources
 from ptodoc.model.finding import Finding, Note, Outcome, Report, Skipped, Tally
-from ptodoc.model.rule import RULES
+from ptodoc.model.rule import RULES, Rule
 
 _FAR_COLUMN = 2000  # a very long line must not be copied into each of its many findings
 
 _Outcomes: Any = tuple[Outcome | Suppression, ...]
 
-# Keyed by "<check>,<check>\n<path>", with no path for the checks of the whole project. A page's suppressions
-# come along with its outcomes, which spares the cache an entry for each page.
+# Keyed by "<checks>\n<path>", with no path for the checks of the whole project. The checks are bits of a hex
+# number, since names would make up much of the cache. A page's suppressions come along with its outcomes.
 _OUTCOMES: Fact[tuple[Outcome | Suppression, ...]] = Fact("engine.collect:run_checks", _Outcomes)
 
 
@@ -63,20 +64,24 @@ def collect(sources: Sources, selection: str) -> Report:
 def _outcomes(sources: Sources, selected: list[str], compiling: bool) -> list[Outcome | Suppression]:
     settings, rules = sources.settings, sources.get(RULES)
     pages = sources.files(settings.pages)
-    checks: dict[str, dict[str, None]] = defaultdict(dict)
+    bits = {check: 1 << at for at, check in enumerate(_all_checks(rules))}
+    checks: dict[str, int] = defaultdict(int)
+    by_files: dict[tuple[str, ...], int] = defaultdict(int)
     for rule in (rules[name] for name in selected if rules[name].check):
         files = sources.files(setting(settings, rule.files)) if rule.scope == "file" else pages
-        for path in ("",) if rule.scope == "project" else files:
-            checks[path][rule.check] = None
-            if compiling and rule.compiling_check:
-                checks[path][rule.compiling_check] = None
+        both = bits[rule.check] | (bits.get(rule.compiling_check, 0) if compiling else 0)
+        by_files[("",) if rule.scope == "project" else files] |= both
+    for files, chosen in by_files.items():
+        for path in files:
+            checks[path] |= chosen
 
     def of_files(paths: Iterable[str]) -> list[Outcome | Suppression]:
-        keys = [f"{','.join(checks.get(path, ()))}\n{path}" for path in sorted(paths)]
+        keys = [f"{checks.get(path, 0):x}\n{path}" for path in sorted(paths)]
         return [outcome for of_file in sources.many(_OUTCOMES, keys) for outcome in of_file]
 
     # The project's checks go first and alone: they spread their own reading over the cores.
-    outcomes = [o for check in checks.pop("", ()) for o in sources.get(_OUTCOMES, f"{check}\n")]
+    of_project = checks.pop("", 0)
+    outcomes = [o for bit in bits.values() if bit & of_project for o in sources.get(_OUTCOMES, f"{bit:x}\n")]
     outcomes += of_files(checks)
     faulty = {outcome.place.path for outcome in outcomes if isinstance(outcome, Finding)}
     return outcomes + of_files(p for p in pages if p not in checks and (UNUSED in selected or p in faulty))
@@ -89,9 +94,18 @@ def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
 def run_checks(sources: Sources, key: str) -> tuple[Outcome | Suppression, ...]:
     checks, _, path = key.partition("\n")
     arguments = (sources, path) if path else (sources,)
-    functions = (named_function(f"checks.{check}") for check in checks.split(",") if check)
+    functions = _functions(_all_checks(sources.get(RULES)), int(checks, 16))
     outcomes = [outcome for function in functions for outcome in function(*arguments)]
     return (*illustrate(sources, outcomes), *comments_of(sources, path))
+
+
+def _all_checks(rules: Mapping[str, Rule]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(c for rule in rules.values() for c in (rule.check, rule.compiling_check) if c))
+
+
+@cache
+def _functions(checks: tuple[str, ...], bits: int) -> list[Callable[..., Iterable[Outcome]]]:
+    return [named_function(f"checks.{check}") for at, check in enumerate(checks) if bits >> at & 1]
 
 
 def illustrate(sources: Sources, outcomes: Iterable[Outcome]) -> Iterable[Outcome]:

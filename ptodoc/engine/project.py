@@ -8,10 +8,10 @@ from functools import cache
 import msgspec
 
 from ptodoc.engine import cache as cache_file
-from ptodoc.engine.cache import Snapshot
+from ptodoc.engine.cache import Snapshot, Values
 from ptodoc.engine.config import load_settings
 from ptodoc.engine.store import Progress, Store
-from ptodoc.engine.tree import Seen, digest
+from ptodoc.engine.tree import digest
 from ptodoc.model.failure import Failure
 from ptodoc.model.settings import Settings
 
@@ -26,7 +26,7 @@ class Project(msgspec.Struct, frozen=True):
     @contextmanager
     def facts(self) -> Iterator["WorkTree"]:
         """The project as it is now. After changing a file, enter again."""
-        snapshot = self.load()
+        snapshot, values = self.load(), Values(self.cache_path("values"))
         with ExitStack() as stack:
             scratch = stack.enter_context(cache_file.scratch_folder(self.use_cache))
 
@@ -36,26 +36,34 @@ class Project(msgspec.Struct, frozen=True):
                 other = msgspec.structs.replace(self, root=root, settings=load_settings(root))
                 return stack.enter_context(other.facts())
 
-            store = WorkTree(self, snapshot, sibling, scratch)
+            store = WorkTree(self, snapshot, values, sibling, scratch)
             yield store
         if self.use_cache and (fresh := store.snapshot()):
-            cache_file.save(self.cache_path(), fresh)
+            values.compact(fresh.nodes.values())
+            cache_file.save(self.cache_path(), fresh, values)
 
-    def cache_path(self, commit: str = "") -> str:
-        name = digest(os.fsencode(self.root + commit) + msgspec.msgpack.encode(self.settings))
+    def cache_path(self, part: str = "") -> str:
+        name = digest(os.fsencode(self.root + part) + msgspec.msgpack.encode(self.settings))
         return os.path.join(cache_file.cache_folder(), f"{name}.cache")
 
     def load(self, commit: str = "") -> Snapshot:
-        return cache_file.load(self.cache_path(commit)) if self.use_cache else Snapshot(Seen(), {})
+        return cache_file.load(self.cache_path(commit)) if self.use_cache else Snapshot()
 
 
 class WorkTree(Store):
     """The facts of the files on disk, and the way to those of a revision."""
 
     def __init__(
-        self, project: Project, snapshot: Snapshot, sibling: Callable[[str], Store], scratch: str
+        self,
+        project: Project,
+        snapshot: Snapshot,
+        values: Values,
+        sibling: Callable[[str], Store],
+        scratch: str,
     ) -> None:
-        super().__init__(project.root, project.settings, snapshot, project.jobs or _cores(), sibling, scratch)
+        super().__init__(
+            project.root, project.settings, snapshot, values, project.jobs or _cores(), sibling, scratch
+        )
         self.progress = project.progress or self.progress
         self._project = project
 
@@ -91,13 +99,13 @@ class WorkTree(Store):
         """Facts go by relative path and content, so the work tree's serve. Only the others are stored."""
         project = msgspec.structs.replace(self._project, settings=settings)
         shared = self._nodes if settings == self.settings else {}
-        snapshot = Snapshot(Seen(), shared | project.load(commit).nodes)
-        store = Store(folder, settings, snapshot, self.jobs, self._sibling, scratch)
+        snapshot = Snapshot(nodes=shared | project.load(commit).nodes)
+        store = Store(folder, settings, snapshot, self._stored, self.jobs, self._sibling, scratch)
         store.progress = self.progress
         yield store
         if project.use_cache and (fresh := store.snapshot()):
             own = {request: node for request, node in fresh.nodes.items() if node is not shared.get(request)}
-            cache_file.save(project.cache_path(commit), Snapshot(Seen(), own))
+            cache_file.save(project.cache_path(commit), Snapshot(nodes=own), self._stored)
 
 
 def _cores() -> int:

@@ -7,14 +7,17 @@ itself. A fact that is derived again and comes out the same leaves its dependant
 import importlib
 import os
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import cache
+from itertools import islice
 from typing import Any, TypeVar
 
 import msgspec
 
-from ptodoc.engine.cache import Node, Snapshot
+from ptodoc.engine.cache import Node, Snapshot, Values
 from ptodoc.engine.tree import Listing, Seen, Tree, decode, digest
 from ptodoc.model.facts import Fact, PathKind
+from ptodoc.model.failure import Failure
 from ptodoc.model.settings import Settings
 
 T = TypeVar("T")
@@ -22,13 +25,14 @@ Progress = Callable[[int, int], None]
 
 _MATCHING: Fact[tuple[str, ...]] = Fact("engine.files:matching", tuple[str, ...])
 _WORTH_FORKING = 0.2  # seconds of work
-_SPARE_NODES = 20_000  # kept for other selections of rules and other branches
+_SPARE_NODES = 10_000  # room for other selections of rules and other branches
 
 
 class Gain(msgspec.Struct, array_like=True):
     """What a worker found out."""
 
     nodes: dict[str, Node]
+    answers: dict[str, str]  # the digest of every request that it settled, in order
     learnt: Seen
     digests: dict[str, str]
     disturbed: bool
@@ -42,6 +46,7 @@ class Store:
         root: str,
         settings: Settings,
         snapshot: Snapshot,
+        values: Values,
         jobs: int,
         sibling: Callable[[str], "Store"],
         scratch: str,
@@ -53,12 +58,15 @@ class Store:
         self.tree = Tree(root, snapshot.seen)
         self._sibling = sibling
         self._scratch = scratch
+        self._stored = values
+        self._limit = snapshot.limit
         self._nodes = snapshot.nodes
         self._derived: dict[str, Node] = {}
         self._traces: dict[str, str] = {}  # request: its trace in this run
         self._valid: set[str] = set()  # the same traces, to verify a node in one step
         self._values: dict[str, Any] = {}
         self._asked: list[dict[str, None]] = [{}]  # the traces of each reader under way, in order
+        self._sweep(snapshot.observed)
 
     def get(self, fact: Fact[T], key: str = "", *, source: str = "") -> T:
         request = f"{fact.reader}\0{key}"
@@ -70,7 +78,10 @@ class Store:
             return fresh
         self._ask(request)
         if request not in self._values:
-            self._values[request] = msgspec.msgpack.decode(self._nodes[request].value, type=fact.stored_as)
+            if data := self._stored.of(self._nodes[request]):
+                self._values[request] = msgspec.msgpack.decode(data, type=fact.stored_as)
+            else:
+                self._run(request, fact.reader, key)
         value: T = self._values[request]
         return value
 
@@ -125,11 +136,12 @@ class Store:
     def derive(self, requests: Sequence[str]) -> Gain:
         """A worker's share of `many`."""
         self._derived, self.tree.learnt = {}, Seen()
-        known = len(self.tree.digests)
+        known, settled = len(self.tree.digests), len(self._traces)
         for request in requests:
             self._trace(request)
-        digests = dict(list(self.tree.digests.items())[known:])
-        return Gain(self._derived, self.tree.learnt, digests, self.tree.disturbed)
+        digests = dict(islice(self.tree.digests.items(), known, None))
+        answers = {r: trace.rpartition("\0")[2] for r, trace in islice(self._traces.items(), settled, None)}
+        return Gain(self._derived, answers, self.tree.learnt, digests, self.tree.disturbed)
 
     def adopt(self, gain: Gain) -> None:
         for path, found in gain.digests.items():
@@ -137,19 +149,59 @@ class Store:
         self.tree.disturbed |= gain.disturbed
         self.tree.learnt.digests.update(gain.learnt.digests)
         self.tree.learnt.listings.update(gain.learnt.listings)
-        for request, node in gain.nodes.items():
-            self._nodes[request] = self._derived[request] = node
-            self._settle(request, node.digest)
+        self._nodes |= gain.nodes
+        self._derived |= gain.nodes
+        for request, answer in gain.answers.items():
+            if not request.startswith("sibling\0"):  # those need the sibling's own store to have the fact
+                self._settle(request, answer)
 
     def snapshot(self) -> Snapshot | None:
         """What the next run should start from, or None if the cache is best left as it is."""
         seen, learnt = self.tree.seen, self.tree.learnt
         if self.tree.disturbed or not (self._derived or learnt.digests or learnt.listings):
             return None
-        used = {request: node for request, node in self._nodes.items() if request in self._traces}
-        spare = [item for item in self._nodes.items() if item[0] not in used]
-        nodes = dict(spare[-max(_SPARE_NODES, len(used)) :]) | used
-        return Snapshot(Seen(seen.digests | learnt.digests, seen.listings | learnt.listings), nodes)
+        nodes, limit = self._nodes, self._limit
+        settled: Collection[str] = self._traces
+        if len(nodes) > limit:
+            used = self._used()
+            settled = [request for request in settled if request in used]
+            nodes = {request: node for request, node in nodes.items() if request in used}
+            limit = 2 * len(nodes) + _SPARE_NODES
+            seen = Seen({p: d for p, d in seen.digests.items() if f"file\0{p}" in used}, seen.listings)
+        return Snapshot(
+            Seen(seen.digests | learnt.digests, seen.listings | learnt.listings),
+            [request for request in settled if request not in nodes],
+            {request: nodes[request] for request in settled if request in nodes} | nodes,
+            limit,
+        )
+
+    def _used(self) -> set[str]:
+        """Every request that this run's answers rest on."""
+        reached, waiting = set(self._asked[0]), list(self._asked[0])
+        while waiting:
+            if node := self._nodes.get(waiting.pop().rpartition("\0")[0]):
+                waiting += (new := set(node.traces) - reached)
+                reached |= new
+        return {trace.rpartition("\0")[0] for trace in reached}
+
+    def _sweep(self, observed: list[str]) -> None:
+        """Settle, in one pass, all that nothing has touched. The rest is looked into when it is asked for."""
+        for request in observed:
+            what, _, key = request.partition("\0")
+            try:
+                if what != "sibling" or self._sibling_is_current(key):
+                    self._settle(request, self._observe(what, key))
+            except Failure:
+                continue  # it may no longer be needed
+        traces, valid = self._traces, self._valid
+        for request, node in self._nodes.items():
+            if valid.issuperset(node.traces):
+                trace = traces[request] = f"{request}\0{node.digest}"
+                valid.add(trace)
+
+    def _sibling_is_current(self, key: str) -> bool:
+        name, _, request = key.partition("\0")
+        return self._sibling(name)._is_current(request)
 
     def _ask(self, request: str) -> str:
         trace = self._trace(request)
@@ -164,7 +216,7 @@ class Store:
             return self._settle(request, self._observe(reader, key))
         node = self._nodes.get(request)
         if node is None or not self._holds(node):
-            node = self._nodes[request] = self._derived[request] = self._run(request, reader, key)
+            node = self._run(request, reader, key)
         return self._settle(request, node.digest)
 
     def _observe(self, what: str, key: str) -> str:
@@ -179,7 +231,10 @@ class Store:
         if what == "listing":
             return digest(msgspec.msgpack.encode(self.tree.listing(key)))
         name, _, request = key.partition("\0")
-        return self._sibling(name)._trace(request).rpartition("\0")[2]
+        sibling = self._sibling(name)
+        trace = sibling._trace(request)
+        sibling._asked[0][trace] = None  # or the sibling would take it for unused
+        return trace.rpartition("\0")[2]
 
     def _holds(self, node: Node) -> bool:
         # In order: a later request may only make sense while the earlier ones have their old answers.
@@ -210,7 +265,8 @@ class Store:
             traces = list(self._asked.pop())
         self._values[request] = value
         data = msgspec.msgpack.encode(value)
-        return Node(traces, digest(data), msgspec.Raw(data))
+        node = self._nodes[request] = self._derived[request] = Node(traces, digest(data), data)
+        return node
 
     def _settle(self, request: str, answer: str) -> str:
         trace = self._traces[request] = f"{request}\0{answer}"
@@ -218,6 +274,7 @@ class Store:
         return trace
 
 
+@cache
 def named_function(name: str) -> Callable[..., Any]:
     module, _, attribute = name.partition(":")
     function: Callable[..., Any] = getattr(importlib.import_module(f"ptodoc.{module}"), attribute)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 
 import msgspec
 
@@ -14,6 +15,8 @@ _UNSAFE = re.compile(f"[{_CONTROLS}]|#(?=#(?:vso|teamcity)?\\[)")
 
 def printable(text: str) -> str:
     """The same length as `text`, so that columns still hold."""
+    if text.isprintable() and "##" not in text:
+        return text
     return _UNSAFE.sub(lambda found: " " if found[0] in "\t\n" else "\ufffd", text)
 
 
@@ -26,7 +29,12 @@ def json_line(document: object) -> str:
 def width(text: str) -> int:
     if text.isascii():
         return len(text)
-    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+    return sum(map(_cells, text))
+
+
+@cache
+def _cells(character: str) -> int:
+    return 0 if unicodedata.combining(character) else 1 + (unicodedata.east_asian_width(character) in "WF")
 
 
 def counted(count: int, noun: str) -> str:

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 
 from ptodoc.engine import cache, store, tree
+from ptodoc.engine.config import load_settings
+from ptodoc.engine.project import Project
 
 SWAPS = [
     ("src0", "srcX"),
@@ -147,12 +149,29 @@ def test_runs_at_the_same_time_agree(sample):
 def test_the_cache_is_bounded_and_spares_other_files(scratch, monkeypatch):
     folder = Path(cache.cache_folder())
     scratch("first").write({"ptodoc.toml": "", "a.md": "# A\n"}).report()
-    (size,) = (path.stat().st_size for path in folder.iterdir())
+    size = sum(path.stat().st_size for path in folder.iterdir())
     (folder / "notes.txt").write_bytes(b"x" * size * 3)
     monkeypatch.setattr(cache, "MAX_CACHE_BYTES", size * 2.5)
     for name in "abcd":
         scratch(name).write({"ptodoc.toml": "", "a.md": "# A\n"}).report()
-    assert sorted(path.suffix for path in folder.iterdir()) == [".cache", ".cache", ".txt"]
+    assert size < sum(path.stat().st_size for path in folder.glob("*.cache")) <= size * 2.5
+    assert (folder / "notes.txt").exists()
+
+
+def test_a_lost_or_rewritten_file_of_values_is_only_a_miss(sample, monkeypatch):
+    monkeypatch.setattr(cache, "_SLACK_BYTES", -(10**9))  # compact at every save
+    monkeypatch.setattr(store, "_SPARE_NODES", -(10**9))  # and drop what the run did not use
+    values = Path(Project(str(sample.root), load_settings(str(sample.root))).cache_path("values"))
+    for damage in (
+        lambda: None,
+        values.unlink,
+        lambda: values.write_bytes(values.read_bytes()[::-1]),
+        lambda: None,
+    ):
+        sample.report("--no-compile")
+        damage()
+        sample.replace("docs/en/index.md", "src)", "src, more)")
+        assert outcome(sample, "--no-compile") == outcome(sample, "--no-compile", "--no-cache")
 
 
 def test_no_cache_writes_nothing(sample):

@@ -85,3 +85,30 @@ def test_a_bad_template_changes_nothing(library, template):
     library.replace("ptodoc.toml", "[generate]", '[generate]\ntemplates = "own"')
     result = library.write({"own/op-page.md.jinja": template}).generate()
     assert (result.exit_code, "template" in result.stderr, library.pages()) == (2, True, {})
+
+
+def test_the_samples_reference_is_current(sample):
+    assert sample.run("generate", "--check", "--jobs", "1").exit_code == 0
+
+
+def test_pages_made_for_the_sample_have_no_error(sample):
+    for path in [*sample.root.glob("docs/*/ops/TCVT.md"), *sample.root.glob("docs/*/status.md")]:
+        path.unlink()
+    assert written(sample.run("generate", "--jobs", "1")) == [
+        "docs/en/ops/TCVT.md",
+        "docs/en/status.md",
+        "docs/zh-cn/ops/TCVT.md",
+        "docs/zh-cn/status.md",
+    ]
+    assert [finding for finding in sample.report()["findings"] if finding["path"].startswith("docs/")] == []
+    assert "| `pto.tprint` | `TPRINT` | ✅ | ❌ | ❌ | | |" in sample.read("docs/en/status.md")
+    assert "`tile.cast`" in sample.read("docs/zh-cn/ops/TCVT.md")
+
+
+def test_element_types_go_stale_only_where_compiling_is_allowed(sample):
+    sample.replace("include/pto/npu/backend.hpp", 'half, float>,\n                  "TDIV', 'float>, "TDIV')
+    assert sample.report("--no-compile")["findings"] == []
+    found = [(f["rule"], f["path"]) for f in sample.report()["findings"]]
+    assert found == [("generate/stale", f"docs/{language}/ops/TDIV.md") for language in ("en", "zh-cn")]
+    assert sample.report("--fix")["findings"] == []
+    assert "| `half` | Yes | No |" in sample.read("docs/en/ops/TDIV.md")

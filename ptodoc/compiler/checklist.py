@@ -126,7 +126,8 @@ def _pages(facts: Facts, chain: Chain) -> Link:
     if chain.ops:
         spelled = (name for op in chain.ops for w in op.wrappers if w.ops[0] == op.name for name in w.names)
         names = [*(op.name for op in chain.ops), *spelled, chain.mnemonic]
-        paths = facts.files(facts.settings.pages)
+        listed = {item.place.path for item in items if item.place}
+        paths = [path for path in facts.files(facts.settings.pages) if path not in listed]
         for path, lines in zip(paths, facts.many(_NAMED, paths), strict=True):
             items += [Item(name, Place(path, lines[name])) for name in names if name in lines][:1]
     return Link("pages", tuple(items), () if items else ("no page documents it",))

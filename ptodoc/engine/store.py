@@ -8,7 +8,6 @@ import importlib
 import os
 import time
 from collections.abc import Callable, Collection, Sequence
-from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -274,7 +273,6 @@ class Store:
         return trace
 
 
-@cache
 def named_function(name: str) -> Callable[..., Any]:
     module, _, attribute = name.partition(":")
     function: Callable[..., Any] = getattr(importlib.import_module(f"ptodoc.{module}"), attribute)

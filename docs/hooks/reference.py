@@ -31,7 +31,8 @@ def on_config(config):
     for name in entries:
         groups.setdefault(name.partition("/")[0], []).append({name.partition("/")[2]: f"rules/{name}.md"})
     sample = [f"tiles/{path}" for path in _below(SAMPLE / "docs" / "en", {".md"}) if path != "index.md"]
-    ops = [path for path in sample if path.startswith("tiles/ops/") and not path.endswith("/index.md")]
+    sample.sort(key=lambda path: not path.endswith("/index.md"))  # a section's own page comes first
+    ops = [path for path in sample if path.startswith("tiles/ops/")]
     rest = {
         "rules/index.md": [{group: rules} for group, rules in groups.items()],
         "tiles/index.md": ["tiles/coverage.md", *(path for path in sample if path not in ops), {"Ops": ops}],

@@ -39,10 +39,17 @@ def index() -> Any:
     return cindex.Index.create()
 
 
+@cache
+def _lexer() -> Unit:
+    """Parsing again spares the driver's start-up, which is most of a snippet's cost."""
+    return index().parse("snippet.cpp", _LEX_FLAGS, [("snippet.cpp", b"")])
+
+
 def tokenize(text: str) -> list[Token]:
     """The tokens of any text, with comments and directives. Nothing is included or expanded."""
     data = text.encode()
-    unit = index().parse("snippet.cpp", _LEX_FLAGS, [("snippet.cpp", _INERT + data)])
+    unit = _lexer()
+    unit.reparse([("snippet.cpp", _INERT + data)])
     file = unit.get_file("snippet.cpp")
     first, last = (cindex.SourceLocation.from_offset(unit, file, len(_INERT) + at) for at in (0, len(data)))
     array, count = ctypes.POINTER(cindex.Token)(), ctypes.c_uint()

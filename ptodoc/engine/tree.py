@@ -5,6 +5,7 @@ import os
 import posixpath
 import stat
 import time
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -32,6 +33,7 @@ def digest(data: bytes) -> str:
     return hashlib.blake2b(data, digest_size=12).hexdigest()
 
 
+@lru_cache(maxsize=4)
 def decode(data: bytes) -> str:
     return data.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
 
@@ -44,12 +46,15 @@ class Tree:
         self.digests: dict[str, str] = {}
         self.disturbed = False  # a file changed during the run, so facts and digests may not belong together
         self._listings: dict[str, Listing] = {}
+        self._recent: dict[str, bytes] = {}
         self._started = time.time_ns()
 
     def read(self, path: str) -> bytes:
-        data = self._load(path)
-        self.disturbed |= self.digests.setdefault(path, found := digest(data)) != found
-        return data
+        if path not in self._recent:  # the rules of one page all read it and its twin
+            data = self._load(path)
+            self.disturbed |= self.digests.setdefault(path, found := digest(data)) != found
+            self._recent = {**dict(list(self._recent.items())[-3:]), path: data}
+        return self._recent[path]
 
     def digest(self, path: str) -> str:
         if path not in self.digests:

@@ -4,7 +4,8 @@ import re
 from functools import cache
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, reference
+from markdown_it.parser_block import RuleFuncBlockType
+from markdown_it.rules_block import StateBlock, lheading, reference
 
 MAX_NESTING = 100
 
@@ -13,6 +14,18 @@ _CONTAINER = re.compile(
 )
 _DELIMITER_ROW = re.compile(r"\|?[ \t]*:?-+:?[ \t]*(?:\|[ \t]*:?-+:?[ \t]*)*\|?$")
 _OPAQUE = re.compile(r"<!--|\$\$|\\\[$|<(script|style|pre)(?=[\s>]|$)", re.IGNORECASE)
+_UNDERLINE = re.compile(r"\n(?<!\n\n)[ \t>]*[-=]+[ \t]*$", re.MULTILINE)
+_MARKERS = {
+    "front_matter": "-",
+    "fence": "`~",
+    "container": "!?=",
+    "opaque": "<$\\",
+    "blockquote": ">",
+    "hr": "*-_",
+    "list": "*-+0123456789",
+    "reference": "[",
+    "heading": "#",
+}
 _CLOSERS = {"<!--": ("comment", "-->"), "$$": ("math", "$$"), "\\[": ("math", "\\]")}
 
 
@@ -27,9 +40,38 @@ def parser() -> MarkdownIt:
     md.block.ruler.before("code", "front_matter", _front_matter)
     md.block.ruler.after("fence", "container", _container, {"alt": interrupts})
     md.block.ruler.after("fence", "opaque", _opaque, {"alt": interrupts})
+    md.block.ruler.at("lheading", _underlined)
     md.block.ruler.at("reference", _reference)
     md.block.ruler.after("heading", "rows", _table, {"alt": ["paragraph", "reference"]})
+    names = dict(zip(md.block.ruler.getRules(""), md.block.ruler.get_active_rules(), strict=True))
+    chains = {chain: [_dispatcher(md.block.ruler.getRules(chain), names)] for chain in ("", *interrupts)}
+    md.block.ruler.getRules = lambda chainName="": chains[chainName]  # type: ignore[method-assign]
     return md
+
+
+def _dispatcher(rules: list[RuleFuncBlockType], names: dict[RuleFuncBlockType, str]) -> RuleFuncBlockType:
+    """One rule that tries only those that a line's first character can start."""
+    always = [rule for rule in rules if names[rule] not in _MARKERS]
+    by_marker = {
+        marker: [rule for rule in rules if marker in _MARKERS.get(names[rule], marker)]
+        for marker in "".join(_MARKERS.values())
+    }
+
+    def dispatch(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+        at = state.bMarks[start] + state.tShift[start]
+        for rule in by_marker.get(state.src[at : at + 1], always):  # noqa: SIM110 (a generator costs more)
+            if rule(state, start, end, silent):
+                return True
+        return False
+
+    return dispatch
+
+
+def _underlined(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """The rule reads every paragraph a second time, so spare the many pages that have no such heading."""
+    if "underlines" not in state.env:
+        state.env["underlines"] = bool(_UNDERLINE.search(state.src))
+    return state.env["underlines"] and lheading(state, start, end, silent)
 
 
 def _line(state: StateBlock, line: int) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import count, pairwise
 
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
@@ -81,8 +81,10 @@ class _Reader:
         return self.passage(text, line, spans_of(text, self.env))
 
     def passage(self, text: str, line: int, spans: tuple[Span, ...] = ()) -> Passage:
-        columns = tuple(self.column(row, number) for number, row in enumerate(text.split("\n"), line))
-        return Passage(text, line, columns, spans)
+        rows = text.split("\n")
+        if rows == self.lines[line - 1 : line - 1 + len(rows)]:
+            return Passage(text, line, (1,) * len(rows), spans)
+        return Passage(text, line, tuple(map(self.column, rows, count(line))), spans)
 
     def column(self, row: str, line: int) -> int:
         """Containers only take from the left, and may turn a tab into spaces: align on the right."""

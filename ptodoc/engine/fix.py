@@ -8,7 +8,7 @@ from ptodoc.engine.edits import apply_edits
 from ptodoc.engine.project import Project
 from ptodoc.engine.run import Request, check_facts
 from ptodoc.engine.store import Store
-from ptodoc.engine.tree import Tree, digest
+from ptodoc.engine.tree import digest
 from ptodoc.engine.write import Change, write
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Edit
@@ -45,9 +45,7 @@ def plan(project: Project, request: Request, tell: Tell = _to_stderr) -> tuple[l
     drafts: dict[str, bytes] = {}
     total = 0
     for _ in range(_MAX_PASSES):
-        with project.facts() as store:
-            if drafts:
-                store.tree = _Drafts(store.tree, drafts)
+        with project.facts(drafts) as store:
             changes = list(fixer.changes(store))
         for change, count in changes:
             path = change.path
@@ -60,19 +58,6 @@ def plan(project: Project, request: Request, tell: Tell = _to_stderr) -> tuple[l
         if not any(change.path in drafts for change, _ in changes):
             break
     return [planned[path] for path in sorted(planned)], total
-
-
-class _Drafts(Tree):
-    """The tree as it would be with some pages rewritten."""
-
-    def __init__(self, real: Tree, drafts: dict[str, bytes]) -> None:
-        super().__init__(real.root, real.seen)
-        self._drafts = drafts
-        self.digests.update({path: digest(data) for path, data in drafts.items()})
-        self.disturbed = True  # keeps all this out of the cache
-
-    def read(self, path: str) -> bytes:
-        return self._drafts[path] if path in self._drafts else super().read(path)
 
 
 class _Fixer:

@@ -1,7 +1,7 @@
 """A project on disk, and the way to its facts."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import cache
 
@@ -11,7 +11,7 @@ from ptodoc.engine import cache as cache_file
 from ptodoc.engine.cache import Snapshot, Values
 from ptodoc.engine.config import load_settings
 from ptodoc.engine.store import Progress, Store
-from ptodoc.engine.tree import digest
+from ptodoc.engine.tree import Seen, Tree, digest
 from ptodoc.model.failure import Failure
 from ptodoc.model.settings import Settings
 
@@ -24,7 +24,7 @@ class Project(msgspec.Struct, frozen=True):
     progress: Progress | None = None
 
     @contextmanager
-    def facts(self) -> Iterator["WorkTree"]:
+    def facts(self, drafts: Mapping[str, bytes] | None = None) -> Iterator["WorkTree"]:
         """The project as it is now. After changing a file, enter again."""
         snapshot, values = self.load(), Values(self.cache_path("values"))
         with ExitStack() as stack:
@@ -36,7 +36,7 @@ class Project(msgspec.Struct, frozen=True):
                 other = msgspec.structs.replace(self, root=root, settings=load_settings(root))
                 return stack.enter_context(other.facts())
 
-            store = WorkTree(self, snapshot, values, sibling, scratch)
+            store = WorkTree(self, Tree(self.root, snapshot.seen, drafts), snapshot, values, sibling, scratch)
             yield store
         if self.use_cache and (fresh := store.snapshot()):
             values.compact(fresh.nodes.values())
@@ -56,14 +56,13 @@ class WorkTree(Store):
     def __init__(
         self,
         project: Project,
+        tree: Tree,
         snapshot: Snapshot,
         values: Values,
         sibling: Callable[[str], Store],
         scratch: str,
     ) -> None:
-        super().__init__(
-            project.root, project.settings, snapshot, values, project.jobs or _cores(), sibling, scratch
-        )
+        super().__init__(tree, project.settings, snapshot, values, project.jobs or _cores(), sibling, scratch)
         self.progress = project.progress or self.progress
         self._project = project
 
@@ -100,7 +99,9 @@ class WorkTree(Store):
         project = msgspec.structs.replace(self._project, settings=settings)
         shared = self._nodes if settings == self.settings else {}
         snapshot = Snapshot(nodes=shared | project.load(commit).nodes)
-        store = Store(folder, settings, snapshot, self._stored, self.jobs, self._sibling, scratch)
+        store = Store(
+            Tree(folder, Seen()), settings, snapshot, self._stored, self.jobs, self._sibling, scratch
+        )
         store.progress = self.progress
         yield store
         if project.use_cache and (fresh := store.snapshot()):

@@ -42,7 +42,7 @@ class Store:
 
     def __init__(
         self,
-        root: str,
+        tree: Tree,
         settings: Settings,
         snapshot: Snapshot,
         values: Values,
@@ -50,11 +50,11 @@ class Store:
         sibling: Callable[[str], "Store"],
         scratch: str,
     ) -> None:
-        self.root = root
+        self.root = tree.root
         self.settings = settings
         self.jobs = jobs
         self.progress: Progress = lambda done, total: None
-        self.tree = Tree(root, snapshot.seen)
+        self.tree = tree
         self._sibling = sibling
         self._scratch = scratch
         self._stored = values

@@ -5,6 +5,7 @@ import os
 import posixpath
 import stat
 import time
+from collections.abc import Mapping
 from functools import lru_cache
 
 from msgspec import Struct
@@ -39,19 +40,21 @@ def decode(data: bytes) -> str:
 
 
 class Tree:
-    def __init__(self, root: str, seen: Seen) -> None:
+    def __init__(self, root: str, seen: Seen, drafts: Mapping[str, bytes] | None = None) -> None:
+        """`drafts` stand in for files on disk. Nothing derived from them is cached."""
         self.root = root
         self.seen = seen
         self.learnt = Seen()
-        self.digests: dict[str, str] = {}
-        self.disturbed = False  # a file changed during the run, so facts and digests may not belong together
+        self._drafts = dict(drafts or {})
+        self.digests = {path: digest(data) for path, data in self._drafts.items()}
+        self.disturbed = bool(drafts)  # also when a file changes mid-run: facts and digests may not match
         self._listings: dict[str, Listing] = {}
         self._recent: dict[str, bytes] = {}
         self._started = time.time_ns()
 
     def read(self, path: str) -> bytes:
         if path not in self._recent:  # the rules of one page all read it and its twin
-            data = self._load(path)
+            data = self._drafts[path] if path in self._drafts else self._load(path)
             self.disturbed |= self.digests.setdefault(path, found := digest(data)) != found
             self._recent = {**dict(list(self._recent.items())[-3:]), path: data}
         return self._recent[path]

@@ -4,7 +4,6 @@ markdownlint-cli2, rumdl and doxygen must be on PATH. For PyPTO, the checkout's 
 """
 
 import argparse
-import os
 import random
 import shutil
 import subprocess
@@ -13,7 +12,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from timing import Job, editor, medians, own_cache
+from timing import Job, add_source_option, editor, medians, own_cache
 
 from ptodoc.engine.config import detect_preset, load_settings
 
@@ -88,7 +87,7 @@ def pypto_rows(root: Path, check: list[str], page: Path, clear: Callable[[], Non
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkout", type=Path)
-    parser.add_argument("--source", action="append", default=[], metavar="NAME=DIR")
+    add_source_option(parser)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seed", type=int, default=0, help="picks the page to edit")
     parser.add_argument("--only", default="", help="only the rows whose name contains this")
@@ -100,9 +99,6 @@ def main() -> None:
         tool for tool in ("ptodoc", "markdownlint-cli2", "rumdl", "doxygen") if not shutil.which(tool)
     ]:
         parser.error(f"put {', '.join(absent)} on PATH")
-    sources = [
-        f"--source={name}={os.path.abspath(at)}" for name, _, at in (s.partition("=") for s in options.source)
-    ]
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch, "tree")
         # pto-isa's markdownlint configuration leaves out docs/, which is what is being timed.
@@ -115,7 +111,7 @@ def main() -> None:
             "| Run | ptodoc | Peak memory | Peer | Its time | Ratio |\n| --- | --- | --- | --- | --- | --- |"
         )
         for name, ours, peer, theirs in rows(
-            root, ["ptodoc", "check", *sources], page, own_cache(Path(scratch, "cache"))
+            root, ["ptodoc", "check", *options.source], page, own_cache(Path(scratch, "cache"))
         ):
             if options.only in name:
                 mine, other = medians([ours, theirs], options.rounds)

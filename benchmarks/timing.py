@@ -1,5 +1,6 @@
 """Times commands in turn, so that each meets the same load."""
 
+import argparse
 import contextlib
 import os
 import shutil
@@ -72,3 +73,11 @@ def editor(path: Path, comment: str) -> Callable[[], None]:
         path.write_bytes(b"\n".join([first, *lines, rest]))
 
     return edit
+
+
+def add_source_option(parser: argparse.ArgumentParser) -> None:
+    def as_option(value: str) -> str:
+        name, _, folder = value.partition("=")
+        return f"--source={name}={os.path.abspath(folder)}"  # the commands run in a copy
+
+    parser.add_argument("--source", action="append", default=[], type=as_option, metavar="NAME=DIR")

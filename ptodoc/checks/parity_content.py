@@ -6,17 +6,19 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from ptodoc.checks.twin_code import Code, differences
+from ptodoc.checks.twin_alignment import overlap
+from ptodoc.checks.twin_code import differences
 from ptodoc.checks.twin_links import TwinLinks
 from ptodoc.checks.twin_outline import Part, pair_up, parts_of, stretches
-from ptodoc.checks.twin_statements import Conflict, prose_conflicts, versus
+from ptodoc.checks.twin_statements import FACTS, STRUCTURE, Conflict, prose_conflicts, versus
 from ptodoc.checks.twin_tables import table_conflicts
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place
-from ptodoc.model.page import PAGE, Block, Fence, Heading, Page, Paragraph, Passage, Table, prose_of
+from ptodoc.model.page import PAGE, Block, Fence, Heading, Page, Paragraph, Passage, Table, Verbatim, prose_of
 from ptodoc.model.twins import language_of, twin_of
 
 _MAX_NOTES = 8
+_MAX_SEPARATE = 3  # differences in structure; twins with more are different documents
 _NUMBERING = re.compile(r"(?:Step|步骤|第)? ?\d[\d.]*")
 
 
@@ -39,6 +41,24 @@ def compare_twins(facts: Facts, path: str) -> Iterator[Finding]:
     pages = facts.get(PAGE, twin), facts.get(PAGE, path)
     english = _Side("English", pages[0], parts_of(pages[0], parity))
     chinese = _Side("Chinese", pages[1], parts_of(pages[1], parity))
+    findings = list(_compare(facts, english, chinese))
+    layout = [finding for finding in findings if finding.rule == STRUCTURE]
+    yield from (finding for finding in findings if finding.rule == FACTS)
+    yield from layout if len(layout) <= _MAX_SEPARATE else [_as_one(layout, path)]
+
+
+def _as_one(findings: list[Finding], chinese: str) -> Finding:
+    """At the first difference, going by the Chinese page. Its message outlasts a partial repair."""
+    first, *others = sorted(
+        findings, key=lambda f: f.place if f.place.path == chinese else f.related[0].place
+    )
+    notes = (*first.related, *(Note(finding.place, finding.message) for finding in others))
+    message = "the twins are laid out differently from here on"
+    remedy = "decide which page is current, and translate it anew"
+    return Finding(STRUCTURE, first.place, message, label=first.message, related=notes, help=remedy)
+
+
+def _compare(facts: Facts, english: _Side, chinese: _Side) -> Iterator[Finding]:
     in_order = pair_up(english.parts, chinese.parts)
     yield from _lone_parts(english, chinese, in_order)
     yield from _lone_parts(chinese, english, {j: i for i, j in in_order.items()})
@@ -73,7 +93,7 @@ def _sentences(blocks: list[Block]) -> list[Passage]:
     for block in blocks:
         if isinstance(block, Heading) and (number := _NUMBERING.match(block.body.text)):
             sentences.append(block.body.part(number.end(), len(block.body.text)))
-        elif isinstance(block, Heading | Paragraph):
+        elif isinstance(block, Heading | Paragraph) or (isinstance(block, Verbatim) and block.kind == "math"):
             sentences.append(block.body)
     return sentences
 
@@ -92,7 +112,7 @@ def _lone_parts(side: _Side, other: _Side, in_order: dict[int, int]) -> Iterator
         line = other.parts[in_order[paired[at]]].block.line - 1 if at < len(paired) else last_line
         gap = Place(other.page.path, max(1, line))
         message = f"the {other.language} page has nothing to match this {what}"
-        yield Finding("parity/structure", side.at(block), message, related=(other.note(gap),))
+        yield Finding(STRUCTURE, side.at(block), message, related=(other.note(gap),))
 
 
 def _is_inline_in(part: Part, twin: Page) -> bool:
@@ -105,23 +125,34 @@ def _is_inline_in(part: Part, twin: Page) -> bool:
 
 
 def _compare_parts(facts: Facts, english: _Side, chinese: _Side, one: Part, other: Part) -> Iterator[Finding]:
-    here, there = chinese.at(other.block), (english.note(english.at(one.block)),)
+    def laid_out(message: str) -> Finding:
+        related = (english.note(english.at(one.block)),)
+        return Finding(STRUCTURE, chinese.at(other.block), message, related=related)
+
     match one.block, other.block:
         case Heading(level=level), Heading(level=translated) if level != translated:
             # Subsections that moved along with their section are the same fault.
             if not (one.section and one.section.twin is other.section and _shift(one.section) == _shift(one)):
-                message = versus(f"a heading of level {level}", f"one of level {translated}")
-                yield Finding("parity/structure", here, message, related=there)
+                yield laid_out(versus(f"a heading of level {level}", f"one of level {translated}"))
+        case Table(header=head), Table(header=other_head) if len(head) != len(other_head):
+            yield laid_out(versus(f"a table of {len(head)} columns", f"one of {len(other_head)}"))
         case Table() as left, Table() as right:
-            if len(left.header) != len(right.header):
-                message = versus(f"a table of {len(left.header)} columns", f"one of {len(right.header)}")
-                yield Finding("parity/structure", here, message, related=there)
-                return
             for conflict in table_conflicts(left, right, facts.settings):
                 yield _finding(english, chinese, conflict)
         case Fence() as left, Fence() as right if left.body.text != right.body.text:
-            if found := list(differences(Code(left), Code(right), facts.settings.parity)):
-                yield _code_finding(english, chinese, found)
+            assert one.code and other.code
+            found = list(differences(one.code, other.code, facts.settings.parity))
+            if found:
+                yield _code_finding(english, chinese, found, _is_another_listing(one, other))
+
+
+def _is_another_listing(one: Part, other: Part) -> bool:
+    """Two examples contradict each other only if they are meant to be the same one."""
+    sections = [[part.form for part in side.section.parts] if side.section else [] for side in (one, other)]
+    is_in_place = sections[0] == sections[1] and (not one.section or one.section.twin is other.section)
+    return len(one.marks | other.marks) > 4 and overlap(one.marks, other.marks) < (
+        0.4 if is_in_place else 0.7
+    )
 
 
 def _shift(part: Part) -> int:
@@ -133,7 +164,9 @@ def _shift(part: Part) -> int:
     )
 
 
-def _code_finding(english: _Side, chinese: _Side, found: list[tuple[Passage, Passage]]) -> Finding:
+def _code_finding(
+    english: _Side, chinese: _Side, found: list[tuple[Passage, Passage]], is_other: bool
+) -> Finding:
     """One for a fence. Its message leaves the details to the notes, and so outlasts a partial repair."""
     (left, right), path = found[0], chinese.page.path
     shown = [
@@ -144,8 +177,10 @@ def _code_finding(english: _Side, chinese: _Side, found: list[tuple[Passage, Pas
         Note(left.place(english.page.path), f"this page has {shown[1]} where the English has {shown[0]}")
     ]
     notes += [Note(Place(path, line), "the code differs again") for line in further]
-    message = "this code differs from the English page's"
-    return Finding("parity/facts", right.place(path), message, related=tuple(notes))
+    message = (
+        "the twins show different code here" if is_other else "this code differs from the English page's"
+    )
+    return Finding(STRUCTURE if is_other else FACTS, right.place(path), message, related=tuple(notes))
 
 
 def _finding(english: _Side, chinese: _Side, conflict: Conflict) -> Finding:

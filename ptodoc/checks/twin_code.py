@@ -30,6 +30,7 @@ _LEXER_OF = {language: lexer for lexer, languages in _LANGUAGES.items() for lang
 _PICTURES = frozenset({"mermaid", "plantuml", "dot", "graphviz", "markdown", "md", "math", "latex"})
 _DRAWING = re.compile("[\u2190-\u21ff\u2500-\u25ff]|[+|]--|--[+>]")
 _LAYOUT = frozenset("{};\\")
+_ENGLISH = frozenset({"the", "of", "each"})  # in a formula, words that stand for what the twin spells out
 _MAX_TOKENS = 1500  # of the differing middle; beyond it, only the first difference is found
 
 
@@ -73,6 +74,7 @@ def differences(english: Code, chinese: Code, parity: ParitySettings) -> Iterato
         beside = there if j < end_j else (chinese.extent(max(0, j - 1), j)[0], there[1])
         if (
             not _LAYOUT.issuperset(left[i:end_i] + right[j:end_j])
+            and (english.fence.language in _LEXER_OF or _ENGLISH.isdisjoint(left[i:end_i]))
             and not _are_messages(left[i:end_i], right[j:end_j])
             and not chinese.has_placeholder(*beside)
             and not _names_twins(english.lines_around(*here), chinese.lines_around(*there), parity)
@@ -93,9 +95,12 @@ def _names_twins(english: str, chinese: str, parity: ParitySettings) -> bool:
 
 
 def _is_code(english: Code, chinese: Code) -> bool:
-    """A fence of no programming language that draws something, or whose words were translated, is prose."""
+    """A fence of no programming language that draws something, or whose words were translated, is prose.
+
+    So may be the rest of one that is never closed.
+    """
     languages = {english.fence.language, chinese.fence.language}
-    if languages & _PICTURES:
+    if languages & _PICTURES or not (english.fence.closed and chinese.fence.closed):
         return False
     if languages & _LEXER_OF.keys():
         return True

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from ptodoc.checks.link_targets import Link, links_in
 from ptodoc.checks.twin_outline import marks_of
-from ptodoc.checks.twin_statements import Conflict, versus
+from ptodoc.checks.twin_statements import FACTS, STRUCTURE, Conflict, versus
 from ptodoc.model.facts import Facts
 from ptodoc.model.page import Block, Page, prose_of
-from ptodoc.model.twins import english_path
+from ptodoc.model.twins import english_path, in_english
 
 _MAX_PASSAGES = 200  # searched for one link's counterpart
 
@@ -17,7 +17,8 @@ class TwinLinks:
         self._facts = facts
         self._own = english.path
         self._paths = english.path, chinese.path
-        self._linked = [set(self._targets(page.path, page.blocks)) for page in (english, chinese)]
+        is_alike = self._addresses(english) == self._addresses(chinese)
+        self._linked = [set(self._targets(p.path, () if is_alike else p.blocks)) for p in (english, chinese)]
 
     def conflicts(self, english: list[Block], chinese: list[Block]) -> Iterator[Conflict]:
         """The links of two matching stretches that the other page has nowhere."""
@@ -26,7 +27,7 @@ class TwinLinks:
         left, right = self._lone(0, english), self._lone(1, chinese)
         if any(link.kind == "missing" for link in (*left, *right)):
             return  # link/broken has the cause
-        if len(left) == len(right) == 1:
+        if len(left) == len(right) == 1 and _position(left[0], english) == _position(right[0], chinese):
             message = versus(f"a link to {self._name(left[0])}", f"one to {self._name(right[0])}")
             yield Conflict(left[0].source_passage, right[0].source_passage, message)
             return
@@ -37,16 +38,19 @@ class TwinLinks:
             message = f"the English page does not link to {self._name(link)}"
             yield Conflict(None, link.source_passage, message, near, _rule(link))
 
+    def _addresses(self, page: Page) -> str:
+        """As written, but for the language. Most twins have the same, and then none need be resolved."""
+        spans = (span for _, passage in page.prose() for span in passage.spans if span.kind == "link")
+        return in_english(self._facts.settings.parity, "\n".join(s.value.partition("#")[0] for s in spans))
+
     def _lone(self, side: int, blocks: list[Block]) -> list[Link]:
         targets = self._targets(self._paths[side], blocks)
         return [link for target, link in targets.items() if target not in self._linked[1 - side]]
 
     def _targets(self, path: str, blocks: Iterable[Block]) -> dict[str, Link]:
         passages = (passage for block in blocks for passage in prose_of(block) if passage.spans)
-        links = (
-            link for p in passages for link in links_in(self._facts, path, p) if link.span.kind == "link"
-        )
-        targets = {self._page_of(link): link for link in links}
+        links = (link for passage in passages for link in links_in(self._facts, path, passage))
+        targets = {self._page_of(it): it for it in links if it.span.kind == "link" and it.kind != "unknown"}
         targets.pop(self._own, None)
         return targets
 
@@ -58,6 +62,12 @@ class TwinLinks:
         """A link to a folder shows its README."""
         path = f"{link.target}/README.md" if link.kind == "folder" else link.target
         return english_path(self._facts.settings.parity, path)
+
+
+def _position(link: Link, blocks: list[Block]) -> tuple[int, int, bool]:
+    """Which of how many passages with links it stands in, and whether it opens that one."""
+    linking = [passage for block in blocks for passage in prose_of(block) if passage.of("link")]
+    return linking.index(link.passage), len(linking), link.span.start == 0
 
 
 def _unmatched(links: list[Link], twin: list[Block]) -> Iterator[tuple[Link, int]]:
@@ -75,4 +85,4 @@ def _unmatched(links: list[Link], twin: list[Block]) -> Iterator[tuple[Link, int
 
 def _rule(lone: Link) -> str:
     """One more cross-reference contradicts nothing, unlike a source file that is left out."""
-    return "parity/structure" if lone.to_page else "parity/facts"
+    return STRUCTURE if lone.to_page or lone.kind == "folder" else FACTS

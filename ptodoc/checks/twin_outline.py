@@ -3,23 +3,21 @@
 import re
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 
 from ptodoc.checks.twin_alignment import align, moved, overlap
 from ptodoc.checks.twin_code import Code
-from ptodoc.model.page import Block, Fence, Heading, Page, Paragraph, Passage, Table, prose_of
+from ptodoc.model.page import Block, Fence, Heading, Page, Paragraph, Table, prose_of
 from ptodoc.model.settings.parity import ParitySettings
 from ptodoc.model.settings.section import says
 
 _WORD = re.compile(r"[A-Za-z_]\w*|\d+", re.ASCII)
 # What a translation leaves as it is: code, numbers, and names that are not ordinary words.
-_KEPT = re.compile(r"`([^`]+)`|\b([a-zA-Z]*(?:[\d_]|[a-zA-Z][A-Z])\w*)", re.ASCII)
+_KEPT = re.compile(r"`[^`]+`|\b(?:[a-zA-Z][a-z]*+[\dA-Z_]|[\d_])\w*", re.ASCII)
 
 
 def marks_of(text: str) -> frozenset[str]:
-    return frozenset(
-        word for code, name in _KEPT.findall(text) for word in (_WORD.findall(code) if code else (name,))
-    )
+    return frozenset(_WORD.findall(" ".join(_KEPT.findall(text))))
 
 
 @dataclass(eq=False)
@@ -30,7 +28,21 @@ class Part:
     section: "Part | None"  # the heading that it stands under
     topic: int = -1  # of a heading: its entry in `parity.headings`
     content: list[Block] = field(default_factory=list)
+    parts: list["Part"] = field(default_factory=list)  # of a heading: those directly under it
     twin: "Part | None" = None
+
+    def __post_init__(self) -> None:
+        self.form: Hashable
+        if isinstance(self.block, Heading):
+            self.form = self.block.level, self.topic
+        else:
+            self.form = self.block.language if isinstance(self.block, Fence) else len(self.block.header)
+        if self.section:
+            self.section.parts.append(self)
+
+    @cached_property
+    def forms(self) -> frozenset[Hashable]:
+        return frozenset(part.form for part in self.parts)
 
     @cached_property
     def code(self) -> Code | None:
@@ -70,7 +82,7 @@ def parts_of(page: Page, settings: ParitySettings) -> list[Part]:
     for above, block in page.outline():
         if isinstance(block, Heading):
             parent = by_line[above[-2].line] if len(above) > 1 else None
-            by_line[block.line] = Part(block, parent, _topic(block.body, settings))
+            by_line[block.line] = Part(block, parent, _topic(block.body.text, settings.headings))
             parts.append(by_line[block.line])
             continue
         section = by_line[above[-1].line] if above else None
@@ -81,51 +93,81 @@ def parts_of(page: Page, settings: ParitySettings) -> list[Part]:
     return parts
 
 
-def _topic(heading: Passage, settings: ParitySettings) -> int:
-    found = says(tuple(f"(?P<t{i}>^(?:{names})$)" for i, names in enumerate(settings.headings)), heading.text)
+@lru_cache(maxsize=4096)
+def _topic(heading: str, topics: tuple[str, ...]) -> int:
+    found = says(_numbered(topics), heading)
     return int(str(found.lastgroup)[1:]) if found else -1
+
+
+@cache
+def _numbered(topics: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(f"^(?P<t{index}>{names})$" for index, names in enumerate(topics))
 
 
 def pair_up(english: list[Part], chinese: list[Part]) -> dict[int, int]:
     """Sets each part's `twin`, and returns the pairs that stand in the same order."""
-    if [_form(part) for part in english] == [_form(part) for part in chinese]:
+    if [part.form for part in english] == [part.form for part in chinese]:
         pairs = {index: index for index in range(len(english))}
     else:
         pairs = align(english, chinese, _key, _score)
+        pairs = {i: j for i, j in pairs.items() if not _is_stand_in(english[i], chinese[j])}
     for i, j in (pairs | moved(english, chinese, pairs, _is_same)).items():
-        english[i].twin, chinese[j].twin = chinese[j], english[i]
+        _join(english[i], chinese[j])
+    _pair_kin(english, chinese)
     return pairs
 
 
-def _form(part: Part) -> Hashable:
-    block = part.block
-    if isinstance(block, Heading):
-        return block.level, part.topic
-    return block.language if isinstance(block, Fence) else len(block.header)
+def _join(one: Part, other: Part) -> None:
+    one.twin, other.twin = other, one
+
+
+def _is_stand_in(one: Part, other: Part) -> bool:
+    """A heading that merely stands where the twin of a moved one would be."""
+    known, unknown = (one, other) if one.topic > other.topic else (other, one)
+    return known.topic > unknown.topic and bool(unknown.section and known.form in unknown.section.forms)
+
+
+def _pair_kin(english: list[Part], chinese: list[Part]) -> None:
+    """What was moved is known by what it holds, or by being all that is left of its kind in a section."""
+    for part in reversed(english):
+        one, other = part.section, part.twin and part.twin.section
+        if one and other and not one.twin and not other.twin:
+            _join(one, other)
+    for section in english:
+        lone = [part for part in section.parts if not part.twin]
+        spare = [part for part in section.twin.parts if not part.twin] if lone and section.twin else []
+        if len(lone) == len(spare) and all(_score(*pair) > 0 for pair in zip(lone, spare, strict=True)):
+            for pair in zip(lone, spare, strict=True):
+                _join(*pair)
 
 
 def _key(part: Part) -> Hashable:
     if isinstance(part.block, Fence):
         return part.block.body.text
-    return (_form(part), part.marks) if len(part.marks) > 3 else object()
+    return (part.form, part.marks) if len(part.marks) > 3 else object()
 
 
 def _score(one: Part, other: Part) -> float:
     if type(one.block) is not type(other.block):
         return 0
-    alike, same_form = overlap(one.marks, other.marks), _form(one) == _form(other)
+    if one.topic != other.topic and one.topic >= 0 <= other.topic:
+        return 0
+    alike, same_form = overlap(one.marks, other.marks), one.form == other.form
     if not isinstance(one.block, Heading):
         return alike + 0.3 if same_form else alike - 0.25
     assert isinstance(other.block, Heading)
     score = alike + (0.2 if one.block.level == other.block.level else -0.8)
-    score += 0.1 * sum(
-        min(a, b) / max(a, b) if a != b else 1 for a, b in zip(one.shape, other.shape, strict=True)
-    )
+    score += 0.1 * _proportion(one.shape, other.shape)
     if one.block.level == other.block.level == 1:
         score += 1  # titles, whatever stands below them
-    if one.topic >= 0 and other.topic >= 0:
-        return score + 1.5 if one.topic == other.topic else 0
+    if one.topic == other.topic >= 0:
+        return score + 1.5
     return score + (overlap(one.title, other.title) if one.title and other.title else 0)
+
+
+@lru_cache(maxsize=4096)
+def _proportion(one: tuple[int, ...], other: tuple[int, ...]) -> float:
+    return sum(min(a, b) / max(a, b) if a != b else 1 for a, b in zip(one, other, strict=True))
 
 
 def _is_same(one: Part, other: Part) -> bool:

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections import Counter
+from functools import lru_cache
 from typing import Literal
 
 from ptodoc.model.facts import Fact, Facts
@@ -53,7 +54,11 @@ def twin_path(facts: Facts, path: str) -> str:
 
 def twin_folders(parity: ParitySettings, path: str) -> tuple[str, ...]:
     """The entry of `parity.folders` that holds the path, or ()."""
-    entries = (tuple(posixpath.normpath(folder) for folder in entry) for entry in parity.folders)
+    return _holding(parity.folders, path)
+
+
+def _holding(folders: tuple[tuple[str, ...], ...], path: str) -> tuple[str, ...]:
+    entries = (tuple(posixpath.normpath(folder) for folder in entry) for entry in folders)
     return next((entry for entry in entries if any(path.startswith(f"{f}/") for f in entry)), ())
 
 
@@ -76,12 +81,17 @@ def usage(facts: Facts) -> dict[str, int]:
 
 def _marked(parity: ParitySettings, path: str) -> tuple[str, str]:
     """The English path, and the folder or suffix that marks this one as Chinese."""
-    folders = twin_folders(parity, path)
+    return _marked_by(parity.folders, parity.suffixes, path)
+
+
+@lru_cache(maxsize=1 << 14)  # it is asked for each link
+def _marked_by(entries: tuple[tuple[str, ...], ...], suffixes: tuple[str, ...], path: str) -> tuple[str, str]:
+    folders = _holding(entries, path)
     for folder in folders[1:]:
         if path.startswith(f"{folder}/"):
             return folders[0] + path[len(folder) :], folder
     stem, extension = posixpath.splitext(path)
-    for suffix in parity.suffixes:
+    for suffix in suffixes:
         if suffix and stem.lower().endswith(suffix.lower()):
             return stem[: -len(suffix)] + extension, suffix
     return path, ""

@@ -41,6 +41,18 @@ def table(*rows):
         ),
         (table("f32 | Yes", "f16 | Yes"), table("f32 / f16 | 是")),
         ("# A\n## Inputs\n## Examples\n", "# 甲\n## 示例\n## 输入\n"),
+        ("# A\n## Inputs\n### Rows\n## Examples\n### Big\n", "# 甲\n## 示例\n### 大\n## 输入\n### 行\n"),
+        ("`i8` or `i16`, not unsigned (`u8`, `u16`).", "`i8` 或 `i16`，不支持无符号数。"),
+        ("Types such as `i8`, `f16`.", "例如 `i8`、`f16`、`f32`。"),
+        ("It takes `5 us`, at `60%`.", "耗时 `5 us`，其中计算 `3 us`。"),
+        ("Pick 2-6 slots, since 2030-01-05.", "自 2030 年 1 月 5 日起选择 2～6 个槽。"),
+        ("`cols() == 32 / sizeof(T)`, `exp(a - b)`", "`cols() == 32 / sizeof(DType)`、`exp(x - b)`"),
+        (table("`x` | `add %a, %b`", "`y` | `ADD`, `ADDS`"), table("`x` | `add`", "`y` | `ADD*`")),
+        (table("Unsigned int8 | `u8`"), table("uint8 | `u8`")),
+        (table("Sum | `f` `a, b`", "Sum | `f` `c, d`"), table("和 | `f` `c, d`", "和 | `f` `a, b`")),
+        (table("`%s0` | `ptr`", "`%s1` | `ptr`", "`%s2` | `ptr`"), table("`%s0..%s2` | `ptr`")),
+        (table("`p.a` | 1", "`p.b` | 1", "`p.c` | 1"), table("`p.a` | 1", "`p.b` / `c` | 1")),
+        (fence("text", "n = sum of the cols"), fence("text", "n = a + b")),
     ],
 )
 def test_translation_is_not_drift(project, english, chinese):
@@ -61,6 +73,12 @@ def test_translation_is_not_drift(project, english, chinese):
         ),
         ("There are 204 ops.", "共203个算子。", ("facts", "zh", 1)),
         ("Call `f(a, b)`.", "调用 `f(a, b, c)`。", ("facts", "zh", 1)),
+        ("7 or 10, by default 10.", "7 或 13，默认为 10。", ("facts", "zh", 1)),
+        ("From fp16 to fp32.", "从 fp16 到 fp16。", ("facts", "zh", 1)),
+        ("$$\nn = 4 \\times 64\n$$", "$$\nn = 4 \\times 32\n$$", ("facts", "zh", 1)),
+        (table("In | a", "Out | b", "Both | c"), table("输入 | 甲"), ("facts", "en", 4)),
+        (table("`f32` | `RV_A`", "`i8` | `RV_B`"), table("时延 | `a.txt`"), ("structure", "zh", 1)),
+        (fence("cpp", "load(a, p);"), fence("cpp", "store(q, b);"), ("structure", "zh", 2)),
         (table("`x` | Yes", "`y` | No"), table("`x` | 是", "`y` | ✅"), ("facts", "zh", 4)),
         (table("`x` | 7"), table("`x` | 8"), ("facts", "zh", 3)),
         (table("`x` | 1", "[`y`](c.md) | 1", "`z` | 1"), table("`x` | 1", "`z` | 1"), ("facts", "en", 4)),
@@ -75,6 +93,15 @@ def test_translation_is_not_drift(project, english, chinese):
 )
 def test_one_drift_is_one_finding(project, english, chinese, expected):
     assert compare(project, english, chinese) == [expected]
+
+
+def test_different_documents_are_one_finding_with_every_place(project):
+    english = "# A\n## Summary\n## Inputs\n## Outputs\n## Side Effects\n## Constraints\n`i8`, `f16`\n"
+    chinese = "# 甲\n## 概述\n## 约束\n`i8`、`f32`\n## 性能\n"
+    assert compare(project, english, chinese) == [("structure", "en", 3), ("facts", "zh", 4)]
+    (finding,) = project.report("--select", "parity/structure")["findings"]
+    places = [(note["path"], note["line"]) for note in finding["related"]]
+    assert places == [("a_zh.md", 2), ("a.md", 4), ("a.md", 5), ("a_zh.md", 5)]
 
 
 def section(number, title, words, yes):

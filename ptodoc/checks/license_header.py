@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import takewhile
 
@@ -27,20 +28,30 @@ _YEARS = re.compile(r"\b(?:19|20)\d\d(?:\s*[-,–]\s*\d{4})*\b")
 
 
 def wording(facts: Facts) -> tuple[str, ...]:
+    """What most of the models say, so that a fault in one of them is a finding like any other."""
     settings = facts.settings.text
-    lines, model = settings.license.split("\n"), "" if settings.license else settings.license_from
-    if model and facts.kind(model) == "file":
-        source = facts.get(TEXT, model).text.split("\n")
-        lines = [text for _, text in _opening_comment(source)] if _style(model) else source
-    text = "\n".join(line.rstrip() for line in lines).strip("\n")
-    # If the model has lost its own header, its next comment must not be taken for one and spread by --fix.
-    if text and (not model or _LEGAL.search(text)):
-        return tuple(text.split("\n"))
-    problem = f"`text.license-from` names {model}, which is missing or does not start with a licence header"
+    models = (settings.license_from,) if isinstance(settings.license_from, str) else settings.license_from
+    texts = [_trimmed(settings.license.split("\n"))] if settings.license else _notices(facts, models)
+    if any(texts):
+        return tuple(Counter(texts).most_common(1)[0][0].split("\n"))
+    problem = f"`text.license-from` finds no licence header in {', '.join(models)}"
     raise Failure(
-        problem if model else "`text.license-files` is set, but there is no licence text",
-        "Set `text.license`, or name a file that starts with the header in `text.license-from`.",
+        problem if any(models) else "`text.license-files` is set, but there is no licence text",
+        "Set `text.license`, or name files that start with the header in `text.license-from`.",
     )
+
+
+def _notices(facts: Facts, models: tuple[str, ...]) -> list[str]:
+    texts = []
+    for model in (model for model in models if model and facts.kind(model) == "file"):
+        lines = facts.get(TEXT, model).text.split("\n")
+        texts.append(_trimmed([text for _, text in _opening_comment(lines)] if _style(model) else lines))
+    # If a model has lost its own header, its next comment must not be taken for one and spread by --fix.
+    return list(filter(_LEGAL.search, texts))
+
+
+def _trimmed(lines: list[str]) -> str:
+    return "\n".join(line.rstrip() for line in lines).strip("\n")
 
 
 def license_header(facts: Facts, path: str) -> Iterator[Finding]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ptodoc.checks.registry_hints import did_you_mean
 from ptodoc.compiler.dsl import Modules, Target
 from ptodoc.model.compiler import REGISTRY, Mention
 from ptodoc.model.dsl import DSL, Wrapper
 from ptodoc.model.facts import Facts
+from ptodoc.model.failure import did_you_mean
 from ptodoc.model.finding import Finding, Note
 
 _RULE = "registry/export"

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from ptodoc.checks.registry_hints import did_you_mean
 from ptodoc.checks.registry_tables import stated_lowerings
 from ptodoc.model.compiler import (
     ASSEMBLER,
@@ -12,14 +11,17 @@ from ptodoc.model.compiler import (
     PASSES,
     REGISTRY,
     Assembler,
+    AssemblerOp,
     Emit,
     Lowering,
     Registration,
+    any_is,
     mnemonic_key,
     namespace,
     same_name_keys,
 )
 from ptodoc.model.facts import Facts
+from ptodoc.model.failure import did_you_mean
 from ptodoc.model.finding import Finding, Note, Outcome, Skipped
 from ptodoc.report.terminal import counted
 
@@ -29,18 +31,42 @@ _OPTIONAL = re.compile(r"\b(?:optional|variadic)", re.IGNORECASE)
 
 def no_lowering(facts: Facts) -> Iterator[Finding]:
     passes, namespaces = facts.get(PASSES), facts.get(NAMESPACES)
-    lowered = {*facts.get(LOWERINGS).entries, *passes.conversions, *passes.rewrites}
+    lowered = {*facts.get(LOWERINGS).entries, *passes.conversions, *passes.dispatched}
     for op, registration in facts.get(REGISTRY).items():
-        if op not in lowered and namespace(op) in namespaces:
+        if op not in lowered and namespace(op) in namespaces and (lack := _lack(facts, op)):
             sources = [c for found in passes.conversions.values() for c in found if op in c.targets]
+            related = [Note(source.place, f"{source.op} is converted to it") for source in sources]
+            related += [Note(place, "a pass tests for it") for place in passes.rewrites.get(op, ())[:1]]
             yield Finding(
                 "registry/no-lowering",
                 registration.place,
-                f"{op} is registered, but no backend lowers it and no pass rewrites it",
+                f"{op} is registered, but no backend lowers it{lack}",
                 op,
-                related=tuple(Note(source.place, f"{source.op} is converted to it") for source in sources),
+                related=tuple(related),
                 help="Add a backend entry or a conversion: a kernel that uses the op cannot be compiled.",
             )
+
+
+def _lack(facts: Facts, op: str) -> str:
+    """A pass that tests for an op may rewrite it, unless the assembler takes it as it does its kin."""
+    passes = facts.get(PASSES)
+    if op not in passes.rewrites:
+        return " and no pass rewrites it"
+    entries, conversions = (
+        list(map(namespace, ops)).count(namespace(op))
+        for ops in (facts.get(LOWERINGS).entries, passes.conversions)
+    )
+    same = _namesakes(facts, op, _by_key(facts, facts.get(ASSEMBLER))) if entries > conversions else []
+    is_left = same and not any_is(passes.emits, same[0].mnemonic)
+    return f", though the assembler has {same[0].mnemonic}" if is_left else ""
+
+
+def _by_key(facts: Facts, assembler: Assembler) -> dict[str, AssemblerOp]:
+    return {mnemonic_key(mnemonic, facts.settings): op for mnemonic, op in assembler.ops.items()}
+
+
+def _namesakes(facts: Facts, op: str, by_key: dict[str, AssemblerOp]) -> list[AssemblerOp]:
+    return [by_key[key] for key in same_name_keys(op, facts.settings) if key in by_key]
 
 
 def dead_lowering(facts: Facts) -> Iterator[Finding]:
@@ -93,9 +119,9 @@ def _undefined(emit: Emit, op: str, assembler: Assembler) -> Finding:
 
 
 def _other_mnemonics(facts: Facts, entries: list[Lowering], assembler: Assembler) -> Iterator[Finding]:
-    by_key = {mnemonic_key(mnemonic, facts.settings): op for mnemonic, op in assembler.ops.items()}
+    by_key = _by_key(facts, assembler)
     for entry in entries:
-        same = [by_key[key] for key in same_name_keys(entry.op, facts.settings) if key in by_key]
+        same = _namesakes(facts, entry.op, by_key)
         judged = same and entry.known and all(map(assembler.has, entry.mnemonics))
         if judged and not any(entry.may_emit(op.mnemonic) for op in same):
             emitted = " and ".join(entry.mnemonics)

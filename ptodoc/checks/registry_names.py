@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from ptodoc.checks.registry_hints import did_you_mean
 from ptodoc.model.compiler import NAMESPACES, REGISTRY, leaf, namespace
 from ptodoc.model.cues import wrong_lines
 from ptodoc.model.dsl import DSL
 from ptodoc.model.facts import Fact, Facts
+from ptodoc.model.failure import did_you_mean
 from ptodoc.model.finding import Finding, Place
 from ptodoc.model.page import PAGE, Fence, Page, Passage, Span, Table
 from ptodoc.model.settings.section import says
@@ -19,7 +19,10 @@ _NEAR = 12  # code spans
 _DOTTED = re.compile(r"(?<![\w./%@$\\-])[a-z]\w*(?:\.[A-Za-z_]\w*)+(?:/[a-z_]\w*(?![\w.]))*", re.ASCII)
 _SHORTHAND = ("*", "{", "<", "[_", "…", "...", "/", "-")
 _NOT_CODE = re.compile(r"#.*|\"[^\"\n]*\"|'[^'\n]*'")
-_RUN_OF_CODE = re.compile(r"`[^`]*`(?:(?:[\s,/、，和或与]|\b(?:and|or|nor)\b)*`[^`]*`)*")
+# Names that are listed together, each perhaps with a gloss in brackets.
+_RUN_OF_CODE = re.compile(
+    r"`[^`]*`(?:(?:[\s,/+、，和或与]|\b(?:and|or|nor)\b|[(（][^()（）`]{0,40}[)）])*`[^`]*`)*"
+)
 _CATEGORY = re.compile(r"(\w+)\s*[:：]")
 _ITEM = re.compile(r"(?:^|(?<=[:：,，、]))\s*`?([a-z]\w*)`?\s*(?=$|[,，、])", re.ASCII)
 

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ptodoc.checks.registry_hints import did_you_mean, likely_name
 from ptodoc.model.api import OP_NAMES
 from ptodoc.model.chain import BARE_CHAINS
 from ptodoc.model.compiler import (
@@ -15,6 +14,7 @@ from ptodoc.model.compiler import (
     namespace,
 )
 from ptodoc.model.facts import Facts
+from ptodoc.model.failure import did_you_mean, likely_name
 from ptodoc.model.finding import Edit, Finding, Note, Outcome, Skipped
 from ptodoc.model.matrix import AVAILABLE, MATRICES, Matrix, Row
 

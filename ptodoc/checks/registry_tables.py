@@ -44,9 +44,9 @@ def stated_lowerings(facts: Facts) -> Iterator[Finding]:
 
 
 def _entries(ops: list[CompilerOp]) -> list[Lowering]:
-    """Empty unless everything that the ops become is known."""
+    """Empty unless everything that the ops become is known, if only as a pattern."""
     entries = [entry for op in ops for entry in op.lowerings]
-    known = all(op.lowerings and not op.conversions for op in ops) and all(e.known for e in entries)
+    known = all(op.lowerings and not op.conversions for op in ops) and all(e.emits for e in entries)
     return entries if known else []
 
 

@@ -47,7 +47,9 @@ def is_there(facts: Facts, page: str, named: str) -> bool:
     """From the root, from the page, or from some folder that the reader is taken to be in."""
     path = posixpath.normpath(named)
     beside = posixpath.normpath(posixpath.join(posixpath.dirname(page), path))
-    if kind_of(facts, path) != "missing" or kind_of(facts, beside) != "missing":
+    if any(
+        kind_of(facts, at) != "missing" for at in ((beside,) if path.startswith("../") else (path, beside))
+    ):
         return True
     return any(found.endswith(f"/{path}") for found in facts.get(_BY_NAME).get(posixpath.basename(path), ()))
 
@@ -57,7 +59,7 @@ def source_paths(facts: Facts, path: str) -> Iterator[Finding]:
     lead = ""  # the words that introduce a list or a table
     for block, passage in facts.get(PAGE, path).prose():
         for named, start in _paths_in(passage) if "/" in passage.text else ():
-            if named.partition("/")[0] not in facts.get(_TOP_FOLDERS) or says(settings.placeholders, named):
+            if _top_of(path, named) not in facts.get(_TOP_FOLDERS) or says(settings.placeholders, named):
                 continue
             if is_there(facts, path, named) or _is_shorthand(facts, named) or _is_built(facts, named):
                 continue
@@ -69,6 +71,13 @@ def source_paths(facts: Facts, path: str) -> Iterator[Finding]:
         if not _is_led(block):
             introduces = passage.text.rstrip("* ").endswith((":", "："))
             lead = sentence_around(passage, len(passage.text) - 1) if introduces else ""
+
+
+def _top_of(page: str, named: str) -> str:
+    """The first folder of a path, or the one that it climbs to if that is at the root."""
+    steps = named.split("/")
+    climbs = steps.count("..")
+    return steps[climbs] if climbs == page.count("/") and climbs < len(steps) else steps[0]
 
 
 def _is_led(block: Block) -> bool:

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from ptodoc.checks.registry_hints import did_you_mean
 from ptodoc.compiler.checklist_api import api_links, documenting_pages
 from ptodoc.compiler.lookup import every_name
 from ptodoc.model.chain import CHAIN, Chain, CompilerOp
 from ptodoc.model.checklist import Checklist, Item, Link
 from ptodoc.model.compiler import ASSEMBLER, OP_NAME, Registration, intrinsic_source
 from ptodoc.model.facts import Fact, Facts
-from ptodoc.model.failure import Failure
+from ptodoc.model.failure import Failure, did_you_mean
 from ptodoc.model.finding import Place
 from ptodoc.model.matrix import MATRICES
 from ptodoc.model.page import PAGE

@@ -27,13 +27,15 @@ class Modules:
         self.facts = facts
         self.layers: dict[str, Literal["ir", "dsl"]] = dict.fromkeys(facts.files(settings.ir_wrappers), "ir")
         self.layers |= dict.fromkeys(facts.files(settings.dsl_wrappers), "dsl")
-        self.packages = {alias: self.file_of(package) for alias, package in settings.dsl.items()}
-        for alias, path in self.packages.items():
-            if not path:
+        files = {package: self.file_of(package) for package in settings.dsl.values()}
+        for package, path in files.items():
+            # A part of the DSL may be younger than this revision.
+            if not path and not files.get(package.rpartition(".")[0]):
                 raise Failure(
-                    f"the package {settings.dsl[alias]} is not in {settings.python_root or '.'}",
+                    f"the package {package} is not in {settings.python_root or '.'}",
                     "Check `compiler.dsl` and `compiler.python-root`.",
                 )
+        self.packages = {alias: files[package] for alias, package in settings.dsl.items() if files[package]}
 
     def __getitem__(self, path: str) -> Module:
         return self.facts.get(MODULE, path)

@@ -25,6 +25,7 @@ from ptodoc.model.settings.section import says
 class _File(Struct, frozen=True):
     conversions: tuple[Conversion, ...] = ()
     sought: tuple[Mention, ...] = ()
+    dispatched: tuple[str, ...] = ()
     built: tuple[str, ...] = ()
     emits: tuple[Emit, ...] = ()
 
@@ -46,6 +47,7 @@ def read_passes(sources: Sources) -> Passes:
     return Passes(
         {op: tuple(found) for op, found in conversions.items()},
         {op: tuple(places.values()) for op, places in rewrites.items()},
+        tuple(sorted({op for file in files for op in file.dispatched if op in registry})),
         tuple(sorted({op for file in files for op in file.built if op in registry})),
         tuple(emit for file in files for emit in file.emits),
     )
@@ -77,14 +79,23 @@ def read_file(sources: Sources, path: str) -> _File:
         op = outline.op_at(site.at)
         targets = {outline.op_at(at): None for at in literals if not outline.is_inert(at)}
         conversions.append(Conversion(op, outline.place(site.at), tuple(t for t in targets if t != op)))
-    sought, built = [], []
+    sought, dispatched, built = [], [], []
     for at in outline.literals:
         if (op := outline.op_at(at)) and at not in converting and not outline.is_diagnostic(at):
             if says(calls.build, outline.code.word(outline.enclosing(at) - 1)):
                 built.append(op)
             elif not _is_classified(outline, at):
                 sought.append(Mention(op, outline.place(at)))
-    return _File(tuple(conversions), tuple(sought), tuple(built), outline.emits_in(0, len(outline.words)))
+                dispatched += [op] if _is_dispatched(outline, at) else []
+    emits = outline.emits_in(0, len(outline.words))
+    return _File(tuple(conversions), tuple(sought), tuple(dispatched), tuple(built), emits)
+
+
+def _is_dispatched(outline: Outline, at: int) -> bool:
+    """`{"tile.sin", &LowerSin}`, `rules["tile.sin"] = ...` or a macro that registers a handler."""
+    word = outline.code.word
+    is_row = (word(at - 1), word(at + 1)) == ("{", ",") and not outline.op_at(at + 2)
+    return is_row or (word(at + 1), word(at + 2)) == ("]", "=") or word(outline.enclosing(at) - 1).isupper()
 
 
 def _is_classified(outline: Outline, at: int) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from ptodoc.checks.registry_hints import likely_name
 from ptodoc.compiler.tablegen import TABLEGEN
 from ptodoc.model.api import OP_NAMES
 from ptodoc.model.compiler import (
@@ -16,7 +15,7 @@ from ptodoc.model.compiler import (
     intrinsic_source,
 )
 from ptodoc.model.facts import Facts
-from ptodoc.model.failure import Failure
+from ptodoc.model.failure import Failure, likely_name
 from ptodoc.model.matrix import AVAILABLE, MATRICES
 
 # A few names that a sibling lacks are slips. So many, in every language alike, are another revision.

@@ -103,6 +103,7 @@ class Lowerings(Struct, frozen=True):
 class Passes(Struct, frozen=True):
     conversions: dict[str, tuple[Conversion, ...]]
     rewrites: dict[str, tuple[Place, ...]]  # where a pass looks for an op, once per file
+    dispatched: tuple[str, ...]  # those of them that are given a handler, and not merely tested for
     built: tuple[str, ...]  # the ops that passes insert
     emits: tuple[Emit, ...]
 

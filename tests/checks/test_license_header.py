@@ -36,3 +36,10 @@ def test_a_missing_licence_text_is_no_pass(project, model):
     project.write(model)
     result = project.write({"ptodoc.toml": SETTINGS, "a.py": ""}).run("check", "--select", "text")
     assert (result.exit_code, "model.sh" in result.output) == (2, True)
+
+
+@pytest.mark.parametrize("spoilt", ["# Runs the build.\n", "# Copyright Somebody Else\n"])
+def test_a_fault_in_one_of_several_models_is_an_ordinary_finding(project, spoilt):
+    settings = 'text = {license-from = ["a.py", "b.py", "c.py"], license-files = ["*.py"]}'
+    project.write({"ptodoc.toml": settings, "a.py": spoilt, "b.py": HASHES, "c.py": HASHES})
+    assert project.findings("text/license-header") == [("text/license-header", "a.py", 1)]

@@ -11,6 +11,7 @@ import pytest
         ("`tile.row_*`, `tile.ad{d,ds}`, `tile.<op>`, `tl.some_op`", []),
         ("`tensor.h`, `tile.shape`, `my.tile.plus`, `src/tile.plus`, tile.plus", []),
         ("There is no `tile.plus`, `tile.minus` or `tile.times`.", []),
+        ("It fuses the older `tile.plus` (a sum) + `tile.minus` (a difference).", []),
         ("`tile.plus` was removed.", []),
         ("硬件没有 `tile.plus`，而 `tile.minus` 不存在。", []),
         ("No reduction (`tile.sum` / `tile.max`) may stand here.", ["tile.max"]),

@@ -54,6 +54,23 @@ def test_a_slip_in_the_backend(sample, old, new, expected):
     assert messages(sample, LOWERING) == expected
 
 
+@pytest.mark.parametrize(
+    ("source", "lacks"), [('if (IsOp(call, "tile.shl")) ++shifts;', True), ('{"tile.shl", &Expand},', False)]
+)
+def test_a_pass_that_only_tests_for_an_op_does_not_stand_in_for_its_entry(sample, source, lacks):
+    sample.replace(BACKEND, '"tile.shl"', '"tile.sh_l"')
+    sample.write({"compiler/src/passes/count.cpp": source})
+    message = "tile.shl is registered, but no backend lowers it, though the assembler has pto.tshl"
+    assert messages(sample, "registry/no-lowering") == [("no-lowering", message)] * lacks
+
+
+@pytest.mark.parametrize(("package", "status"), [("tiledsl.later", 0), ("tiledls", 2)])
+def test_only_a_part_of_the_dsl_may_be_absent(sample, package, status):
+    config = next(path.name for path in sample.root.glob("*.toml") if "dsl = {" in path.read_text("utf-8"))
+    sample.replace(config, "dsl = {", f'dsl = {{ other = "{package}",')
+    assert sample.run("check", "--select", "registry/export").exit_code == status
+
+
 def test_an_optional_argument_may_be_left_out(sample):
     sample.replace(
         OPS, '.add_argument("rhs", "A tile")', '.add_argument("rhs", "").add_argument("t", "Optional")'

@@ -12,6 +12,7 @@ import pytest
         ("https://example.invalid/src/gone.cpp and [`src/gone.cpp`](https://example.invalid)", 0),
         ("Create `src/new.cpp`. `src/old.cpp` was removed. But `src/gone.cpp` adds.", 1),
         ("The tool writes results to:\n\n- `src/out.txt`\n\nSee `src/gone.cpp`.", 1),
+        ("- 输出文件：`src/out.h`\n- Output file: `src/out.h`", 0),
         ("```\nsrc/gone.cpp\n```", 0),
     ],
 )
@@ -19,3 +20,8 @@ def test_paths(project, text, count):
     project.write(dict.fromkeys(["src/add.cpp", "include/lib/add.hpp", "demo/src/local.cpp"], ""))
     project.write({"ptodoc.toml": 'api.include = ["include"]', ".gitignore": "*.log", "a.md": text})
     assert len(project.findings("link/source-path")) == count
+
+
+def test_a_path_may_climb_to_the_root(project):
+    project.write({"src/add.cpp": "", "docs/a.md": "`../src/add.cpp`\n`../src/gone.cpp`\n`../../src/x.cpp`"})
+    assert project.findings("link/source-path") == [("link/source-path", "docs/a.md", 2)]

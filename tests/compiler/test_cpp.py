@@ -114,6 +114,17 @@ def test_a_pass_rewrites_what_it_looks_for(compiler):
     assert passes.built == ("tile.b",)
 
 
+def test_an_op_with_a_handler_is_told_from_one_that_is_tested_for(compiler):
+    source = """
+        static const Rules kRules = {{"tile.a", &LowerA}};
+        REGISTER_HOST_OP(b, "tile.b") {}
+        rules["tile.c"] = LowerC;
+        if (IsOp(call, "tile.d")) return;
+        static const Set kCheap = {"tile.e", "tile.f"};
+    """
+    assert compiler.write({"pass.cpp": source}).get(PASSES).dispatched == ("tile.a", "tile.b", "tile.c")
+
+
 @pytest.mark.parametrize("file", ["ops.cpp", "backend.cpp"])
 def test_configured_sources_that_yield_nothing_are_no_pass(compiler, file):
     compiler.write({"backend.cpp": 'Row r[] = {{"tile.a", "pto.ta", 0}};'}).write({file: "int x;"})

@@ -36,12 +36,13 @@ def collect(sources: Sources, selection: str) -> Report:
         tallies["ops"] = sources.get(OP_COUNT)
 
     found: dict[Finding, None] = {}
-    skipped, comments = set(), []
+    skipped = set()
+    comments: dict[Suppression, None] = {}
     for outcome in _outcomes(sources, selected, compiling):
         if isinstance(outcome, Tally):
             tallies[outcome.name] += outcome.count
         elif isinstance(outcome, Suppression):
-            comments.append(outcome)
+            comments[outcome] = None
         elif outcome.rule in selected and isinstance(outcome, Skipped):
             skipped.add(outcome)
         elif outcome.rule in selected and isinstance(outcome, Finding):
@@ -75,8 +76,16 @@ def _outcomes(sources: Sources, selected: list[str], compiling: bool) -> list[Ou
         for path in files:
             checks[path] |= chosen
 
+    # A page's checks come in two lots, so that a header edit does not compare its twins again.
+    users = (rule for rule in rules.values() if rule.compiles or "api.headers" in rule.needs)
+    of_api = sum({bits.get(check, 0) for rule in users for check in (rule.check, rule.compiling_check)})
+
     def of_files(paths: Iterable[str]) -> list[Outcome | Suppression]:
-        keys = [f"{checks.get(path, 0):x}\n{path}" for path in sorted(paths)]
+        keys = []
+        for path in sorted(paths):
+            chosen = checks.get(path, 0)
+            lots = [lot for lot in (chosen & ~of_api, chosen & of_api) if lot] or [0]
+            keys += [f"{lot:x}\n{path}" for lot in lots]
         return [outcome for of_file in sources.many(_OUTCOMES, keys) for outcome in of_file]
 
     # The project's checks go first and alone: they spread their own reading over the cores.

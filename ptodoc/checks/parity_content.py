@@ -78,7 +78,8 @@ def _in_prose(facts: Facts, english: _Side, chinese: _Side) -> Iterator[Conflict
     for start, blocks in stretches(english.page, english.parts):
         others = translations[start.twin if start else None]
         yield from prose_conflicts(_sentences(blocks), _sentences(others), facts.settings)
-        yield from links.conflicts(_shared(blocks, lone), _shared(others, lone))
+        if links.differ:
+            yield from links.conflicts(_shared(blocks, lone), _shared(others, lone))
 
 
 def _shared(blocks: list[Block], lone: set[int]) -> list[Block]:
@@ -148,20 +149,16 @@ def _compare_parts(facts: Facts, english: _Side, chinese: _Side, one: Part, othe
 
 def _is_another_listing(one: Part, other: Part) -> bool:
     """Two examples contradict each other only if they are meant to be the same one."""
-    sections = [[part.form for part in side.section.parts] if side.section else [] for side in (one, other)]
-    is_in_place = sections[0] == sections[1] and (not one.section or one.section.twin is other.section)
-    return len(one.marks | other.marks) > 4 and overlap(one.marks, other.marks) < (
-        0.4 if is_in_place else 0.7
-    )
+    sections = [side.section for side in (one, other) if side.section]
+    if sections and sections[0].twin is not sections[-1]:
+        return True
+    forms = [section.forms for section in sections]
+    least = 0.4 if forms[:1] == forms[1:] else 0.7
+    return len(one.marks | other.marks) > 4 and overlap(one.marks, other.marks) < least
 
 
 def _shift(part: Part) -> int:
-    blocks = part.block, part.twin and part.twin.block
-    return (
-        blocks[0].level - blocks[1].level
-        if isinstance(blocks[0], Heading) and isinstance(blocks[1], Heading)
-        else 0
-    )
+    return part.level - part.twin.level if part.twin else 0
 
 
 def _code_finding(

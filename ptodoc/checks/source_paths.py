@@ -3,9 +3,8 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-
-from pathspec import GitIgnoreSpec
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from ptodoc.checks.link_targets import kind_of
 from ptodoc.model.cues import sentence_around
@@ -16,6 +15,7 @@ from ptodoc.model.settings.section import says
 
 # By name: the files and folders that have it.
 _BY_NAME: Fact[dict[str, list[str]]] = Fact("checks.source_paths:by_name", dict[str, list[str]])
+_IS_BUILT: Fact[bool] = Fact("checks.source_paths:is_built", bool)
 _TOP_FOLDERS: Fact[tuple[str, ...]] = Fact("checks.source_paths:top_folders", tuple[str, ...])
 
 # A path may be followed by a line, a test's name or an anchor.
@@ -61,7 +61,7 @@ def source_paths(facts: Facts, path: str) -> Iterator[Finding]:
         for named, start in _paths_in(passage) if "/" in passage.text else ():
             if _top_of(path, named) not in facts.get(_TOP_FOLDERS) or says(settings.placeholders, named):
                 continue
-            if is_there(facts, path, named) or _is_shorthand(facts, named) or _is_built(facts, named):
+            if is_there(facts, path, named) or _is_shorthand(facts, named) or facts.get(_IS_BUILT, named):
                 continue
             context = (lead if _is_led(block) else "", sentence_around(passage, start).replace(named, ""))
             if not any(says(settings.absent_cues, words) for words in context):
@@ -106,12 +106,19 @@ def _is_shorthand(facts: Facts, named: str) -> bool:
     )
 
 
-def _is_built(facts: Facts, named: str) -> bool:
+def is_built(facts: Facts, named: str) -> bool:
     """What git ignores is there after a build, or on somebody's machine."""
     if facts.kind(".gitignore") != "file":
         return False
-    ignored = GitIgnoreSpec.from_lines(facts.get(TEXT, ".gitignore").text.split("\n"))
-    return ignored.match_file(named) or ignored.match_file(f"{named}/")
+    ignored = _ignored(facts.get(TEXT, ".gitignore").text)
+    return ignored(named) or ignored(f"{named}/")
+
+
+@lru_cache(maxsize=1)
+def _ignored(patterns: str) -> Callable[[str], bool]:
+    from pathspec import GitIgnoreSpec  # slow to import, and most pages never need it
+
+    return GitIgnoreSpec.from_lines(patterns.split("\n")).match_file
 
 
 def _namesake(facts: Facts, named: str) -> str:

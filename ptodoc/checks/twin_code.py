@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import takewhile
 from operator import eq
@@ -115,6 +114,8 @@ def _changes(left: list[str], right: list[str]) -> Iterator[tuple[int, int, int,
     if max(len(a), len(b)) > _MAX_TOKENS:
         yield head, head + bool(a), head, head + bool(b)
         return
+    from difflib import SequenceMatcher  # most twins never need it
+
     for tag, i, end_i, j, end_j in SequenceMatcher(None, a, b).get_opcodes():
         if tag != "equal":
             yield head + i, head + end_i, head + j, head + end_j

@@ -19,11 +19,10 @@ class TwinLinks:
         self._paths = english.path, chinese.path
         is_alike = self._addresses(english) == self._addresses(chinese)
         self._linked = [set(self._targets(p.path, () if is_alike else p.blocks)) for p in (english, chinese)]
+        self.differ = self._linked[0] != self._linked[1]
 
     def conflicts(self, english: list[Block], chinese: list[Block]) -> Iterator[Conflict]:
         """The links of two matching stretches that the other page has nowhere."""
-        if self._linked[0] == self._linked[1]:
-            return
         left, right = self._lone(0, english), self._lone(1, chinese)
         if any(link.kind == "missing" for link in (*left, *right)):
             return  # link/broken has the cause

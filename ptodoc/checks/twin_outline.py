@@ -1,6 +1,7 @@
 """Lines up the headings, fences and tables of two twins."""
 
 import re
+from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
@@ -26,6 +27,7 @@ class Part:
 
     block: Heading | Fence | Table
     section: "Part | None"  # the heading that it stands under
+    level: int = 0  # of a heading
     topic: int = -1  # of a heading: its entry in `parity.headings`
     content: list[Block] = field(default_factory=list)
     parts: list["Part"] = field(default_factory=list)  # of a heading: those directly under it
@@ -41,8 +43,8 @@ class Part:
             self.section.parts.append(self)
 
     @cached_property
-    def forms(self) -> frozenset[Hashable]:
-        return frozenset(part.form for part in self.parts)
+    def forms(self) -> Counter[Hashable]:
+        return Counter(part.form for part in self.parts)
 
     @cached_property
     def code(self) -> Code | None:
@@ -78,14 +80,14 @@ class Part:
 
 def parts_of(page: Page, settings: ParitySettings) -> list[Part]:
     parts: list[Part] = []
-    by_line: dict[int, Part] = {}
-    for above, block in page.outline():
+    section: Part | None = None
+    for block in page.blocks:
         if isinstance(block, Heading):
-            parent = by_line[above[-2].line] if len(above) > 1 else None
-            by_line[block.line] = Part(block, parent, _topic(block.body.text, settings.headings))
-            parts.append(by_line[block.line])
+            while section and section.level >= block.level:
+                section = section.section
+            section = Part(block, section, block.level, _topic(block.body.text, settings.headings))
+            parts.append(section)
             continue
-        section = by_line[above[-1].line] if above else None
         if section:
             section.content.append(block)
         if isinstance(block, Table) or (isinstance(block, Fence) and block.body.text.strip()):
@@ -153,12 +155,11 @@ def _score(one: Part, other: Part) -> float:
     if one.topic != other.topic and one.topic >= 0 <= other.topic:
         return 0
     alike, same_form = overlap(one.marks, other.marks), one.form == other.form
-    if not isinstance(one.block, Heading):
+    if not one.level:
         return alike + 0.3 if same_form else alike - 0.25
-    assert isinstance(other.block, Heading)
-    score = alike + (0.2 if one.block.level == other.block.level else -0.8)
+    score = alike + (0.2 if one.level == other.level else -0.8)
     score += 0.1 * _proportion(one.shape, other.shape)
-    if one.block.level == other.block.level == 1:
+    if one.level == other.level == 1:
         score += 1  # titles, whatever stands below them
     if one.topic == other.topic >= 0:
         return score + 1.5

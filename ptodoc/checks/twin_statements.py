@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 from ptodoc.checks.twin_alignment import align, filled, overlap
@@ -37,6 +37,8 @@ _OPTIONAL = re.compile(
 _SHORTENED = re.compile(
     r"\.\.\.|…|_\*|[A-Z]\*`|\(\)$|\b[A-Z][a-zA-Z]+ [a-z]+`"
 )  # or a phrase rather than code
+_DIGIT = re.compile("[0-9]")
+_NUMERAL = re.compile(r"\b[A-Za-z_]*+\d\w*[千万亿]?", re.ASCII)
 _WORDS = re.compile(r"\w+")
 
 
@@ -49,10 +51,13 @@ class Conflict(NamedTuple):
 
 
 class Statement:
-    def __init__(self, passage: Passage, settings: Settings) -> None:
+    def __init__(self, passage: Passage, settings: Settings, gist: list[str] | None = None) -> None:
         self.passage = passage
         self._settings = settings
-        self.gist = gist(passage, settings)
+        self.gist = _gist(passage, _plain_types(settings)) if gist is None else gist
+
+    def may_contradict(self, other: "Statement") -> bool:
+        return bool(self.gist and other.gist) and self.gist != other.gist
 
     @cached_property
     def marks(self) -> frozenset[str]:
@@ -125,17 +130,22 @@ def prose_conflicts(
     Where it is not even sure that two sentences belong together, it may stand anywhere in the stretch; and
     in a stretch that was rewritten rather than translated, such sentences are not compared.
     """
-    gists = [[found for passage in side if (found := gist(passage, settings))] for side in (english, chinese)]
-    if gists[0] == gists[1] or not all(gists):
+    plain = _plain_types(settings)
+    gists = [[_gist(passage, plain) for passage in side] for side in (english, chinese)]
+    stated = [list(filter(None, side)) for side in gists]
+    if stated[0] == stated[1] or not all(stated):
         return
-    left, right = ([Statement(passage, settings) for passage in side] for side in (english, chinese))
+    left, right = (
+        [Statement(passage, settings, gist) for passage, gist in zip(*side, strict=True)]
+        for side in zip((english, chinese), gists, strict=True)
+    )
     is_rewritten = 4 * abs(len(left) - len(right)) > max(len(left), len(right), 4)
     pairs = align(left, right, lambda s: s.marks or object(), lambda a, b: overlap(a.marks, b.marks) - 0.25)
     pairs = filled(pairs, len(left), len(right))
     whole = Stretch(left), Stretch(right)
     bounded = [(-1, -1), *pairs.items(), (len(left), len(right))]
     for (low_i, low_j), (i, j), (high_i, high_j) in zip(bounded, bounded[1:], bounded[2:], strict=False):
-        if left[i].gist == right[j].gist:
+        if not left[i].may_contradict(right[j]):
             continue
         is_sure = len(left) == len(right) == len(pairs) or overlap(left[i].marks, right[j].marks) >= 0.5
         if is_rewritten and not is_sure and len(left[i].dtypes & right[j].dtypes) < 2:
@@ -164,22 +174,25 @@ def _is_separator(between: str) -> bool:
     return len(between) < 40 and bool(_BETWEEN.fullmatch(between))
 
 
-def gist(passage: Passage, settings: Settings) -> list[str]:
+def _gist(passage: Passage, plain: tuple[str, ...]) -> list[str]:
     """A quick cover of all that is compared. Most sentences have none of it, or the same as their twin."""
     text = passage.text
-    found = [span.value for span in passage.spans if span.kind == "code" and "(" in span.value]
-    return found + _telling(tuple(settings.dtypes.aliases)).findall(text)
+    found = _NUMERAL.findall(text) if _DIGIT.search(text) else []
+    for name in plain:
+        if name in text:
+            found += [name] * text.count(name)
+    if "(" in text:
+        found += [span.value for span in passage.spans if span.kind == "code" and "(" in span.value]
+    return found
 
 
-@cache
-def _telling(dtypes: tuple[str, ...]) -> re.Pattern[str]:
-    """Words with a digit, and the names of types that have none."""
-    plain = (re.escape(name) for name in dtypes if name.isalpha())
-    return re.compile("|".join((r"\b[A-Za-z_]*+\d\w*[千万亿]?", *plain)), re.ASCII)
+def _plain_types(settings: Settings) -> tuple[str, ...]:
+    """The element types whose names have no digit."""
+    return tuple(filter(str.isalpha, settings.dtypes.aliases))
 
 
 def conflict(english: Statement, chinese: Statement, around_english: Stretch, around_chinese: Stretch) -> str:
-    if not english.gist or not chinese.gist or english.gist == chinese.gist:
+    if not english.may_contradict(chinese):
         return ""
     kinds = (_in_types, _in_calls, _in_numbers)
     return next(filter(None, (kind(english, chinese, around_english, around_chinese) for kind in kinds)), "")

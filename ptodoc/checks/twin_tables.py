@@ -136,7 +136,7 @@ def _cell_conflict(one: _Row, other: _Row, column: int, settings: Settings) -> s
         return versus(*map(_brief, cells))
     texts = [in_english(settings.parity, cell.text) for cell in cells]
     english, chinese = (Statement(cell, settings) for cell in cells)
-    if english.gist and chinese.gist and english.gist != chinese.gist:
+    if english.may_contradict(chinese):
         # Words move between the cells of a row in translation, and bare values do not.
         is_bare = all(_ONLY_VALUES.fullmatch(text) for text in texts)
         around = ([cell] for cell in cells) if is_bare else (one.cells, other.cells)

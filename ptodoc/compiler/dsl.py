@@ -3,6 +3,7 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from typing import Literal, NamedTuple
 
 from ptodoc.model.compiler import REGISTRY
@@ -27,6 +28,7 @@ class Modules:
         self.facts = facts
         self.layers: dict[str, Literal["ir", "dsl"]] = dict.fromkeys(facts.files(settings.ir_wrappers), "ir")
         self.layers |= dict.fromkeys(facts.files(settings.dsl_wrappers), "dsl")
+        self.file_of = cache(self._file_of)
         files = {package: self.file_of(package) for package in settings.dsl.values()}
         for package, path in files.items():
             # A part of the DSL may be younger than this revision.
@@ -40,7 +42,7 @@ class Modules:
     def __getitem__(self, path: str) -> Module:
         return self.facts.get(MODULE, path)
 
-    def file_of(self, module: str) -> str:
+    def _file_of(self, module: str) -> str:
         stem = posixpath.normpath(
             posixpath.join(self.facts.settings.compiler.python_root, *module.split("."))
         )

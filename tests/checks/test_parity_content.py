@@ -95,6 +95,12 @@ def test_one_drift_is_one_finding(project, english, chinese, expected):
     assert compare(project, english, chinese) == [expected]
 
 
+def test_listings_under_different_headings_do_not_contradict_each_other(project):
+    english = "# A\n## On the CPU\n" + fence("cpp", "add(dst, a, b);")
+    chinese = "# 甲\n" + fence("cpp", "add(dst, a, b, tmp);")
+    assert compare(project, english, chinese) == [("structure", "en", 2), ("structure", "zh", 3)]
+
+
 def test_different_documents_are_one_finding_with_every_place(project):
     english = "# A\n## Summary\n## Inputs\n## Outputs\n## Side Effects\n## Constraints\n`i8`, `f16`\n"
     chinese = "# 甲\n## 概述\n## 约束\n`i8`、`f32`\n## 性能\n"

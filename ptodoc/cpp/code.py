@@ -29,7 +29,7 @@ class Code:
         self.closer: dict[int, int] = {}
         self.angle_opener: dict[int, int] = {}
         self._open: list[int] = []
-        self._parameters: set[str] = set()  # of the template head being read
+        self._parameters: set[str] = set()  # of the template being declared
         for token in tokens:
             if token.text == ">>" and self._in_angles():
                 self._add(token._replace(text=">"))
@@ -70,10 +70,17 @@ class Code:
     def _in_template_head(self) -> bool:
         return any(at and self.tokens[at - 1].text == "template" for at in self._open[-8:])
 
+    def _names_a_template(self) -> bool:
+        """As the last token of `template <class> class Box` does."""
+        return len(self.tokens) > 2 and self.tokens[-3].text == ">"
+
     def _add(self, token: Token) -> None:
         at, word = len(self.tokens), token.text
-        if word in (",", "=") and self._in_angles() and self.tokens[self._open[-1] - 1].text == "template":
-            self._parameters.add(self.tokens[-1].text)
+        if word in (",", "=", ">") and self._in_angles():
+            if self.tokens[self._open[-1] - 1].text == "template" and not self._names_a_template():
+                self._parameters.add(self.tokens[-1].text)
+        elif word in (";", "{"):
+            self._parameters.clear()
         if word in ("(", "[", "{") or (word == "<" and self._opens_arguments()):
             self._open.append(at)
         elif word == ">" and self._in_angles():
@@ -87,7 +94,7 @@ class Code:
         self.tokens.append(token)
 
     def _opens_arguments(self) -> bool:
-        """Whether a `<` follows a template's name. In a template head, constants and parameters compare."""
+        """Whether a `<` follows a template's name. Parameters compare, and in a head so do constants."""
         if not self.tokens:
             return False
         name = self.tokens[-1]
@@ -95,7 +102,8 @@ class Code:
             self._parameters.clear()
         if name.kind != IDENTIFIER:
             return name.text == "template" or name.text.endswith("_cast")
-        if not self._in_template_head():
+        in_head = self._in_template_head()
+        if not in_head and not (self._parameters and self._in_angles()):
             return True
         scope = self.tokens[-3].text if len(self.tokens) > 2 and self.tokens[-2].text == "::" else name.text
-        return scope not in self._parameters and not _CONSTANT.fullmatch(name.text)
+        return scope not in self._parameters and not (in_head and _CONSTANT.fullmatch(name.text))

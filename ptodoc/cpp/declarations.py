@@ -66,10 +66,13 @@ class Declarations:
         constraints: list[Tokens] = []
         if code.word(at) == "template" and at + 1 in code.closer:
             for first, last in code.items(at + 1):
+                parameter = self._parameter(first, last, in_template=True)
                 if guard := self._enable_if(first, last):
                     constraints.append(guard[0])
+                elif parameter.default and not parameter.name:  # `typename = void_t<...>` can only be a guard
+                    constraints.append(parameter.default)
                 else:
-                    template.append(self._parameter(first, last, in_template=True))
+                    template.append(parameter)
             at = self._requires(code.after(at + 1), constraints)
         head = self._head(at)
         if head is None:
@@ -88,6 +91,13 @@ class Declarations:
         if guard := self._enable_if(kept[0], code.after(kept[-1])):
             constraints.append(guard[0])
             returns = guard[1]
+        types = {next((word for word in o.type if word not in _QUALIFIERS), "") for o in operands}
+        for index, parameter in enumerate(template):
+            if parameter.name in types and parameter.type[:1] not in ((), ("typename",), ("template",)):
+                constraints.append(
+                    (*parameter.type, "<", parameter.name, ">")
+                )  # a concept, as in `<TileLike T>`
+                template[index] = replace(parameter, type=("typename",))
         overload = Overload(
             name=code.words[name],
             namespace=namespace,
@@ -107,7 +117,7 @@ class Declarations:
         kept: list[int] = []
         while at < len(code.words):
             word, kind = code.words[at], code.tokens[at].kind
-            if word in _ATTRIBUTES or word == "decltype":
+            if word in _ATTRIBUTES or word == "decltype" or self._is_decoration(at, kept):
                 kept += [at, at + 1] if word == "decltype" else []
                 at = code.after(at + 1)
                 continue
@@ -121,6 +131,14 @@ class Declarations:
                 return None
             at = code.after(at)
         return None
+
+    def _is_decoration(self, at: int, kept: list[int]) -> bool:
+        """A macro with arguments that was not expanded, beside the op's marker and before any return type."""
+        code = self.code
+        if code.word(at + 1) != "(" or not code.is_name(at):
+            return False
+        before, after = [code.words[index] for index in kept], code.word(code.after(at + 1))
+        return after.isidentifier() and (before or [after]) == [self.settings.macro]
 
     def _tail(self, at: int, constraints: list[Tokens]) -> tuple[int, list[int]]:
         """Where the declarator ends, and its trailing return type."""
@@ -140,7 +158,7 @@ class Declarations:
         code, at = self.code, start
         if code.word(at) != "requires":
             return at
-        while at == start or code.word(at) in ("&&", "||", "::"):
+        while at == start or code.word(at) in ("&&", "||", "and", "or", "::"):
             at += 1
             if code.word(at) == "requires":
                 at = code.after(at + 1) if code.word(at + 1) == "(" else at + 1

@@ -60,6 +60,15 @@ def shape(overload):
             "#define UNARY(N) template <class T> PTO_INST void T##N(T& dst, T& src) {}\nUNARY(OP)",
             (["typename T"], [], "void", ["T& dst", "T& src"]),
         ),
+        (
+            "template <class T, int N> PTO_INST enable_if_t<T::Rows < 4, bool> TOP(T& t, Flag<N < 2> small);",
+            (["typename T", "int N"], ["T::Rows<4"], "bool", ["T& t", "Flag<N<2> small"]),
+        ),
+        (
+            "template <Tiled T, typename = void_t<T>> requires A<T> and B<T> PTO_INST void TOP(const T& t);",
+            (["typename T"], ["void_t<T>", "A<T> and B<T>", "Tiled<T>"], "void", ["const T& t"]),
+        ),
+        ('#define Since(v)\nSince("2") PTO_INST Since("3") void TOP(int n);', ([], [], "void", ["int n"])),
         ("PTO_INST void TOP(void);", ([], [], "void", [])),
     ],
 )

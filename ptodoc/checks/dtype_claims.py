@@ -50,10 +50,12 @@ def _op_pages(facts: Facts) -> Iterator[Outcome]:
         for claim in page.claims
         for t in _targets(facts, page.op, claim.targets)
     }
+    if wanted and (reason := facts.get(NO_COMPILER)):
+        yield Skipped(DTYPE_RULE, reason)
+        return
     for target in sorted({target for target, _ in wanted}):
-        if reason := facts.get(NO_COMPILER) or facts.get(UNUSABLE, target):
-            yield Skipped(DTYPE_RULE, reason)
-            return
+        if reason := facts.get(UNUSABLE, target):
+            yield Skipped(DTYPE_RULE, reason)  # the other targets are still judged
     facts.many(PROBE, [f"{target}\n{op}" for target, op in sorted(wanted)])
     for path in pages:
         yield from facts.get(_FINDINGS, path)

@@ -14,7 +14,7 @@ _PLAIN = (
     (r"static assertion failed(?: due to requirement '.*?')?: (.+)", r"a `static_assert` fails: \1"),
     (r"static assertion failed due to requirement '(.*)'", r"a `static_assert` fails: `\1` is false"),
     (r"use of undeclared identifier '(.*?)'.*", r"`\1` is not declared"),
-    (r"(?:unknown type name|no template named) '(.*?)'.*", r"there is no type `\1`"),
+    (r"(?:unknown type name|no template named) '(.*?)'.*", r"the type `\1` is not declared"),
     (r"no (?:member|type) named '(.*?)' in (?:namespace )?'(.*)'", r"`\2` has no `\1`"),
     (r"no matching (?:member )?function for call to '(.*?)'", r"no overload of `\1` takes these arguments"),
     (r"no matching constructor for initialization of '(.*?)'", r"`\1` cannot be made from these arguments"),

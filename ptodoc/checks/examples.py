@@ -57,9 +57,11 @@ def compile_errors(facts: Facts) -> Iterator[Outcome]:
             for example, result in zip(examples, results, strict=True)
             if target in example.targets and not _is_settled(result)
         ]
-        if waiting and (reason := facts.get(NO_COMPILER) or facts.get(UNUSABLE, target)):
+        if waiting and (reason := facts.get(NO_COMPILER)):
             yield Skipped(RULE, reason)
             return
+        if waiting and (reason := facts.get(UNUSABLE, target)):
+            yield Skipped(RULE, reason)  # it can still confirm what a sound target finds
         facts.many(COMPILED, list(dict.fromkeys(key for key, _ in waiting)))
         for key, result in waiting:
             result[target] = facts.get(COMPILED, key)
@@ -80,11 +82,12 @@ def _is_settled(result: dict[str, Compiled]) -> bool:
 
 def _is_uncertain(example: Example, result: dict[str, Compiled]) -> bool:
     outcomes = {compiled.outcome for compiled in result.values()}
-    if "doubtful" in outcomes or any(
-        c.complaints[0].undeclared in example.inherited for c in result.values()
-    ):
+    if "doubtful" in outcomes:
         return True
-    if all(c.complaints[0].undeclared and not c.complaints[0].own for c in result.values()):
+    firsts = [compiled.complaints[0] for compiled in result.values()]
+    if any(first.undeclared in example.inherited for first in firsts):
+        return True
+    if all(first.undeclared and not first.own for first in firsts):
         return True  # only a target that was not tried implements the op
     said = ({(complaint.line, complaint.message) for complaint in c.complaints} for c in result.values())
     return "suspect" in outcomes and not ("invalid" in outcomes and set.intersection(*said))

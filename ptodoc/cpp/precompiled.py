@@ -35,6 +35,7 @@ class Library(Struct, frozen=True):
     contents: str  # a digest
     lazy: bool
     broken: Complaint | None  # an error in a declaration, after which clang's silence proves nothing
+    left_out: str = ""  # C++ that keeps out the headers that would swallow those after them
 
 
 LIBRARY: Fact[Library] = Fact("cpp.precompiled:read_library", Library)
@@ -57,7 +58,7 @@ def read_library(sources: Sources, target: str) -> Library:
         if lazy:
             layer.build(flags=[_LAZILY])
         layer.seal(contents)
-    return Library(contents, lazy, broken)
+    return Library(contents, lazy, broken, prelude.without_unbalanced(sources, paths) if broken else "")
 
 
 def unusable(sources: Sources, target: str) -> str:
@@ -67,7 +68,8 @@ def unusable(sources: Sources, target: str) -> str:
         return ""
     where = f"{broken.origin}: " if broken.origin else ""
     return (
-        f"the headers do not compile for {sources.settings.api.label(target)} ({where}{broken.message}); "
+        f"the headers do not compile for {sources.settings.api.label(target)} ({where}{broken.message}), "
+        "so only what other targets prove is reported; "
         "mend that, list the target in `examples.stand-in-targets`, or pass --no-compile"
     )
 
@@ -75,7 +77,8 @@ def unusable(sources: Sources, target: str) -> str:
 def library_flags(sources: Sources, target: str) -> list[str]:
     """The flags that start a unit with the project's headers."""
     library = sources.get(LIBRARY, target)
-    return _library_layer(sources, target).ready(library.contents, flags=[_LAZILY] * library.lazy)
+    layer = _library_layer(sources, target, library.left_out)
+    return layer.ready(library.contents, flags=[_LAZILY] * library.lazy)
 
 
 def standard_flags(sources: Sources) -> list[str]:
@@ -84,9 +87,9 @@ def standard_flags(sources: Sources) -> list[str]:
     return layer.ready("", libclang.SKIP_BODIES)
 
 
-def _library_layer(sources: Sources, target: str) -> "_Layer":
+def _library_layer(sources: Sources, target: str, first: str = "") -> "_Layer":
     title = f"the headers for {sources.settings.api.label(target)}"
-    return _Layer(sources, title, prelude.library(sources, target), standard_flags(sources))
+    return _Layer(sources, title, first + prelude.library(sources, target), standard_flags(sources))
 
 
 class _Layer:

@@ -6,13 +6,14 @@ from string import Template
 
 from msgspec import Struct
 
-from ptodoc.cpp.libclang import library_patterns
+from ptodoc.cpp.libclang import library_patterns, tokenize
 from ptodoc.cpp.targets import main_file
 from ptodoc.model.facts import Fact, Sources
 from ptodoc.model.settings.examples import ExampleSettings, StandIn
 from ptodoc.model.settings.section import says
 
 _STANDARD_HEADER = re.compile(rb"#[ \t]*include[ \t]*<(\w+)>")
+_GUARD = re.compile(r"^#[ \t]*ifndef[ \t]+(\w+)\s+#[ \t]*define[ \t]+\1\b", re.MULTILINE)
 _WORD = re.compile(rb"\w+(?:::\w+)?\(?")
 
 
@@ -62,6 +63,16 @@ def before_library(sources: Sources, target: str) -> str:
     if target in sources.settings.examples.stand_in_targets:
         text += sources.get(_NEEDS).stand_ins
     return text
+
+
+def without_unbalanced(sources: Sources, paths: Iterable[str]) -> str:
+    """Defines the include guard of each header whose braces do not pair up."""
+    guards = []
+    for text in map(sources.text, paths):
+        if text.count("{") != text.count("}") and (guard := _GUARD.search(text)):
+            words = [token.text for token in tokenize(text)]
+            guards += [guard[1]] * (words.count("{") != words.count("}"))
+    return "".join(f"#define {guard}\n" for guard in guards)
 
 
 def library(sources: Sources, target: str) -> str:

@@ -49,7 +49,11 @@ def read_probe(sources: Sources, key: str) -> Row | None:
     if sources.get(NO_COMPILER) or sources.get(UNUSABLE, target):
         return None
     prober = _Prober(sources, target)
-    return _agreed([row for overload in overloads if (row := prober.row(overload))])
+    rows = [row for overload in overloads if (row := prober.row(overload))]
+    # An overload that leaves its types to the vendor says nothing against one that names them.
+    if any(row.by_name for row in rows):
+        rows = [row for row in rows if row.by_name or row.accepted]
+    return _agreed(rows)
 
 
 def read_types(sources: Sources, target: str) -> dict[str, bool]:

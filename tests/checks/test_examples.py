@@ -240,6 +240,13 @@ def test_headers_that_do_not_compile_skip_the_rule(library):
     assert "do not compile for CPU (include/lib/ops.hpp:1: 'not/here.h'" in report["skipped"][0]["reason"]
 
 
+def test_other_targets_go_on_when_the_native_headers_do_not_compile(library):
+    header = "#ifdef ON_CPU\n#include <not/here.h>\n#endif\n" + HEADER
+    pages = {"a.md": fence("void f() { g(); }"), "b.md": fence("void f() { Event e; }")}
+    report = library.write({"include/lib/ops.hpp": header, **pages}).report("--select", RULE)
+    assert ([finding["path"] for finding in report["findings"]], len(report["skipped"])) == (["a.md"], 1)
+
+
 def test_a_target_whose_headers_are_broken_can_only_confirm_an_error(library):
     library.write({"a.md": fence("void f() { Wait done; done.go(); }"), "b.md": fence("void f() { g(); }")})
     library.replace("include/lib/ops.hpp", "struct Event {};", "struct Event { Missing m; }; struct Wait {};")

@@ -107,6 +107,19 @@ def test_overloads_that_differ_leave_the_type_unknown(probe):
     assert brief(probe("static_assert(among<T, float, int32_t>);", other)["npu"]) == "aurr"
 
 
+def test_an_overload_that_checks_nothing_leaves_the_verdict_to_one_that_does(probe):
+    other = "template <class TileS> OP void TOP(TileS& src) { vendor_go(&src); }\n"
+    assert brief(probe("static_assert(among<T, float, int32_t>);", other)["npu"]) == "aarr"
+
+
+def test_a_header_that_leaves_a_brace_open_hides_no_assertion(project, probe):
+    probe("static_assert(among<T, float, int32_t>);")
+    project.replace("ptodoc.toml", "[api]", '[api]\nentry = "all.hpp"')
+    entry = '#ifndef ON_CPU\n#include "open.hpp"\n#endif\n#include "ops.hpp"\n'
+    project.write({"all.hpp": entry, "open.hpp": "#ifndef OPEN\n#define OPEN\ninline void f() {\n#endif\n"})
+    assert brief(project.get(PROBES, "TOP")["npu"]) == "uurr"
+
+
 def test_an_overload_without_a_recipe_leaves_the_op_unprobed(probe):
     assert probe("", "template <class TileS> OP void TOP(TileS& src, int mode) {}\n") == {}
 

@@ -1,6 +1,9 @@
 """backend/unimplemented and backend/support-claim."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
 
 from ptodoc.checks.support_claims import Claim
 from ptodoc.checks.support_sentences import sentence_claims
@@ -13,6 +16,11 @@ from ptodoc.model.finding import Finding, Skipped
 from ptodoc.model.page import PAGE, Block, Heading, Page, Paragraph, Table
 from ptodoc.model.region import generated_lines
 from ptodoc.model.settings.section import says
+
+_MANY = 5
+_SUSPECT_SET_UP = (
+    "Most ops that the page gives this target are missing: check its `defines` and its includes."
+)
 
 
 def unimplemented(facts: Facts) -> Iterator[Finding | Skipped]:
@@ -43,9 +51,21 @@ def support_claims(facts: Facts, path: str) -> Iterator[Finding]:
     page = facts.get(PAGE, path)
     claims = list(_claims(facts, page))
     generated = generated_lines(page) if claims else set()  # those are generate/stale's
+    claims = [claim for claim in claims if claim.place.line not in generated]
+    doubted = _mostly_denied(facts, claims)
     for claim in claims:
-        if claim.place.line not in generated:
-            yield from _judge(facts, claim)
+        for finding in _judge(facts, claim):
+            if claim.says == "implemented" and doubted.intersection(claim.targets):
+                finding = replace(finding, edits=(), help=_SUSPECT_SET_UP)
+            yield finding
+
+
+def _mostly_denied(facts: Facts, claims: Iterable[Claim]) -> set[str]:
+    """The targets that lack most of what a page says they have. No fix may wipe out such a column."""
+    said = [(t, claim.op) for claim in claims if claim.says == "implemented" for t in claim.targets]
+    total = Counter(target for target, _ in said)
+    denied = Counter(t for t, op in said if facts.get(SUPPORT, op.qualified)[t].status == "missing")
+    return {target for target, count in denied.items() if count >= _MANY and 2 * count > total[target]}
 
 
 def _claims(facts: Facts, page: Page) -> Iterator[Claim]:

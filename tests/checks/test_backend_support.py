@@ -61,6 +61,11 @@ def test_status_cells_are_fixed_in_the_tables_own_words(library):
     assert library.read("status.md") == table + rows.format("是", "TODO")
 
 
+def test_no_fix_wipes_out_a_column(library):
+    library.write({"status.md": "| Op | A3 |\n|-|-|\n| TADD | Yes |\n" + "| TMX | Yes |\n" * 5})
+    assert [finding["fixable"] for finding in library.report("--select", RULE)["findings"]] == [False] * 5
+
+
 def test_a_cell_for_targets_that_differ_has_no_fix(library):
     library.write({"status.md": "| Op | A3/A5 |\n|-|-|\n| TMX | ✅ |\n"})
     assert [finding["fixable"] for finding in library.report("--select", RULE)["findings"]] == [False]

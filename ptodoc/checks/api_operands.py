@@ -68,14 +68,14 @@ def _entries(page: Page, passage: Passage, bare: bool) -> Iterator[_Listed]:
 
 def _mentioned(page: Page, api: ApiSettings) -> set[str]:
     """An operand that the list leaves to the prose around it, or to the outputs, is still documented."""
-    return {
-        loose(name)
-        for above, block in page.outline()
-        if above and says((*api.operand_headings, *api.output_headings), above[-1].body.text)
-        for passage in prose_of(block)
-        for span in passage.of("code")
-        for name in _names(span.value)
-    }
+    codes: list[str] = []
+    for above, block in page.outline():
+        heading = above[-1].body.text if above else ""
+        if says(api.operand_headings, heading):
+            codes += (span.value for passage in prose_of(block) for span in passage.of("code"))
+        elif says(api.output_headings, heading):  # "`dst` holds the sum of `src`" does not document `src`
+            codes += (entry.name for passage in prose_of(block) for entry in _entries(page, passage, False))
+    return {loose(name) for code in codes for name in _names(code)}
 
 
 def _names(code: str) -> list[str]:

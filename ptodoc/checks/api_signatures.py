@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ptodoc.checks.op_pages import ops_meant
-from ptodoc.checks.overload_match import Difference, describe, identity, nearest
+from ptodoc.checks.op_pages import nearest_namespace, ops_meant
+from ptodoc.checks.overload_match import Difference, describe, differences, identity, nearest
 from ptodoc.model.api import SUBJECTS, Op, Overload
 from ptodoc.model.facts import Facts
 from ptodoc.model.failure import suggestion
@@ -21,9 +21,13 @@ def signatures(facts: Facts, path: str) -> Iterator[Finding]:
     subjects = facts.get(SUBJECTS, path)
     misnamed = set()
     for name, declarations in by_name.items():
-        if overloads := [overload for op in ops_meant(facts, name, path) for overload in op.overloads]:
+        if ops := ops_meant(facts, name, path):
             is_synopsis = all(op.name != name for op in subjects)
-            yield from _mismatches(facts, declarations, overloads, covered, is_synopsis)
+            (likeliest,) = nearest_namespace(ops, path)
+            # A namesake in another namespace can vouch for a declaration, but is not what a wrong one meant.
+            namesakes = [overload for op in ops if op is not likeliest for overload in op.overloads]
+            own = [s for s in declarations if all(differences(s, o, is_synopsis) for o in namesakes)]
+            yield from _mismatches(facts, own, list(likeliest.overloads), covered, is_synopsis)
         else:  # api/undeclared-op says so
             misnamed.add(suggestion(name, [op.name for op in subjects]))
     for op in subjects:
@@ -41,6 +45,7 @@ def _mismatches(
     is_synopsis: bool,
 ) -> Iterator[Finding]:
     name = overloads[0].name
+    source = "the nearest overload" if len(set(map(identity, overloads))) > 1 else "the header"
     wrong = []
     for shown in declarations:
         ranked = nearest(shown, overloads, is_synopsis)
@@ -54,7 +59,7 @@ def _mismatches(
         real, found = next((pair for pair in ranked if pair[0] is evident), ranked[0])
         covered.add((name, identity(evident or left[0][0])))
         can_fix = evident and meant.count(evident) == 1 and not shown.has_comment
-        yield _mismatch(shown, real, found, _rewrite(facts, shown, real) if can_fix else ())
+        yield _mismatch(shown, real, source, found, _rewrite(facts, shown, real) if can_fix else ())
 
 
 def _evidently_meant(shown: Shown, overloads: list[Overload], covered: set[object]) -> Overload | None:
@@ -70,13 +75,15 @@ def _evidently_meant(shown: Shown, overloads: list[Overload], covered: set[objec
     return free[0] if len(free) == 1 else None
 
 
-def _mismatch(shown: Shown, real: Overload, found: Sequence[Difference], edits: tuple[Edit, ...]) -> Finding:
+def _mismatch(
+    shown: Shown, real: Overload, source: str, found: Sequence[Difference], edits: tuple[Edit, ...]
+) -> Finding:
     # A template parameter that only types a differing operand is the same difference.
     told = {word for d in found if d.part == "operand" for p in (d.shown, d.real) if p for word in p.type}
     main = [
         d for d in found if d.part == "operand" or not any(p and p.name in told for p in (d.shown, d.real))
     ]
-    described = [describe(difference, shown.overload, real) for difference in main]
+    described = [describe(difference, shown.overload, real, source) for difference in main]
     more = f"; and {len(described) - 3} more" if len(described) > 3 else ""
     return Finding(
         "api/signature-mismatch",

@@ -2,12 +2,12 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
 from ptodoc.checks.op_pages import OP_PAGES, loose, stem, title_word
-from ptodoc.model.api import OP_NAMES, OPS_NAMED, SUBJECTS
+from ptodoc.model.api import OP_NAMES, OPS_NAMED, SUBJECTS, Overload
 from ptodoc.model.cues import sentence_around
 from ptodoc.model.facts import Facts
 from ptodoc.model.failure import suggestion
@@ -15,7 +15,7 @@ from ptodoc.model.finding import Finding, Note, Place
 from ptodoc.model.page import PAGE, Heading, Page, Paragraph
 from ptodoc.model.settings.api import ApiSettings
 from ptodoc.model.settings.section import says
-from ptodoc.model.snippet import IN_LIBRARY, SNIPPETS, Call
+from ptodoc.model.snippet import APPLIED_IN, IN_LIBRARY, SNIPPETS, Call
 
 _HEADER = re.compile(r"[\w./-]+\.(?:h|hh|hpp|hxx|cuh)\b")
 _PLANNED = re.compile(r"ptodoc:\s*planned\b(.*)", re.IGNORECASE)
@@ -34,28 +34,19 @@ class _Claim(Struct, frozen=True):
 
 def undeclared(facts: Facts, path: str) -> Iterator[Finding]:
     page, snippets, api = facts.get(PAGE, path), facts.get(SNIPPETS, path), facts.settings.api
-    claims = list(_claims(page, api))
-    reported: set[str] = set()
-    for claim in claims:
-        under = [
-            s.overload
-            for s in snippets.declarations
-            if claim.place.line < s.overload.place.line <= claim.last_line
-        ]
-        named = [(overload.name, overload.place) for overload in under]
-        named += [
-            (name, claim.place) for name in claim.names or ([] if under else _page_op(facts, page, claim))
-        ]
-        for finding in _false_claims(facts, claim, named):
-            reported.add(finding.op)
-            yield finding
-    on_op_page = bool(api.op_pages) and path in facts.get(OP_PAGES)
     shown = [s.overload for s in snippets.declarations]
-    names = [(o.name, o.place) for o in shown if o.marked and (on_op_page or api.looks_like_op(o.name))]
-    names += [(o.name, o.place) for o in shown if not o.marked and api.looks_like_op(o.name)]
+    reported: set[str] = set()
+    for claim in _claims(page, api):
+        under = {o.name: o for o in reversed(shown) if claim.place.line < o.place.line <= claim.last_line}
+        for name in dict.fromkeys((*under, *claim.names) or _page_op(facts, page, claim)):
+            if finding := _false_claim(facts, claim, name, under.get(name)):
+                reported.add(name)
+                yield finding
+    on_op_page = bool(api.op_pages) and path in facts.get(OP_PAGES)
+    names = [(o.name, o.place) for o in shown if (o.marked and on_op_page) or api.looks_like_op(o.name)]
     names += [(call.name, call.place) for call in snippets.calls if _passes_for_op(facts, call)]
     for name, place in names:
-        if name in reported or facts.get(OPS_NAMED, name):
+        if name in reported or facts.get(OPS_NAMED, name) or api.is_placeholder(name):
             continue
         if not _is_excused(facts, page, name) and not facts.get(IN_LIBRARY, name):
             yield _finding(facts, name, place, f"{name} is not declared in the API headers")
@@ -67,16 +58,32 @@ def _passes_for_op(facts: Facts, call: Call) -> bool:
     if facts.get(OPS_NAMED, call.name) or call.elided or (call.namespace and not call.namespace.islower()):
         return False
     has_data = any(api.is_data(a.text) or a.kind in set(api.kinds) - {"scalar"} for a in call.arguments)
-    is_slip = bool(suggestion(call.name, facts.get(OP_NAMES), closeness=0.85))
-    return sum((has_data, is_slip, api.looks_like_op(call.name), call.setting == "cell")) > 1
+    signs = has_data + api.looks_like_op(call.name) + (call.setting == "cell")
+    return signs > 1 or (signs == 1 and _is_slip(call.name, facts.get(OP_NAMES)))
+
+
+def _is_slip(name: str, ops: Sequence[str]) -> bool:
+    """An op's name with a suffix, or with one letter added, dropped, changed or out of place.
+
+    Another first letter more often marks another family of names.
+    """
+    near = [op for op in ops if abs(len(op) - len(name)) <= 2]
+    return (
+        any(name.startswith(f"{op}_") for op in ops)
+        or any(_cut_once(name) & _cut_once(op) for op in near if op[0] == name[0])
+        or bool(suggestion(name, near, closeness=0.85))
+    )
+
+
+def _cut_once(word: str) -> set[str]:
+    return {word[:at] + word[at + 1 :] for at in range(len(word) + 1)}
 
 
 def _claims(page: Page, api: ApiSettings) -> Iterator[_Claim]:
     known = (*api.headers, *api.optional_headers)
+    file_names = [posixpath.basename(header) for header in known]
     for index, (above, block) in enumerate(page.outline()):
-        if not isinstance(block, Paragraph) or not any(
-            posixpath.basename(h) in block.body.text for h in known
-        ):
+        if not isinstance(block, Paragraph) or not any(map(block.body.text.__contains__, file_names)):
             continue
         for mention in _HEADER.finditer(block.body.text):
             sentence = sentence_around(block.body, mention.start())
@@ -118,19 +125,25 @@ def _page_op(facts: Facts, page: Page, claim: _Claim) -> list[str]:
     return [] if about_others else [name]
 
 
-def _false_claims(facts: Facts, claim: _Claim, named: list[tuple[str, Place]]) -> Iterator[Finding]:
+def _false_claim(facts: Facts, claim: _Claim, name: str, shown: Overload | None) -> Finding | None:
     where = " or ".join(claim.headers)
-    for name, place in dict(reversed(named)).items():
-        places = [overload.place for op in facts.get(OPS_NAMED, name) for overload in op.overloads]
-        if any(declared.path in claim.headers for declared in places):
-            continue
-        if places and not claim.shared:
-            message = f"{name} is not declared in {where}, but in {places[0].path}"
-            yield Finding(
-                "api/undeclared-op", claim.place, message, name, related=(Note(places[0], "declared"),)
-            )
-        elif not places and not facts.get(IN_LIBRARY, name):
-            yield _finding(facts, name, place, f"{name} is said to be declared in {where}, and is not")
+    places = [overload.place for op in facts.get(OPS_NAMED, name) for overload in op.overloads]
+    if places:
+        if claim.shared or any(declared.path in claim.headers for declared in places):
+            return None
+        message = f"{name} is not declared in {where}, but in {places[0].path}"
+        return Finding(
+            "api/undeclared-op", claim.place, message, name, related=(Note(places[0], "declared"),)
+        )
+    if shown and shown.marked and not claim.shared:  # shown as an op of this very header
+        exists = any(facts.kind(h) == "file" and name in facts.get(APPLIED_IN, h) for h in claim.headers)
+    else:
+        exists = facts.get(IN_LIBRARY, name)
+    if exists or facts.settings.api.is_placeholder(name):
+        return None
+    if shown:
+        return _finding(facts, name, shown.place, f"this shows {name} from {where}, which has no such op")
+    return _finding(facts, name, claim.place, f"{name} is said to be declared in {where}, and is not")
 
 
 def _is_excused(facts: Facts, page: Page, name: str) -> bool:

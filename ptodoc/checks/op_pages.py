@@ -2,15 +2,17 @@
 
 import posixpath
 import re
+from functools import lru_cache
 
 from ptodoc.model.api import OP_NAMES, OPS_NAMED, SUBJECTS, Op
 from ptodoc.model.facts import Fact, Facts
 from ptodoc.model.page import PAGE, Page
 
-_BY_KEY: Fact[dict[str, str]] = Fact("checks.op_pages:names_by_key", dict[str, str])
+BY_LOOSE_NAME: Fact[dict[str, str]] = Fact("checks.op_pages:names_by_key", dict[str, str])
 OP_PAGES: Fact[dict[str, None]] = Fact("checks.op_pages:op_page_paths", dict[str, None])
 
 
+@lru_cache(maxsize=4096)
 def loose(name: str) -> str:
     """File names and titles match an op whatever their case and separators."""
     return re.sub(r"[\W_]", "", name).casefold()
@@ -39,7 +41,7 @@ def title_word(page: Page) -> str:
 def subjects(facts: Facts, path: str) -> tuple[Op, ...]:
     if not facts.settings.api.headers or path not in facts.get(OP_PAGES):
         return ()
-    known = facts.get(_BY_KEY)
+    known = facts.get(BY_LOOSE_NAME)
     name = known.get(loose(stem(facts, path))) or known.get(loose(title_word(facts.get(PAGE, path))))
     return nearest_namespace(facts.get(OPS_NAMED, name), path) if name else ()
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -29,15 +30,19 @@ class Difference(Struct, frozen=True):
 
 def meaning(tokens: Tokens, names: Mapping[str, str]) -> Tokens:
     """Without namespaces and keywords that change nothing, with `const` in one place, and renamed."""
-    kept = [
+    words = _essence(tokens)
+    return tuple(map(names.get, words, words)) if names else words
+
+
+@lru_cache(maxsize=4096)
+def _essence(tokens: Tokens) -> Tokens:
+    kept = tuple(
         word
         for at, word in enumerate(tokens)
         if word not in ("typename", "::", "const")
         and not (word.islower() and tokens[at + 1 : at + 2] == ("::",))
-    ]
-    return ("const",) * ("const" in tokens and bool({"&", "*"} & set(tokens))) + tuple(
-        names.get(w, w) for w in kept
     )
+    return ("const", *kept) if "const" in tokens and ("&" in tokens or "*" in tokens) else kept
 
 
 def identity(overload: Overload) -> object:
@@ -59,9 +64,8 @@ def differences(shown: Shown, real: Overload, is_synopsis: bool = False) -> list
         heads = _compare(_aligned_heads(page.template, real.template, names), names, "template parameter")
         # The default of a type that the operands give away is never used.
         found += [d for d in heads if d.what != "default" or not d.real or d.real.name not in real.deduced]
-    if page.returns != ("auto",) != real.returns and meaning(page.returns, names) != meaning(
-        real.returns, {}
-    ):
+    is_deduced = ("auto",) in (page.returns, real.returns)
+    if not is_deduced and meaning(page.returns, names) != meaning(real.returns, {}):
         found.append(Difference("returns", "template parameter"))
     return found or list(_swapped(operands))
 
@@ -120,7 +124,7 @@ def _aligned_heads(shown: Sequence[Parameter], real: Sequence[Parameter], names:
 
 def _renaming(page: Overload, real: Overload, operands: Pairs) -> dict[str, str]:
     """The header's name for each of the page's template parameters."""
-    if [p.pack for p in page.template] == [p.pack for p in real.template]:
+    if _outline(page.template) == _outline(real.template):
         return {mine.name: theirs.name for mine, theirs in zip(page.template, real.template, strict=True)}
     theirs = {parameter.name for parameter in real.template}
     own = {parameter.name for parameter in page.template}
@@ -131,6 +135,10 @@ def _renaming(page: Overload, real: Overload, operands: Pairs) -> dict[str, str]
                 if word in theirs and (not own or "" in own or mine in own):
                     names.setdefault(mine, word)
     return names
+
+
+def _outline(template: Sequence[Parameter]) -> list[tuple[bool, bool]]:
+    return [(parameter.pack, parameter.type == ("typename",)) for parameter in template]
 
 
 def _compare(pairs: Pairs, names: Mapping[str, str], part: Part) -> Iterator[Difference]:
@@ -168,16 +176,17 @@ def nearest(
     return sorted(compared, key=lambda pair: sum(difference.weight for difference in pair[1]))
 
 
-def describe(difference: Difference, page: Overload, real: Overload) -> tuple[str, Place]:
+def describe(difference: Difference, page: Overload, real: Overload, source: str) -> tuple[str, Place]:
+    """`source` is what the message calls `real`."""
     shown, declared, part = difference.shown, difference.real, difference.part
     if shown and declared:
         if difference.what == "order":
-            return f"`{shown.name}` stands where the header has `{declared.name}`", shown.place
+            return f"`{shown.name}` stands where {source} has `{declared.name}`", shown.place
         if str(shown) == str(declared):
             return f"the template parameters of `{shown}` are in another order", shown.place
-        return f"the {part} `{shown}` is `{declared}` in the header", shown.place
+        return f"the {part} `{shown}` is `{declared}` in {source}", shown.place
     if shown:
-        return f"the header has no {part} `{shown}`", shown.place
+        return f"{source} has no {part} `{shown}`", shown.place
     if declared:
         return f"the {part} `{declared}` is missing", page.place
     return f"it returns `{spell(real.returns)}`, not `{spell(page.returns)}`", page.place

@@ -4,12 +4,10 @@ import posixpath
 import re
 from typing import Literal, NamedTuple
 
-from ptodoc.checks.op_pages import loose, nearest_namespace
+from ptodoc.checks.op_pages import BY_LOOSE_NAME, loose, nearest_namespace
 from ptodoc.model.api import OPS_NAMED, Op
-from ptodoc.model.facts import Fact, Facts
+from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Place
-
-_BY_KEY: Fact[dict[str, str]] = Fact("checks.op_pages:names_by_key", dict[str, str])
 
 
 class Claim(NamedTuple):
@@ -24,7 +22,7 @@ class Claim(NamedTuple):
 def op_named(facts: Facts, name: str, path: str, link: str = "") -> Op | None:
     """The op of `TADD`, `pto.tadd` or `comm::TGATHER`. A link, or else the page, settles the namespace."""
     found = re.fullmatch(r"((?:\w+::)*)(?:\w+\.)?(\w+)(?:\(\))?", name)
-    known = facts.get(_BY_KEY).get(loose(found[2])) if found else None
+    known = facts.get(BY_LOOSE_NAME).get(loose(found[2])) if found else None
     if not found or not known:
         return None
     near = posixpath.normpath(posixpath.join(posixpath.dirname(path), link)) if link else path

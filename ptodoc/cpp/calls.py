@@ -6,7 +6,7 @@ from typing import Literal
 
 from ptodoc.cpp.code import Code
 from ptodoc.cpp.declarations import Locate, kind_of
-from ptodoc.cpp.libclang import KEYWORD, LITERAL
+from ptodoc.cpp.libclang import IDENTIFIER, KEYWORD, LITERAL
 from ptodoc.model.settings.api import ApiSettings
 from ptodoc.model.snippet import Argument, Call
 
@@ -27,14 +27,16 @@ class Calls:
         self, wanted: Callable[[str], bool], setting: Literal["fence", "cell", "sentence"]
     ) -> Iterator[Call]:
         code = self.code
-        for at, word in enumerate(code.words):
-            if not code.is_name(at):
+        names = [at for at, token in enumerate(code.tokens) if token.kind == IDENTIFIER]
+        noted = 0  # declarations are read only as far as a call needs them
+        for index, at in enumerate(names):
+            if not wanted(code.words[at]):
                 continue
-            opener = code.after(at + 1) if code.word(at + 1) == "<" else at + 1
-            start = self._name_start(at)
-            if not (wanted(word) and code.word(opener) == "(" and opener in code.closer):
-                self._remember(at)
-            elif self._is_call(start, opener):
+            start, opener = self._name_start(at), code.after(at + 1) if code.word(at + 1) == "<" else at + 1
+            if code.word(opener) == "(" and opener in code.closer and self._is_call(start, opener):
+                for earlier in names[noted:index]:
+                    self._remember(earlier)
+                noted = index + 1
                 yield self._call(start, at, opener, setting)
 
     def _is_call(self, start: int, opener: int) -> bool:

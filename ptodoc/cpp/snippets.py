@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from ptodoc.cpp.calls import Calls
@@ -10,7 +10,7 @@ from ptodoc.cpp.code import Code, without_directives
 from ptodoc.cpp.declarations import Declarations, Locate
 from ptodoc.cpp.libclang import tokenize
 from ptodoc.cpp.macros import expand
-from ptodoc.model.api import MACROS, OP_NAMES
+from ptodoc.model.api import MACROS, OP_NAMES, Macro
 from ptodoc.model.cues import CPP_LANGUAGES, sentence_around, wrong_lines
 from ptodoc.model.facts import Sources
 from ptodoc.model.page import PAGE, Fence, Page, Passage, Span, Table
@@ -25,6 +25,12 @@ def read_snippets(sources: Sources, path: str) -> Snippets:
     return _Reader(sources, sources.get(PAGE, path)).read()
 
 
+@lru_cache(maxsize=512)
+def _lexed(text: str) -> Code:
+    """Twins, and the pages of a family, share most of their code."""
+    return Code(without_directives(text, tokenize(text)))
+
+
 class _Reader:
     def __init__(self, sources: Sources, page: Page) -> None:
         self.sources = sources
@@ -35,24 +41,34 @@ class _Reader:
     def ops(self) -> frozenset[str]:
         return frozenset(self.sources.get(OP_NAMES))
 
+    @cached_property
+    def macros(self) -> dict[str, Macro]:
+        return self.sources.get(MACROS)
+
     def wanted(self, name: str) -> bool:
-        return name in self.ops or (bool(self.api.op_names) and name.isupper() and len(name) > 3)
+        return name in self.ops or (bool(self.api.op_names) and name.isupper() and len(name) > 2)
 
     def mentions_op(self, text: str) -> bool:
         return "(" in text and any(map(self.wanted, _APPLIED.findall(text)))
+
+    def shows_ops(self, fence: Fence) -> bool:
+        """The macro gives away C++ in a fence that names no language."""
+        marked = bool(self.api.macro) and self.api.macro in fence.body.text
+        if fence.language in CPP_LANGUAGES:
+            return marked or self.mentions_op(fence.body.text)
+        return marked and not fence.language
 
     def read(self) -> Snippets:
         shown: list[Shown] = []
         calls: list[Call] = []
         for block in self.page.blocks:
-            if isinstance(block, Fence) and block.language in CPP_LANGUAGES:
+            if isinstance(block, Fence) and self.shows_ops(block):
                 body = block.body
-                if (self.api.macro and self.api.macro in body.text) or self.mentions_op(body.text):
-                    code, locate = self.code(body.text), self.locator(body, 0)
-                    shown += self.declarations(body, code, locate)
-                    calls += Calls(body.text, code, locate, self.api).scan(self.wanted, "fence")
+                code, locate = self.code(body.text), self.locator(body, 0)
+                shown += self.declarations(body, code, locate)
+                calls += Calls(body.text, code, locate, self.api).scan(self.wanted, "fence")
         for block, passage in self.page.prose():
-            for span in passage.of("code"):
+            for span in passage.of("code") if "(" in passage.text else ():
                 if self.mentions_op(span.value):
                     calls += self.inline_calls(passage, span, isinstance(block, Table))
         if not shown and not calls:
@@ -66,11 +82,10 @@ class _Reader:
         )
 
     def code(self, text: str) -> Code:
-        macros = self.sources.get(MACROS)
-        tokens = list(without_directives(text, tokenize(text)))
-        if any(name in text for name in macros):
-            tokens = expand(tokens, lambda token: macros.get(token.text))
-        return Code(tokens)
+        code = _lexed(text)
+        if self.macros.keys().isdisjoint(code.words):
+            return code
+        return Code(expand(code.tokens, lambda token: self.macros.get(token.text)))
 
     def locator(self, passage: Passage, origin: int) -> Locate:
         limit = len(passage.text)
@@ -92,12 +107,11 @@ class _Reader:
                 )
 
     def inline_calls(self, passage: Passage, span: Span, in_table: bool) -> Iterator[Call]:
+        if _FORMULA.match(span.value):
+            result = span.value.partition("=")[0].split()[-1]
+            if self.api.kind_named(result) != "event":
+                return
         sentence = re.sub(r"`[^`]*`", "", sentence_around(passage, span.start))
-        if (
-            _FORMULA.match(span.value)
-            and self.api.kind_named(span.value.partition("=")[0].split()[-1]) != "event"
-        ):
-            return
         if not says(self.api.absent_cues, sentence) and not says(self.api.wrong_cues, sentence):
             setting: Literal["cell", "sentence"] = "cell" if in_table and not sentence else "sentence"
             calls = Calls(span.value, self.code(span.value), self.locator(passage, span.start), self.api)

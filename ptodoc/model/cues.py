@@ -11,6 +11,7 @@ CPP_LANGUAGES = frozenset({"cpp", "c++", "cxx", "cc", "hpp", "c", "h"})
 
 _SENTENCE_END = re.compile(r"[。！？；]|[.!?;](?=\s|$)")
 _HIDDEN = re.compile(r"<!--.*?-->", re.DOTALL)
+_CODE = re.compile(r"`[^`\n]*`")
 _COMMENT = re.compile(r"(?://|/\*)(.*)")
 
 
@@ -18,9 +19,8 @@ def sentence_around(passage: Passage, offset: int) -> str:
     """Only the near part of it: a very long line must not be read once for each thing in it."""
     first = max(0, offset - 300)
     text = _HIDDEN.sub(lambda found: " " * len(found[0]), passage.text[first : offset + 300])
-    ends = [
-        found.end() for found in _SENTENCE_END.finditer(re.sub(r"`[^`\n]*`", lambda m: "_" * len(m[0]), text))
-    ]
+    prose = _CODE.sub(lambda found: "_" * len(found[0]), text)
+    ends = [found.end() for found in _SENTENCE_END.finditer(prose)]
     start = max((end for end in ends if end <= offset - first), default=0)
     return " ".join(text[start : min((end for end in ends if end > offset - first), default=None)].split())
 
@@ -28,16 +28,20 @@ def sentence_around(passage: Passage, offset: int) -> str:
 def wrong_lines(page: Page, settings: ApiSettings) -> set[int]:
     """The lines of fences that are labelled as wrong, by their heading, their lead-in or a comment."""
     lines: set[int] = set()
-    lead = heading = ""
-    for block in page.blocks:
+    heading = ""
+    for before, block in zip((None, *page.blocks), page.blocks, strict=False):
         if isinstance(block, Fence):
+            lead = (
+                sentence_around(before.body, len(before.body.text) - 1)
+                if isinstance(before, Paragraph)
+                else ""
+            )
             if any(says(settings.wrong_cues, label) for label in (heading, lead, block.info)):
                 lines.update(range(block.line, block.end_line + 1))
-            else:
+            elif _COMMENT.search(block.body.text):
                 lines.update(_commented_as_wrong(block.body, settings))
         if isinstance(block, Heading):
             heading = block.body.text
-        lead = sentence_around(block.body, len(block.body.text) - 1) if isinstance(block, Paragraph) else ""
     return lines
 
 

@@ -62,3 +62,5 @@ IR_FORMS: Fact[tuple[IrForm, ...]] = Fact("markdown.assembly:read_forms", tuple[
 
 # Whether any header of the library has a function, macro or type of this name.
 IN_LIBRARY: Fact[bool] = Fact("cpp.library:has_name", bool)
+# By header: the names in its code that take arguments or template arguments.
+APPLIED_IN: Fact[tuple[str, ...]] = Fact("cpp.library:applied_in", tuple[str, ...])

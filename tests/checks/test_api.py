@@ -92,9 +92,9 @@ def test_defaults_heads_and_kinds_count(review):
         DROP_SLOT.replace("GlobalData", "Tile"),
     ]
     assert [message.partition("this: ")[2] for message in review(fence("\n".join(wrong)))] == [
-        "the operand `int count = 2` is `int count = 1` in the header",
+        "the operand `int count = 2` is `int count = 1` in the nearest overload",
         "the template parameter `Mode How` is missing",
-        "the operand `Tile& slot` is `GlobalData& slot` in the header",
+        "the operand `Tile& slot` is `GlobalData& slot` in the nearest overload",
     ]
 
 
@@ -142,6 +142,7 @@ def test_a_missing_overload_is_added_inside_its_container(review, library):
         fence("TSCALE_IMPL(dst, src);\nother::TSCALE(dst);\nqueue.TSCALE(dst);\nTORCH_CHECK(ok, 1);"),
         fence("PTO_INST void TMINE(Tile& dst) {}\nvoid f() { TMINE(dst); }"),
         "```python\nTSCALE(dst)\n```\n",
+        fence("TCOMPUTE(dst, src);\nTOP(dst, src);\nVSCALED(a, b);\nTRY(load());"),
     ],
 )
 def test_calls_that_are_no_fault(review, text):
@@ -152,6 +153,7 @@ def test_calls_that_are_no_fault(review, text):
     ("text", "expected"),
     [
         ("Use `TSCALE(dst, src, scalar, src1)`.", "1: TSCALE takes 3 operands, this call passes 4"),
+        ("`TSCALE(dst, src)` is a no-op here.", "1: TSCALE takes 3 operands, this call passes 2"),
         ("用 `TSCALE(dst, src)`。", "1: TSCALE takes 3 operands, this call passes 2"),
         ("`TSCALE(dst, src0, src1)`", "1: `scalar` of TSCALE is a scalar, this call passes `src1`"),
         (
@@ -196,12 +198,49 @@ def test_an_unknown_name_gets_a_suggestion_and_hides_no_overload(library):
         ("`TNEW` is not declared in `ops.hpp` yet.", []),
         (
             "<!-- ptodoc: planned --> Declared in `ops.hpp`:",
-            ["undeclared-op 6: TNEW is said to be declared in ops.hpp, and is not"],
+            ["undeclared-op 6: this shows TNEW from ops.hpp, which has no such op"],
         ),
     ],
 )
 def test_a_planned_op_may_show_a_signature_but_not_claim_the_header(review, lead, expected):
     assert review(f"# TNEW\n\n{lead}\n\n" + fence("PTO_INST void TNEW(Tile& dst);"), "TNEW.md") == expected
+
+
+@pytest.mark.parametrize("name", ["TSACLE", "TSCALE_V2", "TDRP", "TDROP2"])
+def test_a_slip_is_known_without_telling_operands(review, name):
+    assert review(fence(f"{name}(a, b);")) == [f"undeclared-op 2: {name} is not declared in the API headers"]
+
+
+def test_a_fence_without_a_language_is_read_if_it_has_the_macro(review):
+    wrong = SCALE.replace("RecordEvent", "void")
+    expected = "signature-mismatch 3: TSCALE is not declared like this: it returns `RecordEvent`, not `void`"
+    assert review(f"```\n{wrong}\n```\n") == [expected]
+
+
+def test_an_op_that_left_the_header_is_not_excused_by_a_copy_or_a_caller(review, library):
+    gone = "PTO_INST void TGONE(Tile& dst);"
+    config = 'extends = "pto"\napi.headers = ["ops.hpp"]\napi.targets.model.headers = ["copy.hpp"]\n'
+    library.write({"ptodoc.toml": config, "copy.hpp": gone})
+    assert review("`TGONE(dst)`") == ["undeclared-op 1: TGONE is not declared in the API headers"]
+    library.write({"user.hpp": "void f(Tile& t) { TGONE(t); }"})
+    expected = "undeclared-op 4: this shows TGONE from ops.hpp, which has no such op"
+    assert review(f"Declared in `ops.hpp`:\n\n{fence(gone)}") == [expected]
+
+
+def test_a_wrong_declaration_is_not_held_to_a_namesake(review, library):
+    far = "template <typename T> PTO_INST void TSCALE(T& group, int root);"
+    library.write({"ops.hpp": f"{HEADER}namespace pto::far {{ {far} }}"})
+    assert review(fence(far)) == []
+    (message,) = review(fence(far.replace("int root", "long root")))
+    assert "TileSrc& src" in message
+
+
+def test_the_outputs_document_only_the_operands_that_they_are_about(review):
+    page = f"{fence(SCALE)}\n## Inputs\n\n- `scalar` is a factor.\n\n## Outputs\n\n"
+    assert review(page + "`dst` and `src` are swapped.", "TSCALE.md") == []
+    assert review(page + "`dst` holds `src`, scaled.", "TSCALE.md") == [
+        "operand-table 8: the operands listed for TSCALE lack `src`"
+    ]
 
 
 def test_a_bare_claim_speaks_of_the_op_in_the_title(review):

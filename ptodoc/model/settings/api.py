@@ -1,6 +1,7 @@
 """`[api]`: where the ops are declared, and how pages speak of them."""
 
 import re
+from functools import lru_cache
 
 from ptodoc.model.settings.section import Patterns, Regex, Section, says
 
@@ -27,6 +28,7 @@ class ApiSettings(Section, frozen=True):
     scratch_names: Regex = ""  # operands that assembly forms and operand lists may leave out
     op_pages: Patterns = ()
     op_names: Regex = ""  # what a name must look like to be taken for an op that the headers lack
+    placeholder_names: Regex = ""  # names that stand for any op
     ir_prefix: str = ""  # before an op's lower-case name in assembly
     ir_event: str = ""  # the result type that every assembly form of an op with a result must show
     operand_headings: tuple[Regex, ...] = ()
@@ -36,7 +38,7 @@ class ApiSettings(Section, frozen=True):
     declared_cues: tuple[Regex, ...] = ()  # a sentence says where its page's op is declared
 
     def kind_named(self, name: str) -> str:
-        return next((kind for kind, pattern in self.kinds.items() if says((pattern,), name)), "")
+        return _kind_named(tuple(self.kinds.items()), name)
 
     @property
     def target_names(self) -> list[str]:
@@ -56,3 +58,11 @@ class ApiSettings(Section, frozen=True):
 
     def is_data(self, name: str) -> bool:
         return bool(self.data_names and says((self.data_names,), name))
+
+    def is_placeholder(self, name: str) -> bool:
+        return bool(self.placeholder_names and re.fullmatch(self.placeholder_names, name, re.IGNORECASE))
+
+
+@lru_cache(maxsize=4096)
+def _kind_named(kinds: tuple[tuple[str, str], ...], name: str) -> str:
+    return next((kind for kind, pattern in kinds if says((pattern,), name)), "")

@@ -80,7 +80,7 @@ class ListReader:
         layout = says(self.cues.any_layout, text[:_NEAR])
         if not (runs or layout) or says(self.cues.aside, "\n".join(context[-2:])):
             return
-        around = next(filter(None, map(self._targets, reversed(context))), ())
+        around = self._innermost_targets(context)
         if layout and not says((*self.cues.aside, *self.cues.denials), text):
             at = passage.place(self.path, *layout.span())
             yield Claim("open", self._targets(text) or around, {COLUMN_MAJOR: at}, at)
@@ -122,12 +122,12 @@ class ListReader:
         """Whether the text holds little but names of targets."""
         if self._targets(text):
             text = re.sub(r"[(（].*?[)）]|(?<![a-z])(?:Atlas|Ascend)|\S*系列产品", "", text)
-        return len(re.findall(r"[a-z]{4,}|[一-鿿]{3,}", text, re.IGNORECASE)) <= bool(self._targets(text))
+        return len(re.findall(r"[A-Za-z]{4,}|[^\W\0-\x7f]{3,}", text)) <= bool(self._targets(text))
 
     def table(self, table: Table, context: Sequence[str]) -> Iterator[Claim]:
         if says(self.cues.aside, "\n".join(context[-2:])):
             return
-        around = next(filter(None, map(self._targets, reversed(context))), ())
+        around = self._innermost_targets(context)
         columns = [(head, self._targets(head.text), self._only_types(head)) for head in table.header[1:]]
         for first, *cells in table.rows:
             row = (first, self._targets(first.text), self._only_types(first))
@@ -184,13 +184,10 @@ class ListReader:
     def _targets(self, text: str) -> tuple[str, ...]:
         return tuple(name for name, target in self.settings.api.targets.items() if says(target.names, text))
 
-    def _claim(
-        self,
-        kind: Kind,
-        targets: tuple[str, ...],
-        passage: Passage,
-        run: Sequence[Mention],
-    ) -> Claim:
+    def _innermost_targets(self, context: Sequence[str]) -> tuple[str, ...]:
+        return next(filter(None, map(self._targets, reversed(context))), ())
+
+    def _claim(self, kind: Kind, targets: tuple[str, ...], passage: Passage, run: Sequence[Mention]) -> Claim:
         firsts = {mention.dtype: mention for mention in reversed(run)}
         dtypes = {
             m.dtype: passage.place(self.path, m.start, m.end)

@@ -15,7 +15,6 @@ from ptodoc.model.settings.section import says
 
 _Said = Literal["implemented", "missing"]
 _REMARK = re.compile(r"\s*[(（][^()（）]*[)）]$")
-_CHINESE = re.compile("[\u4e00-\u9fff]")
 
 
 def row_op(facts: Facts, path: str, row: tuple[Passage, ...]) -> Op | None:
@@ -100,9 +99,8 @@ class _Words:
             cells = Counter(plain(cell.text) for row in self.table.rows for cell in row)
             used = [word for word, _ in cells.most_common() if word.casefold() in self.meaning]
             kinds = [_script(word) for word in used] or ["latin"]
-            script = (
-                "chinese" if _CHINESE.search(self.table.body.text) and "symbol" not in kinds else kinds[0]
-            )
+            is_chinese = _script(self.table.body.text) == "chinese" and "symbol" not in kinds
+            script = "chinese" if is_chinese else kinds[0]
             own = (word for word in used if self.meaning[word.casefold()] == said)
             alike = (word for word in self.known[said] if _script(word) == script)
             self._usual[said] = next(own, "") or next(alike, "")
@@ -110,4 +108,6 @@ class _Words:
 
 
 def _script(word: str) -> str:
-    return "chinese" if _CHINESE.search(word) else "latin" if word.isascii() else "symbol"
+    if word.isascii():
+        return "latin"
+    return "chinese" if any("\u4e00" <= letter <= "\u9fff" for letter in word) else "symbol"

@@ -23,6 +23,7 @@ from ptodoc.model.failure import Failure, suggestion
 
 _FOR_SERIALIZATION = 0x10
 _SECONDS = 300
+_END = "ptodoc reached the end"
 
 # An error in a template's body is silently dropped, with whatever its statement would have instantiated.
 # Parsing each body when it is first used brings the error to the units that it concerns, at twice the cost.
@@ -54,11 +55,18 @@ def read_library(sources: Sources, target: str) -> Library:
         paths = [libclang.project_path(sources, name) for name in build.included]
         contents = _digest(layer.identity, paths, [_digest(sources.read(path)) for path in paths])
         lazy = bool(build.complaints)
-        broken = next(iter(layer.build(libclang.SKIP_BODIES).complaints), None) if lazy else None
+        broken = _declaration_error(layer) if lazy else None
         if lazy:
             layer.build(flags=[_LAZILY])
         layer.seal(contents)
     return Library(contents, lazy, broken, prelude.without_unbalanced(sources, paths) if broken else "")
+
+
+def _declaration_error(layer: "_Layer") -> Complaint | None:
+    """A body that never closes is skipped in silence, with all that follows it. So the end must speak up."""
+    complaints = layer.build(libclang.SKIP_BODIES, last=f'\nstatic_assert(false, "{_END}");').complaints
+    first = next(iter(complaints), Complaint("a function's body never closes", 0, 0, None, False))
+    return None if _END in first.message else first
 
 
 def unusable(sources: Sources, target: str) -> str:
@@ -132,10 +140,10 @@ class _Layer:
         with open(self._seal, "wb") as file:
             file.write(self._stamp(contents))
 
-    def build(self, options: int = 0, flags: Sequence[str] = ()) -> Result:
+    def build(self, options: int = 0, flags: Sequence[str] = (), last: str = "") -> Result:
         partial = f"{self.path}.{os.getpid()}.cache"
         job = Job(
-            self.code,
+            self.code + last,
             ["-xc++-header", *self.beneath, *flags],
             name=f"ptodoc-{self.identity}.h",
             options=options | _FOR_SERIALIZATION | libclang.KEEP_GOING,

@@ -36,7 +36,10 @@ def operand_tables(facts: Facts, path: str) -> Iterator[Finding]:
             variants = [
                 o for name in dict.fromkeys(shown) for v in facts.get(OPS_NAMED, name) for o in v.overloads
             ]
-            yield from _Comparison(op, variants, listed, _mentioned(page, api), api).findings()
+            has_outputs = any(
+                isinstance(b, Heading) and says(api.output_headings, b.body.text) for b in page.blocks
+            )
+            yield from _Comparison(op, variants, listed, _mentioned(page, api), has_outputs, api).findings()
 
 
 def _listed(page: Page, op: Op, api: ApiSettings) -> Iterator[_Listed]:
@@ -94,6 +97,7 @@ class _Comparison:
         variants: Sequence[Overload],
         listed: list[_Listed],
         mentioned: set[str],
+        has_outputs: bool,
         api: ApiSettings,
     ) -> None:
         self.op = op
@@ -102,6 +106,8 @@ class _Comparison:
         self.mentioned = mentioned | {loose(entry.name) for entry in listed}
         self.api = api
         self.strangers = [entry for entry in self.listed if self._is_strange(entry.name)]
+        # The first operand is the result. An outputs section shows it apart, and so do lists by role.
+        self.result_apart = has_outputs or bool(self.strangers)
 
     def findings(self) -> Iterator[Finding]:
         nearest = min(self.op.overloads, key=lambda overload: len(self._lacking(overload)))
@@ -137,8 +143,8 @@ class _Comparison:
 
     def _lacking(self, overload: Overload) -> list[Parameter]:
         needed = [o for o in overload.operands if o.required and loose(o.name) not in self.mentioned]
-        # The first operand is the result, which assembly and most lists show apart.
-        return [operand for operand in self._pair_off(needed)[1] if operand is not overload.operands[0]]
+        left = self._pair_off(needed)[1]
+        return [operand for operand in left if not (self.result_apart and operand is overload.operands[0])]
 
     def _pair_off(self, operands: Sequence[Parameter]) -> tuple[list[_Listed], list[Parameter]]:
         """What is left of both once each strange name has taken an operand that it can stand for."""

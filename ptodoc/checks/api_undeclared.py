@@ -18,6 +18,7 @@ from ptodoc.model.settings.section import says
 from ptodoc.model.snippet import APPLIED_IN, IN_LIBRARY, SNIPPETS, Call
 
 _HEADER = re.compile(r"[\w./-]+\.(?:h|hh|hpp|hxx|cuh)\b")
+_DISTINCTIVE = 7  # letters: a name this long is not nearly an op's by chance
 _PLANNED = re.compile(r"ptodoc:\s*planned\b(.*)", re.IGNORECASE)
 
 
@@ -59,20 +60,19 @@ def _passes_for_op(facts: Facts, call: Call) -> bool:
         return False
     has_data = any(api.is_data(a.text) or a.kind in set(api.kinds) - {"scalar"} for a in call.arguments)
     signs = has_data + api.looks_like_op(call.name) + (call.setting == "cell")
-    return signs > 1 or (signs == 1 and _is_slip(call.name, facts.get(OP_NAMES)))
+    if signs > 1:
+        return True
+    name, ops = call.name, facts.get(OP_NAMES)
+    if not signs:
+        return len(name) >= _DISTINCTIVE and _is_slip(name, ops)
+    has_suffix = any(name.startswith(f"{op}_") for op in ops)
+    return has_suffix or _is_slip(name, ops) or bool(suggestion(name, ops, closeness=0.85))
 
 
 def _is_slip(name: str, ops: Sequence[str]) -> bool:
-    """An op's name with a suffix, or with one letter added, dropped, changed or out of place.
-
-    Another first letter more often marks another family of names.
-    """
-    near = [op for op in ops if abs(len(op) - len(name)) <= 2]
-    return (
-        any(name.startswith(f"{op}_") for op in ops)
-        or any(_cut_once(name) & _cut_once(op) for op in near if op[0] == name[0])
-        or bool(suggestion(name, near, closeness=0.85))
-    )
+    """One letter added, dropped, changed or out of place. But another first one marks another family."""
+    near = (op for op in ops if op[0] == name[0] and abs(len(op) - len(name)) <= 1)
+    return any(_cut_once(name) & _cut_once(op) for op in near)
 
 
 def _cut_once(word: str) -> set[str]:

@@ -255,6 +255,7 @@ def test_a_bare_claim_speaks_of_the_op_in_the_title(review):
         (["%input", "factor"], []),
         (["dst", "src", "src1", "scalar"], ["operand-table 12: TSCALE has no operand `src1`"]),
         (["dst", "src", "src1"], ["operand-table 12: TSCALE has no operand `src1`"]),
+        (["src", "scalar"], ["operand-table 10: the operands listed for TSCALE lack `dst`"]),
         (["dst", "src"], ["operand-table 10: the operands listed for TSCALE lack `scalar`"]),
     ],
 )

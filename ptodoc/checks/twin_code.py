@@ -14,12 +14,12 @@ CHINESE = re.compile("[\u3400-\u9fff]")
 
 _TO_ASCII = {0xFF01 + i: 0x21 + i for i in range(94)} | str.maketrans("、。“”‘’【】×", ",.\"\"''[]x")
 _SLASHES = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
-_TOKEN = r""""(?:[^"\\\n]|\\.)*"|\d+|\w+|\S"""
+_TOKEN = r""""(?:[^"\\\n]|\\.)*"|\.\.\.|\d+|\w+|\S"""
 # Comments and docstrings match outside the group, and so leave no token.
 _LEXERS = {
     "slashes": re.compile(rf"{_SLASHES}|({_TOKEN})"),
     "hash": re.compile(rf"""#.*|\"\"\"(?s:.*?)\"\"\"|'''(?s:.*?)'''|('[^'\n]*'|{_TOKEN})"""),
-    "either": re.compile(rf"(?<!:){_SLASHES}|(?<!\S)(?:#(?![A-Za-z])|;[ ;]).*|({_TOKEN})"),
+    "either": re.compile(rf"(?<!:){_SLASHES}|(?<!\S)(?:#(?![A-Za-z])|;[ ;]|-- ).*|({_TOKEN})"),
 }
 _LANGUAGES = {
     "slashes": "cpp c++ cxx cc hpp c h cuda rust java go js ts tablegen",
@@ -29,7 +29,8 @@ _LEXER_OF = {language: lexer for lexer, languages in _LANGUAGES.items() for lang
 _PICTURES = frozenset({"mermaid", "plantuml", "dot", "graphviz", "markdown", "md", "math", "latex"})
 _DRAWING = re.compile("[\u2190-\u21ff\u2500-\u25ff]|[+|]--|--[+>]")
 _LAYOUT = frozenset("{};\\")
-_ENGLISH = frozenset({"the", "of", "each"})  # in a formula, words that stand for what the twin spells out
+_PLAIN = frozenset({"", "text", "txt"})
+_PHRASE = re.compile(r"(?<![\w%.!])[a-z]{2,} [a-z]{2,}(?![\w(])| \([a-z][a-z ]+\)")
 _MAX_TOKENS = 1500  # of the differing middle; beyond it, only the first difference is found
 
 
@@ -73,12 +74,26 @@ def differences(english: Code, chinese: Code, parity: ParitySettings) -> Iterato
         beside = there if j < end_j else (chinese.extent(max(0, j - 1), j)[0], there[1])
         if (
             not _LAYOUT.issuperset(left[i:end_i] + right[j:end_j])
-            and (english.fence.language in _LEXER_OF or _ENGLISH.isdisjoint(left[i:end_i]))
+            and not _is_elided(left[i:end_i], right[j:end_j])
+            and not _is_wording(english, left[i:end_i], english.lines_around(*here))
             and not _are_messages(left[i:end_i], right[j:end_j])
             and not chinese.has_placeholder(*beside)
             and not _names_twins(english.lines_around(*here), chinese.lines_around(*there), parity)
         ):
             yield english.fence.body.part(*here), chinese.fence.body.part(*there)
+
+
+def _is_elided(english: list[str], chinese: list[str]) -> bool:
+    """`...` in place of something. In place of nothing, it is a parameter pack that one twin lost."""
+    return bool(english and chinese) and ["..."] in (english, chinese)
+
+
+def _is_wording(english: Code, changed: list[str], lines: str) -> bool:
+    """A plain fence may explain a formula in words, which the twin is free to put otherwise."""
+    has_words = any(token.isalpha() and token.islower() for token in changed)
+    return (
+        english.fence.language in _PLAIN and has_words and "\n" not in lines and bool(_PHRASE.search(lines))
+    )
 
 
 def _are_messages(english: list[str], chinese: list[str]) -> bool:

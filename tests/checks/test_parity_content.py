@@ -52,6 +52,8 @@ def table(*rows):
         (table("Sum | `f` `a, b`", "Sum | `f` `c, d`"), table("和 | `f` `c, d`", "和 | `f` `a, b`")),
         (table("`%s0` | `ptr`", "`%s1` | `ptr`", "`%s2` | `ptr`"), table("`%s0..%s2` | `ptr`")),
         (table("`p.a` | 1", "`p.b` | 1", "`p.c` | 1"), table("`p.a` | 1", "`p.b` / `c` | 1")),
+        (fence("text", "n = 9 - 8 (reserved)\nst %a  -- store"), fence("text", "n = 9 - 8\nst %a")),
+        (fence("python", "d = s[r : r + d.rows]"), fence("python", "d = s[r : ...]")),
         (fence("text", "n = sum of the cols"), fence("text", "n = a + b")),
     ],
 )
@@ -73,6 +75,7 @@ def test_translation_is_not_drift(project, english, chinese):
         ),
         ("There are 204 ops.", "共203个算子。", ("facts", "zh", 1)),
         ("Call `f(a, b)`.", "调用 `f(a, b, c)`。", ("facts", "zh", 1)),
+        (fence("cpp", "void f(Events&... e);"), fence("cpp", "void f(Events& e);"), ("facts", "zh", 2)),
         ("7 or 10, by default 10.", "7 或 13，默认为 10。", ("facts", "zh", 1)),
         ("From fp16 to fp32.", "从 fp16 到 fp16。", ("facts", "zh", 1)),
         ("$$\nn = 4 \\times 64\n$$", "$$\nn = 4 \\times 32\n$$", ("facts", "zh", 1)),

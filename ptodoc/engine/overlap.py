@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from ptodoc.model.finding import Finding
 from ptodoc.model.rule import Rule
 
+_ENCODING = "text/encoding"
+
 
 def said_once(findings: Sequence[Finding], rules: Mapping[str, Rule]) -> Iterator[Finding]:
     taken = {(finding.rule, finding.place.path, finding.place.line) for finding in findings}
@@ -14,8 +16,12 @@ def said_once(findings: Sequence[Finding], rules: Mapping[str, Rule]) -> Iterato
         if finding.edits and rules[finding.rule].covers
         for line in _lines(finding)
     }
+    # Every other byte of UTF-16 reads as NUL, so nothing else that is said about such a page holds.
+    garbled = {f.place.path for f in findings if f.rule == _ENCODING and f.excerpt.count("\0") > 1}
     for finding in findings:
         rule, path = rules[finding.rule], finding.place.path
+        if finding.rule != _ENCODING and garbled & {path, *(note.place.path for note in finding.related)}:
+            continue
         yields = any((other, path, line) in taken for other in rule.yields_to for line in _lines(finding))
         if not yields and (rule.covers or (path, finding.place.line) not in rewritten):
             yield finding

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from ptodoc.engine import git
 from ptodoc.engine.files import ALL_FILES
+from ptodoc.engine.names import as_text, on_disk
 from ptodoc.model.facts import Sources
 from ptodoc.model.failure import Failure
 
@@ -46,9 +47,15 @@ def _export_submodule(checkout: str, commit: str, target: str) -> None:
 
 
 def _create(path: str, data: bytes) -> None:
-    # Two names may be one file where letter case does not count.
-    with contextlib.suppress(FileExistsError), open(path, "xb") as file:
-        file.write(data)
+    try:
+        # Two names may be one file where letter case does not count.
+        with contextlib.suppress(FileExistsError), open(path, "xb") as file:
+            file.write(data)
+    except OSError as error:
+        raise Failure(
+            f"cannot unpack a revision in {tempfile.gettempdir()}: {error.strerror}",
+            "Make room there, or set TMPDIR to another folder.",
+        ) from error
 
 
 def renames(before: Sources, after: Sources) -> dict[str, str]:
@@ -62,8 +69,10 @@ def renames(before: Sources, after: Sources) -> dict[str, str]:
             for path in paths:
                 with contextlib.suppress(Failure):  # too large to check, and so without findings
                     data = sources.read(path).replace(b"\r\n", b"\n")
-                    os.makedirs(os.path.dirname(copy := os.path.join(folder, side, path)), exist_ok=True)
+                    os.makedirs(
+                        os.path.dirname(copy := os.path.join(folder, side, on_disk(path))), exist_ok=True
+                    )
                     _create(copy, data)
         options = ("--no-index", "--find-renames", "-l0", "--diff-filter=R", "--name-status", "-z")
-        fields = git.run(folder, "diff", *options, "a", "b").split("\0")
+        fields = as_text(git.run(folder, "diff", *options, "a", "b")).split("\0")
     return {source[2:]: target[2:] for source, target in zip(fields[1::3], fields[2::3], strict=True)}

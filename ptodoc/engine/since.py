@@ -1,6 +1,5 @@
 """`check --since`: both revisions are checked whole, because an edit breaks pages that it does not touch."""
 
-import difflib
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -21,6 +20,7 @@ from ptodoc.engine.identity import (
     same_line,
     same_message,
 )
+from ptodoc.engine.lines import LineMatcher
 from ptodoc.engine.project import WorkTree
 from ptodoc.engine.revision import renames
 from ptodoc.engine.store import Store
@@ -77,7 +77,7 @@ def _old_lines_first(
     @cache
     def kept_lines(path: str) -> set[int]:
         old, new = base.text(origins.get(path, path)), now.text(path)
-        blocks = difflib.SequenceMatcher(None, old.split("\n"), new.split("\n")).get_matching_blocks()
+        blocks = LineMatcher(old.split("\n"), new.split("\n")).get_matching_blocks()
         return {block.b + offset + 1 for block in blocks for offset in range(block.size)}
 
     def is_added_copy(finding: Finding) -> bool:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 
 from msgspec import Struct
-from pathspec import GitIgnoreSpec
 
 from ptodoc.engine.edits import apply_edits
 from ptodoc.engine.write import Change
@@ -11,12 +10,14 @@ from ptodoc.generate import layout, pages
 from ptodoc.generate.adoption import adopt
 from ptodoc.generate.parts import render_part
 from ptodoc.generate.regions import Standing, read_regions
+from ptodoc.model import patterns
 from ptodoc.model.api import Op
 from ptodoc.model.compiler import ASSEMBLER, NO_INTRINSICS
 from ptodoc.model.dtype import NO_COMPILER, PROBES
 from ptodoc.model.facts import Sources
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Edit, Note, Place
+from ptodoc.model.page import TEXT
 from ptodoc.model.region import COMPILED_PART, PARTS_OF_THE_PROJECT, RENDERED
 
 
@@ -42,6 +43,9 @@ class Plan:
             self._reference()
         self._status_matrix()
         for path, edits in self._edits.items():
+            if sources.get(TEXT, path).first_bad_byte is not None:
+                self.problems.append(Note(Place(path), "this page is not UTF-8, and was left: convert it"))
+                continue
             old = sources.read(path)
             self.changes.append(Change(path, old, apply_edits(old, ((edit,) for edit in edits))[0]))
         self.changes.sort(key=lambda change: change.path)
@@ -117,7 +121,7 @@ class Plan:
         problem = ""
         if taken or self.sources.kind(path) != "missing":
             problem = "something else is there"
-        elif not GitIgnoreSpec.from_lines(settings.pages).match_file(path):
+        elif not patterns.configured(settings.pages).match_file(path):
             problem = "`pages` does not cover that path"
         if problem:
             self.problems.append(Note(Place(path), f"the page of {subject} belongs here, but {problem}"))

@@ -5,7 +5,7 @@ from functools import cache
 
 from markdown_it import MarkdownIt
 from markdown_it.parser_block import RuleFuncBlockType
-from markdown_it.rules_block import StateBlock, lheading, reference
+from markdown_it.rules_block import StateBlock, hr, lheading, reference
 
 MAX_NESTING = 100
 
@@ -40,6 +40,7 @@ def parser() -> MarkdownIt:
     md.block.ruler.before("code", "front_matter", _front_matter)
     md.block.ruler.after("fence", "container", _container, {"alt": interrupts})
     md.block.ruler.after("fence", "opaque", _opaque, {"alt": interrupts})
+    md.block.ruler.at("hr", _ruler, {"alt": interrupts})
     md.block.ruler.at("lheading", _underlined)
     md.block.ruler.at("reference", _reference)
     md.block.ruler.after("heading", "rows", _table, {"alt": ["paragraph", "reference"]})
@@ -65,6 +66,11 @@ def _dispatcher(rules: list[RuleFuncBlockType], names: dict[RuleFuncBlockType, s
         return False
 
     return dispatch
+
+
+def _ruler(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """The rule would walk a long line of `- - -` once for each list that it opens."""
+    return not _line(state, start).rstrip("*-_ \t") and hr(state, start, end, silent)
 
 
 def _underlined(state: StateBlock, start: int, end: int, silent: bool) -> bool:

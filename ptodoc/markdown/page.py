@@ -25,8 +25,11 @@ def parse_page(path: str, text: str) -> Page:
     env: EnvType = {}
     # A second byte-order mark is a finding of its own, and must not hide the title as well.
     tokens = parser().parse(text.lstrip("\ufeff"), env)
-    if any(token.level >= MAX_NESTING - 1 for token in tokens):
-        raise Failure(f"{path} nests blocks too deeply to read", "Flatten it, or add it to `exclude`.")
+    if deep := next((token.map for token in tokens if token.level >= MAX_NESTING - 1 and token.map), None):
+        raise Failure(
+            f"{path}:{deep[0] + 1}: blocks nest too deeply to read",
+            "Flatten them, or add the page to `exclude`.",
+        )
     return Page(path, tuple(_Reader(text.replace("\0", "\ufffd").split("\n"), env).blocks(tokens)))
 
 

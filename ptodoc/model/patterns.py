@@ -23,14 +23,15 @@ def ignore_file(lines: Iterable[str]) -> "GitIgnoreSpec":
 def _spec(lines: Iterable[str], lenient: bool) -> "GitIgnoreSpec":
     from pathspec import GitIgnoreSpec
 
-    patterns = []
+    valid = []
     for line in lines:
         try:
-            patterns += GitIgnoreSpec.from_lines([line]).patterns
+            GitIgnoreSpec.from_lines([line])
+            valid.append(line)
         except (ValueError, re.error) as error:
             if not lenient:
                 raise Failure(
                     f"`{line}` in the configuration is not a valid pattern",
                     "Write it as a line of .gitignore, with `/` between folders.",
                 ) from error
-    return GitIgnoreSpec(patterns)
+    return GitIgnoreSpec.from_lines(valid)

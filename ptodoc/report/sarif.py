@@ -1,11 +1,13 @@
 """SARIF 2.1.0, for code scanning and editors."""
 
+import os
 import re
 from importlib.metadata import version
 from urllib.parse import quote
 
 from ptodoc.engine.catalogue import read_entries
 from ptodoc.engine.identity import fingerprints
+from ptodoc.engine.names import on_disk
 from ptodoc.model.finding import Finding, Place, Report, Skipped
 from ptodoc.model.rule import Entry
 from ptodoc.report.terminal import json_line, printable
@@ -67,7 +69,7 @@ def _location(place: Place) -> Object:
     region = {"startLine": place.line, "startColumn": place.column}
     if place.end_line:
         region |= {"endLine": place.end_line, "endColumn": place.end_column}
-    artifact = {"uri": quote(place.path), "uriBaseId": "%SRCROOT%"}
+    artifact = {"uri": quote(os.fsencode(on_disk(place.path))), "uriBaseId": "%SRCROOT%"}
     return {"physicalLocation": {"artifactLocation": artifact, "region": region}}
 
 

@@ -5,9 +5,12 @@ import sys
 import click
 
 from ptodoc.cli.options import open_project, project_options
+from ptodoc.engine.tree import digest
 from ptodoc.engine.write import write
 from ptodoc.model.finding import Note, Place
 from ptodoc.report.terminal import counted, printable
+
+_CHANGED = "it changed meanwhile, and was left: run again"
 
 
 @click.command()
@@ -36,6 +39,10 @@ def generate(
     project = open_project(root, sources, not no_cache, jobs or 0)
     with project.facts() as facts:
         plan = Plan(facts, Options(force, adopt, not no_compile))
+    # Edits that were worked out for one text must not be applied to a later one.
+    outrun = [c for c in plan.changes if c.old is not None and digest(c.old) != facts.tree.digest(c.path)]
+    plan.changes = [change for change in plan.changes if change not in outrun]
+    plan.problems += [Note(Place(change.path), _CHANGED) for change in outrun]
     dry, done = check or diff, 0
     for change in plan.changes:
         if diff:
@@ -46,7 +53,7 @@ def generate(
             click.echo(f"{'wrote' if change.old is None else 'updated'} {printable(change.path)}")
             done += 1
         else:
-            plan.problems.append(Note(Place(change.path), "it changed meanwhile, and was left: run again"))
+            plan.problems.append(Note(Place(change.path), _CHANGED))
     remarks = [
         *(f"not adopted: {note.place}: {note.message}" for note in plan.unadopted),
         *(f"skipped: {reason}" for reason in plan.skipped),

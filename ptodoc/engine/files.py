@@ -1,7 +1,9 @@
 """Which files belong to the project."""
 
+import os
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from ptodoc.engine.tree import decode
 from ptodoc.model import patterns
@@ -17,17 +19,20 @@ if TYPE_CHECKING:
 ALL_FILES: Fact[tuple[str, ...]] = Fact("engine.files:all_files", tuple[str, ...])
 MAX_FOLDER_DEPTH = 100
 
-_PRIVATE_IGNORES = ".git/info/exclude"
+
+class _Ignores(NamedTuple):
+    """An ignore file, and what turns a path from the root into one from that file's folder."""
+
+    above: str
+    skip: int
+    spec: "GitIgnoreSpec"
 
 
 def all_files(store: "Store") -> tuple[str, ...]:
     """Reads .gitignore itself, so that a tree needs neither git nor its `.git`."""
     excluded = patterns.configured(store.settings.exclude).match_file
 
-    def ignored_by(path: str) -> "GitIgnoreSpec":
-        return patterns.ignore_file(store.text(path).split("\n"))
-
-    def walk(folder: str, ignores: list[tuple[int, "GitIgnoreSpec"]]) -> Iterator[str]:
+    def walk(folder: str, ignores: list[_Ignores]) -> Iterator[str]:
         if folder.count("/") >= MAX_FOLDER_DEPTH:
             raise Failure(f"{folder} is more than {MAX_FOLDER_DEPTH} folders deep", "Add it to `exclude`.")
         listing = store.listing(folder)
@@ -36,19 +41,43 @@ def all_files(store: "Store") -> tuple[str, ...]:
             return  # another repository, a virtual environment or build output
         prefix = f"{folder}/" if folder else ""
         if listing.get(".gitignore") == "file":
-            ignores = [(len(prefix), ignored_by(prefix + ".gitignore")), *ignores]
+            ignores = [_Ignores("", len(prefix), _spec(store, prefix + ".gitignore")), *ignores]
         for name, kind in listing.items():
             path = prefix + name + ("/" if kind == "folder" else "")
-            verdicts = (spec.check_file(path[skip:]).include for skip, spec in ignores)
-            ignored = next((verdict for verdict in verdicts if verdict is not None), False)
             # What a link points to is either checked under its own name or not the project's.
-            if name == ".git" or kind == "link" or ignored or excluded(path):
+            if name == ".git" or kind == "link" or _is_ignored(path, ignores) or excluded(path):
                 continue
             yield from walk(prefix + name, ignores) if kind == "folder" else (path,)
 
-    # By its stamp, because listing `.git` would change the cache with every git command.
-    private = [(0, ignored_by(_PRIVATE_IGNORES))] if store.stamp(_PRIVATE_IGNORES) else []
-    return tuple(sorted(walk("", private)))
+    return tuple(sorted(walk("", _outer_ignores(store))))
+
+
+def _outer_ignores(store: "Store") -> list[_Ignores]:
+    """Those of the repository around the root, nearest first. None count if they ignore the root."""
+    root = Path(store.root)
+    top = top_of(root)
+    files = [(folder, folder / ".gitignore") for folder in root.parents if folder.is_relative_to(top)]
+    ignores = [
+        _Ignores("" if folder == root else f"{root.relative_to(folder).as_posix()}/", 0, _spec(store, name))
+        for folder, file in [*files, (top, top / ".git/info/exclude")]
+        # By its stamp, because listing `.git` would change the cache with every git command.
+        if store.stamp(name := os.path.relpath(file, root))
+    ]
+    return [] if top != root and _is_ignored("", ignores) else ignores
+
+
+def top_of(root: Path) -> Path:
+    """The top of the repository around the root, or else the root."""
+    return next((above for above in (root, *root.parents) if (above / ".git").exists()), root)
+
+
+def _spec(store: "Store", path: str) -> "GitIgnoreSpec":
+    return patterns.ignore_file(store.text(path).split("\n"))
+
+
+def _is_ignored(path: str, ignores: list[_Ignores]) -> bool:
+    verdicts = (spec.check_file(above + path[skip:]).include for above, skip, spec in ignores)
+    return next((verdict for verdict in verdicts if verdict is not None), False)
 
 
 def matching(sources: Sources, lines: str) -> tuple[str, ...]:

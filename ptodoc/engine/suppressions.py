@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from msgspec import Struct
 
@@ -21,6 +22,7 @@ _COMMENT = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _CONFIGURATIONS = ("ptodoc.toml", "pyproject.toml")
+_MOST_STACKED = 50  # comments above one block, or a page of nothing else would take quadratic time
 _WHOLE_PAGE = 0  # in place of a line
 
 
@@ -52,7 +54,8 @@ def _reach(blocks: Sequence[Block], at: int, comment: Place) -> tuple[int, int]:
         return blocks[at].line, blocks[at].end_line
     depth = blocks[at].depth
     rest = (blocks[index] for index in range(at + 1, len(blocks)))
-    opener = next((b for b in rest if not (isinstance(b, Verbatim) and b.kind == "comment")), blocks[at])
+    near = islice(rest, _MOST_STACKED)
+    opener = next((b for b in near if not (isinstance(b, Verbatim) and b.kind == "comment")), blocks[at])
     last = opener.end_line
     is_title = isinstance(opener, Paragraph) and opener.role == "title"
     for block in rest:

@@ -57,8 +57,8 @@ def survey(project: Project) -> Survey:
         pages = tuple(path for path in pages if path not in history and not _up_to(path, _VENDORED))
         headers = facts.files(_HEADERS)
     found = Survey(
-        ["*.md", *(f"!/{path}" for path in history)],
-        [f"/{folder}/" for folder in sorted(vendored)],
+        ["*.md", *(f"!/{_literal(path)}" for path in history)],
+        [f"/{_literal(folder)}/" for folder in sorted(vendored)],
         _twin_folders(pages),
         _twin_suffixes(pages),
     )
@@ -70,6 +70,11 @@ def survey(project: Project) -> Survey:
     parity = replace(project.settings.parity, suffixes=tuple(found.suffixes))
     with replace(project, settings=replace(project.settings, api=api, parity=parity)).facts() as facts:
         return _with_api(replace(found, include=include), facts, pages)
+
+
+def _literal(path: str) -> str:
+    """As a pattern that matches this path alone."""
+    return re.sub(r"[\\*?\[\]]", r"\\\g<0>", path)
 
 
 def _up_to(path: str, names: Sequence[str]) -> str:
@@ -116,7 +121,7 @@ def _with_api(found: Survey, facts: Sources, pages: Sequence[str]) -> Survey:
         found,
         headers=sorted({overload.place.path for overload in marked}),
         macro=macro,
-        op_pages=sorted(posixpath.join("/", folder, "*.md") for folder in folders),
+        op_pages=sorted(posixpath.join("/", _literal(folder), "*.md") for folder in folders),
     )
 
 

@@ -11,8 +11,8 @@ from markdown_it.utils import EnvType
 from ptodoc.markdown.dialect import parser
 from ptodoc.model.page import Span
 
-# An escape, a code span, or backticks that open none.
-LITERAL = r"\\[^(]|(?P<ticks>`+)(?!`)(?P<code>.+?)(?<!`)(?P=ticks)(?!`)|`+"
+# An escape, a code span, or backticks that open none. Each length of run may cost one search to the end.
+LITERAL = r"\\[^(]|(?P<ticks>`{1,16})(?!`)(?P<code>.+?)(?<!`)(?P=ticks)(?!`)|`+"
 
 _OPENER = re.compile(
     LITERAL
@@ -30,6 +30,11 @@ _ANY_OPENER = re.compile(r"[`<$\\{\[]")
 _ATTRIBUTE = re.compile(r"""\s(href|src|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE)
 
 
+def plain_spaces(code: str) -> str:
+    """Pasted code has no-break and full-width spaces, which a lexer takes for tokens."""
+    return code.replace("\xa0", " ").replace("\u3000", " ")
+
+
 def spans_of(text: str, env: EnvType) -> tuple[Span, ...]:
     return tuple(_scan(text, 0, len(text), env)) if _ANY_OPENER.search(text) else ()
 
@@ -42,7 +47,7 @@ def _scan(text: str, at: int, end: int, env: EnvType) -> Iterator[Span]:
             case "code":
                 code = found["code"].strip()
                 start = found.start("code") + found["code"].find(code)
-                yield Span("code", start, start + len(code), code)
+                yield Span("code", start, start + len(code), plain_spaces(code))
             case "comment":
                 yield Span("comment", found.start(), at, found["comment"])
             case "math":

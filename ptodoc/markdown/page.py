@@ -8,7 +8,7 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
 from ptodoc.markdown.dialect import MAX_NESTING, parser
-from ptodoc.markdown.inlines import LITERAL, spans_of
+from ptodoc.markdown.inlines import LITERAL, plain_spaces, spans_of
 from ptodoc.model.facts import Sources
 from ptodoc.model.failure import Failure
 from ptodoc.model.page import Block, Fence, Heading, Page, Paragraph, Passage, Span, Table, Verbatim
@@ -67,6 +67,7 @@ class _Reader:
                 language = _LANGUAGE.match(token.info)
                 name = language[1].lower() if language else ""
                 body = self.passage(text.removesuffix("\n"), line + 1)
+                body = Passage(plain_spaces(body.text), body.line, body.columns)
                 return Fence(
                     line, end, body, depth, name, token.info.strip(), end > line + rows, token.markup
                 )

@@ -5,14 +5,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from ptodoc.engine.files import top_of
 from ptodoc.model.finding import Note, Place, Report
 
 
 def path_from_top(root: str) -> str:
     """The root's path in its repository: "." at the top, or where there is none."""
-    folder = Path(root)
-    top = next((above for above in (folder, *folder.parents) if (above / ".git").exists()), folder)
-    return folder.relative_to(top).as_posix()
+    return Path(root).relative_to(top_of(Path(root))).as_posix()
 
 
 def from_top(report: Report, root: str) -> Report:

@@ -141,8 +141,13 @@ class _Comparison:
             return False
         return all(loose(o.name) != loose(name) for overload in self.overloads for o in overload.operands)
 
+    def _is_mentioned(self, operand: Parameter) -> bool:
+        """An enum's type names it as well."""
+        names = (operand.name, operand.type[-1]) if operand.kind == "enum" else (operand.name,)
+        return not self.mentioned.isdisjoint(map(loose, names))
+
     def _lacking(self, overload: Overload) -> list[Parameter]:
-        needed = [o for o in overload.operands if o.required and loose(o.name) not in self.mentioned]
+        needed = [o for o in overload.operands if o.required and not self._is_mentioned(o)]
         left = self._pair_off(needed)[1]
         return [operand for operand in left if not (self.result_apart and operand is overload.operands[0])]
 

@@ -82,6 +82,8 @@ class Declarations:
         kept = [index for index in kept if code.words[index] != self.settings.macro]
         while len(kept) > 1 and code.words[kept[-1]] == "::":  # a qualified name
             namespace, kept = "::".join(filter(None, [code.words[kept[-2]], namespace])), kept[:-2]
+        while len(kept) > 1 and self._is_unknown_specifier(*kept[:2]):
+            del kept[0]
         if not kept:
             return None
         operands = [self._parameter(*item) for item in code.items(name + 1) if code.slice(*item) != ("void",)]
@@ -139,6 +141,11 @@ class Declarations:
             return False
         before, after = [code.words[index] for index in kept], code.word(code.after(at + 1))
         return after.isidentifier() and (before or [after]) == [self.settings.macro]
+
+    def _is_unknown_specifier(self, at: int, following: int) -> bool:
+        """A macro before the return type, as in `INTERNAL void`: no type starts with two names."""
+        word = self.code.words[following]
+        return self.code.is_name(at) and word.isidentifier() and word not in ("const", "volatile")
 
     def _tail(self, at: int, constraints: list[Tokens]) -> tuple[int, list[int]]:
         """Where the declarator ends, and its trailing return type."""

@@ -89,7 +89,9 @@ class _Prober:
                 passing = [name for name, verdict in row.dtypes.items() if verdict != "rejected"]
                 if len(passing) > 2 or passing == list(self.types)[:2]:
                     return row
-                narrow.append((len(passing), row))
+                # A type list is one assertion. A second one is about an operand that the recipe got wrong.
+                if len({note.place for name, note in row.assertions.items() if name in row.dtypes}) <= 1:
+                    narrow.append((len(passing), row))
         most = max((count for count, _ in narrow), default=0)
         return _agreed([row for count, row in narrow if count == most])
 

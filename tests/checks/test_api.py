@@ -235,6 +235,12 @@ def test_a_wrong_declaration_is_not_held_to_a_namesake(review, library):
     assert "TileSrc& src" in message
 
 
+def test_an_enum_operand_may_go_by_its_type(review, library):
+    shown = "PTO_INST void TPICK(Tile& dst, Mode how);"
+    library.write({"ops.hpp": f"enum class Mode {{ Up }};\n{shown}"})
+    assert review(f"{fence(shown)}\n## Inputs\n\n- `dst` is filled as `mode` says.", "TPICK.md") == []
+
+
 def test_the_outputs_document_only_the_operands_that_they_are_about(review):
     page = f"{fence(SCALE)}\n## Inputs\n\n- `scalar` is a factor.\n\n## Outputs\n\n"
     assert review(page + "`dst` and `src` are swapped.", "TSCALE.md") == []

@@ -69,6 +69,7 @@ def shape(overload):
             (["typename T"], ["void_t<T>", "A<T> and B<T>", "Tiled<T>"], "void", ["const T& t"]),
         ),
         ('#define Since(v)\nSince("2") PTO_INST Since("3") void TOP(int n);', ([], [], "void", ["int n"])),
+        ("PTO_INST DEVICE __fast__ Done const& TOP();", ([], [], "Done const&", [])),
         ("PTO_INST void TOP(void);", ([], [], "void", [])),
     ],
 )

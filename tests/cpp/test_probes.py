@@ -102,6 +102,11 @@ def test_a_later_recipe_is_used_when_the_first_does_not_fit(probe):
     assert brief(probe(body)["npu"]) == "aara"
 
 
+def test_a_type_that_passes_by_luck_condemns_no_other(probe):
+    body = "static_assert(among<T, float, int16_t>);\nstatic_assert(among<typename TileD::T, int16_t>);"
+    assert probe(body) == {}
+
+
 def test_overloads_that_differ_leave_the_type_unknown(probe):
     other = "template <class TileS> OP void TOP(TileS& src) { only_float<typename TileS::T>(); }\n"
     assert brief(probe("static_assert(among<T, float, int32_t>);", other)["npu"]) == "aurr"

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from ptodoc.checks.op_pages import OP_PAGES, loose, stem, title_word
+from ptodoc.checks.op_pages import IS_OP_PAGE, loose, stem, title_word
 from ptodoc.model.api import OP_NAMES, OPS_NAMED, SUBJECTS, Overload
 from ptodoc.model.cues import sentence_around
 from ptodoc.model.facts import Facts
@@ -43,7 +43,7 @@ def undeclared(facts: Facts, path: str) -> Iterator[Finding]:
             if finding := _false_claim(facts, claim, name, under.get(name)):
                 reported.add(name)
                 yield finding
-    on_op_page = bool(api.op_pages) and path in facts.get(OP_PAGES)
+    on_op_page = bool(api.op_pages) and facts.get(IS_OP_PAGE, path)
     names = [(o.name, o.place) for o in shown if (o.marked and on_op_page) or api.looks_like_op(o.name)]
     names += [(call.name, call.place) for call in snippets.calls if _passes_for_op(facts, call)]
     for name, place in names:

@@ -147,7 +147,7 @@ def page_examples(facts: Facts, path: str) -> PageExamples:
         if word not in known
     ]
     complete = {f.line for f in fences if any(True for _ in library_includes(f.body.text, facts))}
-    wrong = wrong_lines(page, api) if complete else set()
+    wrong = wrong_lines(page, api, sorted(complete)) if complete else set()
     op = next(iter(facts.get(SUBJECTS, path)), None) if complete else None
     examples, left_out = [], 0
     defined: set[str] = set()

@@ -10,6 +10,8 @@ from ptodoc.model.page import PAGE, Page
 
 BY_LOOSE_NAME: Fact[dict[str, str]] = Fact("checks.op_pages:names_by_key", dict[str, str])
 OP_PAGES: Fact[dict[str, None]] = Fact("checks.op_pages:op_page_paths", dict[str, None])
+# A slice of it, so that adding a page does not make the checks of all the others run again.
+IS_OP_PAGE: Fact[bool] = Fact("checks.op_pages:is_op_page", bool)
 
 
 @lru_cache(maxsize=4096)
@@ -26,6 +28,10 @@ def op_page_paths(facts: Facts) -> dict[str, None]:
     return dict.fromkeys(facts.files(facts.settings.api.op_pages or facts.settings.pages))
 
 
+def is_op_page(facts: Facts, path: str) -> bool:
+    return path in facts.get(OP_PAGES)
+
+
 def stem(facts: Facts, path: str) -> str:
     name = posixpath.splitext(posixpath.basename(path))[0]
     suffix = next((s for s in facts.settings.parity.suffixes if name.lower().endswith(s.lower())), "")
@@ -39,7 +45,7 @@ def title_word(page: Page) -> str:
 
 
 def subjects(facts: Facts, path: str) -> tuple[Op, ...]:
-    if not facts.settings.api.headers or path not in facts.get(OP_PAGES):
+    if not facts.settings.api.headers or not facts.get(IS_OP_PAGE, path):
         return ()
     known = facts.get(BY_LOOSE_NAME)
     name = known.get(loose(stem(facts, path))) or known.get(loose(title_word(facts.get(PAGE, path))))

@@ -32,8 +32,10 @@ class Calls:
         for index, at in enumerate(names):
             if not wanted(code.words[at]):
                 continue
-            start, opener = self._name_start(at), code.after(at + 1) if code.word(at + 1) == "<" else at + 1
-            if code.word(opener) == "(" and opener in code.closer and self._is_call(start, opener):
+            opener = code.after(at + 1) if code.word(at + 1) == "<" else at + 1
+            if code.word(opener) != "(" or opener not in code.closer:
+                continue
+            if self._is_call(start := self._name_start(at), opener):
                 for earlier in names[noted:index]:
                     self._remember(earlier)
                 noted = index + 1

@@ -152,13 +152,23 @@ class _Layer:
         )
         build = run(self.sources, job, _SECONDS)
         if build is None:
-            raise Failure(f"clang gave up on {self.title}", "Check `api.standard`, or pass --no-compile.")
+            remedy = "Check `api.standard` and that the cache's disk is not full, or pass --no-compile."
+            raise Failure(f"clang gave up on {self.title}", remedy)
         os.replace(partial, self.path)
         return build
 
     def _stamp(self, contents: str) -> bytes:
         files = [*self.beneath[1:], self.path]
-        return _digest(contents, files, list(map(_checksum, files))).encode()
+        # clang refuses a layer whose base was written anew, even with the same bytes.
+        times = list(map(_written_at, self.beneath[1:]))
+        return _digest(contents, files, list(map(_checksum, files)), times).encode()
+
+
+def _written_at(path: str) -> int | None:
+    try:
+        return os.stat(path).st_mtime_ns
+    except OSError:
+        return None
 
 
 def _checksum(path: str) -> int | None:

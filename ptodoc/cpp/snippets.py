@@ -73,7 +73,8 @@ class _Reader:
                     calls += self.inline_calls(passage, span, isinstance(block, Table))
         if not shown and not calls:
             return Snippets((), ())
-        wrong = wrong_lines(self.page, self.api)
+        places = (*(s.overload.place for s in shown), *(call.place for call in calls))
+        wrong = wrong_lines(self.page, self.api, sorted(place.line for place in places))
         own = {s.overload.name for s in shown if s.has_body and not s.overload.marked}
         own |= {s.overload.name for s in shown if s.has_body} - self.ops
         return Snippets(

@@ -1,7 +1,8 @@
 """What the words around a piece of code say about it."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 
 from ptodoc.model.page import Fence, Heading, Page, Paragraph, Passage
 from ptodoc.model.settings.api import ApiSettings
@@ -25,12 +26,18 @@ def sentence_around(passage: Passage, offset: int) -> str:
     return " ".join(text[start : min((end for end in ends if end > offset - first), default=None)].split())
 
 
-def wrong_lines(page: Page, settings: ApiSettings) -> set[int]:
-    """The lines of fences that are labelled as wrong, by their heading, their lead-in or a comment."""
+def wrong_lines(page: Page, settings: ApiSettings, of_interest: Sequence[int] = ()) -> set[int]:
+    """The lines of fences that are labelled as wrong, by their heading, their lead-in or a comment.
+
+    Given sorted lines `of_interest`, only the fences that hold one are looked at.
+    """
     lines: set[int] = set()
     heading = ""
     for before, block in zip((None, *page.blocks), page.blocks, strict=False):
         if isinstance(block, Fence):
+            held = bisect_right(of_interest, block.end_line) - bisect_left(of_interest, block.line)
+            if of_interest and not held:
+                continue
             lead = (
                 sentence_around(before.body, len(before.body.text) - 1)
                 if isinstance(before, Paragraph)

@@ -233,6 +233,13 @@ def test_results_do_not_depend_on_order_jobs_or_the_cache(library, tmp_path):
     )
 
 
+def test_a_precompiled_header_is_not_left_on_a_base_that_was_made_again(library, tmp_path):
+    assert said(library.write({"a.md": fence(GOOD)})) == {}
+    base = min((tmp_path / "cache").glob("*.pch.cache"), key=lambda path: path.stat().st_mtime_ns)
+    os.utime(base, (1, 1))
+    assert said(library.write({"b.md": fence(GOOD.replace("f(", "g("))})) == {}
+
+
 def test_headers_that_do_not_compile_skip_the_rule(library):
     library.write({"include/lib/ops.hpp": "#include <not/here.h>\n" + HEADER, "a.md": fence(BAD)})
     report = library.report("--select", RULE)

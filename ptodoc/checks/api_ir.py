@@ -62,7 +62,9 @@ def _against_intrinsic(form: IrForm, op: Op, api: ApiSettings) -> str:
     most = max(len(each) + overload.explicit for each, overload in zip(operands, op.overloads, strict=True))
     if count < fewest or count > most + (form.style == "SSA"):
         limit = f"at least {fewest}" if count < fewest else f"at most {most}"
-        return f"this {form.style} form has {count} operands and results, and {op.name} takes {limit}"
+        message = f"this {form.style} form has {count} operands and results, and {op.name} takes {limit}"
+        has_scratch = any(map(api.is_scratch, form.values))
+        return f"scratch space aside, {message}" if has_scratch else message
     return ""
 
 

@@ -37,6 +37,8 @@ def sentence_claims(
             about = None
             continue
         runs = list(target_lists(facts.settings, clause[0]))
+        if not (runs or label or has_pronoun):
+            continue
         text = clause[0]
         for run in reversed(runs):
             text = f"{text[: run.start]}{{targets}}{text[run.end :]}"

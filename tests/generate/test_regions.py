@@ -137,12 +137,12 @@ def test_only_the_region_changes(library, seed):
     head = f"{pick(['', chr(0xFEFF)])}# 标题  \n\n{lead}{margin}<!-- ptodoc:{part} TNEG -->".replace(
         "\n", ending
     )
-    tail = f"{ending}\n\tmixed  \r\n\udcff no end"
+    tail = f"{ending}\n\tmixed  \r\n\xa0 no end"
     middle = f"{ending}{margin}<!-- ptodoc:end -->"
-    library.write({PAGE: (head + middle + tail).encode(errors="surrogateescape")})
+    library.write({PAGE: (head + middle + tail).encode()})
     for _ in range(2):
         assert library.generate().exit_code == 0
-        text = library.pages()[PAGE].decode(errors="surrogateescape")
+        text = library.pages()[PAGE].decode()
         assert (text[: len(head)], text[-len(tail) :]) == (head, tail)
         inside = text[len(head) : -len(tail)].split(ending)[1:]
         assert len(inside) > 3

@@ -6,6 +6,8 @@
   language: python
   pass_filenames: false
   always_run: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: "3.2.0"
 - id: ptodoc-full
   name: ptodoc (with compiling)
   description: Check the docs against the source, compile the examples and probe element types.
@@ -13,3 +15,5 @@
   language: python
   pass_filenames: false
   always_run: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: "3.2.0"

@@ -1,5 +1,6 @@
 """Whatever goes wrong, each file is wholly old or wholly new, and the message says what happened."""
 
+import contextlib
 import os
 import random
 import resource
@@ -70,6 +71,25 @@ def test_an_interruption_leaves_nothing_behind(untidy, number, word):
     assert (process.returncode, contents(untidy)) == (128 + number, before)
 
 
+def test_workers_end_with_a_killed_parent(project):
+    project.write({f"{number}.md": "# A\n" for number in range(20)})
+    script = """
+import os
+from ptodoc.cli.main import main
+from ptodoc.engine import store
+store._WORTH_FORKING = 0
+store.Store.adopt = lambda self, gain: os.kill(os.getpid(), 9)
+main()
+"""
+    process = start(project, "check", "--jobs", "2", python=("-c", script), start_new_session=True)
+    try:
+        process.communicate(timeout=20)  # until the last worker has closed the pipes
+    finally:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+    assert process.returncode == -signal.SIGKILL
+
+
 def full_disk():
     resource.setrlimit(resource.RLIMIT_FSIZE, (16, 16))
 
@@ -77,9 +97,7 @@ def full_disk():
 @pytest.mark.parametrize("command", WRITERS, ids=lambda command: command[0])
 def test_a_full_disk_changes_nothing(untidy, command):
     before = contents(untidy)
-    result = untidy.spawn(
-        *command, "--jobs", "1", preexec_fn=full_disk, env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
-    )
+    result = untidy.spawn(*command, preexec_fn=full_disk, env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"})
     assert (bool(result.returncode), "cannot write" in result.stderr) == (True, True)
     assert contents(untidy) == before
 

@@ -103,7 +103,7 @@ def test_headers_may_use_all_of_cpp(project, declaration):
     assert project.findings("api") == [("api/bad-call", "ADD.md", 9)]
 
 
-@pytest.mark.parametrize("name", NAMES, ids=ascii)
+@pytest.mark.parametrize("name", [*NAMES, NOT_UTF8], ids=ascii)
 def test_any_name_is_checked_patched_fixed_and_recorded(project, name):
     path = f"{name}/{name}.md"
     project.write({path: UNTIDY})
@@ -142,7 +142,9 @@ def test_upper_case_endings_are_pages(project):
     assert project.findings("text,link") == [("text/trailing-space", "A.MD", 1), ("link/broken", "b.md", 1)]
 
 
-@pytest.mark.parametrize("extra", [{}, {"PYTHONIOENCODING": "ascii"}])
+@pytest.mark.parametrize(
+    "extra", [{}, {"PYTHONIOENCODING": "ascii"}, {"PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}]
+)
 def test_the_locale_changes_nothing(project, extra):
     project.write({"中文.md": "# 中 \n\n[a](中文.md#中) [b](没有.md)\n"})
     expected = project.run("check").stdout

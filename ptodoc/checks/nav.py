@@ -4,11 +4,10 @@ import posixpath
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from pathspec import GitIgnoreSpec
-
 from ptodoc.checks.link_targets import in_site, is_local
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place, Skipped
+from ptodoc.model.patterns import ignore_file
 from ptodoc.model.site import NAV, SITE, Site
 from ptodoc.model.twins import english_path, twin_of
 
@@ -28,7 +27,7 @@ def nav(facts: Facts) -> Iterator[Finding | Skipped]:
         listed |= {target for target, _ in found}
         if all(kind == "missing" for _, kind in found):
             yield Finding("link/nav", place, f"the nav lists {entry}, but there is no such page")
-    unlisted = GitIgnoreSpec.from_lines(listing.unlisted)
+    unlisted = ignore_file(listing.unlisted)
     for page in filter(site.holds, facts.files(facts.settings.pages)):
         # The i18n plugin lists a translation wherever the nav lists its twin.
         english = english_path(facts.settings.parity, page) if site.translated else page

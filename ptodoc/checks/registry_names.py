@@ -17,6 +17,7 @@ from ptodoc.model.settings.section import says
 _RULE = "registry/unknown-op"
 _NEAR = 12  # code spans
 _DOTTED = re.compile(r"(?<![\w./%@$\\-])[a-z]\w*(?:\.[A-Za-z_]\w*)+(?:/[a-z_]\w*(?![\w.]))*", re.ASCII)
+_MAX_DEPTH = 8  # of a namespace
 _SHORTHAND = ("*", "{", "<", "[_", "…", "...", "/", "-")
 _NOT_CODE = re.compile(r"#.*|\"[^\"\n]*\"|'[^'\n]*'")
 # Names that are listed together, each perhaps with a gloss in brackets.
@@ -74,7 +75,9 @@ def _unknown(
     for found in _DOTTED.finditer(text, start, end):
         dotted, *others = found[0].split("/")
         parts = dotted.split(".")
-        depth = next((n for n in range(len(parts) - 1, 0, -1) if ".".join(parts[:n]) in spaces), 0)
+        depth = next(
+            (n for n in range(min(len(parts) - 1, _MAX_DEPTH), 0, -1) if ".".join(parts[:n]) in spaces), 0
+        )
         if not depth:
             continue
         space, at = ".".join(parts[:depth]), found.start()

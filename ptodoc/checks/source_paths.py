@@ -11,6 +11,7 @@ from ptodoc.model.cues import sentence_around
 from ptodoc.model.facts import Fact, Facts
 from ptodoc.model.finding import Finding
 from ptodoc.model.page import PAGE, TEXT, Block, Passage, Table
+from ptodoc.model.patterns import ignore_file
 from ptodoc.model.settings.section import says
 
 # By name: the files and folders that have it.
@@ -116,9 +117,7 @@ def is_built(facts: Facts, named: str) -> bool:
 
 @lru_cache(maxsize=1)
 def _ignored(patterns: str) -> Callable[[str], bool]:
-    from pathspec import GitIgnoreSpec  # slow to import, and most pages never need it
-
-    return GitIgnoreSpec.from_lines(patterns.split("\n")).match_file
+    return ignore_file(patterns.split("\n")).match_file
 
 
 def _namesake(facts: Facts, named: str) -> str:

@@ -53,8 +53,11 @@ def _own_table(root: str) -> tuple[str, Table] | None:
     if os.path.exists(path):
         return path, _read(path)
     path = os.path.join(root, "pyproject.toml")
-    if os.path.exists(path) and (table := _read(path).get("tool", {}).get("ptodoc")) is not None:
-        return path, table
+    match _read(path) if os.path.exists(path) else {}:
+        case {"tool": {"ptodoc": dict(table)}}:
+            return path, table
+        case {"tool": {"ptodoc": _}}:
+            raise Failure(f"{path}: `tool.ptodoc` is not a table", "Put the settings under `[tool.ptodoc]`.")
     return None
 
 

@@ -12,6 +12,7 @@ from ptodoc.model.facts import Fact, Facts, Sources
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Report, Skipped
 from ptodoc.model.rule import RULES
+from ptodoc.model.settings import Settings
 
 STALE = "parity/stale"  # the one rule that compares two revisions
 
@@ -35,6 +36,8 @@ def check(project: Project, request: Request) -> Report:
 
 def check_facts(facts: Sources, request: Request) -> Report:
     runnable, skipped = _select(facts, request)
+    if facts.settings.pages != Settings().pages and not facts.files(facts.settings.pages):
+        raise Failure(f"`pages` matches no file in {facts.root}", "Check --root, `pages` and `exclude`.")
     selection = ",".join(name for name in runnable if name != STALE)
     recorded = request.baseline and baseline.exists(facts)
     if request.since:

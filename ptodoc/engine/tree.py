@@ -10,6 +10,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from ptodoc.engine.names import as_text, on_disk
 from ptodoc.model.facts import PathKind
 from ptodoc.model.failure import Failure
 
@@ -113,7 +114,7 @@ class Tree:
         return "folder" if os.path.isdir(real) else "file" if os.path.isfile(real) else "missing"
 
     def _locate(self, path: str) -> str:
-        return path if os.path.isabs(path) else f"{self.root}/{path}"
+        return path if os.path.isabs(path) else f"{self.root}/{on_disk(path)}"
 
     def stamp(self, path: str) -> Stamp | None:
         try:
@@ -142,7 +143,7 @@ class Tree:
     def _scan(self, folder: str) -> Listing:
         try:
             with os.scandir(self._locate(folder)) as entries:
-                found = {entry.name: _entry_kind(entry) for entry in entries}
+                found = {as_text(entry.name): _entry_kind(entry) for entry in entries}
         except (FileNotFoundError, NotADirectoryError):
             return {}
         except OSError as error:

@@ -1,6 +1,7 @@
 """Spreads requests over forked processes, which inherit every fact derived so far."""
 
 import multiprocessing
+import os
 import signal
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -23,7 +24,10 @@ def derive_in_workers(store: Store, requests: Sequence[str]) -> None:
     jobs = min(store.jobs, len(requests))
     size = -(-len(requests) // (jobs * _SHARES_PER_WORKER))
     shares = [requests[start : start + size] for start in range(0, len(requests), size)]
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start, (store,))
+    try:
+        pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start, (store, os.getpid()))
+    except (OSError, NotImplementedError):  # some containers have no /dev/shm for its semaphores
+        return
     try:
         for done, gain in enumerate(pool.map(_derive, shares), 1):
             store.adopt(msgspec.msgpack.decode(gain, type=Gain))
@@ -34,12 +38,16 @@ def derive_in_workers(store: Store, requests: Sequence[str]) -> None:
         pool.shutdown(cancel_futures=True)
 
 
-def _start(store: Store) -> None:
+def _start(store: Store, parent: int) -> None:
     global _store
     _store = store
     store.jobs = 1
     store.progress = lambda done, total: None
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # the parent says what happened
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, signal.SIG_DFL)  # the parent says what happened
+    # A pool's workers outlive a killed parent, and would hold its caller's pipes open for ever.
+    signal.signal(signal.SIGALRM, lambda number, frame: os.getppid() == parent or os._exit(1))
+    signal.setitimer(signal.ITIMER_REAL, 0.5, 0.5)
 
 
 def _derive(requests: Sequence[str]) -> bytes:

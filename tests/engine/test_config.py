@@ -14,6 +14,7 @@ from ptodoc.engine.config_errors import validate
         ('pages = []\n[api]\nheader = ["a"]\n', "ptodoc.toml:3: unknown key `api.header`", "`headers`?"),
         ('\n[api]\nheaders = "a"\n', "ptodoc.toml:3: `api.headers` has the wrong value", "type"),
         ("api.wrong-cues = ['(']\n", "ptodoc.toml:1: `(` is not a regular expression", "Escape"),
+        ('pages = ["nowhere/*.md"]\n', "`pages` matches no file", "--root"),
         ("pages = [\n", "ptodoc.toml: ", "valid TOML"),
         ('extends = "pto_isa"\n', "no preset `pto_isa`", "`pto-isa`?"),
         ('extends = "ptodoc.toml"\n', "goes round in a circle", "Remove"),

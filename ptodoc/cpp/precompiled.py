@@ -118,6 +118,7 @@ class _Layer:
             if seal != self._stamp(contents):
                 self.build(options, flags)
                 self.seal(contents)
+            os.utime(self._seal)  # so that another run does not evict it while it is in use
         return ["-include-pch", self.path]
 
     @contextlib.contextmanager

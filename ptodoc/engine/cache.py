@@ -65,7 +65,6 @@ class Values:
             file.write(data)
             file.flush()
             offset = file.tell() - len(data)
-        os.utime(self._path)  # it is as much in use as its index
         for node in large:
             node.offset, node.size, node.value = offset, len(node.value), b""
             offset += node.size
@@ -144,9 +143,11 @@ def save(path: str, snapshot: Snapshot, values: Values) -> None:
 
 def _evict(folder: str) -> None:
     """Keep the newest files that fit. Only `*.cache` is ours: the user may have named a shared folder."""
-    files = [(entry.stat(), entry.path) for entry in os.scandir(folder) if entry.name.endswith(".cache")]
+    files = [(entry.name, entry.stat()) for entry in os.scandir(folder) if entry.name.endswith(".cache")]
+    # Files whose names start alike, as a precompiled header and its seal, are as new as the newest of them.
+    used = {name.partition(".")[0]: s.st_mtime for name, s in sorted(files, key=lambda file: file[1].st_mtime)}
     total = 0
-    for status, path in sorted(files, key=lambda file: -file[0].st_mtime):
+    for name, status in sorted(files, key=lambda file: -used[file[0].partition(".")[0]]):
         total += status.st_size
         if total > MAX_CACHE_BYTES:
-            os.unlink(path)
+            os.unlink(os.path.join(folder, name))

@@ -43,8 +43,8 @@ class Project(msgspec.Struct, frozen=True):
             cache_file.save(self.cache_path(), fresh, values)
 
     def cache_path(self, part: str = "") -> str:
-        name = digest(os.fsencode(self.root + part) + msgspec.msgpack.encode(self.settings))
-        return os.path.join(cache_file.cache_folder(), f"{name}.cache")
+        name = digest(os.fsencode(self.root) + msgspec.msgpack.encode(self.settings))
+        return os.path.join(cache_file.cache_folder(), f"{name}.{part or 'index'}.cache")
 
     def load(self, commit: str = "") -> Snapshot:
         return cache_file.load(self.cache_path(commit)) if self.use_cache else Snapshot()

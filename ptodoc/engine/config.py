@@ -1,6 +1,5 @@
 """Finds the configuration, and merges it over the presets that it extends."""
 
-import glob
 import os
 import tomllib
 from collections.abc import Mapping
@@ -76,10 +75,7 @@ def _preset_path(name: str) -> str:
 
 
 def _preset(name: str, chain: tuple[str, ...]) -> Table:
-    table = _resolve(_read(_preset_path(name)), "", chain)
-    for part in sorted(glob.glob(os.path.join(rules_folder(), "presets", name, "*.toml"))):
-        table = _merge(table, _read(part))
-    return table
+    return _resolve(_read(_preset_path(name)), "", chain)
 
 
 def _resolve(table: Table, path: str, chain: tuple[str, ...]) -> Table:

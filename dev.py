@@ -42,10 +42,9 @@ def demo() -> int:
     """Give an op's calls a fourth operand, as a careless edit would."""
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(SAMPLE, folder, dirs_exist_ok=True)
-        page = Path(folder, "docs", "en", "index.md")
-        page.write_bytes(
-            page.read_bytes().replace(b"TAXPY(dst, src, scalar)", b"TAXPY(dst, src, scalar, src1)")
-        )
+        for page in Path(folder).glob("docs/*/index.md"):
+            call = b"TAXPY(dst, src, scalar"
+            page.write_bytes(page.read_bytes().replace(call, call + b", src1"))
         return run("ptodoc", "check", "--root", folder, "--no-cache", "--no-compile")
 
 

@@ -127,7 +127,7 @@ def test_a_page_saved_while_generate_runs_is_left(sample, monkeypatch):
         yield from adopt(sources)
         sample.write({PAGES[0]: saved.encode()})
 
-    monkeypatch.setattr("ptodoc.generate.plan.adopt", adopt_then_save)
+    monkeypatch.setattr("ptodoc.engine.generation.adopt", adopt_then_save)
     result = sample.run(*WRITERS[1], "--jobs", "1")
     assert (result.exit_code, f"{PAGES[0]}:1: it changed meanwhile" in result.stderr) == (1, True)
     assert sample.read(PAGES[0]) == saved

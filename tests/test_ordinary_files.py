@@ -9,6 +9,7 @@ import subprocess
 import pytest
 
 from ptodoc.engine.write import Change
+from ptodoc.report.patch import render
 
 PAGE = "docs/en/ops/TAXPY.md"
 UNTIDY = b"# A \n"
@@ -229,7 +230,7 @@ def test_any_patch_applies_and_is_safe_to_print(project, seed):
         new[at : at + chance.choice([0, 1, 1, 600])] = chance.choices(words, k=chance.choice([0, 1, 1, 600]))
     change = Change("a.md", None if seed < 2 else b"".join(old), b"".join([*new, b"end"]))
     project.write({} if change.old is None else {"a.md": change.old})
-    patch = change.diff()
+    patch = render(change)
     assert not re.search(rb"\x1b|\r(?!\n)|##\[|(?m:^\s*::error::)", patch)
     applied(project, patch)
     assert (project.root / "a.md").read_bytes() == change.new

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from ptodoc.checks.op_pages import loose, nearest_namespace
+from ptodoc.derived.op_pages import loose, nearest_namespace
 from ptodoc.model.api import OPS_NAMED, Overload, Parameter
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place

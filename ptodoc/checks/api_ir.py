@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from ptodoc.checks.op_pages import loose
+from ptodoc.derived.op_pages import loose
 from ptodoc.model.api import OP_NAMES, SUBJECTS, Op
 from ptodoc.model.facts import Facts
-from ptodoc.model.failure import suggestion
 from ptodoc.model.finding import Finding, Note
 from ptodoc.model.settings.api import ApiSettings
 from ptodoc.model.snippet import IR_FORMS, IrForm
+from ptodoc.model.wording import suggestion
 
 
 def ir_forms(facts: Facts, path: str) -> Iterator[Finding]:

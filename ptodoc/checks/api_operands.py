@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from ptodoc.checks.op_pages import loose
+from ptodoc.derived.op_pages import loose
 from ptodoc.model.api import OPS_NAMED, SUBJECTS, Op, Overload, Parameter
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place

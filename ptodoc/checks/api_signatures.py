@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ptodoc.checks.op_pages import nearest_namespace, ops_meant
-from ptodoc.checks.overload_match import Difference, describe, differences, identity, nearest
+from ptodoc.derived.op_pages import nearest_namespace, ops_meant
+from ptodoc.derived.overload_match import Difference, describe, differences, identity, nearest
 from ptodoc.model.api import SUBJECTS, Op, Overload
 from ptodoc.model.facts import Facts
-from ptodoc.model.failure import suggestion
 from ptodoc.model.finding import Edit, Finding, Note, Place
 from ptodoc.model.page import PAGE, TEXT
 from ptodoc.model.snippet import SNIPPETS, Shown
+from ptodoc.model.wording import suggestion
 
 
 def signatures(facts: Facts, path: str) -> Iterator[Finding]:

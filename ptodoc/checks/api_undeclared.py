@@ -6,16 +6,16 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from ptodoc.checks.op_pages import IS_OP_PAGE, loose, stem, title_word
+from ptodoc.derived.op_pages import IS_OP_PAGE, loose, stem, title_word
 from ptodoc.model.api import OP_NAMES, OPS_NAMED, SUBJECTS, Overload
 from ptodoc.model.cues import sentence_around
 from ptodoc.model.facts import Facts
-from ptodoc.model.failure import suggestion
 from ptodoc.model.finding import Finding, Note, Place
 from ptodoc.model.page import PAGE, Heading, Page, Paragraph
 from ptodoc.model.settings.api import ApiSettings
 from ptodoc.model.settings.section import says
 from ptodoc.model.snippet import APPLIED_IN, IN_LIBRARY, SNIPPETS, Call
+from ptodoc.model.wording import suggestion
 
 _HEADER = re.compile(r"[\w./-]+\.(?:h|hh|hpp|hxx|cuh)\b")
 _DISTINCTIVE = 7  # letters: a name this long is not nearly an op's by chance

@@ -12,9 +12,9 @@ from ptodoc.model.cues import CPP_LANGUAGES, wrong_lines
 from ptodoc.model.dtype import NO_COMPILER
 from ptodoc.model.example import COMPILED, UNUSABLE, Compiled, Complaint, compiled_targets, library_includes
 from ptodoc.model.facts import Fact, Facts
-from ptodoc.model.failure import suggestion
 from ptodoc.model.finding import Finding, Outcome, Place, Skipped, Tally
 from ptodoc.model.page import PAGE, Fence, Page, Passage
+from ptodoc.model.wording import suggestion
 
 RULE = "example/compile-error"
 _MARK = re.compile(r"compile\s*[:：](.*)", re.IGNORECASE | re.DOTALL)

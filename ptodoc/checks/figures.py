@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ptodoc.checks.link_targets import is_local
 from ptodoc.checks.source_paths import is_there
+from ptodoc.derived.link_targets import is_local
 from ptodoc.model.cues import sentence_around
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place

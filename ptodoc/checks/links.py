@@ -7,7 +7,7 @@ from functools import cache
 from urllib.parse import quote
 
 from ptodoc.checks.anchors import ANCHORS, is_built_in
-from ptodoc.checks.link_targets import Link, links_in
+from ptodoc.derived.link_targets import Link, links_in
 from ptodoc.model.facts import Fact, Facts
 from ptodoc.model.finding import Edit, Finding, Note, Place
 from ptodoc.model.page import PAGE

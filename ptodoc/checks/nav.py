@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from ptodoc.checks.link_targets import in_site, is_local
+from ptodoc.derived.link_targets import in_site, is_local
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place, Skipped
 from ptodoc.model.patterns import ignore_file

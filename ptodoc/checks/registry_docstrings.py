@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ptodoc.compiler.dsl import Modules, Target
+from ptodoc.derived.dsl import Modules, Target
 from ptodoc.model.dsl import DSL
 from ptodoc.model.facts import Fact, Facts
 from ptodoc.model.finding import Finding, Note

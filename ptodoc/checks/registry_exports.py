@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from ptodoc.compiler.dsl import Modules, Target
+from ptodoc.derived.dsl import Modules, Target
 from ptodoc.model.compiler import REGISTRY, Mention
 from ptodoc.model.dsl import DSL, Wrapper
 from ptodoc.model.facts import Facts
-from ptodoc.model.failure import did_you_mean
 from ptodoc.model.finding import Finding, Note
+from ptodoc.model.wording import did_you_mean
 
 _RULE = "registry/export"
 

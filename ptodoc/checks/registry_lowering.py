@@ -21,9 +21,8 @@ from ptodoc.model.compiler import (
     same_name_keys,
 )
 from ptodoc.model.facts import Facts
-from ptodoc.model.failure import did_you_mean
 from ptodoc.model.finding import Finding, Note, Outcome, Skipped
-from ptodoc.report.terminal import counted
+from ptodoc.model.wording import counted, did_you_mean
 
 _WRONG = "registry/wrong-lowering"
 _OPTIONAL = re.compile(r"\b(?:optional|variadic)", re.IGNORECASE)

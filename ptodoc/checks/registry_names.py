@@ -9,10 +9,10 @@ from ptodoc.model.compiler import NAMESPACES, REGISTRY, leaf, namespace
 from ptodoc.model.cues import wrong_lines
 from ptodoc.model.dsl import DSL
 from ptodoc.model.facts import Fact, Facts
-from ptodoc.model.failure import did_you_mean
 from ptodoc.model.finding import Finding, Place
 from ptodoc.model.page import PAGE, Fence, Page, Passage, Span, Table
 from ptodoc.model.settings.section import says
+from ptodoc.model.wording import did_you_mean
 
 _RULE = "registry/unknown-op"
 _NEAR = 12  # code spans

@@ -14,9 +14,9 @@ from ptodoc.model.compiler import (
     namespace,
 )
 from ptodoc.model.facts import Facts
-from ptodoc.model.failure import did_you_mean, likely_name
 from ptodoc.model.finding import Edit, Finding, Note, Outcome, Skipped
 from ptodoc.model.matrix import AVAILABLE, MATRICES, Matrix, Row
+from ptodoc.model.wording import did_you_mean, likely_name
 
 _ROW, _TOTAL = "registry/matrix-row", "registry/matrix-total"
 _FEW = 10  # more ops without a row are one finding

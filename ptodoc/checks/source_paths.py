@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from ptodoc.checks.link_targets import kind_of
+from ptodoc.derived.link_targets import kind_of
 from ptodoc.model.cues import sentence_around
 from ptodoc.model.facts import Fact, Facts
 from ptodoc.model.finding import Finding

@@ -4,7 +4,7 @@ import posixpath
 import re
 from typing import Literal, NamedTuple
 
-from ptodoc.checks.op_pages import BY_LOOSE_NAME, loose, nearest_namespace
+from ptodoc.derived.op_pages import BY_LOOSE_NAME, loose, nearest_namespace
 from ptodoc.model.api import OPS_NAMED, Op
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Place

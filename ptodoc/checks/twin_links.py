@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from ptodoc.checks.link_targets import Link, links_in
 from ptodoc.checks.twin_outline import marks_of
 from ptodoc.checks.twin_statements import FACTS, STRUCTURE, Conflict, versus
+from ptodoc.derived.link_targets import Link, links_in
 from ptodoc.model.facts import Facts
 from ptodoc.model.page import Block, Page, prose_of
 from ptodoc.model.twins import english_path, in_english

@@ -8,7 +8,7 @@ from ptodoc.engine import run
 from ptodoc.engine.baseline import FILE, update
 from ptodoc.engine.write import Change, write
 from ptodoc.model.failure import Failure
-from ptodoc.report.terminal import counted
+from ptodoc.model.wording import counted
 from ptodoc.report.text import not_run
 
 _LARGE_FILE = 500 * 1024  # the default limit of that common hook

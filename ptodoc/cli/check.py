@@ -13,6 +13,7 @@ from ptodoc.engine import run
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Report
 from ptodoc.report import json, statistics, text
+from ptodoc.report.terminal import printable
 
 _FORMATS = ("text", "json", "sarif", "github", "gitlab")
 
@@ -60,17 +61,22 @@ def check(
     fixed = 0
     if diff or fix:
         from ptodoc.engine import fix as fixing
+        from ptodoc.report import patch
 
         if diff:
-            changes, _ = fixing.plan(project, request)
-            click.echo(b"".join(change.diff() for change in changes), nl=False)
+            changes, _ = fixing.plan(project, request, _warn)
+            click.echo(b"".join(map(patch.render, changes)), nl=False)
             sys.exit(1 if changes else 0)
-        fixed = fixing.fix(project, request)
+        fixed = fixing.fix(project, request, _warn)
     report = run.check(project, request)
     if fix:
         report = replace(report, tallies={**report.tallies, "fixed": fixed})
     click.echo(_render(report, form, count, project.root), color=True)
     sys.exit(1 if report.fails(strict) else 0)
+
+
+def _warn(message: str) -> None:
+    click.echo(f"warning: {printable(message)}", err=True)
 
 
 def _render(report: Report, form: str, count: bool, root: str) -> str:

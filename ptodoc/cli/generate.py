@@ -8,7 +8,9 @@ from ptodoc.cli.options import open_project, project_options
 from ptodoc.engine.tree import digest
 from ptodoc.engine.write import write
 from ptodoc.model.finding import Note, Place
-from ptodoc.report.terminal import counted, printable
+from ptodoc.model.wording import counted
+from ptodoc.report import patch
+from ptodoc.report.terminal import printable
 
 _CHANGED = "it changed meanwhile, and was left: run again"
 
@@ -34,7 +36,7 @@ def generate(
     jobs: int | None,
 ) -> None:
     """Write missing op pages and refresh generated regions."""
-    from ptodoc.generate.plan import Options, Plan  # `ptodoc --help` has no use for Jinja
+    from ptodoc.engine.generation import Options, Plan  # `ptodoc --help` has no use for Jinja
 
     project = open_project(root, sources, not no_cache, jobs or 0)
     with project.facts() as facts:
@@ -46,7 +48,7 @@ def generate(
     dry, done = check or diff, 0
     for change in plan.changes:
         if diff:
-            click.echo(change.diff(), nl=False)
+            click.echo(patch.render(change), nl=False)
         elif check:
             click.echo(f"{'missing' if change.old is None else 'out of date'}: {printable(change.path)}")
         elif write(project.root, change):

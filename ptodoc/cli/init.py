@@ -14,8 +14,9 @@ from ptodoc.engine.survey import survey
 from ptodoc.engine.write import Change, write
 from ptodoc.model.api import OP_COUNT
 from ptodoc.model.failure import Failure
+from ptodoc.model.wording import counted
 from ptodoc.report import configuration
-from ptodoc.report.terminal import counted, printable
+from ptodoc.report.terminal import printable
 
 _FILE = "ptodoc.toml"
 _NEXT = """\

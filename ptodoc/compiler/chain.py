@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from ptodoc.checks.op_pages import nearest_namespace
+from ptodoc.derived.op_pages import nearest_namespace
 from ptodoc.model.api import API, Op
-from ptodoc.model.chain import BARE_CHAINS, COMPILER_OPS, Chain, CompilerOp
+from ptodoc.model.chain import COMPILER_OPS, Chain, CompilerOp
 from ptodoc.model.compiler import (
     ASSEMBLER,
     LOWERINGS,
@@ -127,7 +127,3 @@ def with_evidence(facts: Facts, chain: Chain) -> Chain:
         for op in chain.ops
     )
     return replace(chain, ops=tuple(ops))
-
-
-def read_chains(facts: Facts) -> dict[str, Chain]:
-    return {mnemonic: with_evidence(facts, chain) for mnemonic, chain in facts.get(BARE_CHAINS).items()}

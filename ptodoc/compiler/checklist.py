@@ -9,10 +9,11 @@ from ptodoc.model.chain import CHAIN, Chain, CompilerOp
 from ptodoc.model.checklist import Checklist, Item, Link
 from ptodoc.model.compiler import ASSEMBLER, OP_NAME, Registration, intrinsic_source
 from ptodoc.model.facts import Fact, Facts
-from ptodoc.model.failure import Failure, did_you_mean
+from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Place
 from ptodoc.model.matrix import MATRICES
 from ptodoc.model.page import PAGE
+from ptodoc.model.wording import did_you_mean
 
 _NAMED: Fact[dict[str, int]] = Fact("compiler.checklist:names_on_page", dict[str, int])
 

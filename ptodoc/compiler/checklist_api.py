@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ptodoc.checks.api_pages import PAGES_OF
+from ptodoc.derived.op_pages import PAGES_OF
 from ptodoc.model.backend import SUPPORT
 from ptodoc.model.chain import Chain
 from ptodoc.model.checklist import Item, Link

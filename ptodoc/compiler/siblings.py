@@ -15,8 +15,9 @@ from ptodoc.model.compiler import (
     intrinsic_source,
 )
 from ptodoc.model.facts import Facts
-from ptodoc.model.failure import Failure, likely_name
+from ptodoc.model.failure import Failure
 from ptodoc.model.matrix import AVAILABLE, MATRICES
+from ptodoc.model.wording import likely_name
 
 # A few names that a sibling lacks are slips. So many, in every language alike, are another revision.
 _TOO_MANY = 5

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ptodoc.checks.api_pages import PAGES_OF
+from ptodoc.derived.op_pages import PAGES_OF
 from ptodoc.model.api import API, SUBJECTS, Op
 from ptodoc.model.backend import BACKENDS
 from ptodoc.model.chain import BARE_CHAINS, CHAIN, Chain

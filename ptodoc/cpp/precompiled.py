@@ -19,7 +19,8 @@ from ptodoc.cpp.compiler import Job, Result, common_flags, run
 from ptodoc.cpp.toolchain import TOOLCHAIN
 from ptodoc.model.example import Complaint
 from ptodoc.model.facts import Fact, Sources
-from ptodoc.model.failure import Failure, suggestion
+from ptodoc.model.failure import Failure
+from ptodoc.model.wording import did_you_mean
 
 _FOR_SERIALIZATION = 0x10
 _SECONDS = 300
@@ -45,8 +46,7 @@ LIBRARY: Fact[Library] = Fact("cpp.precompiled:read_library", Library)
 def read_library(sources: Sources, target: str) -> Library:
     known = sources.settings.api.target_names
     if target not in known:
-        close = suggestion(target, known)
-        remedy = f"Did you mean `{close}`?" if close else f"The targets are {', '.join(known)}."
+        remedy = did_you_mean(target, known) or f"The targets are {', '.join(known)}."
         raise Failure(f"`examples.targets` names `{target}`, which is not in `api.targets`", remedy)
     layer = _library_layer(sources, target)
     sources.files(libclang.library_patterns(sources))  # a new header may satisfy or shadow an include

@@ -145,7 +145,8 @@ def _evict(folder: str) -> None:
     """Keep the newest files that fit. Only `*.cache` is ours: the user may have named a shared folder."""
     files = [(entry.name, entry.stat()) for entry in os.scandir(folder) if entry.name.endswith(".cache")]
     # Files whose names start alike, as a precompiled header and its seal, are as new as the newest of them.
-    used = {name.partition(".")[0]: s.st_mtime for name, s in sorted(files, key=lambda file: file[1].st_mtime)}
+    files.sort(key=lambda file: file[1].st_mtime)
+    used = {name.partition(".")[0]: status.st_mtime for name, status in files}
     total = 0
     for name, status in sorted(files, key=lambda file: -used[file[0].partition(".")[0]]):
         total += status.st_size

@@ -8,9 +8,10 @@ from operator import attrgetter
 import msgspec
 
 from ptodoc.model.facts import Facts
-from ptodoc.model.failure import Failure, suggestion
+from ptodoc.model.failure import Failure
 from ptodoc.model.rule import Entry, Rule
 from ptodoc.model.settings import Settings
+from ptodoc.model.wording import did_you_mean
 
 
 def rules_folder() -> str:
@@ -39,8 +40,10 @@ def expand(names: Iterable[str], known: Iterable[str], where: str) -> set[str]:
     for name in names:
         members = {rule for rule in rules if name.rstrip("/") in (rule, rule.partition("/")[0])}
         if not members:
-            close = suggestion(name, [*rules, *(rule.partition("/")[0] for rule in rules)])
-            remedy = f"Did you mean `{close}`?" if close else "`ptodoc explain` lists the rules."
+            remedy = (
+                did_you_mean(name, [*rules, *(rule.partition("/")[0] for rule in rules)])
+                or "`ptodoc explain` lists the rules."
+            )
             raise Failure(f"{where}: there is no rule or group `{name}`", remedy)
         found |= members
     return found

@@ -8,8 +8,9 @@ from typing import Any
 import msgspec
 
 from ptodoc.engine.catalogue import rules_folder
-from ptodoc.model.failure import Failure, suggestion
+from ptodoc.model.failure import Failure
 from ptodoc.model.settings import Settings
+from ptodoc.model.wording import did_you_mean
 
 Table = dict[str, Any]
 
@@ -96,8 +97,7 @@ def _resolve(table: Table, path: str, chain: tuple[str, ...]) -> Table:
         elif base in (presets := _preset_names()):
             merged = _merge(merged, _preset(base, chain))
         else:
-            close = suggestion(base, presets)
-            remedy = f"Did you mean `{close}`?" if close else f"The presets are {', '.join(presets)}."
+            remedy = did_you_mean(base, presets) or f"The presets are {', '.join(presets)}."
             raise Failure(f"{path}: there is no preset `{base}`", remedy)
     return _merge(merged, own)
 

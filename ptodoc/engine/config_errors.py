@@ -7,8 +7,9 @@ from typing import Any
 import msgspec
 from msgspec import inspect
 
-from ptodoc.model.failure import Failure, suggestion
+from ptodoc.model.failure import Failure
 from ptodoc.model.settings import Settings
+from ptodoc.model.wording import did_you_mean
 
 
 def validate(table: dict[str, Any], path: str) -> None:
@@ -36,8 +37,10 @@ def _faults(
             if key in fields:
                 yield from _faults(item, fields[key], (*keys, key))
             else:
-                close = suggestion(key, fields if keys else [*fields, "extends"])
-                remedy = f"Did you mean `{close}`?" if close else f"The keys here are {', '.join(fields)}."
+                remedy = (
+                    did_you_mean(key, fields if keys else [*fields, "extends"])
+                    or f"The keys here are {', '.join(fields)}."
+                )
                 yield (*keys, key), f"unknown key `{'.'.join((*keys, key))}`", remedy
     elif isinstance(expected, inspect.DictType) and isinstance(value, dict):
         for key, item in value.items():

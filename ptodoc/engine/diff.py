@@ -7,8 +7,8 @@ from contextlib import nullcontext
 
 from msgspec.structs import replace
 
-from ptodoc.checks.op_pages import loose, stem
 from ptodoc.checks.support_tables import status_claims
+from ptodoc.derived.op_pages import loose, stem
 from ptodoc.engine import git
 from ptodoc.engine.api_changes import OpChange, Revisit, Surface, compare
 from ptodoc.engine.project import Project

@@ -1,6 +1,5 @@
 """`check --fix` and `check --diff`."""
 
-import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
@@ -12,7 +11,6 @@ from ptodoc.engine.tree import digest
 from ptodoc.engine.write import Change, write
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Edit
-from ptodoc.report.terminal import printable
 
 Tell = Callable[[str], None]
 
@@ -21,11 +19,7 @@ _MAX_PASSES = 10
 _CHANGED = "it changed while ptodoc was running. Run the command again."
 
 
-def _to_stderr(message: str) -> None:
-    print(f"warning: {printable(message)}", file=sys.stderr)
-
-
-def fix(project: Project, request: Request, tell: Tell = _to_stderr) -> int:
+def fix(project: Project, request: Request, tell: Tell) -> int:
     """Fix until nothing is left to fix, and return how many findings went."""
     fixer = _Fixer(request, tell)
     total = 0
@@ -38,7 +32,7 @@ def fix(project: Project, request: Request, tell: Tell = _to_stderr) -> int:
     return total
 
 
-def plan(project: Project, request: Request, tell: Tell = _to_stderr) -> tuple[list[Change], int]:
+def plan(project: Project, request: Request, tell: Tell) -> tuple[list[Change], int]:
     """What `fix` would change, and how many findings that mends. Nothing is written."""
     fixer = _Fixer(request, tell)
     planned: dict[str, Change] = {}

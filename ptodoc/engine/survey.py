@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ptodoc.checks.op_pages import loose, stem, title_word
+from ptodoc.derived.op_pages import loose, stem, title_word
 from ptodoc.engine.project import Project
 from ptodoc.model.api import API, Op, Overload
 from ptodoc.model.facts import Sources

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from ptodoc.engine import patch
 from ptodoc.engine.names import on_disk
 from ptodoc.model.failure import Failure
 
@@ -18,9 +17,6 @@ class Change(Struct, frozen=True):
     path: str
     old: bytes | None  # None: the file is new
     new: bytes
-
-    def diff(self) -> bytes:
-        return patch.render(self.path, self.old, self.new)
 
 
 def write(root: str, change: Change) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from ptodoc.checks.op_pages import OP_PAGES, ops_meant
+from ptodoc.derived.op_pages import OP_PAGES, ops_meant
 from ptodoc.generate.parts import marker_name, render_part
 from ptodoc.model.api import SUBJECTS
 from ptodoc.model.facts import Facts

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ptodoc.checks.overload_match import identity
+from ptodoc.derived.overload_match import identity
 from ptodoc.generate.markup import code
 from ptodoc.model.api import Op, Overload, Parameter, Tokens, spell
 from ptodoc.model.settings import Settings

@@ -4,8 +4,7 @@ import posixpath
 import re
 from collections import Counter
 
-from ptodoc.checks.api_pages import PAGES_OF
-from ptodoc.checks.op_pages import loose, stem
+from ptodoc.derived.op_pages import PAGES_OF, loose, stem
 from ptodoc.model.api import API, Op
 from ptodoc.model.facts import Fact, Facts
 from ptodoc.model.failure import Failure

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from ptodoc.checks.link_targets import links_in
+from ptodoc.derived.link_targets import links_in
 from ptodoc.generate import layout
 from ptodoc.generate.parts import has_compiler, marker_name, render_part
 from ptodoc.generate.templating import render

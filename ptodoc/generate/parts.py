@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any
 from urllib.parse import quote
 
-from ptodoc.checks.op_pages import nearest_namespace
+from ptodoc.derived.op_pages import nearest_namespace
 from ptodoc.generate import declarations, layout
 from ptodoc.generate.markup import relative_link
 from ptodoc.generate.templating import render
@@ -16,10 +16,10 @@ from ptodoc.model.compiler import ASSEMBLER, mnemonic_key
 from ptodoc.model.dtype import NO_COMPILER, PROBES
 from ptodoc.model.example import UNUSABLE, compiled_targets
 from ptodoc.model.facts import Facts
-from ptodoc.model.failure import suggestion
 from ptodoc.model.region import PARTS_OF_THE_PROJECT, Rendered
 from ptodoc.model.site import SITE
 from ptodoc.model.twins import language_of
+from ptodoc.model.wording import suggestion
 
 COMPILER_SIBLING = "pypto"
 

@@ -6,7 +6,6 @@ from typing import Literal
 from msgspec import Struct
 
 from ptodoc.model.facts import Facts
-from ptodoc.model.failure import suggestion
 from ptodoc.model.finding import Edit, Place
 from ptodoc.model.page import PAGE, TEXT
 from ptodoc.model.region import (
@@ -19,6 +18,7 @@ from ptodoc.model.region import (
     regions_of,
     with_margin,
 )
+from ptodoc.model.wording import suggestion
 
 _MARGIN = re.compile(r"[ \t>]*")
 _MENTION = re.compile("ptodoc", re.IGNORECASE)

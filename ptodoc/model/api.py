@@ -120,4 +120,4 @@ OP_COUNT: Fact[int] = Fact("cpp.header:op_count", int)
 MACROS: Fact[dict[str, Macro]] = Fact("cpp.header:macros", dict[str, Macro])
 
 # By page: the ops that it is the page of.
-SUBJECTS: Fact[tuple[Op, ...]] = Fact("checks.op_pages:subjects", tuple[Op, ...])
+SUBJECTS: Fact[tuple[Op, ...]] = Fact("derived.op_pages:subjects", tuple[Op, ...])

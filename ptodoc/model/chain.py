@@ -46,9 +46,7 @@ class Chain(Struct, frozen=True):
 CHAIN: Fact[tuple[Chain, ...]] = Fact("compiler.lookup:chains_named", tuple[Chain, ...])
 
 # By mnemonic, in the assembler's order. Without an assembler, the matrix and the backends name them.
-CHAINS: Fact[dict[str, Chain]] = Fact("compiler.chain:read_chains", dict[str, Chain])
-
-# The same without tests and debug handlers, which take reading many files.
+# They lack tests and debug handlers, which take reading many files.
 BARE_CHAINS: Fact[dict[str, Chain]] = Fact("compiler.chain:link_chains", dict[str, Chain])
 
 # By name, without tests and debug handlers.

@@ -52,7 +52,7 @@ class Test(Struct, frozen=True, array_like=True, gc=False):
 
 
 MODULE: Fact[Module] = Fact("compiler.python:read_module", Module)
-DSL: Fact[Dsl] = Fact("compiler.dsl:read_dsl", Dsl)
+DSL: Fact[Dsl] = Fact("derived.dsl:read_dsl", Dsl)
 HANDLERS: Fact[dict[str, Place]] = Fact("compiler.handlers:read_handlers", dict[str, Place])
 
 # By "system" or "unit": the tests that name each op or call a wrapper of it.

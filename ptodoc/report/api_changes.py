@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from ptodoc.engine.api_changes import Detail, OpChange, OverloadChange
 from ptodoc.model.api import Overload, spell
 from ptodoc.model.settings.api import ApiSettings
-from ptodoc.report.terminal import counted, json_line, printable
+from ptodoc.model.wording import counted
+from ptodoc.report.terminal import json_line, printable
 
 _KINDS = ("removed", "changed", "added")  # what breaks callers comes first
 

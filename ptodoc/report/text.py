@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from click import style
 
 from ptodoc.model.finding import Finding, Report, Skipped
-from ptodoc.report.terminal import counted, printable, width
+from ptodoc.model.wording import counted
+from ptodoc.report.terminal import printable, width
 
 _COLOURS = {"error": "red", "warning": "yellow"}
 _BEFORE, _EXCERPT = 60, 110  # characters shown before the fault, and in all

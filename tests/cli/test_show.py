@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from ptodoc.model.chain import CHAINS
+from ptodoc.model.chain import BARE_CHAINS, CHAIN
 from ptodoc.model.dtype import NO_COMPILER
 
 
@@ -37,7 +37,7 @@ def test_every_link_points_at_a_line_that_names_the_op(sample):
 
 
 def test_ops_of_other_names_and_levels_belong_to_the_chain(sample):
-    chains = sample.get(CHAINS)
+    chains = {mnemonic: sample.get(CHAIN, mnemonic)[0] for mnemonic in sample.get(BARE_CHAINS)}
     assert [op.name for op in chains["pto.tcvt"].ops] == ["tile.cast"]
     assert [(op.name, len(op.tests)) for op in chains["pto.texp"].ops] == [("tile.exp", 0), ("tensor.exp", 1)]
     assert shown(sample, "tile.cast")[0]["names"] == ["pto::TCVT", "pto.tcvt", "tile.cast"]

@@ -7,11 +7,16 @@ from functools import lru_cache
 from ptodoc.model.api import OP_NAMES, OPS_NAMED, SUBJECTS, Op
 from ptodoc.model.facts import Fact, Facts
 from ptodoc.model.page import PAGE, Page
+from ptodoc.model.snippet import SNIPPETS
 
-BY_LOOSE_NAME: Fact[dict[str, str]] = Fact("checks.op_pages:names_by_key", dict[str, str])
-OP_PAGES: Fact[dict[str, None]] = Fact("checks.op_pages:op_page_paths", dict[str, None])
+BY_LOOSE_NAME: Fact[dict[str, str]] = Fact("derived.op_pages:names_by_key", dict[str, str])
+OP_PAGES: Fact[dict[str, None]] = Fact("derived.op_pages:op_page_paths", dict[str, None])
 # A slice of it, so that adding a page does not make the checks of all the others run again.
-IS_OP_PAGE: Fact[bool] = Fact("checks.op_pages:is_op_page", bool)
+IS_OP_PAGE: Fact[bool] = Fact("derived.op_pages:is_op_page", bool)
+_DOCUMENTS: Fact[tuple[str, ...]] = Fact("derived.op_pages:documents", tuple[str, ...])
+
+# By qualified name, the pages that document an op: its own, and those that show its declaration.
+PAGES_OF: Fact[dict[str, list[str]]] = Fact("derived.op_pages:pages_of", dict[str, list[str]])
 
 
 @lru_cache(maxsize=4096)
@@ -67,3 +72,19 @@ def ops_meant(facts: Facts, name: str, path: str) -> tuple[Op, ...]:
     """The ops that a name on a page may mean. On an op's own page, its name means that op."""
     own = tuple(op for op in facts.get(SUBJECTS, path) if op.name == name)
     return own or facts.get(OPS_NAMED, name)
+
+
+def documents(facts: Facts, path: str) -> tuple[str, ...]:
+    ops: list[Op] = list(facts.get(SUBJECTS, path))
+    for shown in facts.get(SNIPPETS, path).declarations:
+        ops += nearest_namespace(facts.get(OPS_NAMED, shown.overload.name), path)
+    return tuple(dict.fromkeys(op.qualified for op in ops))
+
+
+def pages_of(facts: Facts) -> dict[str, list[str]]:
+    paths = list(facts.get(OP_PAGES))
+    pages: dict[str, list[str]] = {}
+    for path, names in zip(paths, facts.many(_DOCUMENTS, paths), strict=True):
+        for name in names:
+            pages.setdefault(name, []).append(path)
+    return pages

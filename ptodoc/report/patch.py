@@ -9,6 +9,7 @@ import zlib
 
 from ptodoc.engine.lines import LineMatcher
 from ptodoc.engine.names import on_disk
+from ptodoc.engine.write import Change
 from ptodoc.report.terminal import printable
 
 # GitHub Actions obeys these after the space that opens a line of context.
@@ -19,8 +20,9 @@ _WORKFLOW_COMMAND = re.compile(
 _LENGTHS = string.ascii_uppercase + string.ascii_lowercase  # of a line of a binary patch
 
 
-def render(path: str, old: bytes | None, new: bytes) -> bytes:
+def render(change: Change) -> bytes:
     """Lines that could drive a terminal or a CI runner make it a binary patch, which applies the same."""
+    path, old, new = change.path, change.old, change.new
     hunks = _hunks(old or b"", new)
     text = hunks.decode(errors="replace").replace("\r\n", "\n")
     if printable(text) != re.sub("[\t\n]", " ", text) or _WORKFLOW_COMMAND.search(text):

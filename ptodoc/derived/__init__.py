@@ -1,0 +1,1 @@
+"""Facts that follow from other facts. Checks, the generator and `show` share them."""

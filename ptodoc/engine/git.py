@@ -13,6 +13,10 @@ _DEEPEN = (
     "This clone is shallow: run `git fetch --unshallow`, or check out with `fetch-depth: 0` "
     "(GitHub Actions) or `GIT_DEPTH: 0` (GitLab CI)."
 )
+_REFETCH = "Clone without --filter, or run `git fetch --refetch --no-filter`."
+_CHECKOUT = "Revisions are compared in a git checkout: run there, or pass --root."
+# A partial clone must not fetch what it lacks. Older gits know only the second.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 
 LINK, SUBMODULE = "120000", "160000"
 
@@ -30,7 +34,7 @@ def _start(folder: str, *arguments: str) -> "subprocess.Popen[bytes]":
         return subprocess.Popen(
             ["git", *arguments],
             cwd=folder,
-            env=env | {"GIT_NO_LAZY_FETCH": "1"},
+            env=env | _OFFLINE,
             stdin=pipe,
             stdout=pipe,
             stderr=pipe,
@@ -39,22 +43,20 @@ def _start(folder: str, *arguments: str) -> "subprocess.Popen[bytes]":
         raise Failure("git is needed to read a revision, and is not on the PATH", "Install git.") from error
 
 
-def run(folder: str, *arguments: str) -> str:
-    """Git's output. Status 1 is its "no" or "they differ", and no failure."""
+def run(folder: str, *arguments: str, statuses: tuple[int, ...] = (0, 1), remedy: str = _CHECKOUT) -> str:
+    """Git's output. From most commands, status 1 is a "no" or "they differ", and no failure."""
     process = _start(folder, *arguments)
     output, complaint = process.communicate()
-    if process.returncode not in (0, 1):
-        raise Failure(
-            f"git cannot read {folder}: {complaint.decode(errors='replace').strip()}",
-            "Revisions are compared in a git checkout: run there, or pass --root.",
-        )
+    if process.returncode not in statuses:
+        raise Failure(f"git cannot read {folder}: {complaint.decode(errors='replace').strip()}", remedy)
     return os.fsdecode(output).removesuffix("\n")
 
 
 def find_commit(folder: str, revision: str) -> str:
     """The commit's full name, or ""."""
     # In two steps: a suffix would become part of the text that `:/text` searches for.
-    name = run(folder, "rev-parse", "--quiet", "--verify", "--end-of-options", revision)
+    # Even with --quiet, `@{upstream}` without one and `HEAD@{99}` past the reflog are fatal.
+    name = run(folder, "rev-parse", "--quiet", "--verify", "--end-of-options", revision, statuses=(0, 1, 128))
     return run(folder, "rev-parse", "--quiet", "--verify", f"{name}^{{commit}}") if name.isalnum() else ""
 
 
@@ -85,7 +87,9 @@ def _is_shallow(folder: str) -> bool:
 def entries(folder: str, commit: str) -> list[TreeEntry]:
     """What a commit holds below `folder`, with paths from there."""
     found = []
-    for row in filter(None, run(folder, "ls-tree", "-r", "-z", commit).split("\0")):
+    # Status 1 comes with a listing that stops at a missing folder.
+    listing = run(folder, "ls-tree", "-r", "-z", commit, statuses=(0,), remedy=_REFETCH)
+    for row in filter(None, listing.split("\0")):
         about, _, path = row.partition("\t")
         mode, _, name = about.split()
         found.append(TreeEntry(mode, name, path))
@@ -101,8 +105,5 @@ def contents(folder: str, files: Iterable[TreeEntry]) -> Iterator[tuple[TreeEntr
             process.stdin.flush()
             header = process.stdout.readline().split()
             if len(header) != 3:
-                raise Failure(
-                    f"this clone lacks an earlier version of {file.path}",
-                    "Clone without --filter, or run `git fetch --refetch --no-filter`.",
-                )
+                raise Failure(f"this clone lacks an earlier version of {file.path}", _REFETCH)
             yield file, process.stdout.read(int(header[2]) + 1)[:-1]

@@ -167,9 +167,36 @@ def test_a_shallow_clone_gets_the_remedy(topic, scratch, revision):
     assert (result.exit_code, "git fetch --unshallow" in result.stderr) == (2, True)
 
 
+@pytest.mark.parametrize("kept_out", ["blob:none", "tree:0"])
+def test_a_partial_clone_gets_a_remedy_that_works(topic, scratch, kept_out):
+    commit(topic.write({"guide.md": OLD + b"\nMore.\n"}))
+    topic.git("config", "uploadpack.allowFilter", "true")
+    top = topic.git("rev-parse", "--show-toplevel").strip()
+    clone = scratch("clone")
+    clone.git("clone", "-q", "-c", "maintenance.auto=false", f"--filter={kept_out}", f"file://{top}", ".")
+    result = clone.run("check", "--since", "HEAD~")
+    assert (result.exit_code, "git fetch --refetch --no-filter" in result.stderr) == (2, True)
+    clone.git("fetch", "-q", "--refetch", "--no-filter")
+    assert clone.findings(SPACE, "--since", "HEAD~") == []
+
+
+def test_a_revision_that_lacks_a_folder_is_not_taken_for_a_smaller_one(topic):
+    commit(topic.write({"more/page.md": "More.\n"}))
+    name = topic.git("rev-parse", "HEAD:./more").strip()
+    (topic.root / topic.git("rev-parse", "--git-path", f"objects/{name[:2]}/{name[2:]}").strip()).unlink()
+    result = topic.run("check", "--since", "HEAD")
+    assert (result.exit_code, "git cannot read" in result.stderr) == (2, True)
+
+
 @pytest.mark.parametrize(
     ("revision", "complaint"),
-    [("nowhere", "no revision `nowhere`"), ("--all", "no revision"), ("", "is empty")],
+    [
+        ("nowhere", "no revision `nowhere`"),
+        ("@{upstream}", "no revision"),
+        ("HEAD@{99}", "no revision"),
+        ("--all", "no revision"),
+        ("", "is empty"),
+    ],
 )
 def test_a_bad_revision_is_no_pass(topic, revision, complaint):
     result = topic.run("check", f"--since={revision}")

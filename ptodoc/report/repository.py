@@ -1,4 +1,4 @@
-"""Code hosts take paths from the top of the repository, which may be above the project's root."""
+"""Places as code hosts take them: paths from the top of the repository, and inclusive line ranges."""
 
 import posixpath
 from pathlib import Path
@@ -12,6 +12,11 @@ from ptodoc.model.finding import Note, Place, Report
 def path_from_top(root: str) -> str:
     """The root's path in its repository: "." at the top, or where there is none."""
     return Path(root).relative_to(top_of(Path(root))).as_posix()
+
+
+def last_line(place: Place) -> int:
+    """A place that ends with a line break ends in column 1 of the next line, which the file may not have."""
+    return max(place.line, place.end_line - (place.end_column == 1))
 
 
 def from_top(report: Report, root: str) -> Report:

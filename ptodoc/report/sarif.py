@@ -5,6 +5,8 @@ import re
 from importlib.metadata import version
 from urllib.parse import quote
 
+from msgspec.structs import replace
+
 from ptodoc.engine.catalogue import read_entries
 from ptodoc.engine.identity import fingerprints
 from ptodoc.engine.names import on_disk
@@ -14,6 +16,7 @@ from ptodoc.report.terminal import json_line, printable
 from ptodoc.report.text import remarks
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_TOP = "%SRCROOT%"
 
 Object = dict[str, object]
 
@@ -26,6 +29,7 @@ def render(report: Report) -> str:
     notifications = list(map(_notification, report.skipped))
     run = {
         "tool": {"driver": {"name": "ptodoc", "version": version("ptodoc"), "rules": rules}},
+        "originalUriBaseIds": {_TOP: {"description": _message("The top of the repository.")}},
         "columnKind": "unicodeCodePoints",
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
         "results": [_result(finding, names.index(finding.rule), mark) for finding, mark in results],
@@ -49,31 +53,47 @@ def _notification(skipped: Skipped) -> Object:
 
 
 def _result(finding: Finding, rule_index: int, fingerprint: str) -> Object:
-    # A place in a sibling checkout has no address in this repository: the message names it.
-    notes = [note for note in finding.related if not note.place.path.startswith(("../", "/"))]
+    # A place in a sibling checkout has no address in this repository: the message only names it.
+    siblings = tuple(note for note in finding.related if note.place.path.startswith(("../", "/")))
+    notes = dict(enumerate((note for note in finding.related if note not in siblings), 1))
+    # GitHub shows a related location only where the message links to it.
+    links = (f"note: {_inert(note.message)} at {_link(note.place, number)}" for number, note in notes.items())
+    lines = [_inert(finding.message), *links, *map(_inert, remarks(replace(finding, related=siblings)))]
     return {
         "ruleId": finding.rule,
         "ruleIndex": rule_index,
         "level": finding.severity,
-        "message": _message(finding.message, *remarks(finding)),
+        "message": {"text": "\n".join(lines)},
         "locations": [_location(finding.place)],
         "relatedLocations": [
             {"id": number, "message": _message(note.message), **_location(note.place)}
-            for number, note in enumerate(notes, 1)
+            for number, note in notes.items()
         ],
+        # GitHub reads only `primaryLocationLineHash`, which its upload action adds beside this.
         "partialFingerprints": {"ptodoc/v1": fingerprint},
     }
 
 
 def _location(place: Place) -> Object:
-    region = {"startLine": place.line, "startColumn": place.column}
-    if place.end_line:
-        region |= {"endLine": place.end_line, "endColumn": place.end_column}
-    artifact = {"uri": quote(os.fsencode(on_disk(place.path))), "uriBaseId": "%SRCROOT%"}
+    region = {  # GitHub requires all four
+        "startLine": place.line,
+        "startColumn": place.column,
+        "endLine": place.end_line or place.line,
+        "endColumn": place.end_column or place.column,
+    }
+    artifact = {"uri": quote(os.fsencode(on_disk(place.path))), "uriBaseId": _TOP}
     return {"physicalLocation": {"artifactLocation": artifact, "region": region}}
 
 
-def _message(*lines: str) -> Object:
+def _message(text: str) -> Object:
+    return {"text": _inert(text)}
+
+
+def _link(place: Place, number: int) -> str:
+    return f"[{_inert(str(place), in_link=True)}]({number})"
+
+
+def _inert(text: str, in_link: bool = False) -> str:
     """Even in plain text, SARIF reads `{0}` as a placeholder and `[text](target)` as a link."""
-    text = re.sub(r"[{}]", r"\g<0>\g<0>", "\n".join(map(printable, lines)))
-    return {"text": re.sub(r"[\\\[\]]", r"\\\g<0>", text) if "](" in text else text}
+    text = re.sub(r"[{}]", r"\g<0>\g<0>", printable(text))
+    return re.sub(r"[\\\[\]]", r"\\\g<0>", text) if in_link or "](" in text else text

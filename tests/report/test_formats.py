@@ -14,7 +14,7 @@ CALL = Finding(
     "text/eof",
     Place("docs/a, b:指南.md", 3, 5, 3, 9),
     "100% of {0} is [wrong](1)",
-    related=(Note(Place("ops.hpp", 7), "declared"), Note(Place("../ptoas/Ops.td", 2), "defined")),
+    related=(Note(Place("ops[2].hpp", 7), "declared"), Note(Place("../ptoas/Ops.td", 2), "defined")),
     severity="error",
 )
 BLOCK = Finding("text/trailing-space", Place("b.md", 2, 1, 4, 6), "several lines", severity="warning")
@@ -27,7 +27,7 @@ def test_github_escapes_and_gives_columns_only_on_one_line():
     assert github.render(REPORT).split("\n") == [
         "::error title=text/eof,file=docs/a%2C b%3A指南.md,line=3,col=5,endColumn=8::"
         "docs/a, b:指南.md:3: 100%25 of {0} is [wrong](1)"
-        "%0Anote: declared at ops.hpp:7%0Anote: defined at ../ptoas/Ops.td:2",
+        "%0Anote: declared at ops[2].hpp:7%0Anote: defined at ../ptoas/Ops.td:2",
         "::warning title=text/trailing-space,file=b.md,line=2,endLine=4::b.md:2: several lines",
         "::warning title=parity/missing-page was skipped::no reason",
     ]
@@ -40,6 +40,13 @@ def test_gitlab_gives_severities_and_line_ranges():
     ]
 
 
+def test_a_line_range_stays_inside_the_file(project):
+    project.write({"a.md": b"Text\n\n\n"})
+    assert "line=2,endLine=3::" in project.run("check", "--format", "github").stdout
+    (issue,) = json.loads(project.run("check", "--format", "gitlab").stdout)
+    assert issue["location"]["lines"] == {"begin": 2, "end": 3}
+
+
 def test_sarif_gives_regions_uris_and_inert_text():
     (run,) = json.loads(sarif.render(REPORT))["runs"]
     call, block = run["results"]
@@ -48,8 +55,16 @@ def test_sarif_gives_regions_uris_and_inert_text():
         "artifactLocation": {"uri": "docs/a%2C%20b%3A%E6%8C%87%E5%8D%97.md", "uriBaseId": "%SRCROOT%"},
         "region": {"startLine": 3, "startColumn": 5, "endLine": 3, "endColumn": 9},
     }
-    assert call["message"]["text"].startswith("100% of {{0}} is \\[wrong\\](1)\nnote: declared")
-    assert [place["message"]["text"] for place in call["relatedLocations"]] == ["declared"]
+    assert list(run["originalUriBaseIds"]) == ["%SRCROOT%"]
+    assert call["message"]["text"].split("\n") == [
+        "100% of {{0}} is \\[wrong\\](1)",
+        "note: declared at [ops\\[2\\].hpp:7](1)",
+        "note: defined at ../ptoas/Ops.td:2",
+    ]
+    (related,) = call["relatedLocations"]
+    assert (related["id"], related["message"]["text"]) == (1, "declared")
+    point = {"startLine": 7, "startColumn": 1, "endLine": 7, "endColumn": 1}
+    assert related["physicalLocation"]["region"] == point
 
 
 @pytest.mark.parametrize("report", [REPORT, Report((), (), {}, ())])

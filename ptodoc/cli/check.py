@@ -55,6 +55,8 @@ def check(
     jobs: int | None,
 ) -> None:
     """Check the docs against the source. PATHS limit what is reported, never what is known."""
+    if diff and form != "text":
+        raise click.UsageError("--diff prints a patch, so it takes no --format.")
     project = open_project(root, sources, not no_cache, jobs or 0)
     within = tuple(_in_root(project.root, path) for path in paths)
     request = run.Request(select, ignore, not no_compile, within, not no_baseline, since)

@@ -103,4 +103,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     signal.signal(signal.SIGTERM, _terminate)
-    ptodoc(prog_name="ptodoc")
+    try:
+        ptodoc(prog_name="ptodoc")
+    finally:
+        gc.freeze()  # or Python would walk and free every fact on its way out

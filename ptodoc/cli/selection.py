@@ -33,7 +33,10 @@ def selection_options(command: F) -> F:
         click.option("--no-compile", is_flag=True, help="Leave out the rules that instantiate templates."),
         click.option("--no-cache", is_flag=True, help="Neither read nor write the cache."),
         click.option(
-            "--jobs", type=click.IntRange(1), metavar="N", help="Processes to use. Default: one per core."
+            "--jobs",
+            type=click.IntRange(1),
+            metavar="N",
+            help="Processes to use. Default: one per core, up to 8.",
         ),
     ]
     for option in reversed(options):

@@ -36,7 +36,7 @@ class TargetView(Struct, frozen=True):
     has_backend: bool
 
 
-TARGET_VIEW: Fact[TargetView] = Fact("cpp.targets:read_target", TargetView)
+TARGET_VIEW: Fact[TargetView] = Fact("cpp.targets:read_target", TargetView, slow=True)
 
 
 def api_headers(sources: Sources) -> list[str]:

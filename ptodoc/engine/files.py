@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -92,8 +93,12 @@ def _plain(path: str) -> str:
 
 
 def read_text(sources: Sources, path: str) -> FileText:
-    data = sources.read(path)
-    if b"\0" in data and not path.lower().endswith(".md"):
+    return _as_text(sources.read(path), path.lower().endswith(".md"))
+
+
+@lru_cache(maxsize=4)  # several rules ask for the same file in turn
+def _as_text(data: bytes, is_page: bool) -> FileText:
+    if not is_page and b"\0" in data:
         return FileText("", True, None)
     try:
         data.decode()

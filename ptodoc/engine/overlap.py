@@ -22,10 +22,12 @@ def said_once(findings: Sequence[Finding], rules: Mapping[str, Rule]) -> Iterato
         rule, path = rules[finding.rule], finding.place.path
         if finding.rule != _ENCODING and garbled & {path, *(note.place.path for note in finding.related)}:
             continue
-        yields = any((other, path, line) in taken for other in rule.yields_to for line in _lines(finding))
+        yields = rule.yields_to and any(
+            (other, path, line) in taken for other in rule.yields_to for line in _lines(finding)
+        )
         if not yields and (rule.covers or (path, finding.place.line) not in rewritten):
             yield finding
 
 
 def _lines(finding: Finding) -> range:
-    return range(finding.place.line, max(finding.place.line, finding.place.end_line) + 1)
+    return range(finding.place.line, finding.place.last_line + 1)

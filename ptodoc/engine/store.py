@@ -89,16 +89,18 @@ class Store:
             return [self.get(fact, key) for key in keys]
         pending = [request for key in keys if not self._is_current(request := f"{fact.reader}\0{key}")]
         # Starting alone loads the parsers and shared facts once, and shows whether workers would pay.
-        for done, request in enumerate(pending, 1):
-            started = time.perf_counter()
-            self._trace(request)
-            self.progress(done, len(pending))
+        took = _WORTH_FORKING if fact.slow else 0.0
+        for done, request in enumerate(pending):
             left = len(pending) - done
-            if self.jobs > 1 and left > 1 and (time.perf_counter() - started) * left > _WORTH_FORKING:
+            if self.jobs > 1 and left > 1 and took * left > _WORTH_FORKING:
                 from ptodoc.engine.workers import derive_in_workers
 
                 derive_in_workers(self, [later for later in pending[done:] if not self._is_current(later)])
                 break
+            started = time.perf_counter()
+            self._trace(request)
+            took = time.perf_counter() - started
+            self.progress(done + 1, len(pending))
         return [self.get(fact, key) for key in keys]
 
     def files(self, patterns: Sequence[str]) -> tuple[str, ...]:
@@ -208,8 +210,8 @@ class Store:
         return trace
 
     def _trace(self, request: str) -> str:
-        if request in self._traces:
-            return self._traces[request]
+        if trace := self._traces.get(request):
+            return trace
         reader, _, key = request.partition("\0")
         if ":" not in reader:
             return self._settle(request, self._observe(reader, key))

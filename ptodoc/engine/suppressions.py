@@ -35,7 +35,7 @@ class Suppression(Struct, frozen=True, tag=True):
 
 
 def comments_of(facts: Facts, path: str) -> Iterator[Suppression]:
-    if not path.lower().endswith(".md") or "ptodoc" not in facts.get(TEXT, path).text.lower():
+    if not path.lower().endswith(".md") or "<!--" not in facts.get(TEXT, path).text:
         return
     page = facts.get(PAGE, path)
     positions = {id(block): index for index, block in enumerate(page.blocks)}

@@ -50,6 +50,7 @@ class Tree:
         self.digests = {path: digest(data) for path, data in self._drafts.items()}
         self.disturbed = bool(drafts)  # also when a file changes mid-run: facts and digests may not match
         self._listings: dict[str, Listing] = {}
+        self._kinds: dict[str, PathKind] = {"": "folder", ".": "folder"}
         self._recent: dict[str, bytes] = {}
         self._started = time.time_ns()
 
@@ -88,8 +89,11 @@ class Tree:
         return self._listings[folder]
 
     def kind(self, path: str) -> PathKind:
-        if path in ("", "."):
-            return "folder"
+        if path not in self._kinds:
+            self._kinds[path] = self._kind_of(path)
+        return self._kinds[path]
+
+    def _kind_of(self, path: str) -> PathKind:
         folder, _, name = path.rpartition("/")
         if name == ".." or path.startswith("/"):
             return "unknown"

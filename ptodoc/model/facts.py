@@ -22,7 +22,8 @@ class Fact(Generic[T]):
     called as `reader(sources)`, or as `reader(sources, key)` when there is a key.
     """
 
-    def __init__(self, reader: str, stored_as: Any, kept: bool = True) -> None:
+    def __init__(self, reader: str, stored_as: Any, kept: bool = True, slow: bool = False) -> None:
+        self.slow = slow  # even two are worth a worker each
         self.kept = kept  # False where deriving it costs less than storing it
         self.reader = reader
         self.stored_as = stored_as

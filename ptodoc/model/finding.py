@@ -15,6 +15,11 @@ class Place(Struct, frozen=True, order=True, array_like=True, gc=False):
     def __str__(self) -> str:
         return f"{self.path}:{self.line}"
 
+    @property
+    def last_line(self) -> int:
+        """A place that ends with a line break ends in column 1 of the next line, which may not exist."""
+        return max(self.line, self.end_line - (self.end_column == 1))
+
     def within(self, folder: str) -> "Place":
         """A place in a sibling checkout, as seen from the project that asked."""
         return Place(f"{folder}/{self.path}", self.line, self.column, self.end_line, self.end_column)

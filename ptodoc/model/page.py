@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
+from itertools import chain
 from typing import Literal
 
 from msgspec import Struct
@@ -128,9 +129,9 @@ class Page(Struct, frozen=True, array_like=True):
 
 
 def prose_of(block: Block) -> tuple[Passage, ...]:
-    if isinstance(block, Table):
-        return (*block.header, *(cell for row in block.rows for cell in row))
-    return (block.body,) if isinstance(block, Heading | Paragraph) else ()
+    if isinstance(block, (Paragraph, Heading)):  # a union would be built anew in each of many calls
+        return (block.body,)
+    return (*block.header, *chain.from_iterable(block.rows)) if isinstance(block, Table) else ()
 
 
 class FileText(Struct, frozen=True, array_like=True):

@@ -1,7 +1,6 @@
 """Workflow commands, which GitHub Actions shows as annotations on a pull request."""
 
 from ptodoc.model.finding import Finding, Report
-from ptodoc.report.repository import last_line
 from ptodoc.report.terminal import printable
 from ptodoc.report.text import remarks
 
@@ -18,7 +17,7 @@ def _annotation(finding: Finding) -> str:
     at = finding.place
     properties: dict[str, object] = {"title": finding.rule, "file": at.path, "line": at.line}
     if at.end_line > at.line:  # GitHub takes no columns on several lines
-        properties["endLine"] = last_line(at)
+        properties["endLine"] = at.last_line
     else:
         properties |= {"col": at.column, "endColumn": max(at.column, at.end_column - 1)}
     # The job's log shows the message alone, so it names the place too.

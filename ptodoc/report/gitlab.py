@@ -2,7 +2,6 @@
 
 from ptodoc.engine.identity import fingerprints
 from ptodoc.model.finding import Finding, Report
-from ptodoc.report.repository import last_line
 from ptodoc.report.terminal import json_line, printable
 from ptodoc.report.text import remarks
 
@@ -20,5 +19,5 @@ def _issue(finding: Finding, fingerprint: str) -> dict[str, object]:
         "description": "; ".join([printable(finding.message), *remarks(finding)]),
         "severity": _SEVERITIES[finding.severity],
         "fingerprint": fingerprint,
-        "location": {"path": at.path, "lines": {"begin": at.line, "end": last_line(at)}},
+        "location": {"path": at.path, "lines": {"begin": at.line, "end": at.last_line}},
     }

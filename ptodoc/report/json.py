@@ -23,7 +23,7 @@ def _finding(finding: Finding) -> dict[str, object]:
         "path": at.path,
         "line": at.line,
         "column": at.column,
-        "end_line": at.end_line or at.line,
+        "end_line": at.last_line,
         "op": finding.op or None,
         "message": finding.message,
         "help": finding.help or None,

@@ -14,11 +14,6 @@ def path_from_top(root: str) -> str:
     return Path(root).relative_to(top_of(Path(root))).as_posix()
 
 
-def last_line(place: Place) -> int:
-    """A place that ends with a line break ends in column 1 of the next line, which the file may not have."""
-    return max(place.line, place.end_line - (place.end_column == 1))
-
-
 def from_top(report: Report, root: str) -> Report:
     prefix = path_from_top(root)
 

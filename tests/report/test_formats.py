@@ -140,3 +140,13 @@ def test_rules_that_are_skipped_for_one_reason_share_a_line():
         Skipped("a/two", "no sibling"),
     ]
     assert text.not_run(skips) == ["skipped[a/one, a/two]: no sibling", "skipped[a/other]: no compiler"]
+
+
+def test_json_ends_a_finding_on_a_line_that_the_file_has(project):
+    (finding,) = project.write({"a.md": b"# A\n\n\n"}).report()["findings"]
+    assert (finding["line"], finding["end_line"]) == (2, 3)
+
+
+def test_a_patch_takes_no_format(project):
+    result = project.run("check", "--diff", "--format", "json")
+    assert (result.exit_code, "takes no --format" in result.stderr) == (2, True)

@@ -3,8 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import accumulate
-from itertools import chain
+from itertools import accumulate, chain
 from typing import Literal
 
 from msgspec import Struct

@@ -7,14 +7,15 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ptodoc.checks.twin_alignment import overlap
-from ptodoc.checks.twin_code import differences
+from ptodoc.checks.twin_code import differences, only_adds_steps
 from ptodoc.checks.twin_links import TwinLinks
+from ptodoc.checks.twin_lookalikes import broken_table, is_set_otherwise, spare_tables
 from ptodoc.checks.twin_outline import Part, pair_up, parts_of, stretches
 from ptodoc.checks.twin_statements import FACTS, STRUCTURE, Conflict, prose_conflicts, versus
 from ptodoc.checks.twin_tables import table_conflicts
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place
-from ptodoc.model.page import PAGE, Block, Fence, Heading, Page, Paragraph, Passage, Table, Verbatim, prose_of
+from ptodoc.model.page import PAGE, Block, Fence, Heading, Page, Paragraph, Passage, Table, Verbatim
 from ptodoc.model.twins import language_of, twin_of
 
 _MAX_NOTES = 8
@@ -29,6 +30,14 @@ class _Side(NamedTuple):
 
     def at(self, block: Block) -> Place:
         return Place(self.page.path, block.line)
+
+    def coins(self, cell: Passage | None, twin: "_Side") -> bool:
+        """Whether a cell is the name of an IR result that only this page's listings use."""
+        if not cell or not cell.text.startswith("`%"):
+            return False
+        codes = [[part.code for part in side.parts if part.code] for side in (self, twin)]
+        name = cell.text.strip("`%")
+        return any(name in c.coined for c in codes[0]) and not any(name in c.tokens for c in codes[1])
 
     def note(self, place: Place) -> Note:
         return Note(place, f"compare the {self.language} page")
@@ -103,26 +112,25 @@ def _lone_parts(side: _Side, other: _Side, in_order: dict[int, int]) -> Iterator
     paired = sorted(in_order)
     last_line = other.page.blocks[-1].end_line if other.page.blocks else 1
     for index, part in enumerate(side.parts):
-        if not part.is_orphaned or _is_inline_in(part, other.page):
+        if not part.is_orphaned or is_set_otherwise(part, other.page):
             continue
         block = part.block
-        what = "table" if isinstance(block, Table) else "fence"
-        what = f"section `{block.body.text[:60].replace('`', '')}`" if isinstance(block, Heading) else what
+        if broken := broken_table(part):
+            message = f"this table is malformed, and the {side.language} page's is not"
+            yield Finding(STRUCTURE, other.at(broken), message, related=(side.note(side.at(block)),))
+            continue
         # It belongs before whatever the next paired part is paired with.
         at = bisect_left(paired, index)
         line = other.parts[in_order[paired[at]]].block.line - 1 if at < len(paired) else last_line
         gap = Place(other.page.path, max(1, line))
-        message = f"the {other.language} page has nothing to match this {what}"
+        message = f"the {other.language} page has no {_counterpart(block)}"
         yield Finding(STRUCTURE, side.at(block), message, related=(other.note(gap),))
 
 
-def _is_inline_in(part: Part, twin: Page) -> bool:
-    """A line of code may be fenced in one twin and quoted in a sentence of the other."""
-    if not part.code:
-        return False
-    blocks = part.section.twin.content if part.section and part.section.twin else twin.blocks
-    quoted = (span.value for block in blocks for p in prose_of(block) for span in p.of("code"))
-    return "".join(part.code.tokens) in {re.sub(r"\s", "", code) for code in quoted}
+def _counterpart(block: Block) -> str:
+    if isinstance(block, Heading):
+        return f"section to match `{block.body.text[:60].replace('`', '')}`"
+    return f"{'table' if isinstance(block, Table) else 'fence'} to match this one"
 
 
 def _compare_parts(facts: Facts, english: _Side, chinese: _Side, one: Part, other: Part) -> Iterator[Finding]:
@@ -133,18 +141,27 @@ def _compare_parts(facts: Facts, english: _Side, chinese: _Side, one: Part, othe
     match one.block, other.block:
         case Heading(level=level), Heading(level=translated) if level != translated:
             # Subsections that moved along with their section are the same fault.
-            if not (one.section and one.section.twin is other.section and _shift(one.section) == _shift(one)):
+            moved = one.section and one.section.twin is other.section and _shift(one.section) == _shift(one)
+            # So is one that stands deeper because only its page has the section around it.
+            around = (one if level > translated else other).section
+            if not moved and not (around and around.is_orphaned):
                 yield laid_out(versus(f"a heading of level {level}", f"one of level {translated}"))
         case Table(header=head), Table(header=other_head) if len(head) != len(other_head):
             yield laid_out(versus(f"a table of {len(head)} columns", f"one of {len(other_head)}"))
         case Table() as left, Table() as right:
-            for conflict in table_conflicts(left, right, facts.settings):
-                yield _finding(english, chinese, conflict)
+            for conflict in table_conflicts(
+                left, right, (spare_tables(one), spare_tables(other)), facts.settings
+            ):
+                if not (
+                    english.coins(conflict.english, chinese) and chinese.coins(conflict.chinese, english)
+                ):
+                    yield _finding(english, chinese, conflict)
         case Fence() as left, Fence() as right if left.body.text != right.body.text:
             assert one.code and other.code
             found = list(differences(one.code, other.code, facts.settings.parity))
             if found:
-                yield _code_finding(english, chinese, found, _is_another_listing(one, other))
+                is_other = only_adds_steps(one.code, found) or _is_another_listing(one, other)
+                yield _code_finding(english, chinese, found, is_other)
 
 
 def _is_another_listing(one: Part, other: Part) -> bool:

@@ -4,9 +4,10 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from ptodoc.checks.twin_code import CHINESE
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Place
-from ptodoc.model.page import TEXT
+from ptodoc.model.page import PAGE, TEXT
 from ptodoc.model.twins import LANGUAGE_NAMES, language_of, twin_folders, twin_of, twin_path
 
 # Greek and accented Latin letters are at home in English text: in formulas and in names.
@@ -29,8 +30,11 @@ def missing_twins(facts: Facts) -> Iterator[Finding]:
         # A twin that is left out of `pages` is there all the same.
         if (twin := twin_path(facts, path)) and facts.kind(twin) != "file":
             wanted = LANGUAGE_NAMES["en" if is_chinese else "zh"]
-            message = f"this page has no {wanted} twin"
-            yield Finding("parity/missing-page", Place(path), message, help=f"translate it as {twin}")
+            message, remedy = f"this page has no {wanted} twin", f"translate it as {twin}"
+            if not is_chinese and CHINESE.search(facts.get(PAGE, path).title):
+                message = "this page has a Chinese title but an English page's name, and no twin"
+                remedy = f"move it to {twin}, and put the English here"
+            yield Finding("parity/missing-page", Place(path), message, help=remedy)
 
 
 def _translated(facts: Facts, pages: tuple[str, ...]) -> set[str]:

@@ -26,11 +26,16 @@ _LANGUAGES = {
     "hash": "python py pycon bash sh shell console powershell cmake yaml yml toml ini make makefile",
 }
 _LEXER_OF = {language: lexer for lexer, languages in _LANGUAGES.items() for language in languages.split()}
+_SCRIPTS = frozenset({"bash", "sh", "shell", "console", "powershell", "cmake", "make", "makefile"})
 _PICTURES = frozenset({"mermaid", "plantuml", "dot", "graphviz", "markdown", "md", "math", "latex"})
 _DRAWING = re.compile("[\u2190-\u21ff\u2500-\u25ff]|[+|]--|--[+>]")
 _LAYOUT = frozenset("{};\\")
 _PLAIN = frozenset({"", "text", "txt"})
 _PHRASE = re.compile(r"(?<![\w%.!])[a-z]{2,} [a-z]{2,}(?![\w(])| \([a-z][a-z ]+\)")
+_COINED = re.compile(
+    r"\b(?:void|def) ([a-z_][a-z_\d]*) \((?=[^;{]{0,400}\) [{:])|% (\w+) (?=(?:, % \w+ ){0,7}= )"
+)
+_PREAMBLE = re.compile(r"(?:#include ?[<\"][^>\"\n]+[>\"]\s*|using namespace \w+;\s*)+")
 _MAX_TOKENS = 1500  # of the differing middle; beyond it, only the first difference is found
 
 
@@ -43,6 +48,11 @@ class Code:
     @cached_property
     def tokens(self) -> list[str]:
         return [token for token in self._lexer.findall(self.text) if token]
+
+    @cached_property
+    def coined(self) -> list[str]:
+        """The names of its IR results and of the functions that it defines. One in capitals may be an op."""
+        return ["".join(groups) for groups in _COINED.findall(" ".join(self.tokens))]
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -68,6 +78,7 @@ def differences(english: Code, chinese: Code, parity: ParitySettings) -> Iterato
     left, right = english.tokens, chinese.tokens
     if left == right or not left or not right or not _is_code(english, chinese):
         return
+    right = _renamed(chinese, english)
     for i, end_i, j, end_j in _changes(left, right):
         here, there = english.extent(i, end_i), chinese.extent(j, end_j)
         # A placeholder may reorder its line when translated. A translated string excuses only itself.
@@ -75,6 +86,7 @@ def differences(english: Code, chinese: Code, parity: ParitySettings) -> Iterato
         if (
             not _LAYOUT.issuperset(left[i:end_i] + right[j:end_j])
             and not _is_elided(left[i:end_i], right[j:end_j])
+            and not _is_trimming(english, here, chinese, there)
             and not _is_wording(english, left[i:end_i], english.lines_around(*here))
             and not _are_messages(left[i:end_i], right[j:end_j])
             and not chinese.has_placeholder(*beside)
@@ -83,9 +95,36 @@ def differences(english: Code, chinese: Code, parity: ParitySettings) -> Iterato
             yield english.fence.body.part(*here), chinese.fence.body.part(*there)
 
 
+def only_adds_steps(code: Code, found: list[tuple[Passage, Passage]]) -> bool:
+    """A script with a further command or option does not contradict its twin."""
+    return code.fence.language in _SCRIPTS and not any(left.text and right.text for left, right in found)
+
+
+def _renamed(code: Code, twin: Code) -> list[str]:
+    """Its tokens, with the twin's names for the functions and values that both listings make up."""
+    own, theirs = code.coined, twin.coined
+    if len(own) != len(theirs):
+        return code.tokens
+    used, taken = set(code.tokens), set(twin.tokens)
+    names = {a: b for a, b in zip(own, theirs, strict=True) if a not in taken and b not in used}
+    return [names.get(token, token) for token in code.tokens]
+
+
 def _is_elided(english: list[str], chinese: list[str]) -> bool:
     """`...` in place of something. In place of nothing, it is a parameter pack that one twin lost."""
     return bool(english and chinese) and ["..."] in (english, chinese)
+
+
+def _is_trimming(english: Code, here: tuple[int, int], chinese: Code, there: tuple[int, int]) -> bool:
+    """What one twin adds is the usual preamble, or a remark set apart at the end of a plain line."""
+    added = [(code, *at) for code, at in ((english, here), (chinese, there)) if at[0] < at[1]]
+    if len(added) != 1:
+        return False
+    code, start, end = added[0]
+    if code.fence.language not in _PLAIN:
+        return bool(_PREAMBLE.fullmatch(code.text, start, end))
+    text = code.text[start:end]
+    return text.startswith("(") and code.lines_around(start, end).rstrip().endswith(f"  {text}")
 
 
 def _is_wording(english: Code, changed: list[str], lines: str) -> bool:

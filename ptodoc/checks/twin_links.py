@@ -7,7 +7,8 @@ from ptodoc.checks.twin_statements import FACTS, STRUCTURE, Conflict, versus
 from ptodoc.derived.link_targets import Link, links_in
 from ptodoc.model.facts import Facts
 from ptodoc.model.page import Block, Page, prose_of
-from ptodoc.model.twins import english_path, in_english
+from ptodoc.model.settings.parity import ParitySettings
+from ptodoc.model.twins import english_path, in_english, twin_of
 
 _MAX_PASSAGES = 200  # searched for one link's counterpart
 
@@ -27,15 +28,23 @@ class TwinLinks:
         if any(link.kind == "missing" for link in (*left, *right)):
             return  # link/broken has the cause
         if len(left) == len(right) == 1 and _position(left[0], english) == _position(right[0], chinese):
+            if self._stands_in(right[0], left[0]):
+                return
             message = versus(f"a link to {self._name(left[0])}", f"one to {self._name(right[0])}")
             yield Conflict(left[0].source_passage, right[0].source_passage, message)
             return
-        for link, near in _unmatched(left, chinese):
+        parity = self._facts.settings.parity
+        for link, near in _unmatched(left, chinese, parity):
             message = f"the Chinese page does not link to {self._name(link)}"
             yield Conflict(link.source_passage, None, message, near, _rule(link))
-        for link, near in _unmatched(right, english):
+        for link, near in _unmatched(right, english, parity):
             message = f"the English page does not link to {self._name(link)}"
             yield Conflict(None, link.source_passage, message, near, _rule(link))
+
+    def _stands_in(self, chinese: Link, english: Link) -> bool:
+        """A translated page in place of one that has no translation: parity/missing-page has the cause."""
+        is_translated = chinese.target != self._name(chinese)
+        return is_translated and english.to_page and not twin_of(self._facts, english.target)
 
     def _addresses(self, page: Page) -> str:
         """As written, but for the language. Most twins have the same, and then none need be resolved."""
@@ -69,14 +78,15 @@ def _position(link: Link, blocks: list[Block]) -> tuple[int, int, bool]:
     return linking.index(link.passage), len(linking), link.span.start == 0
 
 
-def _unmatched(links: list[Link], twin: list[Block]) -> Iterator[tuple[Link, int]]:
+def _unmatched(links: list[Link], twin: list[Block], parity: ParitySettings) -> Iterator[tuple[Link, int]]:
     """The links that the twin does not make up for, each with the line of its most similar sentence."""
     passages = [passage for block in twin for passage in prose_of(block)][:_MAX_PASSAGES] if links else []
     marks = {passage.line: marks_of(passage.text) for passage in passages}
+    texts = [in_english(parity, passage.text) for passage in passages]
     for link in links:
         # A twin that names a page's subject in the same words, without linking it, says the same.
-        label = link.source.partition("](")[0].strip("[`* ")
-        if not (link.to_page and any(label in passage.text for passage in passages)):
+        label = in_english(parity, link.source.partition("](")[0].strip("[`* "))
+        if not (link.to_page and any(label in text for text in texts)):
             own = marks_of(link.passage.text[max(0, link.span.start - 300) : link.span.end + 300])
             shared = {line: len(own & other) for line, other in marks.items()}
             yield link, max(shared, key=shared.__getitem__, default=1)

@@ -37,8 +37,10 @@ class Part:
         self.form: Hashable
         if isinstance(self.block, Heading):
             self.form = self.block.level, self.topic
+        elif isinstance(self.block, Fence):
+            self.form = self.block.language or "text"
         else:
-            self.form = self.block.language if isinstance(self.block, Fence) else len(self.block.header)
+            self.form = len(self.block.header)
         if self.section:
             self.section.parts.append(self)
 

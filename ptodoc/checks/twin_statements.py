@@ -207,7 +207,9 @@ def _in_types(
         return ""
     in_list = lone["English"] & english.listed_with(chinese.dtypes)
     in_list |= lone["Chinese"] & chinese.listed_with(english.dtypes)
-    is_swap = all(lone.values()) or english.mentions == chinese.mentions > 1
+    # A sentence with far more names than the other is no translation of it.
+    few, many = sorted((len(english.marks), len(chinese.marks)))
+    is_swap = many <= 2 * few + 1 and (all(lone.values()) or english.mentions == chinese.mentions > 1)
     if not is_swap and (not in_list or (english.gives_examples and chinese.gives_examples)):
         return ""
     sides = (f"only the {side} page has {', '.join(sorted(names))}" for side, names in lone.items() if names)

@@ -47,7 +47,10 @@ class _Row:
         return Statement(self.cells[0], self._settings).dtypes or self.name
 
 
-def table_conflicts(english: Table, chinese: Table, settings: Settings) -> Iterator[Conflict]:
+def table_conflicts(
+    english: Table, chinese: Table, spare: tuple[list[Table], list[Table]], settings: Settings
+) -> Iterator[Conflict]:
+    """`spare` has each page's tables nearby that lack a twin: one page may split what the other joins."""
     left, right = ([_Row(cells, settings) for cells in table.rows] for table in (english, chinese))
     if [row.name for row in left] != [row.name for row in right] and _are_unrelated(left, right):
         yield Conflict(english.body, chinese.body, "the twins have different tables here", rule=STRUCTURE)
@@ -63,9 +66,10 @@ def table_conflicts(english: Table, chinese: Table, settings: Settings) -> Itera
             if message := _cell_conflict(one, other, column, settings):
                 message = f"in column {_brief(english.header[column])}, {message}"
                 yield Conflict(one.cells[column], other.cells[column], message)
-    for cell, near, lack in _lacks(left, right, pairs):
+    more = [[_Row(cells, settings) for table in tables for cells in table.rows] for tables in spare]
+    for cell, near, lack in _lacks(left, right + more[1], pairs):
         yield Conflict(cell, None, f"the Chinese table has {lack}", near or chinese.line)
-    for cell, near, lack in _lacks(right, left, {j: i for i, j in pairs.items()}):
+    for cell, near, lack in _lacks(right, left + more[0], {j: i for i, j in pairs.items()}):
         yield Conflict(None, cell, f"the English table has {lack}", near or english.line)
 
 

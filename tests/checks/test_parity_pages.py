@@ -27,6 +27,12 @@ def test_a_twin_that_is_not_checked_still_exists(project):
     assert alone(project, "docs/en/a.md", "docs/zh-cn/a.md") == []
 
 
+def test_a_chinese_page_under_an_english_name_is_not_to_be_translated_into_chinese(project):
+    project.write({"docs/en/a.md": "# 标题\n", "docs/en/b.md": "# B\n", "docs/zh/b.md": "# 乙\n"})
+    findings = project.report("--select", "parity/missing-page")["findings"]
+    assert [finding["help"] for finding in findings] == ["move it to docs/zh/a.md, and put the English here"]
+
+
 def test_english_only(project):
     project.write({"ptodoc.toml": 'parity.english-only = ["*.md", "*.py"]', "a_zh.md": "加法"})
     project.write({"a.md": "[中文](a_zh.md) α → café\na，b\n", "b.py": "x\n# Привет\n# 加法 加法\n"})

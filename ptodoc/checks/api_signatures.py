@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from ptodoc.derived.link_targets import links_in
 from ptodoc.derived.op_pages import nearest_namespace, ops_meant
 from ptodoc.derived.overload_match import Difference, describe, differences, identity, nearest
 from ptodoc.model.api import SUBJECTS, Op, Overload
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Note, Place
-from ptodoc.model.page import PAGE, TEXT
+from ptodoc.model.page import PAGE, TEXT, Fence
 from ptodoc.model.snippet import SNIPPETS, Shown
+from ptodoc.model.twins import twin_of
 from ptodoc.model.wording import suggestion
 
 
@@ -32,9 +34,19 @@ def signatures(facts: Facts, path: str) -> Iterator[Finding]:
             misnamed.add(suggestion(name, [op.name for op in subjects]))
     for op in subjects:
         absent = {identity(o): o for o in reversed(op.overloads) if (op.name, identity(o)) not in covered}
-        if absent and op.name not in misnamed:
+        if absent and op.name not in misnamed and (op.name in by_name or not _defers(facts, path, op)):
             in_order = sorted(absent.values(), key=lambda overload: overload.place)
             yield _missing(facts, path, op, in_order, by_name.get(op.name, []))
+
+
+def _defers(facts: Facts, path: str, op: Op) -> bool:
+    """A signpost has no code, names no header, and links to another page of its op."""
+    page = facts.get(PAGE, path)
+    if any(isinstance(block, Fence) or op.place.path in block.body.text for block in page.blocks):
+        return False
+    links = (link for _, passage in page.prose() for link in links_in(facts, path, passage))
+    others = {link.target for link in links if link.to_page} - {path, twin_of(facts, path)}
+    return any(op in facts.get(SUBJECTS, other) for other in sorted(others))
 
 
 def _mismatches(
@@ -116,10 +128,14 @@ def _rewrite(facts: Facts, shown: Shown, real: Overload) -> tuple[Edit, ...]:
     return (Edit(extent, _indented(facts, real.source, extent)),)
 
 
-def _told_apart(overload: Overload) -> str:
-    """Overloads often differ only in the values of their template heads."""
-    values = ", ".join(p.brief for p in overload.template if p.type != ("typename",))
-    return overload.brief.replace("(", f"<{values}>(", 1) if values else overload.brief
+def _told_apart(overload: Overload, op: Op) -> str:
+    """Overloads often differ only in their template heads: in the values, or else in the types."""
+    head = [p.brief for p in overload.template if p.type != ("typename",)]
+    if not head and any(
+        o.brief == overload.brief and identity(o) != identity(overload) for o in op.overloads
+    ):
+        head = [p.brief for p in overload.template if not p.pack]
+    return overload.brief.replace("(", f"<{', '.join(head)}>(", 1) if head else overload.brief
 
 
 def _missing(facts: Facts, path: str, op: Op, absent: list[Overload], shown: list[Shown]) -> Finding:
@@ -128,7 +144,7 @@ def _missing(facts: Facts, path: str, op: Op, absent: list[Overload], shown: lis
     if shown:
         place = shown[0].overload.place
         label = f"{count - len(absent)} of the {count} overloads are shown"
-        message = f"the page does not show {', '.join(map(_told_apart, absent))}"
+        message = f"the page does not show {', '.join(_told_apart(overload, op) for overload in absent)}"
         if all(map(_quotable, absent)):
             text = "".join(f"\n\n{overload.source};" for overload in absent)
             edits = (Edit(shown[-1].end, _indented(facts, text, shown[-1].overload.extent)),)

@@ -103,6 +103,9 @@ class Calls:
         # Outside a fence, `name()` is how prose names a function.
         only_named = not arguments and setting != "fence"
         as_types = any(code.words[z - 1] == "&" or self._is_parameter(a, z) for a, z in code.items(opener))
+        # `f(Pipe&, Split)` tells overloads apart by their types, be they of operands or of the template.
+        is_loose = setting == "sentence" and any(a.text.endswith("&") for a in arguments)
+        shown = [a for a in shown if not (is_loose and a.text.isidentifier() and a.text[0].isupper())]
         head_elided = (opener > at + 1 and not template) or any(_NOTATION.search(a.text) for a in template)
         return Call(
             name=code.words[at],

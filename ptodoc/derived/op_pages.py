@@ -26,7 +26,8 @@ def loose(name: str) -> str:
 
 
 def names_by_key(facts: Facts) -> dict[str, str]:
-    return {loose(name): name for name in facts.get(OP_NAMES)}
+    """Of names that differ only in case, the one in capitals."""
+    return {loose(name): name for name in sorted(facts.get(OP_NAMES), reverse=True)}
 
 
 def op_page_paths(facts: Facts) -> dict[str, None]:
@@ -53,8 +54,12 @@ def subjects(facts: Facts, path: str) -> tuple[Op, ...]:
     if not facts.settings.api.headers or not facts.get(IS_OP_PAGE, path):
         return ()
     known = facts.get(BY_LOOSE_NAME)
-    name = known.get(loose(stem(facts, path))) or known.get(loose(title_word(facts.get(PAGE, path))))
-    return nearest_namespace(facts.get(OPS_NAMED, name), path) if name else ()
+    word = stem(facts, path)
+    if loose(word) not in known:
+        word = title_word(facts.get(PAGE, path))
+    if not (name := known.get(loose(word))):
+        return ()
+    return nearest_namespace(facts.get(OPS_NAMED, word) or facts.get(OPS_NAMED, name), path)
 
 
 def nearest_namespace(ops: tuple[Op, ...], path: str) -> tuple[Op, ...]:

@@ -23,7 +23,9 @@ class Difference(Struct, frozen=True):
 
     @property
     def weight(self) -> int:
-        """Operands tell overloads apart far more than template heads do."""
+        """Operands tell overloads apart far more than template heads do, or a pack that is left out."""
+        if self.what == "missing" and self.real and self.real.pack:
+            return 1
         alike = self.shown and self.real and ("&" in self.shown.type) == ("&" in self.real.type)
         return (4 if self.part == "operand" else 1) * (1 if alike else 2)
 

@@ -133,6 +133,7 @@ def test_a_missing_overload_is_added_inside_its_container(review, library):
         "`TSCALE(dst, src, 2.0f)`, `TSCALE(dst, src, scalar, events...)`, `TSCALE(dst, src, k, e0, loadDone)`",
         "`TSCALE(...)`, `TSCALE(dst, ...)`, `TSCALE(NZ→ND)`, `TSCALE(NZ->ND)`, `y = TSCALE(x)`",
         "`TSCALE()`, `TDROP(Pipe&, GlobalData&)` and `TDROP(pipe)`",
+        "The overload `TDROP(Pipe&, GlobalData&, int, How)`",
         "There is no `TSCALE(dst, src)`.",
         "不存在 `TSCALE(dst, src)` 这种形式。",
         fence("// Wrong: no scalar\nTSCALE(dst, src);"),
@@ -334,3 +335,46 @@ def test_mangled_code_never_breaks_a_run_and_every_finding_points_into_its_page(
     assert len(findings) > 100
     for finding in findings:
         assert finding["column"] <= len(library.read(finding["path"]).split("\n")[finding["line"] - 1]) + 1
+
+
+def test_a_signpost_needs_no_signature(library, review):
+    library.write({"ops/tscale.md": fence(SCALE)})
+    assert review("Moved to [here](ops/tscale.md).", "TSCALE.md") == []
+    assert review("Declared in `ops.hpp`. See [this](ops/tscale.md).", "TSCALE.md") == [
+        "missing-overload 1: the page shows no signature of TSCALE"
+    ]
+
+
+def test_of_names_that_differ_in_case_a_page_means_its_own_spelling_or_the_capitals(library, review):
+    library.write({"ops.hpp": "PTO_INST void TNEG(int a);\nPTO_INST void TNeg(int a, int b);"})
+    assert review(fence("PTO_INST void TNEG(int a);"), "tneg.md") == []
+    assert review(fence("PTO_INST void TNeg(int a, int b);"), "old/TNeg.md") == []
+
+
+def test_a_missing_overload_is_told_from_one_that_is_shown(library, review):
+    shown = "template <typename T>\nPTO_INST void TNEG(T& dst, T& src);"
+    library.write(
+        {"ops.hpp": shown + "template <typename D, typename S>\nPTO_INST void TNEG(D& dst, S& src);"}
+    )
+    assert review(fence(shown), "TNEG.md") == [
+        "missing-overload 3: the page does not show TNEG<D, S>(dst, src)"
+    ]
+
+
+def test_an_overload_with_a_pack_is_nearer_than_one_with_another_operand(library, review):
+    head = "template <typename T, typename U>\nPTO_INST void TNEG(T& dst, U& tmp);\n"
+    library.write(
+        {"ops.hpp": head + "template <typename T, typename... E>\nPTO_INST void TNEG(T& dst, E&... events);"}
+    )
+    assert review(
+        fence("template <typename T>\nPTO_INST void TNEG(T& dst);"), "TNEG.md", "api/missing-overload"
+    ) == ["signature-mismatch 3: TNEG is not declared like this: the operand `E&... events` is missing"]
+
+
+def test_a_page_that_misspells_its_op_is_pointed_out(library):
+    library.write({"scale.md": "# SCALE\n", "guide.md": "# Guide\n"})
+    findings = library.report("--select", "api/missing-page")["findings"]
+    assert [(finding["message"], finding["help"]) for finding in findings] == [
+        ("no page documents TSCALE under that name", "If scale.md means it, correct the name there."),
+        ("no page documents TDROP", "`ptodoc generate` writes one."),
+    ]

@@ -1,7 +1,7 @@
 """claim/unsourced-figure."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ptodoc.checks.source_paths import is_there
@@ -14,11 +14,12 @@ from ptodoc.model.settings.claims import ClaimSettings
 from ptodoc.model.settings.section import says
 
 _NUMBER = r"[0-9](?<![A-Za-z0-9_./].)(?<![0-9],.)[0-9]*+(?:[.,][0-9]+)*+"
+_DECIMAL = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _DIGIT = re.compile("[0-9]")
 _TIME = re.compile(_NUMBER + r"[\s*`]*(?:[nuµμm]s(?![A-Za-z])|[纳微毫]秒)")
 _NUMERIC_CELL = re.compile(
     r"[\s*`~≈<>≤≥约]*(?:O\()?(?>\d+(?:[.,]\d+)*)"
-    r"(?![A-Za-z0-9_]|-bit| ?[x×] ?\d| ?[分小天位]| ?(?:min|hour|day|bit))"
+    r"(?![A-Za-z0-9_]|-bit| ?[x×] ?\d| ?个?[分小天月年位]| ?(?:min|hour|day|month|year|bit))"
 )
 _FILE = re.compile(
     r"(?<![\w./~-])[\w./~-]*\w\.(?:csv|tsv|json|txt|log|xlsx?|ya?ml|md|py|sh|[ch](?:pp)?)(?!\w|\.\w)",
@@ -36,16 +37,38 @@ def unsourced_figures(facts: Facts, path: str) -> Iterator[Finding]:
     sections: dict[int, _Section] = {}
     for above, block in facts.get(PAGE, path).outline():
         sections.setdefault(above[-1].line if above else 0, _Section(above, [])).blocks.append(block)
+    measured: set[float] = set()
+    unsourced = []
     for section in sections.values():
-        figure = next((place for block in section.blocks for place in _figures(claims, path, block)), None)
-        if figure:
-            # A source that is named under an enclosing heading covers this section too.
-            wider = [sections[heading.line] for heading in section.above[:-1]]
-            yield from _judge(facts, path, figure, section, wider)
+        figures = [(block, figure) for block in section.blocks for figure in _figures(claims, block)]
+        if not figures:
+            continue
+        # A source that is named under an enclosing heading covers this section too.
+        wider = [sections[heading.line] for heading in section.above[:-1]]
+        if finding := _judge(facts, path, figures[0][1].place(path), section, wider):
+            unsourced.append((finding, figures))
+        else:
+            tables = (block for block in section.blocks if isinstance(block, Table))
+            measured.update(*(_rounded(cell) for table in tables for cell in prose_of(table)))
+    # A sentence may quote a table that has its source. Another table needs a source of its own.
+    for finding, figures in unsourced:
+        if finding.related or any(
+            isinstance(b, Table) or _rounded(figure) - measured for b, figure in figures
+        ):
+            yield finding
 
 
-def _figures(claims: ClaimSettings, path: str, block: Block) -> Iterator[Place]:
+def _rounded(passage: Passage) -> set[float]:
+    return {round(float(number), 0) for number in _DECIMAL.findall(passage.text.replace(",", ""))}
+
+
+def _words(block: Block) -> Iterable[Passage]:
+    """Its prose, or all of it if it is a listing of results."""
     is_listing = isinstance(block, Fence) and block.language in ("", "text", "txt")
+    return (block.body,) if is_listing else prose_of(block)
+
+
+def _figures(claims: ClaimSettings, block: Block) -> Iterator[Passage]:
     if isinstance(block, Table):
         heads = [bool(says(claims.measures, cell.text)) for cell in block.header]
         for row in block.rows:
@@ -54,15 +77,15 @@ def _figures(claims: ClaimSettings, path: str, block: Block) -> Iterator[Place]:
                 if (heads[column] or (column and is_measure)) and (
                     _NUMERIC_CELL.match(cell.text) or _TIME.search(cell.text)
                 ):
-                    yield cell.place(path)
-    for passage in (block.body,) if is_listing else prose_of(block):
+                    yield cell
+    for passage in _words(block):
         if not _DIGIT.search(passage.text):
             continue
         found = says(_with_number(claims.units), passage.text)
         if not found and (time := _TIME.search(passage.text)):
             found = time if says(claims.measures, sentence_around(passage, time.start())) else None
         if found:
-            yield passage.place(path, *found.span())
+            yield passage.part(*found.span())
 
 
 def _with_number(units: tuple[str, ...]) -> tuple[str, ...]:
@@ -71,12 +94,12 @@ def _with_number(units: tuple[str, ...]) -> tuple[str, ...]:
 
 def _judge(
     facts: Facts, path: str, figure: Place, section: _Section, wider: list[_Section]
-) -> Iterator[Finding]:
+) -> Finding | None:
     claims = facts.settings.claims
-    passages = [passage for each in (section, *wider) for block in each.blocks for passage in prose_of(block)]
-    has_source = any(_names_source(claims, passage) for passage in passages)
+    blocks = [block for each in (section, *wider) for block in each.blocks]
+    has_source = any(_names_source(claims, passage) for block in blocks for passage in _words(block))
     absent = []
-    for passage in passages:
+    for passage in (passage for block in blocks for passage in prose_of(block)):
         is_own = section.blocks[0].line <= passage.line <= section.blocks[-1].end_line
         for name, place, is_cited in _files(claims, path, passage):
             if is_own and not is_there(facts, path, name):
@@ -87,11 +110,10 @@ def _judge(
     if absent and not (min(absent)[0] and has_source):
         _, place, name = min(absent)
         message = f"these figures rest on {name}, which is not in the repository"
-        yield Finding("claim/unsourced-figure", figure, message, related=(Note(place, "it is named"),))
-    elif not has_source:
-        remedy = "name the hardware or simulator, or the file with the measurements"
-        message = "this section gives performance figures, but does not say where they were measured"
-        yield Finding("claim/unsourced-figure", figure, message, help=remedy)
+        return Finding("claim/unsourced-figure", figure, message, related=(Note(place, "it is named"),))
+    remedy = "say what they were measured on, or name the file or the specification that has them"
+    message = "this section gives performance figures, but does not say where they come from"
+    return None if has_source else Finding("claim/unsourced-figure", figure, message, help=remedy)
 
 
 def _names_source(claims: ClaimSettings, passage: Passage) -> bool:

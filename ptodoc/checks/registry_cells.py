@@ -37,6 +37,8 @@ class _Ways:
         self._emitting: dict[str, list[CompilerOp]] = defaultdict(list)
         self._converting: dict[str, list[CompilerOp]] = defaultdict(list)
         self._uncertain: list[CompilerOp] = []
+        rows = {row.mnemonic for matrix in facts.get(MATRICES).pages for row in matrix.rows}
+        self._varying: dict[str, list[CompilerOp]] = defaultdict(list)
         for op in (op for op in self.ops.values() if op.registration):
             emits = [emit for entry in op.lowerings for emit in (*entry.emits, *entry.indirect)]
             self._uncertain += [op] if not all(emit.certain for emit in emits) else []
@@ -44,6 +46,8 @@ class _Ways:
                 self._named[key].append(op)
             for emit in emits:
                 self._emitting[emit.mnemonic].append(op)
+                if emit.mnemonic not in rows:  # the row of `x.push` then stands for `x.push_left` too
+                    self._varying[emit.mnemonic.partition("_")[0]].append(op)
             for target in (target for conversion in op.conversions for target in conversion.targets):
                 self._converting[target].append(op)
 
@@ -52,7 +56,7 @@ class _Ways:
 
     def emitters(self, mnemonic: str) -> list[CompilerOp]:
         maybe = [op for op in self._uncertain if any(entry.may_emit(mnemonic) for entry in op.lowerings)]
-        return [*self._emitting[mnemonic], *maybe]
+        return [*self._emitting[mnemonic], *self._varying[mnemonic], *maybe]
 
     def with_converters(self, ops: list[CompilerOp]) -> list[CompilerOp]:
         found = {op.name: op for op in ops}

@@ -13,6 +13,8 @@ _RULE = "registry/docstring"
 _SIGNATURE = re.compile(r"^(?:Args|Arguments|Parameters|Returns|Yields):\n(?:(?:[ \t].*)?\n)*", re.MULTILINE)
 # What a paragraph is about: the names in it that stand in backticks or capitals, or the word that opens it.
 _TERM = re.compile(r"(?<=`)\w+(?=`)|\b[A-Z]+\d+\b|^[a-z_]\w*")
+_FORMULA = re.compile(r": .*[=(\[].*")
+_NAME = re.compile(r"\b\w\w+(?=[(\[,)]| [-+*/@=]|\.?$)", re.MULTILINE)
 
 _CODE_WORDS: Fact[tuple[str, ...]] = Fact("checks.registry_docstrings:code_words", tuple[str, ...])
 
@@ -36,7 +38,11 @@ def _drops(published: str, internal: str) -> bool:
     if not published or _explanation(published):
         return bool(internal) and not published
     words = set(re.findall(r"\w+", published))
-    terms = (_TERM.findall(paragraph) for paragraph in _explanation(internal))
+    # A formula in the summary says it all of a paragraph about the same operands.
+    formula = _FORMULA.search(published.partition("\n")[0])
+    operands = set(_NAME.findall(formula[0])) if formula else set()
+    further = (text for text in _explanation(internal) if len(operands & set(_NAME.findall(text))) < 2)
+    terms = map(_TERM.findall, further)
     return not all(found and found[0] in words for found in terms)
 
 

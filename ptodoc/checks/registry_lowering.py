@@ -50,7 +50,7 @@ def _lack(facts: Facts, op: str) -> str:
     """A pass that tests for an op may rewrite it, unless the assembler takes it as it does its kin."""
     passes = facts.get(PASSES)
     if op not in passes.rewrites:
-        return " and no pass rewrites it"
+        return " and no pass replaces it"
     entries, conversions = (
         list(map(namespace, ops)).count(namespace(op))
         for ops in (facts.get(LOWERINGS).entries, passes.conversions)

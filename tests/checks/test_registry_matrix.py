@@ -76,6 +76,16 @@ def test_where_an_op_is_only_used_by_another_people_decide(sample, mark):
     assert messages(sample, "registry/matrix-cell") == []
 
 
+def test_a_row_stands_for_the_variants_that_have_no_row(sample):
+    sample.replace("compiler/src/backend/npu.cpp", '"pto.tcvt "', '"pto.tcvt_round "')
+    assert messages(sample, "registry/matrix-cell,registry/test-evidence") == []
+    sample.replace(EN, DIV, DIV + "| pto.tcvt_round | TCVT | ✅ | ✅ | ❌ | ✅ | |\n")
+    assert sample.findings("registry/matrix-cell") == [
+        ("registry/matrix-cell", EN, 21),
+        ("registry/matrix-cell", ZH, 20),
+    ]
+
+
 def test_a_misspelt_row_keeps_its_cells(sample):
     sample.replace(EN, "pto.tadd ", "pto.taad ")
     assert sample.findings("registry") == [("registry/matrix-row", EN, 12)]

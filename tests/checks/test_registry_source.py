@@ -44,7 +44,7 @@ def test_the_sample_is_clean(sample):
             '"tile.sh_l"',
             [
                 ("dead-lowering", "the backend lowers tile.sh_l, which is not registered"),
-                ("no-lowering", "tile.shl is registered, but no backend lowers it and no pass rewrites it"),
+                ("no-lowering", "tile.shl is registered, but no backend lowers it and no pass replaces it"),
             ],
         ),
     ],
@@ -130,6 +130,8 @@ def test_exports(sample, path, old, new, expected):
         ("Exp.\n\n    Overflows to infinity.", "Exp.", True),
         ("Exp.\n\n    Note:\n        Slow.", "Exp.\n\n    Args:\n        src: A tile.", True),
         ("Exp.", "", True),
+        ("Exp.\n\n    Computes exp(src[i]) for all i.", "Exp: exp(src).", False),
+        ("Exp.\n\n    Computes exp(src[i]).\n\n    Overflows to infinity.", "Exp: exp(src).", True),
         ("Exp.\n\n    Overflows to infinity.", "Exp.\n\n    May give inf.", False),
         ("Exp.\n\n    Args:\n        src: A tile.\n\n    Returns:\n        A call.", "Exp.", False),
         ("Exp.\n\n    ``src`` is read once.", "Exp.\n\n    Args:\n        src: Read once.", False),

@@ -111,6 +111,7 @@ nav:
           - configuration.md
           - limits.md
           - performance.md
+          - precision.md
   # docs/hooks/reference.py fills these two.
   - Rules:
       - rules/index.md

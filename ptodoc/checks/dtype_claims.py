@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from ptodoc.checks.dtype_lists import Claim, claims_of
 from ptodoc.checks.dtype_lowered import lowered_claims
+from ptodoc.derived.op_pages import OP_PAGES
 from ptodoc.model.api import SUBJECTS
 from ptodoc.model.backend import SUPPORT
 from ptodoc.model.dtype import COLUMN_MAJOR, DTYPE_RULE, NO_COMPILER, PROBE, Refusal, Row, Verdict, listed
@@ -42,7 +43,7 @@ def dtype_claims(facts: Facts) -> Iterator[Outcome]:
 
 def _op_pages(facts: Facts) -> Iterator[Outcome]:
     """Of the whole project, so that each op is probed once, and only on the targets that pages speak of."""
-    paths = facts.files(facts.settings.api.op_pages or facts.settings.pages)
+    paths = list(facts.get(OP_PAGES))
     pages = {path: page for path, page in zip(paths, facts.many(CLAIMS, paths), strict=True) if page.claims}
     wanted = {
         (t, page.op)

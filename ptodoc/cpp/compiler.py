@@ -52,7 +52,7 @@ def common_flags(sources: Sources) -> list[str]:
     return [
         f"-std={api.standard}",
         *_FLAGS,
-        *(f"-I{os.path.normpath(os.path.join(sources.root, folder))}" for folder in api.include or "."),
+        *libclang.include_flags(sources.root, api.include or ["."]),
         *(f"-isystem{folder}" for folder in sources.get(TOOLCHAIN).folders),
     ]
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from ptodoc.cpp.code import Code
 from ptodoc.cpp.libclang import IDENTIFIER, KEYWORD
-from ptodoc.model.api import Overload, Parameter, Tokens
+from ptodoc.model.api import Overload, Parameter, Tokens, qualify
 from ptodoc.model.finding import Place
 from ptodoc.model.settings.api import ApiSettings
 
@@ -45,7 +45,7 @@ class Declarations:
                 head = code.words[at:stop]
                 if code.word(stop) == "{" and ("namespace" in head[:2] or head[:1] == ["extern"]):
                     names = [] if head[0] != "namespace" else [word for word in head[1:] if word != "::"]
-                    namespace = "::".join(filter(None, [scopes[-1][1], *names]))
+                    namespace = qualify(scopes[-1][1], *names)
                     scopes.append((code.closer.get(stop, len(code.words)), namespace))
                     at = stop + 1
                 else:
@@ -81,7 +81,7 @@ class Declarations:
         marked = any(code.words[index] == self.settings.macro for index in kept)
         kept = [index for index in kept if code.words[index] != self.settings.macro]
         while len(kept) > 1 and code.words[kept[-1]] == "::":  # a qualified name
-            namespace, kept = "::".join(filter(None, [code.words[kept[-2]], namespace])), kept[:-2]
+            namespace, kept = qualify(code.words[kept[-2]], namespace), kept[:-2]
         while len(kept) > 1 and self._is_unknown_specifier(*kept[:2]):
             del kept[0]
         if not kept:

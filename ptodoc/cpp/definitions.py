@@ -19,13 +19,12 @@ from ptodoc.cpp.functions import (
     functions_in,
     lex,
     likely_extent,
-    line_starts,
 )
 from ptodoc.cpp.libclang import COMMENT, Token, Unit, tokenize
-from ptodoc.cpp.macros import expand
-from ptodoc.model.api import Macro, Overload
+from ptodoc.cpp.macros import defined_as, expand
+from ptodoc.model.api import Macro, Overload, qualify
 from ptodoc.model.facts import Sources
-from ptodoc.model.finding import Place
+from ptodoc.model.finding import Place, line_starts
 
 _KINDS = cindex.CursorKind
 _FUNCTIONS = (_KINDS.FUNCTION_DECL.value, _KINDS.FUNCTION_TEMPLATE.value)
@@ -95,7 +94,7 @@ class Definitions:
                 self._cursors[cursor.spelling].append((namespace, cursor))
             elif kind in _SCOPES:
                 self.namespaces.add(cursor.spelling)
-                self._collect(cursor, "::".join(filter(None, [namespace, cursor.spelling])))
+                self._collect(cursor, qualify(namespace, cursor.spelling))
 
     @cached_property
     def _mentioning(self) -> dict[str, list[str]]:
@@ -136,8 +135,4 @@ class Definitions:
 def _macro(name: str, lines: str) -> Macro:
     tokens = [token for token in tokenize(lines.replace("\\\n", " ")) if token.kind != COMMENT]
     head, *rest = dropwhile(lambda token: token.text != name, tokens)
-    words = tuple(token.text for token in rest)
-    if words[:1] != ("(",) or rest[0].start != head.end:
-        return Macro(None, words)
-    close = words.index(")")
-    return Macro(tuple(word.replace("...", "__VA_ARGS__") for word in words[1:close:2]), words[close + 1 :])
+    return defined_as(tuple(token.text for token in rest), bool(rest) and rest[0].start == head.end)

@@ -8,7 +8,7 @@ from ptodoc.cpp.code import Code
 from ptodoc.cpp.definitions import Definitions
 from ptodoc.cpp.libclang import Token
 from ptodoc.cpp.macros import expand
-from ptodoc.model.api import Overload
+from ptodoc.model.api import Overload, qualify
 from ptodoc.model.backend import Support
 
 
@@ -26,7 +26,7 @@ class Dispatch:
         by_op: dict[str, list[tuple[Overload, list[Token]]]] = defaultdict(list)
         for name, wrappers in self._wrappers.items():
             for wrapper in wrappers:
-                by_op["::".join(filter(None, [wrapper[0].namespace, name]))].append(wrapper)
+                by_op[qualify(wrapper[0].namespace, name)].append(wrapper)
         return {op: _best(self._wrapper(*each, ()) for each in wrappers) for op, wrappers in by_op.items()}
 
     def _wrapper(self, overload: Overload, tokens: list[Token], callers: tuple[Overload, ...]) -> Support:
@@ -114,9 +114,7 @@ def _best(results: Iterable[Support]) -> Support:
 
 def _visible(callee: Overload, call: Call, caller: Overload) -> bool:
     scopes = caller.namespace.split("::")
-    outwards = (
-        "::".join(filter(None, [*scopes[:depth], call.qualifier])) for depth in range(len(scopes) + 1)
-    )
+    outwards = (qualify(*scopes[:depth], call.qualifier) for depth in range(len(scopes) + 1))
     return callee.namespace in outwards
 
 

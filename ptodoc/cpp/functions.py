@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate
 
 from msgspec import Struct
 
@@ -13,7 +12,7 @@ from ptodoc.cpp.declarations import Declarations
 from ptodoc.cpp.libclang import Token, tokenize
 from ptodoc.model.api import Overload
 from ptodoc.model.facts import Fact, Sources
-from ptodoc.model.finding import Place
+from ptodoc.model.finding import Place, line_starts
 from ptodoc.model.settings import Settings
 
 
@@ -75,8 +74,3 @@ def functions_in(settings: Settings, origin: Place, text: str, tokens: Sequence[
 @lru_cache(maxsize=1024)
 def lex(text: str) -> tuple[Token, ...]:
     return tuple(without_directives(text, tokenize(text)))
-
-
-@lru_cache(maxsize=256)
-def line_starts(text: str) -> list[int]:
-    return [0, *accumulate(len(line) + 1 for line in text.split("\n"))]

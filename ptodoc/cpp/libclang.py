@@ -81,7 +81,7 @@ def parse(
 ) -> Unit:
     """Parse `main` against the project's headers, and record what it read as dependencies."""
     api = sources.settings.api
-    folders = [f"-I{os.path.normpath(os.path.join(sources.root, folder))}" for folder in api.include]
+    folders = include_flags(sources.root, api.include)
     name = os.path.join(sources.root, "ptodoc-main.cpp")
     arguments = ["-xc++", f"-std={api.standard}", "-ferror-limit=0", "-fno-spell-checking", *folders, *flags]
     unit = index().parse(name, list(map(os.fsencode, arguments)), [(name, main), *overrides], options)
@@ -89,6 +89,10 @@ def parse(
     for file in included_files(unit):
         sources.depend(project_path(sources, file.name))
     return unit
+
+
+def include_flags(root: str, folders: Iterable[str]) -> list[str]:
+    return [f"-I{os.path.normpath(os.path.join(root, folder))}" for folder in folders]
 
 
 def included_files(unit: Unit) -> list[Any]:

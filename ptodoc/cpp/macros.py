@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 from clang import cindex
 
 from ptodoc.cpp.libclang import COMMENT, IDENTIFIER, PUNCTUATION, Token, Unit, tokenize
-from ptodoc.model.api import Macro
+from ptodoc.model.api import Macro, Tokens
 
 Lookup = Callable[[Token], Macro | None]
 
@@ -25,12 +26,16 @@ def definition_at(unit: Unit, location: cindex.SourceLocation) -> Iterator[tuple
         name, *rest = (token for token in definition.get_tokens() if token.kind.value != COMMENT)
         words = [token.spelling.removeprefix("\\\n").removeprefix("\\\r\n") for token in rest]
         waiting += [token.location for token in rest if token.kind.value == IDENTIFIER]
-        if words[:1] == ["("] and rest[0].extent.start.offset == name.extent.end.offset:
-            close = words.index(")")
-            parameters = tuple(word.replace("...", "__VA_ARGS__") for word in words[1:close:2])
-            yield name.spelling, Macro(parameters, tuple(words[close + 1 :]))
-        else:
-            yield name.spelling, Macro(None, tuple(words))
+        adjacent = bool(rest) and rest[0].extent.start.offset == name.extent.end.offset
+        yield name.spelling, defined_as(tuple(words), adjacent)
+
+
+def defined_as(words: Tokens, adjacent: bool) -> Macro:
+    """From what follows the name in a `#define`. Only a parenthesis that touches it opens parameters."""
+    if words[:1] != ("(",) or not adjacent:
+        return Macro(None, words)
+    close = words.index(")")
+    return Macro(tuple(word.replace("...", "__VA_ARGS__") for word in words[1:close:2]), words[close + 1 :])
 
 
 def expand(tokens: Sequence[Token], lookup: Lookup, active: frozenset[str] = frozenset()) -> list[Token]:
@@ -80,10 +85,10 @@ def _substitute(macro: Macro, arguments: list[list[Token]], start: int) -> list[
     return result
 
 
-_kinds: dict[str, int] = {}
-
-
 def _token(word: str, start: int) -> Token:
-    if word not in _kinds:
-        _kinds[word] = tokenize(word)[0].kind if re.match(r"\w", word) else PUNCTUATION
-    return Token(word, _kinds[word], start)
+    return Token(word, _kind(word), start)
+
+
+@cache
+def _kind(word: str) -> int:
+    return tokenize(word)[0].kind if re.match(r"\w", word) else PUNCTUATION

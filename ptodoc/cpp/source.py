@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from ptodoc.cpp.code import without_directives
 from ptodoc.cpp.libclang import COMMENT, tokenize
-from ptodoc.model.finding import Place
+from ptodoc.model.finding import Place, line_starts
 
 _COMMENT_MARKS = re.compile(r"^[ \t]*(?://[/!]?|/\*[*!]?|\*(?!/))[ ]?|[ \t]*\*/\s*$", re.MULTILINE)
 
@@ -17,7 +17,7 @@ class SourceFile:
         self.text = text
         everything = tokenize(text)
         self.tokens = list(without_directives(text, everything))
-        self._line_starts = [0, *(found.end() for found in re.finditer("\n", text))]
+        self._line_starts = line_starts(text)[:-1]
         self._comments = {self.position(t.end)[0]: t for t in everything if t.kind == COMMENT}
 
     def position(self, offset: int) -> tuple[int, int]:

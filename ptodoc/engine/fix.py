@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from ptodoc.engine.edits import apply_edits
-from ptodoc.engine.project import Project
+from ptodoc.engine.project import Project, WorkTree
 from ptodoc.engine.run import Request, check_facts
-from ptodoc.engine.store import Store
 from ptodoc.engine.tree import digest
 from ptodoc.engine.write import Change, write
 from ptodoc.model.failure import Failure
@@ -60,7 +59,7 @@ class _Fixer:
         self.tell = tell
         self.closed: set[str] = set()  # files that no later pass may touch
 
-    def changes(self, store: Store) -> Iterator[tuple[Change, int]]:
+    def changes(self, store: WorkTree) -> Iterator[tuple[Change, int]]:
         """One pass of fixes that do not overlap, with the number of findings that each change mends."""
         groups: dict[str, list[tuple[Edit, ...]]] = defaultdict(list)
         for finding in check_facts(store, self.request).findings:

@@ -34,7 +34,7 @@ def check(project: Project, request: Request) -> Report:
         return check_facts(facts, request)
 
 
-def check_facts(facts: Sources, request: Request) -> Report:
+def check_facts(facts: WorkTree, request: Request) -> Report:
     runnable, skipped = _select(facts, request)
     if facts.settings.pages != Settings().pages and not facts.files(facts.settings.pages):
         raise Failure(f"`pages` matches no file in {facts.root}", "Check --root, `pages` and `exclude`.")
@@ -43,7 +43,6 @@ def check_facts(facts: Sources, request: Request) -> Report:
     if request.since:
         from ptodoc.engine.since import new_since
 
-        assert isinstance(facts, WorkTree)  # as `Project.facts` gives them
         report = new_since(facts, request.since, partial(_report, selection), STALE in runnable, recorded)
     else:
         report = facts.get(_UNRECORDED, selection) if recorded and selection else _report(selection, facts)
@@ -54,7 +53,7 @@ def check_facts(facts: Sources, request: Request) -> Report:
     return replace(report, findings=findings, skipped=tuple(sorted((*report.skipped, *skipped))))
 
 
-def to_record(facts: Sources, request: Request) -> Report:
+def to_record(facts: WorkTree, request: Request) -> Report:
     """For a baseline: also the findings that yield to another rule's, and so appear in a run without it."""
     report = check_facts(facts, replace(request, baseline=False))
     rules = facts.get(RULES)

@@ -30,6 +30,11 @@ def spell(tokens: Iterable[str]) -> str:
     return text.strip()
 
 
+def qualify(*names: str) -> str:
+    """Names joined by `::`. The global namespace is the empty name."""
+    return "::".join(filter(None, names))
+
+
 class Parameter(Struct, frozen=True, array_like=True, gc=False):
     """An operand, or a template parameter (whose type is `typename` when it stands for a type)."""
 
@@ -94,7 +99,7 @@ class Op(Struct, frozen=True, array_like=True):
 
     @property
     def qualified(self) -> str:
-        return f"{self.namespace}::{self.name}" if self.namespace else self.name
+        return qualify(self.namespace, self.name)
 
     @property
     def place(self) -> Place:

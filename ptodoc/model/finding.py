@@ -1,6 +1,15 @@
 """What checks produce."""
 
+from functools import lru_cache
+from itertools import accumulate
+
 from msgspec import Struct
+
+
+@lru_cache(maxsize=256)  # one text is asked for many positions
+def line_starts(text: str) -> tuple[int, ...]:
+    """The offset of each line, and last that of the line which would follow."""
+    return (0, *accumulate(len(line) + 1 for line in text.split("\n")))
 
 
 class Place(Struct, frozen=True, order=True, array_like=True, gc=False):

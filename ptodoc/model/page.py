@@ -2,14 +2,13 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import accumulate, chain
+from itertools import chain
 from typing import Literal
 
 from msgspec import Struct
 
 from ptodoc.model.facts import Fact
-from ptodoc.model.finding import Place
+from ptodoc.model.finding import Place, line_starts
 
 
 class Span(Struct, frozen=True, array_like=True, gc=False):
@@ -36,7 +35,7 @@ class Passage(Struct, frozen=True, array_like=True, gc=False):
     spans: tuple[Span, ...] = ()
 
     def position(self, offset: int) -> tuple[int, int]:
-        starts = _line_starts(self.text) if len(self.columns) > 1 else (0,)
+        starts = line_starts(self.text) if len(self.columns) > 1 else (0,)
         row = bisect_right(starts, offset) - 1
         return self.line + row, max(1, self.columns[row] + offset - starts[row])
 
@@ -51,12 +50,6 @@ class Passage(Struct, frozen=True, array_like=True, gc=False):
 
     def of(self, kind: str) -> list[Span]:
         return [span for span in self.spans if span.kind == kind]
-
-
-@lru_cache(maxsize=8)
-def _line_starts(text: str) -> tuple[int, ...]:
-    """Kept, because a long passage is asked for many positions."""
-    return (0, *accumulate(len(line) + 1 for line in text.split("\n")[:-1]))
 
 
 class _Block(Struct, frozen=True, array_like=True, tag=True, gc=False):

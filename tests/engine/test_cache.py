@@ -70,6 +70,7 @@ def test_warm_equals_cold_after_any_edits(sample, monkeypatch, seed):
         monkeypatch.setattr(tree, "_SETTLED_NS", 20_000_000)
     monkeypatch.setattr(store, "_WORTH_FORKING", 0)
     seen = set()
+    sources = {path: path.read_bytes() for path in sample.root.rglob("*.*") if path.suffix != ".md"}
     for step in range(8):
         for _ in range(generator.randrange(1, 3)):
             edit(sample, generator)
@@ -77,7 +78,9 @@ def test_warm_equals_cold_after_any_edits(sample, monkeypatch, seed):
         warm = outcome(sample, *selection, "--jobs", str(generator.choice((1, 2, 3))))
         assert warm == outcome(sample, *selection, "--no-cache"), step
         seen.add(warm)
-    assert len(seen) >= 3
+        if warm[0] == 2:  # or every later step would only compare the same failure
+            sample.write(sources | {".gitignore": ""})
+    assert len(seen) > 3
 
 
 def test_an_edit_within_one_timestamp_tick_is_seen(project, monkeypatch):

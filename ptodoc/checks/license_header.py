@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import takewhile
 
 from ptodoc.model.facts import Fact, Facts
@@ -91,7 +92,12 @@ def _opening_comment(lines: list[str]) -> list[tuple[int, str]]:
         end = next((i + 1 for i in range(start, len(lines)) if "*/" in lines[i]), start)
     else:
         end = start + len(list(takewhile(re.compile(r"//|#(?![a-z])").match, lines[start:])))
-    return [(index + 1, _MARKERS.sub("", lines[index].rstrip())) for index in range(start, end)]
+    return [(index + 1, _unmarked(lines[index])) for index in range(start, end)]
+
+
+@lru_cache(maxsize=256)  # nearly every file has the same lines
+def _unmarked(line: str) -> str:
+    return _MARKERS.sub("", line.rstrip())
 
 
 def _style(path: str) -> tuple[str, str, str] | None:

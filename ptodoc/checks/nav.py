@@ -32,7 +32,7 @@ def nav(facts: Facts) -> Iterator[Finding | Skipped]:
         # The i18n plugin lists a translation wherever the nav lists its twin.
         english = english_path(facts.settings.parity, page) if site.translated else page
         is_covered = page in listed or (english != page and twin_of(facts, page))
-        if not is_covered and not unlisted.match_file(posixpath.relpath(f"/{page}", f"/{site.folder}")):
+        if not is_covered and not unlisted.matches(posixpath.relpath(f"/{page}", f"/{site.folder}")):
             related = (Note(listing.place, "the nav is"),)
             yield Finding("link/nav", Place(page), "this page is missing from the nav", related=related)
 

@@ -16,6 +16,7 @@ _FOREIGN = re.compile(
     "\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"  # Chinese, Japanese, Korean
     "\ufe30-\ufe4f\uff01-\uffe6]+"  # full-width forms
 )
+_LATIN = re.compile("[\0-\xff]+")
 _LANGUAGE_SWITCH = re.compile(r"[\[>](?:简体)?中文版?[\]<]")
 
 
@@ -50,7 +51,9 @@ def _translated(facts: Facts, pages: tuple[str, ...]) -> set[str]:
 
 def english_only(facts: Facts, path: str) -> Iterator[Finding]:
     text = facts.get(TEXT, path).text
-    if text.isascii() or language_of(facts.settings.parity, path) == "zh" or not _FOREIGN.search(text):
+    if text.isascii() or language_of(facts.settings.parity, path) == "zh":
+        return
+    if not _FOREIGN.search(_LATIN.sub("", text)):  # several times faster than searching all of it
         return
     twin = posixpath.basename(twin_of(facts, path))
     for number, line in enumerate(text.split("\n"), 1):

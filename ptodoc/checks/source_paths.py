@@ -117,7 +117,7 @@ def is_built(facts: Facts, named: str) -> bool:
 
 @lru_cache(maxsize=1)
 def _ignored(patterns: str) -> Callable[[str], bool]:
-    return ignore_file(patterns.split("\n")).match_file
+    return ignore_file(patterns.split("\n")).matches
 
 
 def _namesake(facts: Facts, named: str) -> str:

@@ -1,5 +1,6 @@
 """text/eof and text/trailing-space."""
 
+import re
 from collections.abc import Iterator
 
 from ptodoc.model.facts import Facts
@@ -8,10 +9,13 @@ from ptodoc.model.page import PAGE, TEXT, Fence, Paragraph
 
 # In these languages a space at the end of a line means something.
 _SPACE_COUNTS = frozenset({"diff", "patch", "markdown", "md"})
+_AFTER_SPACE = re.compile(r"\n(?<=[ \t]\n)")  # the search skips from line end to line end
 
 
 def end_of_file(facts: Facts, path: str) -> Iterator[Finding]:
     text = facts.get(TEXT, path).text
+    if text.endswith("\n") and text[-2:].strip(" \t\n"):
+        return
     content = text.rstrip(" \t\n")
     lines = text.split("\n")
     last = content.count("\n") + 1  # the last line with content
@@ -25,8 +29,8 @@ def end_of_file(facts: Facts, path: str) -> Iterator[Finding]:
 
 
 def trailing_space(facts: Facts, path: str) -> Iterator[Finding]:
-    text = facts.get(TEXT, path).text + "\n"
-    if " \n" not in text and "\t\n" not in text:
+    text = facts.get(TEXT, path).text
+    if not _AFTER_SPACE.search(text) and not text.endswith((" ", "\t")):
         return
     # Blank lines at the end are text/eof's.
     lines = text.split("\n")[: text.rstrip(" \t\n").count("\n") + 1]

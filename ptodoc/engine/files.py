@@ -13,8 +13,6 @@ from ptodoc.model.failure import Failure
 from ptodoc.model.page import FileText
 
 if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
-
     from ptodoc.engine.store import Store
 
 ALL_FILES: Fact[tuple[str, ...]] = Fact("engine.files:all_files", tuple[str, ...])
@@ -26,12 +24,12 @@ class _Ignores(NamedTuple):
 
     above: str
     skip: int
-    spec: "GitIgnoreSpec"
+    spec: patterns.PathPatterns
 
 
 def all_files(store: "Store") -> tuple[str, ...]:
     """Reads .gitignore itself, so that a tree needs neither git nor its `.git`."""
-    excluded = patterns.configured(store.settings.exclude).match_file
+    excluded = patterns.configured(store.settings.exclude).matches
 
     def walk(folder: str, ignores: list[_Ignores]) -> Iterator[str]:
         if folder.count("/") >= MAX_FOLDER_DEPTH:
@@ -72,17 +70,17 @@ def top_of(root: Path) -> Path:
     return next((above for above in (root, *root.parents) if (above / ".git").exists()), root)
 
 
-def _spec(store: "Store", path: str) -> "GitIgnoreSpec":
+def _spec(store: "Store", path: str) -> patterns.PathPatterns:
     return patterns.ignore_file(store.text(path).split("\n"))
 
 
 def _is_ignored(path: str, ignores: list[_Ignores]) -> bool:
-    verdicts = (spec.check_file(above + path[skip:]).include for above, skip, spec in ignores)
+    verdicts = (spec.verdict(above + path[skip:]) for above, skip, spec in ignores)
     return next((verdict for verdict in verdicts if verdict is not None), False)
 
 
 def matching(sources: Sources, lines: str) -> tuple[str, ...]:
-    matches = patterns.configured(map(_plain, lines.split("\n"))).match_file
+    matches = patterns.configured(map(_plain, lines.split("\n"))).matches
     return tuple(path for path in sources.get(ALL_FILES) if matches(_plain(path)))
 
 
@@ -100,8 +98,10 @@ def read_text(sources: Sources, path: str) -> FileText:
 def _as_text(data: bytes, is_page: bool) -> FileText:
     if not is_page and b"\0" in data:
         return FileText("", True, None)
+    text = decode(data)
     try:
-        data.decode()
+        if "\ufffd" in text:  # written so, or put in place of a bad byte
+            data.decode()
     except UnicodeDecodeError as error:
-        return FileText(decode(data), False, len(decode(data[: error.start])))
-    return FileText(decode(data), False, None)
+        return FileText(text, False, len(decode(data[: error.start])))
+    return FileText(text, False, None)

@@ -61,7 +61,7 @@ class Plan:
             if self._is_free(path, f"the {part}", taken=path in new):
                 new[path] = part
         if self.options.compile and not sources.get(NO_COMPILER):  # on all cores
-            sources.many(PROBES, list({op.qualified: 0 for op in new.values() if isinstance(op, Op)}))
+            sources.prepare(PROBES, list({op.qualified: 0 for op in new.values() if isinstance(op, Op)}))
         for path, subject in new.items():
             text = pages.page_text(sources, path, subject, new, self.options.compile)
             self.changes.append(Change(path, None, text.encode()))
@@ -121,7 +121,7 @@ class Plan:
         problem = ""
         if taken or self.sources.kind(path) != "missing":
             problem = "something else is there"
-        elif not patterns.configured(settings.pages).match_file(path):
+        elif not patterns.configured(settings.pages).matches(path):
             problem = "`pages` does not cover that path"
         if problem:
             self.problems.append(Note(Place(path), f"the page of {subject} belongs here, but {problem}"))

@@ -32,12 +32,13 @@ class Seen(Struct, array_like=True):
 
 
 def digest(data: bytes) -> str:
-    return hashlib.blake2b(data, digest_size=12).hexdigest()
+    return hashlib.sha256(data).hexdigest()[:24]
 
 
 @lru_cache(maxsize=4)
 def decode(data: bytes) -> str:
-    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
+    text = data.decode("utf-8-sig", "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 class Tree:
@@ -137,7 +138,7 @@ class Tree:
                 raise Failure(f"{path} is not a regular file", "Name a file in the configuration.")
             if status.st_size > MAX_FILE_BYTES:
                 raise Failure(f"{path} is larger than {MAX_FILE_BYTES >> 20} MiB", "Add it to `exclude`.")
-            with open(self._locate(path), "rb") as file:
+            with open(self._locate(path), "rb", buffering=0) as file:
                 return file.read()
         except OSError as error:
             raise Failure(

@@ -2,36 +2,47 @@
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import Any
 
 from ptodoc.model.failure import Failure
 
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+_GROUP_NAME = re.compile(r"(?<!\\)\(\?P<\w+>")
 
 
-def configured(patterns: Iterable[str]) -> "GitIgnoreSpec":
+class PathPatterns:
+    def __init__(self, lines: Iterable[str], lenient: bool) -> None:
+        from pathspec import GitIgnoreSpec
+
+        patterns: list[Any] = []
+        for line in lines:
+            try:
+                patterns += GitIgnoreSpec.from_lines([line]).patterns
+            except (ValueError, re.error) as error:
+                if not lenient:
+                    raise Failure(
+                        f"`{line}` in the configuration is not a valid pattern",
+                        "Write it as a line of .gitignore, with `/` between folders.",
+                    ) from error
+        self._spec = GitIgnoreSpec(patterns)
+        # pathspec tries one pattern after another, and most paths match none.
+        every = (_GROUP_NAME.sub("(?:", pattern.regex.pattern) for pattern in patterns if pattern.regex)
+        anchored = (regex if regex.startswith("^") else f"(?s:.*?){regex}" for regex in every)
+        self._touches = re.compile("|".join(anchored) or "(?!)").match
+
+    def verdict(self, path: str) -> bool | None:
+        """False where a `!pattern` takes the path out again, and None where no pattern speaks of it."""
+        path = path.removeprefix("/").removeprefix("./")
+        return self._spec.check_file(path).include if self._touches(path) else None
+
+    def matches(self, path: str) -> bool:
+        return bool(self.verdict(path))
+
+
+def configured(patterns: Iterable[str]) -> PathPatterns:
     """Of ptodoc's own settings, where a malformed one is a mistake to report."""
-    return _spec(patterns, lenient=False)
+    return PathPatterns(patterns, lenient=False)
 
 
-def ignore_file(lines: Iterable[str]) -> "GitIgnoreSpec":
+def ignore_file(lines: Iterable[str]) -> PathPatterns:
     """As git reads such a file: a malformed line matches nothing."""
-    return _spec(lines, lenient=True)
-
-
-def _spec(lines: Iterable[str], lenient: bool) -> "GitIgnoreSpec":
-    from pathspec import GitIgnoreSpec
-
-    valid = []
-    for line in lines:
-        try:
-            GitIgnoreSpec.from_lines([line])
-            valid.append(line)
-        except (ValueError, re.error) as error:
-            if not lenient:
-                raise Failure(
-                    f"`{line}` in the configuration is not a valid pattern",
-                    "Write it as a line of .gitignore, with `/` between folders.",
-                ) from error
-    return GitIgnoreSpec.from_lines(valid)
+    return PathPatterns(lines, lenient=True)

@@ -9,8 +9,19 @@ from ptodoc.checks.dtype_lists import Claim, claims_of
 from ptodoc.checks.dtype_lowered import lowered_claims
 from ptodoc.derived.op_pages import OP_PAGES
 from ptodoc.model.api import SUBJECTS
-from ptodoc.model.backend import SUPPORT
-from ptodoc.model.dtype import COLUMN_MAJOR, DTYPE_RULE, NO_COMPILER, PROBE, Refusal, Row, Verdict, listed
+from ptodoc.model.backend import IS_MISSING
+from ptodoc.model.dtype import (
+    COLUMN_MAJOR,
+    DTYPE_RULE,
+    HAS_RECIPES,
+    NO_COMPILER,
+    PROBE,
+    PROBE_BASE,
+    Refusal,
+    Row,
+    Verdict,
+    listed,
+)
 from ptodoc.model.example import UNUSABLE, compiled_targets
 from ptodoc.model.facts import Fact, Facts
 from ptodoc.model.finding import Finding, Note, Outcome, Place, Skipped, Tally
@@ -54,22 +65,29 @@ def _op_pages(facts: Facts) -> Iterator[Outcome]:
     if wanted and (reason := facts.get(NO_COMPILER)):
         yield Skipped(DTYPE_RULE, reason)
         return
-    for target in sorted({target for target, _ in wanted}):
+    targets = sorted({target for target, _ in wanted})
+    facts.prepare(PROBE_BASE, targets)
+    for target in targets:
         if reason := facts.get(UNUSABLE, target):
             yield Skipped(DTYPE_RULE, reason)  # the other targets are still judged
-    facts.many(PROBE, [f"{target}\n{op}" for target, op in sorted(wanted)])
+    facts.prepare(PROBE, [f"{target}\n{op}" for target, op in sorted(wanted)])
     for path in pages:
         yield from facts.get(_FINDINGS, path)
 
 
-def _targets(facts: Facts, op: str, named: Sequence[str]) -> list[str]:
+def _targets(facts: Facts, op: str, named: Sequence[str]) -> Iterator[str]:
     """A claim that names no target is about the hardware that has the op, if any: simulators take more."""
     probed = compiled_targets(facts.settings)
     if named:
-        return [target for target in probed if target in named]
-    lacking = [target for target, support in facts.get(SUPPORT, op).items() if support.status == "missing"]
-    having = [target for target in probed if target not in lacking]
-    return [target for target in having if target in facts.settings.examples.stand_in_targets] or having
+        yield from (target for target in probed if target in named)
+        return
+    hardware = [target for target in probed if target in facts.settings.examples.stand_in_targets]
+    for group in (hardware, probed):
+        having = (target for target in group if not facts.get(IS_MISSING, f"{target}\n{op}"))
+        if first := next(having, ""):
+            yield first
+            yield from having
+            return
 
 
 def _rows(facts: Facts, op: str, named: Sequence[str]) -> dict[str, Row]:
@@ -78,10 +96,16 @@ def _rows(facts: Facts, op: str, named: Sequence[str]) -> dict[str, Row]:
     return {target: row for target, row in rows.items() if row} if named or all(rows.values()) else {}
 
 
-def refusal(facts: Facts, op: str) -> Refusal:
-    rows = _rows(facts, op, ())
-    names = _rejected(facts.settings.dtypes.aliases, rows) if rows else []
-    return Refusal(_where(facts, rows), {name: _notes(rows, name) for name in names})
+def refusal(facts: Facts, key: str) -> Refusal:
+    """Target by target: once one takes all the types, the others need not be read or compiled."""
+    op, *claimed = key.split("\n")
+    names, rows = [name for name in claimed if name in facts.settings.dtypes.aliases], {}
+    for target in _targets(facts, op, ()) if facts.get(HAS_RECIPES, op) else ():
+        row = facts.get(PROBE, f"{target}\n{op}")
+        if not row or not (names := _rejected(names, {target: row})):
+            return Refusal("", {})
+        rows[target] = row
+    return Refusal(_where(facts, rows), {name: _notes(rows, name) for name in names if rows})
 
 
 class _Offers:

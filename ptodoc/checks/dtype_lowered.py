@@ -23,14 +23,22 @@ class Stated(Struct, frozen=True, array_like=True):
 
 
 _ON_PAGE: Fact[tuple[Stated, ...]] = Fact("checks.dtype_lowered:on_page", tuple[Stated, ...])
-_IN_DOCSTRINGS: Fact[tuple[Stated, ...]] = Fact("checks.dtype_lowered:in_docstrings", tuple[Stated, ...])
+_OF_DOCSTRINGS: Fact[tuple[Outcome, ...]] = Fact("checks.dtype_lowered:docstring_claims", tuple[Outcome, ...])
 # By an op's or a wrapper's name: the qualified intrinsic that is all it is lowered to.
 _INTRINSICS: Fact[dict[str, str]] = Fact("checks.dtype_lowered:sole_intrinsics", dict[str, str])
 
 
 def lowered_claims(facts: Facts) -> Iterator[Outcome]:
     on_pages = facts.many(_ON_PAGE, facts.files(facts.settings.pages))
-    stated = [*(said for page in on_pages for said in page), *facts.get(_IN_DOCSTRINGS)]
+    yield from _judge(facts, [said for page in on_pages for said in page])
+    yield from facts.get(_OF_DOCSTRINGS)
+
+
+def docstring_claims(facts: Facts) -> tuple[Outcome, ...]:
+    return tuple(_judge(facts, list(_in_docstrings(facts))))
+
+
+def _judge(facts: Facts, stated: list[Stated]) -> Iterator[Outcome]:
     if not stated:
         return
     source = intrinsic_source(facts.settings)
@@ -40,7 +48,7 @@ def lowered_claims(facts: Facts) -> Iterator[Outcome]:
     intrinsics = facts.get(_INTRINSICS)
     for said in (said for said in stated if said.name in intrinsics):
         intrinsic = intrinsics[said.name]
-        refusal = facts.get(REFUSAL, intrinsic, source=source)
+        refusal = facts.get(REFUSAL, "\n".join((intrinsic, *said.claim.dtypes)), source=source)
         if rejected := [name for name in said.claim.dtypes if name in refusal.dtypes]:
             folder = facts.settings.sources.get(source)
             notes = (
@@ -91,8 +99,7 @@ def _only_names(cell: Passage) -> list[str]:
     return names if alone and all(map(OP_NAME.fullmatch, names)) else []
 
 
-def in_docstrings(facts: Facts) -> tuple[Stated, ...]:
-    found = []
+def _in_docstrings(facts: Facts) -> Iterator[Stated]:
     for op in facts.get(COMPILER_OPS).values():
         for wrapper in (wrapper for wrapper in op.wrappers if wrapper.ops == (op.name,)):
             path = wrapper.place.path
@@ -105,8 +112,7 @@ def in_docstrings(facts: Facts) -> tuple[Stated, ...]:
                     for at in _located(facts, path, wrapper.place.line, part)
                     for c in reader.sentences(at, ())
                 )
-                found += [Stated(op.name, claim) for claim in claims if claim.kind != "denial"]
-    return tuple(found)
+                yield from (Stated(op.name, claim) for claim in claims if claim.kind != "denial")
 
 
 def _loose(text: str) -> Passage:

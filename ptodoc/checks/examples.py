@@ -62,7 +62,7 @@ def compile_errors(facts: Facts) -> Iterator[Outcome]:
             return
         if waiting and (reason := facts.get(UNUSABLE, target)):
             yield Skipped(RULE, reason)  # it can still confirm what a sound target finds
-        facts.many(COMPILED, list(dict.fromkeys(key for key, _ in waiting)))
+        facts.prepare(COMPILED, list(dict.fromkeys(key for key, _ in waiting)))
         for key, result in waiting:
             result[target] = facts.get(COMPILED, key)
     for example, result in zip(examples, results, strict=True):

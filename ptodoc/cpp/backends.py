@@ -1,24 +1,65 @@
-"""The targets' views of their backends, joined into one table."""
+"""What each target's backend implements, and all of them joined into one table."""
 
-from ptodoc.cpp.targets import TARGET_VIEW
-from ptodoc.model.api import API, Op
+from bisect import bisect_left
+
+from msgspec import Struct
+
+from ptodoc.cpp.bodies import closing_brace
+from ptodoc.cpp.definitions import Definitions
+from ptodoc.cpp.dispatch import Dispatch
+from ptodoc.cpp.libclang import Token
+from ptodoc.cpp.source import SourceFile
+from ptodoc.cpp.targets import TARGET_VIEW, Build
+from ptodoc.model.api import API, OPS_NAMED, Op, Overload
 from ptodoc.model.backend import BACKENDS, Backends, Support
-from ptodoc.model.facts import Sources
+from ptodoc.model.facts import Fact, Sources
+
+
+class Backend(Struct, frozen=True):
+    support: dict[str, Support]  # by qualified op
+    reached: bool
+
+    def of(self, op: Op) -> Support:
+        if not self.reached:
+            return Support("unknown", "the includes reach no backend from the declaration", op.place)
+        undeclared = Support("missing", "the target's build leaves out the declaration", op.place)
+        return self.support.get(op.qualified, undeclared)
+
+
+_BACKEND: Fact[Backend] = Fact("cpp.backends:read_backend", Backend, slow=True)
+
+
+def read_backend(sources: Sources, target: str) -> Backend:
+    overloads = sources.get(TARGET_VIEW, target).overloads
+    build = Build(sources, target)
+    headers = {path: build.header(path) for path in dict.fromkeys(o.place.path for o in overloads)}
+    dispatch = Dispatch(Definitions(build), [(o, _body(o, *headers[o.place.path])) for o in overloads])
+    return Backend(dispatch.support(), dispatch.has_backend)
+
+
+def _body(wrapper: Overload, source: SourceFile, tokens: list[Token]) -> list[Token]:
+    """Empty where the wrapper is only declared, or is written by a macro."""
+    end = source.offset(wrapper.extent.end_line, wrapper.extent.end_column)
+    at = bisect_left(tokens, end, key=lambda token: token.start)
+    opens = at < len(tokens) and tokens[at].text == "{"
+    return tokens[at + 1 : closing_brace(tokens, at)] if opens else []
 
 
 def read_backends(sources: Sources) -> Backends:
-    ops = sources.get(API).ops
-    views = {name: sources.get(TARGET_VIEW, name) for name in sources.settings.api.target_names}
-    unreached = tuple(name for name, view in views.items() if not view.has_backend)
-
-    def support(op: Op, target: str) -> Support:
-        if target in unreached:
-            return Support("unknown", "the includes reach no backend from the declaration", op.place)
-        undeclared = Support("missing", "the target's build leaves out the declaration", op.place)
-        return views[target].support.get(op.qualified, undeclared)
-
-    return Backends({op.qualified: {name: support(op, name) for name in views} for op in ops}, unreached)
+    """Ask for this before the API, and one parse of each target serves both."""
+    names = sources.settings.api.target_names
+    backends = dict(zip(names, sources.many(_BACKEND, names), strict=True))
+    return Backends(
+        {op.qualified: {name: backends[name].of(op) for name in names} for op in sources.get(API).ops},
+        tuple(name for name in names if not backends[name].reached),
+    )
 
 
 def support_of(sources: Sources, qualified: str) -> dict[str, Support]:
     return sources.get(BACKENDS).ops[qualified]
+
+
+def is_missing(sources: Sources, key: str) -> bool:
+    target, _, qualified = key.partition("\n")
+    op = next(op for op in sources.get(OPS_NAMED, qualified.rpartition("::")[2]) if op.qualified == qualified)
+    return sources.get(_BACKEND, target).of(op).status == "missing"

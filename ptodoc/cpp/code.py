@@ -1,12 +1,14 @@
 """A run of libclang's tokens with its brackets paired."""
 
 import re
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 
 from ptodoc.cpp.libclang import COMMENT, IDENTIFIER, Token
 from ptodoc.model.api import Tokens
 
 _OPENERS = {")": "(", "]": "[", "}": "{"}
+_STRUCTURAL = frozenset((*"()[]{}<>,=;", ">>"))
 _CONSTANT = re.compile(r"[A-Z][A-Z0-9_]+|k[A-Z]\w*|value")
 
 
@@ -21,6 +23,15 @@ def without_directives(text: str, tokens: Iterable[Token]) -> Iterator[Token]:
             yield token
 
 
+def without_gaps(tokens: Sequence[Token], gaps: Iterable[tuple[int, int]]) -> list[Token]:
+    """The tokens outside ranges of offsets."""
+    kept = list(tokens)
+    for gap in gaps:
+        first, last = (bisect_left(kept, offset, key=lambda token: token.start) for offset in gap)
+        del kept[first:last]
+    return kept
+
+
 class Code:
     """Ranges are half-open token indexes."""
 
@@ -31,8 +42,10 @@ class Code:
         self._open: list[int] = []
         self._parameters: set[str] = set()  # of the template being declared
         for token in tokens:
-            if token.text == ">>" and self._in_angles():
-                self._add(token._replace(text=">"))
+            if token.text not in _STRUCTURAL:
+                self.tokens.append(token)
+            elif token.text == ">>" and self._in_angles():
+                self._add(Token(">", token.kind, token.start))
                 self._add(Token(">", token.kind, token.start + 1))
             else:
                 self._add(token)
@@ -75,23 +88,25 @@ class Code:
         return len(self.tokens) > 2 and self.tokens[-3].text == ">"
 
     def _add(self, token: Token) -> None:
-        at, word = len(self.tokens), token.text
-        if word in (",", "=", ">") and self._in_angles():
-            if self.tokens[self._open[-1] - 1].text == "template" and not self._names_a_template():
-                self._parameters.add(self.tokens[-1].text)
-        elif word in (";", "{"):
+        tokens, opened, word = self.tokens, self._open, token.text
+        innermost = tokens[opened[-1]].text if opened else ""
+        if word in (";", "{"):
             self._parameters.clear()
         if word in ("(", "[", "{") or (word == "<" and self._opens_arguments()):
-            self._open.append(at)
-        elif word == ">" and self._in_angles():
-            self.angle_opener[at] = self._open[-1]
-            self.closer[self._open.pop()] = at
+            opened.append(len(tokens))
         elif word in _OPENERS or word == ";":
-            while self._in_angles():  # those were comparisons
-                self._open.pop()
-            if self._open and self.tokens[self._open[-1]].text == _OPENERS.get(word):
-                self.closer[self._open.pop()] = at
-        self.tokens.append(token)
+            while innermost == "<":  # those were comparisons
+                opened.pop()
+                innermost = tokens[opened[-1]].text if opened else ""
+            if innermost == _OPENERS.get(word):
+                self.closer[opened.pop()] = len(tokens)
+        elif innermost == "<" and word != "<":
+            if tokens[opened[-1] - 1].text == "template" and not self._names_a_template():
+                self._parameters.add(tokens[-1].text)
+            if word == ">":
+                self.angle_opener[len(tokens)] = opened[-1]
+                self.closer[opened.pop()] = len(tokens)
+        tokens.append(token)
 
     def _opens_arguments(self) -> bool:
         """Whether a `<` follows a template's name. Parameters compare, and in a head so do constants."""

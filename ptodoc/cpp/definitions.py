@@ -1,8 +1,7 @@
 """The implementation functions that one target's includes define."""
 
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import dropwhile
 from typing import Any
@@ -12,6 +11,7 @@ from msgspec.structs import replace
 
 from ptodoc.cpp import libclang
 from ptodoc.cpp.bodies import ASSERTION, Body
+from ptodoc.cpp.code import without_gaps
 from ptodoc.cpp.functions import (
     MENTIONS,
     PLAIN_FUNCTION,
@@ -20,10 +20,10 @@ from ptodoc.cpp.functions import (
     lex,
     likely_extent,
 )
-from ptodoc.cpp.libclang import COMMENT, Token, Unit, tokenize
+from ptodoc.cpp.libclang import COMMENT, Token, tokenize
 from ptodoc.cpp.macros import defined_as, expand
+from ptodoc.cpp.targets import Build
 from ptodoc.model.api import Macro, Overload, qualify
-from ptodoc.model.facts import Sources
 from ptodoc.model.finding import Place, line_starts
 
 _KINDS = cindex.CursorKind
@@ -32,30 +32,21 @@ _SCOPES = (_KINDS.NAMESPACE.value, _KINDS.LINKAGE_SPEC.value)
 _MACRO = _KINDS.MACRO_DEFINITION.value
 
 
-def without_gaps(tokens: Sequence[Token], gaps: Iterable[tuple[int, int]]) -> list[Token]:
-    """The tokens outside ranges of offsets."""
-    kept = list(tokens)
-    for gap in gaps:
-        first, last = (bisect_left(kept, offset, key=lambda token: token.start) for offset in gap)
-        del kept[first:last]
-    return kept
-
-
 class Definitions:
     """clang says where the definitions are. Their bodies, which it skipped, are lexed one by one."""
 
-    def __init__(self, sources: Sources, unit: Unit, files: dict[str, Any], headers: Sequence[str]) -> None:
-        self.sources = sources
-        self.unit = unit
-        self.files = files
-        self.headers = headers
-        self.is_implementation = sources.settings.backends.is_implementation
+    def __init__(self, build: Build) -> None:
+        self.sources = build.sources
+        self.unit = build.unit
+        self.files = build.files
+        self.headers = build.headers
+        self.is_implementation = self.sources.settings.backends.is_implementation
         self.namespaces: set[str] = set()
         self._cursors: dict[str, list[tuple[str, Any]]] = defaultdict(list)
         self._macro_cursors: dict[str, Any] = {}
         self._macros: dict[str, Macro | None] = {}
         self._read_already: dict[tuple[str, int, str], list[Function]] = {}
-        self._collect(unit.cursor, "")
+        self._collect(self.unit.cursor, "")
 
     def named(self, name: str) -> Iterator[tuple[Overload, Body]]:
         """Lazily, since the first one mostly settles the question."""

@@ -2,11 +2,15 @@
 
 import ctypes
 import os
-from collections.abc import Iterable, Sequence
-from functools import cache
-from typing import Any, NamedTuple
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from operator import add
+from typing import Any
 
 from clang import cindex
+from msgspec import Struct
 
 from ptodoc.model.facts import Sources
 
@@ -20,10 +24,11 @@ KEEP_GOING = 0x200  # past a missing include
 
 # The parser sees one unfinished raw string and so does nothing, while the lexer can start behind this.
 _INERT = b'R"ptodoc~lex~only('
+_CONTINUATION = re.compile(rb"[\x80-\xbf]+")
 _LEX_FLAGS = ["-xc++", "-std=c++20", "-nostdinc", "-undef", "-fno-builtin", "-w", "--target=wasm32"]
 
 
-class Token(NamedTuple):
+class Token(Struct, frozen=True, gc=False):
     text: str
     kind: int
     start: int  # in code points
@@ -61,34 +66,40 @@ def tokenize(text: str) -> list[Token]:
     fields = memoryview(ctypes.string_at(array, count.value * ctypes.sizeof(cindex.Token))).cast("I")
     cindex.conf.lib.clang_disposeTokens(unit, array, count)
     step, origin = ctypes.sizeof(cindex.Token) // fields.itemsize, first.int_data
-    rows = zip(fields[0::step], fields[1::step], fields[2::step], strict=True)
-    if len(data) == len(text):
-        return [Token(text[at - origin : at - origin + size], kind, at - origin) for kind, at, size in rows]
-    tokens, byte, point = [], 0, 0
-    for kind, at, size in rows:  # clang counts bytes
-        point += len(data[byte : at - origin].decode(errors="ignore"))
-        byte = at - origin
-        tokens.append(Token(data[byte : byte + size].decode(errors="ignore"), kind, point))
-    return tokens
+    kinds, starts, sizes = fields[0::step], [at - origin for at in fields[1::step]], fields[2::step]
+    ends = list(map(add, starts, sizes))
+    if len(data) > len(text):  # clang counts bytes
+        starts, ends = (_in_code_points(data, offsets) for offsets in (starts, ends))
+    return list(map(Token, [text[start:end] for start, end in zip(starts, ends, strict=True)], kinds, starts))
 
 
-def parse(
-    sources: Sources,
-    main: str,
-    flags: Sequence[str],
-    options: int,
-    overrides: Iterable[tuple[str, bytes]] = (),
-) -> Unit:
-    """Parse `main` against the project's headers, and record what it read as dependencies."""
+def _in_code_points(data: bytes, offsets: list[int]) -> list[int]:
+    """Of ascending offsets in UTF-8."""
+    points: list[int] = []
+    surplus = 0
+    for tail in _CONTINUATION.finditer(data):
+        points += [at - surplus for at in offsets[len(points) : bisect_right(offsets, tail.start())]]
+        surplus += len(tail[0])
+    return points + [at - surplus for at in offsets[len(points) :]]
+
+
+def parse(sources: Sources, main: str, flags: tuple[str, ...], options: int) -> tuple[Unit, dict[str, Any]]:
+    """Parse `main` against the project's headers. The files that it read, by path, become dependencies."""
+    unit, files = _parsed(sources, main, flags, options)
+    sources.files(library_patterns(sources))  # a new header may satisfy or shadow an include
+    for path in files:
+        sources.depend(path)
+    return unit, files
+
+
+@lru_cache(maxsize=1)  # a target's backend is read right after its declarations
+def _parsed(sources: Sources, main: str, flags: tuple[str, ...], options: int) -> tuple[Unit, dict[str, Any]]:
     api = sources.settings.api
     folders = include_flags(sources.root, api.include)
     name = os.path.join(sources.root, "ptodoc-main.cpp")
     arguments = ["-xc++", f"-std={api.standard}", "-ferror-limit=0", "-fno-spell-checking", *folders, *flags]
-    unit = index().parse(name, list(map(os.fsencode, arguments)), [(name, main), *overrides], options)
-    sources.files(library_patterns(sources))  # a new header may satisfy or shadow an include
-    for file in included_files(unit):
-        sources.depend(project_path(sources, file.name))
-    return unit
+    unit = index().parse(name, list(map(os.fsencode, arguments)), [(name, main)], options)
+    return unit, {project_path(sources, file.name): file for file in included_files(unit)}
 
 
 def include_flags(root: str, folders: Iterable[str]) -> list[str]:

@@ -44,15 +44,13 @@ def expand(tokens: Sequence[Token], lookup: Lookup, active: frozenset[str] = fro
     at = 0
     while at < len(tokens):
         token = tokens[at]
-        macro = lookup(token) if token.kind == IDENTIFIER and token.text not in active else None
-        arguments, end = (
-            _arguments(tokens, at + 1) if macro and macro.parameters is not None else ([], at + 1)
-        )
-        if macro is None or (macro.parameters is not None and not arguments):
-            result.append(token)
-        else:
-            result += expand(_substitute(macro, arguments, token.start), lookup, active | {token.text})
-        at = end
+        at += 1
+        if token.kind == IDENTIFIER and token.text not in active and (macro := lookup(token)):
+            arguments, at = ([], at) if macro.parameters is None else _arguments(tokens, at)
+            if arguments or macro.parameters is None:
+                result += expand(_substitute(macro, arguments, token.start), lookup, active | {token.text})
+                continue
+        result.append(token)
     return result
 
 

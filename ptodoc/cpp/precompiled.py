@@ -1,7 +1,8 @@
 """Precompiled headers, in two layers: the standard library, and on it the project's for one target.
 
 The standard library's function bodies are left out. Instantiating threads and containers would cost more
-than all the rest, and tells nothing about the library's use.
+than all the rest, and tells nothing about the library's use. Even so it is the larger layer, and probes do
+without it where a target's headers are complete in themselves.
 """
 
 import contextlib
@@ -41,25 +42,32 @@ class Library(Struct, frozen=True):
 
 
 LIBRARY: Fact[Library] = Fact("cpp.precompiled:read_library", Library)
+# By stand-in target: the digest of its headers, if they compile with no standard header but their own.
+BARE_LIBRARY: Fact[str] = Fact("cpp.precompiled:read_bare_library", str)
 
 
 def read_library(sources: Sources, target: str) -> Library:
-    known = sources.settings.api.target_names
-    if target not in known:
-        remedy = did_you_mean(target, known) or f"The targets are {', '.join(known)}."
-        raise Failure(f"`examples.targets` names `{target}`, which is not in `api.targets`", remedy)
     layer = _library_layer(sources, target)
-    sources.files(libclang.library_patterns(sources))  # a new header may satisfy or shadow an include
     with layer.locked():
         build = layer.build()
-        paths = [libclang.project_path(sources, name) for name in build.included]
-        contents = _digest(layer.identity, paths, [_digest(sources.read(path)) for path in paths])
+        paths, contents = layer.made_from(build)
         lazy = bool(build.complaints)
         broken = _declaration_error(layer) if lazy else None
         if lazy:
             layer.build(flags=[_LAZILY])
         layer.seal(contents)
     return Library(contents, lazy, broken, prelude.without_unbalanced(sources, paths) if broken else "")
+
+
+def read_bare_library(sources: Sources, target: str) -> str:
+    if target not in sources.settings.examples.stand_in_targets:
+        return ""  # a simulator includes most of the standard library anyway
+    layer = _bare_layer(sources, target)
+    with layer.locked():
+        build = layer.build()
+        _, contents = layer.made_from(build)
+        layer.seal(contents)
+    return "" if build.complaints else contents
 
 
 def _declaration_error(layer: "_Layer") -> Complaint | None:
@@ -71,8 +79,10 @@ def _declaration_error(layer: "_Layer") -> Complaint | None:
 
 def unusable(sources: Sources, target: str) -> str:
     """Errors are expected among stand-ins. Elsewhere they mean that the set-up is wrong."""
+    if target in sources.settings.examples.stand_in_targets:
+        return ""
     broken = sources.get(LIBRARY, target).broken
-    if broken is None or target in sources.settings.examples.stand_in_targets:
+    if broken is None:
         return ""
     where = f"{broken.origin}: " if broken.origin else ""
     return (
@@ -89,15 +99,35 @@ def library_flags(sources: Sources, target: str) -> list[str]:
     return layer.ready(library.contents, flags=[_LAZILY] * library.lazy)
 
 
+def bare_flags(sources: Sources, target: str) -> list[str]:
+    """As `library_flags`, where there is a bare library."""
+    contents = sources.get(BARE_LIBRARY, target)
+    return _bare_layer(sources, target).ready(contents) if contents else []
+
+
 def standard_flags(sources: Sources) -> list[str]:
     """The flags that start a unit with only the standard headers."""
     layer = _Layer(sources, "the standard library", prelude.standard_headers(sources), [])
     return layer.ready("", libclang.SKIP_BODIES)
 
 
+def _title(sources: Sources, target: str) -> str:
+    known = sources.settings.api.target_names
+    if target not in known:
+        remedy = did_you_mean(target, known) or f"The targets are {', '.join(known)}."
+        raise Failure(f"`examples.targets` names `{target}`, which is not in `api.targets`", remedy)
+    return f"the headers for {sources.settings.api.label(target)}"
+
+
 def _library_layer(sources: Sources, target: str, first: str = "") -> "_Layer":
-    title = f"the headers for {sources.settings.api.label(target)}"
+    title = _title(sources, target)
     return _Layer(sources, title, first + prelude.library(sources, target), standard_flags(sources))
+
+
+def _bare_layer(sources: Sources, target: str) -> "_Layer":
+    return _Layer(
+        sources, _title(sources, target), prelude.FOR_STAND_INS + prelude.library(sources, target), []
+    )
 
 
 class _Layer:
@@ -157,6 +187,13 @@ class _Layer:
             raise Failure(f"clang gave up on {self.title}", remedy)
         os.replace(partial, self.path)
         return build
+
+    def made_from(self, build: Result) -> tuple[list[str], str]:
+        """The project's files in a build, and a digest of them all."""
+        sources = self.sources
+        sources.files(libclang.library_patterns(sources))  # a new header may satisfy or shadow an include
+        paths = [libclang.project_path(sources, name) for name in build.included]
+        return paths, _digest(self.identity, paths, [_digest(sources.read(path)) for path in paths])
 
     def _stamp(self, contents: str) -> bytes:
         files = [*self.beneath[1:], self.path]

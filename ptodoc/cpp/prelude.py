@@ -12,9 +12,12 @@ from ptodoc.model.facts import Fact, Sources
 from ptodoc.model.settings.examples import ExampleSettings, StandIn
 from ptodoc.model.settings.section import says
 
+FOR_STAND_INS = "#include <cstddef>\n#include <cstdint>\n#include <type_traits>\n"
+
 _STANDARD_HEADER = re.compile(rb"#[ \t]*include[ \t]*<(\w+)>")
 _GUARD = re.compile(r"^#[ \t]*ifndef[ \t]+(\w+)\s+#[ \t]*define[ \t]+\1\b", re.MULTILINE)
 _WORD = re.compile(rb"\w+(?:::\w+)?\(?")
+_SPACED = re.sub(rb"[^\w:(]", b" ", bytes(range(256)))
 
 
 class _Needs(Struct, frozen=True):
@@ -30,7 +33,8 @@ def read_needs(sources: Sources) -> _Needs:
     headers = sorted({"cstddef", "cstdint", *(name.decode() for name in _STANDARD_HEADER.findall(text))})
     standard = "".join(f"#if __has_include(<{name}>)\n#include <{name}>\n#endif\n" for name in headers)
     stand_ins = sources.settings.examples.stand_ins
-    words = {word.decode() for word in set(_WORD.findall(text))} if stand_ins else set()
+    pieces = set(text.translate(_SPACED).split()) if stand_ins else ()  # a tenth as much to search
+    words = {word.decode() for word in set(_WORD.findall(b" ".join(pieces)))}
     words |= {word.rstrip("(") for word in words}
     return _Needs(standard, "".join(_declare(stand_in, words) for stand_in in stand_ins))
 

@@ -1,15 +1,17 @@
 """Instantiates an op for each element type, and reads the answer from what clang says or does not say."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from string import Template
 
 from msgspec.structs import replace
 
-from ptodoc.cpp.compiler import Job, run
-from ptodoc.cpp.precompiled import LIBRARY, library_flags
+from ptodoc.cpp.compiler import Job, Result, run
+from ptodoc.cpp.precompiled import BARE_LIBRARY, LIBRARY, bare_flags, library_flags
+from ptodoc.cpp.prelude import is_vendor_name
 from ptodoc.cpp.recipes import calls
 from ptodoc.model.api import API, OPS_NAMED, Overload
-from ptodoc.model.dtype import COLUMN_MAJOR, NO_COMPILER, PROBE, Row, Verdict
+from ptodoc.model.dtype import COLUMN_MAJOR, NO_COMPILER, PROBE, PROBE_BASE, Row, Verdict
 from ptodoc.model.example import UNUSABLE, Complaint, compiled_targets
 from ptodoc.model.facts import Fact, Sources
 from ptodoc.model.finding import Note
@@ -39,12 +41,24 @@ def read_probes(sources: Sources, op: str) -> dict[str, Row]:
     return {target: row for target, row in rows.items() if row}
 
 
-def read_probe(sources: Sources, key: str) -> Row | None:
-    target, _, name = key.partition("\n")
+def is_sound(sources: Sources, target: str) -> bool:
+    return bool(sources.get(BARE_LIBRARY, target)) or sources.get(LIBRARY, target).broken is None
+
+
+def has_recipes(sources: Sources, op: str) -> bool:
+    return any(_covered(sources, op, target) for target in compiled_targets(sources.settings))
+
+
+def _covered(sources: Sources, name: str, target: str) -> list[Overload]:
+    """All or none: an overload that no recipe covers may take other types, and then there is no one list."""
     ops = [op for op in sources.get(OPS_NAMED, name.rpartition("::")[2]) if op.qualified == name]
     overloads = [overload for op in ops for overload in op.overloads if target in overload.targets]
-    # An overload that no recipe covers may take other types, and then the op has no one list.
-    if not overloads or not all(any(calls(o, sources.settings.dtypes.recipes)) for o in overloads):
+    return overloads if all(any(calls(o, sources.settings.dtypes.recipes)) for o in overloads) else []
+
+
+def read_probe(sources: Sources, key: str) -> Row | None:
+    target, _, name = key.partition("\n")
+    if not (overloads := _covered(sources, name, target)):
         return None
     if sources.get(NO_COMPILER) or sources.get(UNUSABLE, target):
         return None
@@ -61,7 +75,7 @@ def read_types(sources: Sources, target: str) -> dict[str, bool]:
     namespaces = sorted({op.namespace.partition("::")[0] for op in sources.get(API).ops})
     lines = [f"{''.join(map(_using, namespaces))} template <class T> struct ptodoc_once;"]
     lines += [f"template <> struct ptodoc_once<{name}> {{}};" for name in names]
-    result = run(sources, Job("\n".join(lines), library_flags(sources, target)), _SECONDS)
+    result = _Library(sources, target).compile("\n".join(lines))
     said = {c.line: c.message for c in reversed(result.complaints)} if result else {}
     found = ((name, said.get(line)) for line, name in enumerate(names, 2))
     return {name: bool(error) for name, error in found if not error or error.startswith("redefinition")}
@@ -71,15 +85,40 @@ def _using(namespace: str) -> str:
     return f"using namespace {namespace.partition('::')[0]};" if namespace else ""
 
 
+class _Library:
+    """A target's headers: bare, unless some code misses a name that a standard header may declare."""
+
+    def __init__(self, sources: Sources, target: str) -> None:
+        self.sources = sources
+        self.target = target
+        self._bare = bare_flags(sources, target)
+
+    def compile(self, code: str, first_line: int = 1) -> Result | None:
+        if self._bare:
+            result = run(self.sources, Job(code, self._bare, first_line=first_line), _SECONDS)
+            if result and not any(map(self._may_be_standard, result.complaints)):
+                return result
+        return run(self.sources, Job(code, self._full, first_line=first_line), _SECONDS)
+
+    def _may_be_standard(self, complaint: Complaint) -> bool:
+        settings = self.sources.settings
+        if name := complaint.undeclared:
+            return not (settings.backends.is_implementation(name) or is_vendor_name(name, settings.examples))
+        return "std" in complaint.message and not complaint.assertion
+
+    @cached_property
+    def _full(self) -> list[str]:
+        return library_flags(self.sources, self.target)
+
+
 class _Prober:
     def __init__(self, sources: Sources, target: str) -> None:
         self.settings = sources.settings.dtypes
-        self.sources = sources
-        self.flags = library_flags(sources, target)
+        self.library = _Library(sources, target)
         self.absent = self.settings.absent.get(target, ())
         self.types = sources.get(_TYPES, target)
         self.native = target not in sources.settings.examples.stand_in_targets
-        self.sound = sources.get(LIBRARY, target).broken is None
+        self.sound = sources.get(PROBE_BASE, target)
 
     def row(self, overload: Overload) -> Row | None:
         """Under a recipe that does not fit, errors are about shapes, and a type or two may pass by luck."""
@@ -123,8 +162,7 @@ class _Prober:
 
     def _compile(self, head: str, probes: Sequence[str]) -> list[list[Complaint]]:
         lines = (f"void ptodoc_{at}() {{ {probe}(); }}\n" for at, probe in enumerate(probes))
-        job = Job(head + "".join(lines), self.flags, first_line=_FIRST_LINE)
-        result = run(self.sources, job, _SECONDS)
+        result = self.library.compile(head + "".join(lines), _FIRST_LINE)
         found: list[list[Complaint]] = [[] for _ in probes]
         for complaint in result.complaints if result else [_GAVE_UP]:
             at = complaint.line - _FIRST_LINE

@@ -1,26 +1,20 @@
-"""The API headers and the backend behind them, as one target sees them in one parse."""
+"""The API headers as one target sees them."""
 
 import os
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
-from typing import Any
 
 from clang import cindex
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ptodoc.cpp import libclang
-from ptodoc.cpp.bodies import closing_brace
-from ptodoc.cpp.code import Code
+from ptodoc.cpp.code import Code, without_gaps
 from ptodoc.cpp.declarations import Declarations
-from ptodoc.cpp.definitions import Definitions, without_gaps
-from ptodoc.cpp.dispatch import Dispatch
-from ptodoc.cpp.libclang import Token, Unit
+from ptodoc.cpp.libclang import Token
 from ptodoc.cpp.macros import definition_at, expand
 from ptodoc.cpp.source import SourceFile, source_file
 from ptodoc.model.api import Macro, Overload, Parameter
-from ptodoc.model.backend import Support
 from ptodoc.model.facts import Fact, Sources
 from ptodoc.model.failure import Failure
 
@@ -32,8 +26,6 @@ _ENUM = cindex.CursorKind.ENUM_DECL.value
 class TargetView(Struct, frozen=True):
     overloads: tuple[Overload, ...]
     macros: dict[str, Macro]
-    support: dict[str, Support]  # by qualified op
-    has_backend: bool
 
 
 TARGET_VIEW: Fact[TargetView] = Fact("cpp.targets:read_target", TargetView, slow=True)
@@ -57,37 +49,40 @@ def main_file(sources: Sources) -> str:
 
 
 def read_target(sources: Sources, name: str) -> TargetView:
-    api = sources.settings.api
-    target = api.target(name)
-    flags = ["-nostdinc", "-w", *(f"-D{define}" for define in (*api.defines, *target.defines))]
-    options = libclang.SKIP_BODIES | libclang.KEEP_GOING | libclang.RECORD_MACROS
-    headers = (*api_headers(sources), *target.headers)
-    unit = libclang.parse(sources, main_file(sources), flags, options)
-    included = {libclang.project_path(sources, file.name): file for file in libclang.included_files(unit)}
-    wrappers: list[tuple[Overload, list[Token]]] = []
+    build = Build(sources, name)
     macros: dict[str, Macro] = {}
-    for path in headers:
-        if path in included:
-            header = _Header(sources, unit, included[path], source_file(path, sources.text(path)), macros)
-            wrappers += [(overload, header.body(overload)) for overload in header.overloads()]
-    dispatch = Dispatch(Definitions(sources, unit, included, headers), wrappers)
-    support = dispatch.support()
-    return TargetView(tuple(overload for overload, _ in wrappers), macros, support, dispatch.has_backend)
+    headers = (_Header(build, path, macros) for path in build.headers if path in build.files)
+    return TargetView(tuple(overload for header in headers for overload in header.overloads()), macros)
+
+
+class Build:
+    """One target's parse of the library, without function bodies."""
+
+    def __init__(self, sources: Sources, name: str) -> None:
+        api = sources.settings.api
+        target = api.target(name)
+        flags = ("-nostdinc", "-w", *(f"-D{define}" for define in (*api.defines, *target.defines)))
+        options = libclang.SKIP_BODIES | libclang.KEEP_GOING | libclang.RECORD_MACROS
+        self.sources = sources
+        self.headers = (*api_headers(sources), *target.headers)
+        self.unit, self.files = libclang.parse(sources, main_file(sources), flags, options)
+
+    def header(self, path: str) -> tuple[SourceFile, list[Token]]:
+        """With the tokens of it that this target compiles."""
+        source = source_file(path, self.sources.text(path))
+        skipped = libclang.skipped_lines(self.unit, self.files[path])
+        gaps = [(source.offset(first), source.offset(last + 1)) for first, last in skipped]
+        return source, without_gaps(source.tokens, gaps)
 
 
 class _Header:
-    def __init__(
-        self, sources: Sources, unit: Unit, file: Any, source: SourceFile, macros: dict[str, Macro]
-    ) -> None:
-        self.api = sources.settings.api
-        self.unit = unit
-        self.file = file
-        self.source = source
+    def __init__(self, build: Build, path: str, macros: dict[str, Macro]) -> None:
+        self.api = build.sources.settings.api
+        self.unit = build.unit
+        self.file = build.files[path]
+        self.source, self._compiled = build.header(path)
         self.macros = macros
-        skipped = libclang.skipped_lines(unit, file)
-        gaps = [(source.offset(first), source.offset(last + 1)) for first, last in skipped]
-        self._compiled = without_gaps(source.tokens, gaps)
-        self._byte_lines = sources.read(source.path).splitlines()
+        self._byte_lines = build.sources.read(path).splitlines()
         self._looked_up = {self.api.macro}
         self._enums: dict[str, bool] = {}
 
@@ -101,13 +96,6 @@ class _Header:
                     source=self.source.text_at(overload.extent),
                     doc=self.source.comment_above(overload.extent.line),
                 )
-
-    def body(self, overload: Overload) -> list[Token]:
-        """Empty where the wrapper is only declared, or is written by a macro."""
-        end = self.source.offset(overload.extent.end_line, overload.extent.end_column)
-        at = bisect_left(self._compiled, end, key=lambda token: token.start)
-        opens = at < len(self._compiled) and self._compiled[at].text == "{"
-        return self._compiled[at + 1 : closing_brace(self._compiled, at)] if opens else []
 
     def _outline(self) -> list[Token]:
         """The tokens that this target compiles, without what is inside function bodies."""

@@ -113,7 +113,7 @@ class Modules:
 
 def read_dsl(facts: Facts) -> Dsl:
     modules, registry = Modules(facts), facts.get(REGISTRY)
-    facts.many(MODULE, list(modules.layers))
+    facts.prepare(MODULE, list(modules.layers))
     namespaces = modules.namespaces()
     names: dict[Target, list[str]] = defaultdict(list)
     for prefix, path in namespaces.items():

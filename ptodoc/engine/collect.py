@@ -3,20 +3,25 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cache
+from itertools import chain
 from typing import Any
 
 from msgspec.structs import replace
 
 from ptodoc.engine.catalogue import setting, severities
 from ptodoc.engine.overlap import said_once
-from ptodoc.engine.store import named_function
+from ptodoc.engine.store import Store, named_function
 from ptodoc.engine.suppressions import UNUSED, Suppression, Suppressions, comments_of
 from ptodoc.model.api import OP_COUNT
 from ptodoc.model.facts import Fact, Sources
+from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Finding, Note, Outcome, Report, Skipped, Tally
 from ptodoc.model.rule import RULES, Rule
+from ptodoc.model.twins import english_path
 
+_WORTH_A_WORKER = 100  # files
 _FAR_COLUMN = 2000  # a very long line must not be copied into each of its many findings
 
 _Outcomes: Any = tuple[Outcome | Suppression, ...]
@@ -26,19 +31,20 @@ _Outcomes: Any = tuple[Outcome | Suppression, ...]
 _OUTCOMES: Fact[tuple[Outcome | Suppression, ...]] = Fact("engine.collect:run_checks", _Outcomes)
 
 
-def collect(sources: Sources, selection: str) -> Report:
+def collect(sources: Store, selection: str) -> Report:
     """The report of the comma-separated rules."""
     settings, rules = sources.settings, sources.get(RULES)
     selected = selection.split(",")
     compiling = any(rules[name].compiles for name in selected)
     tallies = Counter({"pages": len(sources.files(settings.pages)), "ops": 0})
+    outcomes = _outcomes(sources, selected, compiling)
     if any("api.headers" in rules[name].needs for name in selected):
         tallies["ops"] = sources.get(OP_COUNT)
 
     found: dict[Finding, None] = {}
     skipped = set()
     comments: dict[Suppression, None] = {}
-    for outcome in _outcomes(sources, selected, compiling):
+    for outcome in outcomes:
         if isinstance(outcome, Tally):
             tallies[outcome.name] += outcome.count
         elif isinstance(outcome, Suppression):
@@ -62,7 +68,7 @@ def collect(sources: Sources, selection: str) -> Report:
     return Report(in_order(graded), tuple(sorted(skipped)), dict(tallies), ran)
 
 
-def _outcomes(sources: Sources, selected: list[str], compiling: bool) -> list[Outcome | Suppression]:
+def _outcomes(sources: Store, selected: list[str], compiling: bool) -> list[Outcome | Suppression]:
     settings, rules = sources.settings, sources.get(RULES)
     pages = sources.files(settings.pages)
     bits = {check: 1 << at for at, check in enumerate(_all_checks(rules))}
@@ -76,24 +82,36 @@ def _outcomes(sources: Sources, selected: list[str], compiling: bool) -> list[Ou
         for path in files:
             checks[path] |= chosen
 
-    # A page's checks come in two lots, so that a header edit does not compare its twins again.
-    users = (rule for rule in rules.values() if rule.compiles or "api.headers" in rule.needs)
-    of_api = sum({bits.get(check, 0) for rule in users for check in (rule.check, rule.compiling_check)})
-
-    def of_files(paths: Iterable[str]) -> list[Outcome | Suppression]:
-        keys = []
-        for path in sorted(paths):
-            chosen = checks.get(path, 0)
-            lots = [lot for lot in (chosen & ~of_api, chosen & of_api) if lot] or [0]
-            keys += [f"{lot:x}\n{path}" for lot in lots]
-        return [outcome for of_file in sources.many(_OUTCOMES, keys) for outcome in of_file]
-
-    # The project's checks go first and alone: they spread their own reading over the cores.
+    # A page's checks come in two lots, so that an edit of the source does not compare its twins again.
+    users = (rule for rule in rules.values() if rule.reads_source)
+    of_source = sum({bits.get(check, 0) for rule in users for check in (rule.check, rule.compiling_check)})
     of_project = checks.pop("", 0)
-    outcomes = [o for bit in bits.values() if bit & of_project for o in sources.get(_OUTCOMES, f"{bit:x}\n")]
-    outcomes += of_files(checks)
+    paths = sorted(checks)
+    plain = [f"{lot:x}\n{path}" for path in paths if (lot := checks[path] & ~of_source)]
+    against_source = [f"{lot:x}\n{path}" for path in paths if (lot := checks[path] & of_source)]
+
+    with _meanwhile(sources, plain):
+        for reader in filter(None, (rules[name].ahead for name in selected)):
+            with suppress(Failure):  # the check meets it too, if it gets that far
+                sources.prepare(Fact(reader, Any), [""])
+    # The project's checks go one by one: each spreads its own reading over the cores.
+    lots = [sources.get(_OUTCOMES, f"{bit:x}\n") for bit in bits.values() if bit & of_project]
+    outcomes = [*chain(*lots, *sources.many(_OUTCOMES, [*against_source, *plain]))]
     faulty = {outcome.place.path for outcome in outcomes if isinstance(outcome, Finding)}
-    return outcomes + of_files(p for p in pages if p not in checks and (UNUSED in selected or p in faulty))
+    unread = (path for path in pages if path not in checks and (UNUSED in selected or path in faulty))
+    return [*chain(outcomes, *sources.many(_OUTCOMES, [f"0\n{path}" for path in unread]))]
+
+
+def _meanwhile(store: Store, keys: list[str]) -> AbstractContextManager[None]:
+    """Reading the source leaves cores idle, and checks that need none of it fill them."""
+    pending = store.pending(_OUTCOMES, keys) if store.jobs > 1 else []
+    if len(pending) < _WORTH_A_WORKER:
+        return nullcontext()
+    from ptodoc.engine.workers import working_on
+
+    # Twins side by side, or two processes would parse each English page.
+    pending.sort(key=lambda request: english_path(store.settings.parity, request.partition("\n")[2]))
+    return working_on(store, pending)
 
 
 def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:

@@ -37,7 +37,8 @@ def diff(project: Project, old: str, new: str | None) -> list[OpChange]:
 def _surface(facts: Facts) -> Surface:
     if not facts.settings.api.headers:
         return Surface({}, {})
-    return Surface({op.qualified: op for op in facts.get(API).ops}, facts.get(BACKENDS).ops)
+    support = facts.get(BACKENDS).ops
+    return Surface({op.qualified: op for op in facts.get(API).ops}, support)
 
 
 def _with_pages(before: Store, after: Store, changes: Sequence[OpChange]) -> list[OpChange]:

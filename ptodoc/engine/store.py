@@ -23,7 +23,7 @@ T = TypeVar("T")
 Progress = Callable[[int, int], None]
 
 _MATCHING: Fact[tuple[str, ...]] = Fact("engine.files:matching", tuple[str, ...])
-_WORTH_FORKING = 0.2  # seconds of work
+_WORTH_FORKING = 0.1  # seconds of work
 _SPARE_NODES = 10_000  # room for other selections of rules and other branches
 
 
@@ -85,23 +85,29 @@ class Store:
         return value
 
     def many(self, fact: Fact[T], keys: Sequence[str]) -> list[T]:
-        if not fact.kept:
-            return [self.get(fact, key) for key in keys]
-        pending = [request for key in keys if not self._is_current(request := f"{fact.reader}\0{key}")]
+        self.prepare(fact, keys)
+        return [self.get(fact, key) for key in keys]
+
+    def prepare(self, fact: Fact[T], keys: Sequence[str]) -> None:
+        pending = self.pending(fact, keys)
         # Starting alone loads the parsers and shared facts once, and shows whether workers would pay.
         took = _WORTH_FORKING if fact.slow else 0.0
         for done, request in enumerate(pending):
             left = len(pending) - done
             if self.jobs > 1 and left > 1 and took * left > _WORTH_FORKING:
-                from ptodoc.engine.workers import derive_in_workers
+                from ptodoc.engine.workers import working_on
 
-                derive_in_workers(self, [later for later in pending[done:] if not self._is_current(later)])
-                break
+                with working_on(self, [later for later in pending[done:] if not self._is_current(later)]):
+                    return
             started = time.perf_counter()
             self._trace(request)
             took = time.perf_counter() - started
             self.progress(done + 1, len(pending))
-        return [self.get(fact, key) for key in keys]
+
+    def pending(self, fact: Fact[T], keys: Sequence[str]) -> list[str]:
+        """The requests for which a reader may have to run."""
+        requests = (f"{fact.reader}\0{key}" for key in keys) if fact.kept else ()
+        return [request for request in requests if not self._is_current(request)]
 
     def files(self, patterns: Sequence[str]) -> tuple[str, ...]:
         return self.get(_MATCHING, "\n".join(patterns)) if any(patterns) else ()
@@ -134,12 +140,15 @@ class Store:
     def scratch_file(self, name: str) -> str:
         return f"{self._scratch}/{name}.cache"
 
-    def derive(self, requests: Sequence[str]) -> Gain:
-        """A worker's share of `many`."""
-        self._derived, self.tree.learnt = {}, Seen()
-        known, settled = len(self.tree.digests), len(self._traces)
+    def derive(self, requests: Sequence[str]) -> None:
         for request in requests:
             self._trace(request)
+
+    def gain_of(self, work: Callable[[], None]) -> Gain:
+        """In a worker: what `work` adds to this store."""
+        self._derived, self.tree.learnt = {}, Seen()
+        known, settled = len(self.tree.digests), len(self._traces)
+        work()
         digests = dict(islice(self.tree.digests.items(), known, None))
         answers = {r: trace.rpartition("\0")[2] for r, trace in islice(self._traces.items(), settled, None)}
         return Gain(self._derived, answers, self.tree.learnt, digests, self.tree.disturbed)
@@ -150,11 +159,12 @@ class Store:
         self.tree.disturbed |= gain.disturbed
         self.tree.learnt.digests.update(gain.learnt.digests)
         self.tree.learnt.listings.update(gain.learnt.listings)
-        self._nodes |= gain.nodes
-        self._derived |= gain.nodes
         for request, answer in gain.answers.items():
-            if not request.startswith("sibling\0"):  # those need the sibling's own store to have the fact
+            # A sibling's fact needs the sibling's own store to have it.
+            if request not in self._traces and not request.startswith("sibling\0"):
                 self._settle(request, answer)
+                if node := gain.nodes.get(request):
+                    self._nodes[request] = self._derived[request] = node
 
     def snapshot(self) -> Snapshot | None:
         """What the next run should start from, or None if the cache is best left as it is."""

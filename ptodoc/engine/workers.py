@@ -1,54 +1,86 @@
 """Spreads requests over forked processes, which inherit every fact derived so far."""
 
+import contextlib
 import multiprocessing
 import os
 import signal
-from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Iterator, Sequence
+from multiprocessing.connection import Connection
+from typing import BinaryIO
 
 import msgspec
 
 from ptodoc.engine.store import Gain, Store
 from ptodoc.model.failure import Failure
 
-_SHARES_PER_WORKER = 12  # enough for the workers to finish together
-
-_store: Store
+_MOST_SHARES = 256  # a ticket is one byte
 
 
-def derive_in_workers(store: Store, requests: Sequence[str]) -> None:
-    """Without `fork` this does nothing, and the store derives the facts itself."""
+@contextlib.contextmanager
+def working_on(store: Store, requests: Sequence[str]) -> Iterator[None]:
+    """Workers start on the requests at once. When the block ends, this process helps with what is left.
+
+    Without `fork` this does nothing, and the store derives each fact when it is asked for.
+    """
     if len(requests) < 2 or "fork" not in multiprocessing.get_all_start_methods():
+        yield
         return
-    jobs = min(store.jobs, len(requests))
-    size = -(-len(requests) // (jobs * _SHARES_PER_WORKER))
+    size = -(-len(requests) // _MOST_SHARES)
     shares = [requests[start : start + size] for start in range(0, len(requests), size)]
+    with contextlib.ExitStack() as stack:
+        tickets = stack.enter_context(_tickets(len(shares)))
+        workers = min(store.jobs, len(shares)) - 1
+        answers = [stack.enter_context(_worker(store, shares, tickets)) for _ in range(workers)]
+        yield
+        _work(store, shares, tickets)
+        for answer in answers:
+            try:
+                store.adopt(msgspec.msgpack.decode(answer.recv_bytes(), type=Gain))
+            except (EOFError, OSError) as error:
+                raise Failure("a worker process died", "Run again with --jobs 1 to see the cause.") from error
+        store.progress(len(requests), len(requests))
+
+
+def _tickets(count: int) -> BinaryIO:
+    """A queue that needs no semaphore, which some containers lack: each byte of a pipe is read once."""
+    taken, given = os.pipe()
+    os.write(given, bytes(range(count)))
+    os.close(given)
+    return open(taken, "rb", buffering=0)
+
+
+def _work(store: Store, shares: Sequence[Sequence[str]], tickets: BinaryIO) -> None:
+    jobs, store.jobs, total = store.jobs, 1, sum(map(len, shares))
     try:
-        pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start, (store, os.getpid()))
-    except (OSError, NotImplementedError):  # some containers have no /dev/shm for its semaphores
-        return
-    try:
-        for done, gain in enumerate(pool.map(_derive, shares), 1):
-            store.adopt(msgspec.msgpack.decode(gain, type=Gain))
-            store.progress(min(done * size, len(requests)), len(requests))
-    except BrokenProcessPool as error:
-        raise Failure("a worker process died", "Run again with --jobs 1 to see the cause.") from error
+        while ticket := tickets.read(1):
+            store.derive(shares[ticket[0]])
+            store.progress(ticket[0] * len(shares[0]), total)
+    except Exception:
+        tickets.read()  # it comes up again when the facts are asked for in order, as with one process
     finally:
-        pool.shutdown(cancel_futures=True)
+        store.jobs = jobs
 
 
-def _start(store: Store, parent: int) -> None:
-    global _store
-    _store = store
-    store.jobs = 1
-    store.progress = lambda done, total: None
-    for ending in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(ending, signal.SIG_DFL)  # the parent says what happened
-    # A pool's workers outlive a killed parent, and would hold its caller's pipes open for ever.
-    signal.signal(signal.SIGALRM, lambda number, frame: os.getppid() == parent or os._exit(1))
-    signal.setitimer(signal.ITIMER_REAL, 0.5, 0.5)
+@contextlib.contextmanager
+def _worker(store: Store, shares: Sequence[Sequence[str]], tickets: BinaryIO) -> Iterator[Connection]:
+    parent = os.getpid()
+    ours, theirs = multiprocessing.Pipe(duplex=False)
 
+    def serve() -> None:
+        for ending in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(ending, signal.SIG_DFL)  # the parent says what happened
+        # A worker that outlived a killed parent would hold its caller's pipes open.
+        signal.signal(signal.SIGALRM, lambda number, frame: os.getppid() == parent or os._exit(1))
+        signal.setitimer(signal.ITIMER_REAL, 0.5, 0.5)
+        store.progress = lambda done, total: None
+        theirs.send_bytes(msgspec.msgpack.encode(store.gain_of(lambda: _work(store, shares, tickets))))
 
-def _derive(requests: Sequence[str]) -> bytes:
-    return msgspec.msgpack.encode(_store.derive(requests))
+    process = multiprocessing.get_context("fork").Process(target=serve)
+    with theirs:
+        process.start()
+    with ours:
+        try:
+            yield ours
+        except BaseException:
+            process.kill()
+            raise

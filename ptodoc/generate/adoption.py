@@ -26,7 +26,7 @@ class _Block(Struct, frozen=True):
 def adopt(facts: Facts) -> Iterator[Edit | Note]:
     """An edit for each block that becomes a region, and a note for each that stays."""
     paths = list(facts.get(OP_PAGES))
-    facts.many(SNIPPETS, paths)
+    facts.prepare(SNIPPETS, paths)
     blocks = {path: found for path in paths if (found := _block(facts, path))}
     for path, block in blocks.items():
         twin = blocks.get(twin_of(facts, path))

@@ -65,7 +65,7 @@ class Row(Struct, frozen=True, array_like=True):
 
 
 class Refusal(Struct, frozen=True):
-    """The types that an op rejects on all the hardware that has it."""
+    """Which of some types an op rejects on all the hardware that has it."""
 
     where: str
     dtypes: dict[str, tuple[Note, ...]]
@@ -76,7 +76,10 @@ COLUMN_MAJOR = "column-major"
 # By an op's qualified name: its row on each target that was probed. Empty where nothing is known.
 PROBES: Fact[dict[str, Row]] = Fact("cpp.probes:read_probes", dict[str, Row])
 PROBE: Fact[Row | None] = Fact("cpp.probes:read_probe", Row | None)  # one of them, by "<target>\n<op>"
-REFUSAL: Fact[Refusal] = Fact("checks.dtype_claims:refusal", Refusal)  # by qualified name
+# By target: whether its headers, precompiled for the probes, are free of errors in declarations.
+PROBE_BASE: Fact[bool] = Fact("cpp.probes:is_sound", bool, slow=True)
+HAS_RECIPES: Fact[bool] = Fact("cpp.probes:has_recipes", bool)  # without them, no probe tells anything
+REFUSAL: Fact[Refusal] = Fact("checks.dtype_claims:refusal", Refusal)  # by "<op>\n<type>\n<type>..."
 
 # Why nothing can be compiled or probed on this machine, with the remedy; "" when it can. Cheap.
 NO_COMPILER: Fact[str] = Fact("cpp.toolchain:missing", str)

@@ -4,7 +4,7 @@ Every request is recorded, and an answer is reused until something that it asked
 a check must be a pure function of its key, the settings and its requests.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from ptodoc.model.settings import Settings
@@ -41,6 +41,9 @@ class Facts(Protocol):
     def many(self, fact: Fact[T], keys: Sequence[str]) -> list[T]:
         """`get` for each key, on all cores when that pays."""
 
+    def prepare(self, fact: Fact[T], keys: Sequence[str]) -> None:
+        """Derive facts that will be asked for, as `many` does, without depending on them yet."""
+
     def files(self, patterns: Sequence[str]) -> tuple[str, ...]:
         """The sorted files that match gitignore-style patterns, less the ignored and the excluded."""
 
@@ -48,7 +51,7 @@ class Facts(Protocol):
         """What is at a normalised path. Letter case counts on every system."""
 
 
-class Sources(Facts, Protocol):
+class Sources(Facts, Hashable, Protocol):
     """What a reader may know: facts, and the files themselves."""
 
     @property

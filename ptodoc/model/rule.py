@@ -22,9 +22,15 @@ class Rule(Struct, frozen=True, rename="kebab"):
     sources: tuple[str, ...] = ()  # sibling checkouts without which it is skipped
     compiles: bool = False  # left out by --no-compile
     compiling_check: str = ""  # a further check, run only beside the rules that compile
+    # The reader of a fact about the source that the check will ask for. It runs while the pages are parsed.
+    ahead: str = ""
     fixable: bool = False
     covers: bool = False  # its fix rewrites its whole place, and so mends any other finding there
     yields_to: tuple[str, ...] = ()  # rules whose finding on the same lines has the same cause
+
+    @property
+    def reads_source(self) -> bool:
+        return self.compiles or any(key.startswith(("api.", "compiler.")) for key in self.needs)
 
 
 class Wording(Struct, frozen=True, forbid_unknown_fields=True):

@@ -25,9 +25,10 @@ _DEFINITION = re.compile(
 )
 
 
-class Example(Struct, frozen=True):
+class Example(Struct, frozen=True, array_like=True):
     path: str
     code: Passage
+    unit: str  # what is compiled
     op: str
     targets: tuple[str, ...]
     wrong: tuple[int, ...]  # the lines that the page labels as wrong
@@ -35,7 +36,7 @@ class Example(Struct, frozen=True):
     must_fail: Place | None  # the mark that says so
 
 
-class PageExamples(Struct, frozen=True):
+class PageExamples(Struct, frozen=True, array_like=True):
     examples: tuple[Example, ...]
     left_out: int
     bad_marks: tuple[Finding, ...]
@@ -53,7 +54,7 @@ def compile_errors(facts: Facts) -> Iterator[Outcome]:
     results: list[dict[str, Compiled]] = [{} for _ in examples]
     for target in dict.fromkeys([*compiled_targets(facts.settings), *facts.settings.api.target_names]):
         waiting = [
-            (f"{target}\n{_without_remarks(example.code.text)}", result)
+            (f"{target}\n{example.unit}", result)
             for example, result in zip(examples, results, strict=True)
             if target in example.targets and not _is_settled(result)
         ]
@@ -161,7 +162,16 @@ def page_examples(facts: Facts, path: str) -> PageExamples:
             inherited = tuple(sorted(defined.intersection(re.findall(r"\w+", code))))
             name = op.name if op else ""
             examples.append(
-                Example(path, fence.body, name, tuple(targets), lines, inherited, said.get("fail"))
+                Example(
+                    path,
+                    fence.body,
+                    _without_remarks(code),
+                    name,
+                    tuple(targets),
+                    lines,
+                    inherited,
+                    said.get("fail"),
+                )
             )
         elif api.macro and api.macro in code:
             continue  # a declaration is no example

@@ -16,7 +16,7 @@ FOR_STAND_INS = "#include <cstddef>\n#include <cstdint>\n#include <type_traits>\
 
 _STANDARD_HEADER = re.compile(rb"#[ \t]*include[ \t]*<(\w+)>")
 _GUARD = re.compile(r"^#[ \t]*ifndef[ \t]+(\w+)\s+#[ \t]*define[ \t]+\1\b", re.MULTILINE)
-_WORD = re.compile(rb"\w+(?:::\w+)?\(?")
+_WORD = re.compile(r"\w+(?:::\w+)?\(?")
 _SPACED = re.sub(rb"[^\w:(]", b" ", bytes(range(256)))
 
 
@@ -29,12 +29,17 @@ _NEEDS: Fact[_Needs] = Fact("cpp.prelude:read_needs", _Needs)
 
 
 def read_needs(sources: Sources) -> _Needs:
-    text = b"\n".join(map(sources.read, sources.files(library_patterns(sources))))
-    headers = sorted({"cstddef", "cstdint", *(name.decode() for name in _STANDARD_HEADER.findall(text))})
-    standard = "".join(f"#if __has_include(<{name}>)\n#include <{name}>\n#endif\n" for name in headers)
     stand_ins = sources.settings.examples.stand_ins
-    pieces = set(text.translate(_SPACED).split()) if stand_ins else ()  # a tenth as much to search
-    words = {word.decode() for word in set(_WORD.findall(b" ".join(pieces)))}
+    headers, lines = {b"cstddef", b"cstdint"}, set[bytes]()
+    for text in map(sources.read, sources.files(library_patterns(sources))):
+        headers.update(_STANDARD_HEADER.findall(text))
+        lines.update(text.split(b"\n") if stand_ins else ())
+    standard = "".join(
+        f"#if __has_include(<{n}>)\n#include <{n}>\n#endif\n" for n in sorted(map(bytes.decode, headers))
+    )
+    # Without repeated lines and pieces, little is left to search.
+    pieces = set(b" ".join(lines).translate(_SPACED).split())
+    words = set(_WORD.findall(b" ".join(pieces).decode()))
     words |= {word.rstrip("(") for word in words}
     return _Needs(standard, "".join(_declare(stand_in, words) for stand_in in stand_ins))
 

@@ -57,7 +57,7 @@ def collect(sources: Store, selection: str) -> Report:
 
     suppressions = Suppressions(sources, comments)
     # Before findings yield to each other: a suppression is in use even if its finding would yield.
-    hidden = {finding for finding in found if suppressions.hide(finding)}
+    hidden = set(filter(suppressions.hide, found))
     findings = [finding for finding in said_once(list(found), rules) if not (hidden and finding in hidden)]
     if UNUSED in selected:
         ran_whole = [name for name in ran if compiling or not rules[name].compiling_check]

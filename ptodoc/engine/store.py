@@ -8,6 +8,7 @@ import importlib
 import os
 import time
 from collections.abc import Callable, Collection, Sequence
+from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -78,7 +79,7 @@ class Store:
         self._ask(request)
         if request not in self._values:
             if data := self._stored.of(self._nodes[request]):
-                self._values[request] = msgspec.msgpack.decode(data, type=fact.stored_as)
+                self._values[request] = _decoder(fact).decode(data)
             else:
                 self._run(request, fact.reader, key)
         value: T = self._values[request]
@@ -285,6 +286,13 @@ class Store:
         return trace
 
 
+@cache
+def _decoder(fact: Fact[T]) -> "msgspec.msgpack.Decoder[T]":
+    """Studying a type costs more than reading a small value of it."""
+    return msgspec.msgpack.Decoder(fact.stored_as)
+
+
+@cache
 def named_function(name: str) -> Callable[..., Any]:
     module, _, attribute = name.partition(":")
     function: Callable[..., Any] = getattr(importlib.import_module(f"ptodoc.{module}"), attribute)

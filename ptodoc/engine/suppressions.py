@@ -94,6 +94,8 @@ class Suppressions:
         self._used: set[tuple[Place | str, str]] = set()
 
     def hide(self, finding: Finding) -> bool:
+        if not (self._covering or self._ignores):
+            return False
         at = finding.place
         active: list[tuple[Place | str, tuple[str, ...]]] = [
             (comment.place, comment.names)

@@ -62,7 +62,7 @@ class Standing(Struct, frozen=True):
 def read_regions(facts: Facts, path: str) -> tuple[list[Standing], list[BrokenMarker]]:
     """With a broken marker there are no regions: nobody can tell which text is generated."""
     text = facts.get(TEXT, path).text
-    if not _MENTION.search(text):
+    if "<!--" not in text or not _MENTION.search(text):
         return [], []
     regions, broken = regions_of(facts.get(PAGE, path))
     lines = text.split("\n")

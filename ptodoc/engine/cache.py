@@ -9,13 +9,14 @@ import mmap
 import os
 import sys
 import zlib
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from functools import cache
 
 import msgspec
 
 import ptodoc
 from ptodoc.engine.catalogue import rules_folder
+from ptodoc.engine.graph import Graph, Node
 from ptodoc.engine.tree import Seen, digest
 
 MAX_CACHE_BYTES = 512 * 2**20
@@ -23,21 +24,11 @@ _INLINE_BYTES = 64  # a smaller value stays in the index
 _SLACK_BYTES = 16 * 2**20  # of values that nothing points to, before the file is rewritten
 
 
-class Node(msgspec.Struct, array_like=True, gc=False):
-    """One derived fact, with the requests that it was derived from, as "<request>\\0<digest>"."""
-
-    traces: list[str]
-    digest: str
-    value: bytes  # empty once it is in the file of values
-    offset: int = 0
-    size: int = 0
-
-
 class Snapshot(msgspec.Struct, array_like=True):
     seen: Seen = msgspec.field(default_factory=Seen)
     observed: list[str] = msgspec.field(default_factory=list)  # the requests that are not nodes
-    nodes: dict[str, Node] = msgspec.field(default_factory=dict)  # each after those that it asked for
-    limit: int = 0  # with more nodes than this, the unused ones are dropped
+    graph: Graph = msgspec.field(default_factory=Graph)
+    limit: int = 0  # with more traces than this, what is not in use is dropped
 
 
 class Values:
@@ -47,7 +38,7 @@ class Values:
         self._path = path
         self._mapped: mmap.mmap | bytes | None = None
 
-    def of(self, node: Node) -> bytes | None:
+    def of(self, node: Node, graph: Graph) -> bytes | None:
         if node.value:
             return node.value
         if self._mapped is None:
@@ -55,7 +46,7 @@ class Values:
             with contextlib.suppress(OSError, ValueError), open(self._path, "rb") as file:
                 self._mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         value = self._mapped[node.offset : node.offset + node.size]
-        return value if digest(value) == node.digest else None
+        return value if digest(value) == graph.answer(node.trace) else None
 
     def add(self, nodes: Iterable[Node]) -> None:
         """Move the larger values out of the nodes."""
@@ -69,12 +60,13 @@ class Values:
             node.offset, node.size, node.value = offset, len(node.value), b""
             offset += node.size
 
-    def compact(self, nodes: Collection[Node]) -> None:
+    def compact(self, graph: Graph) -> None:
         """Start the file afresh once it is mostly values that the nodes no longer point to."""
+        nodes = graph.nodes.values()
         with contextlib.suppress(OSError):
             if os.path.getsize(self._path) > 2 * sum(node.size for node in nodes) + _SLACK_BYTES:
                 for node in nodes:
-                    node.value = self.of(node) or b""
+                    node.value = self.of(node, graph) or b""
                 os.unlink(self._path)
 
 
@@ -126,7 +118,7 @@ def load(path: str) -> Snapshot:
 def save(path: str, snapshot: Snapshot, values: Values) -> None:
     scratch = f"{path}.{os.getpid()}.cache"
     with contextlib.suppress(OSError):
-        values.add(snapshot.nodes.values())
+        values.add(snapshot.graph.nodes.values())
         body = msgspec.msgpack.encode(snapshot)
         try:
             with open(scratch, "wb") as file:

@@ -10,6 +10,7 @@ import msgspec
 from ptodoc.engine import cache as cache_file
 from ptodoc.engine.cache import Snapshot, Values
 from ptodoc.engine.config import load_settings
+from ptodoc.engine.graph import Graph
 from ptodoc.engine.store import Progress, Store
 from ptodoc.engine.tree import Seen, Tree, digest
 from ptodoc.model.failure import Failure
@@ -39,7 +40,7 @@ class Project(msgspec.Struct, frozen=True):
             store = WorkTree(self, Tree(self.root, snapshot.seen, drafts), snapshot, values, sibling, scratch)
             yield store
         if self.use_cache and (fresh := store.snapshot()):
-            values.compact(fresh.nodes.values())
+            values.compact(fresh.graph)
             cache_file.save(self.cache_path(), fresh, values)
 
     def cache_path(self, part: str = "") -> str:
@@ -97,16 +98,17 @@ class WorkTree(Store):
     def _revision(self, commit: str, folder: str, scratch: str, settings: Settings) -> Iterator[Store]:
         """Facts go by relative path and content, so the work tree's serve. Only the others are stored."""
         project = msgspec.structs.replace(self._project, settings=settings)
-        shared = self._nodes if settings == self.settings else {}
-        snapshot = Snapshot(nodes=shared | project.load(commit).nodes)
+        graph = Graph([*self.graph.traces], {**self.graph.nodes}) if settings == self.settings else Graph()
+        stored = project.load(commit).graph
+        snapshot = Snapshot(graph=graph.absorb(stored, stored.nodes))
         store = Store(
             Tree(folder, Seen()), settings, snapshot, self._stored, self.jobs, self._sibling, scratch
         )
         store.progress = self.progress
         yield store
-        if project.use_cache and (fresh := store.snapshot()):
-            own = {request: node for request, node in fresh.nodes.items() if node is not shared.get(request)}
-            cache_file.save(project.cache_path(commit), Snapshot(nodes=own), self._stored)
+        if project.use_cache and store.derived and not store.tree.disturbed:
+            own = Graph().absorb(graph, {**stored.nodes, **store.derived})
+            cache_file.save(project.cache_path(commit), Snapshot(graph=own), self._stored)
 
 
 def _cores() -> int:

@@ -7,14 +7,15 @@ itself. A fact that is derived again and comes out the same leaves its dependant
 import importlib
 import os
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
 
 import msgspec
 
-from ptodoc.engine.cache import Node, Snapshot, Values
+from ptodoc.engine.cache import Snapshot, Values
+from ptodoc.engine.graph import Graph, Node
 from ptodoc.engine.tree import Listing, Seen, Tree, decode, digest
 from ptodoc.model.facts import Fact, PathKind
 from ptodoc.model.failure import Failure
@@ -25,14 +26,14 @@ Progress = Callable[[int, int], None]
 
 _MATCHING: Fact[tuple[str, ...]] = Fact("engine.files:matching", tuple[str, ...])
 _WORTH_FORKING = 0.1  # seconds of work
-_SPARE_NODES = 10_000  # room for other selections of rules and other branches
+_SPARE_TRACES = 10_000  # room for other selections of rules and other branches
 
 
 class Gain(msgspec.Struct, array_like=True):
     """What a worker found out."""
 
-    nodes: dict[str, Node]
-    answers: dict[str, str]  # the digest of every request that it settled, in order
+    derived: Graph
+    settled: list[str]  # traces, in order
     learnt: Seen
     digests: dict[str, str]
     disturbed: bool
@@ -60,12 +61,12 @@ class Store:
         self._scratch = scratch
         self._stored = values
         self._limit = snapshot.limit
-        self._nodes = snapshot.nodes
-        self._derived: dict[str, Node] = {}
-        self._traces: dict[str, str] = {}  # request: its trace in this run
-        self._valid: set[str] = set()  # the same traces, to verify a node in one step
+        self.graph = snapshot.graph
+        self.derived: dict[str, None] = {}  # the requests whose readers ran
+        self._traces: dict[str, int] = {}  # request: its trace in this run
+        self._valid: set[int] = set()  # the same traces, to verify a node in one step
         self._values: dict[str, Any] = {}
-        self._asked: list[dict[str, None]] = [{}]  # the traces of each reader under way, in order
+        self._asked: list[dict[int, None]] = [{}]  # the traces of each reader under way, in order
         self._sweep(snapshot.observed)
 
     def get(self, fact: Fact[T], key: str = "", *, source: str = "") -> T:
@@ -78,7 +79,7 @@ class Store:
             return fresh
         self._ask(request)
         if request not in self._values:
-            if data := self._stored.of(self._nodes[request]):
+            if data := self._stored.of(self.graph.nodes[request], self.graph):
                 self._values[request] = _decoder(fact).decode(data)
             else:
                 self._run(request, fact.reader, key)
@@ -136,7 +137,7 @@ class Store:
         return os.environ.get(name, "")
 
     def stamp(self, path: str) -> str:
-        return self._ask(f"stamp\0{path}").rpartition("\0")[2]
+        return self.graph.answer(self._ask(f"stamp\0{path}"))
 
     def scratch_file(self, name: str) -> str:
         return f"{self._scratch}/{name}.cache"
@@ -147,12 +148,13 @@ class Store:
 
     def gain_of(self, work: Callable[[], None]) -> Gain:
         """In a worker: what `work` adds to this store."""
-        self._derived, self.tree.learnt = {}, Seen()
-        known, settled = len(self.tree.digests), len(self._traces)
+        self.derived, self.tree.learnt = {}, Seen()
+        known, before = len(self.tree.digests), len(self._traces)
         work()
         digests = dict(islice(self.tree.digests.items(), known, None))
-        answers = {r: trace.rpartition("\0")[2] for r, trace in islice(self._traces.items(), settled, None)}
-        return Gain(self._derived, answers, self.tree.learnt, digests, self.tree.disturbed)
+        settled = [self.graph.traces[trace] for trace in islice(self._traces.values(), before, None)]
+        derived = Graph().absorb(self.graph, self.derived)
+        return Gain(derived, settled, self.tree.learnt, digests, self.tree.disturbed)
 
     def adopt(self, gain: Gain) -> None:
         for path, found in gain.digests.items():
@@ -160,41 +162,31 @@ class Store:
         self.tree.disturbed |= gain.disturbed
         self.tree.learnt.digests.update(gain.learnt.digests)
         self.tree.learnt.listings.update(gain.learnt.listings)
-        for request, answer in gain.answers.items():
+        new = [request for request in gain.derived.nodes if request not in self._traces]
+        self.graph.absorb(gain.derived, new)
+        self.derived |= dict.fromkeys(new)
+        for trace in gain.settled:
+            request = trace.rpartition("\0")[0]
             # A sibling's fact needs the sibling's own store to have it.
             if request not in self._traces and not request.startswith("sibling\0"):
-                self._settle(request, answer)
-                if node := gain.nodes.get(request):
-                    self._nodes[request] = self._derived[request] = node
+                self._settle(request, self.graph.number(trace))
 
     def snapshot(self) -> Snapshot | None:
         """What the next run should start from, or None if the cache is best left as it is."""
         seen, learnt = self.tree.seen, self.tree.learnt
-        if self.tree.disturbed or not (self._derived or learnt.digests or learnt.listings):
+        if self.tree.disturbed or not (self.derived or learnt.digests or learnt.listings):
             return None
-        nodes, limit = self._nodes, self._limit
-        settled: Collection[str] = self._traces
-        if len(nodes) > limit:
-            used = self._used()
-            settled = [request for request in settled if request in used]
-            nodes = {request: node for request, node in nodes.items() if request in used}
-            limit = 2 * len(nodes) + _SPARE_NODES
+        nodes, limit = self.graph.nodes, self._limit
+        observed = [request for request in self._traces if request not in nodes]
+        ordered = {request: nodes[request] for request in self._traces if request in nodes} | nodes
+        graph = Graph(self.graph.traces, ordered)
+        if limit and len(graph.traces) > limit:
+            used, limit = graph.beneath(self._asked[0]), 0
+            observed = [request for request in observed if request in used]
+            graph = Graph().absorb(graph, (request for request in ordered if request in used))
             seen = Seen({p: d for p, d in seen.digests.items() if f"file\0{p}" in used}, seen.listings)
-        return Snapshot(
-            Seen(seen.digests | learnt.digests, seen.listings | learnt.listings),
-            [request for request in settled if request not in nodes],
-            {request: nodes[request] for request in settled if request in nodes} | nodes,
-            limit,
-        )
-
-    def _used(self) -> set[str]:
-        """Every request that this run's answers rest on."""
-        reached, waiting = set(self._asked[0]), list(self._asked[0])
-        while waiting:
-            if node := self._nodes.get(waiting.pop().rpartition("\0")[0]):
-                waiting += (new := set(node.traces) - reached)
-                reached |= new
-        return {trace.rpartition("\0")[0] for trace in reached}
+        seen = Seen(seen.digests | learnt.digests, seen.listings | learnt.listings)
+        return Snapshot(seen, observed, graph, limit or 2 * len(graph.traces) + _SPARE_TRACES)
 
     def _sweep(self, observed: list[str]) -> None:
         """Settle, in one pass, all that nothing has touched. The rest is looked into when it is asked for."""
@@ -202,34 +194,34 @@ class Store:
             what, _, key = request.partition("\0")
             try:
                 if what != "sibling" or self._sibling_is_current(key):
-                    self._settle(request, self._observe(what, key))
+                    self._trace(request)
             except Failure:
                 continue  # it may no longer be needed
         traces, valid = self._traces, self._valid
-        for request, node in self._nodes.items():
-            if valid.issuperset(node.traces):
-                trace = traces[request] = f"{request}\0{node.digest}"
-                valid.add(trace)
+        for request, node in self.graph.nodes.items():
+            if valid.issuperset(node.asked):
+                traces[request] = node.trace
+                valid.add(node.trace)
 
     def _sibling_is_current(self, key: str) -> bool:
         name, _, request = key.partition("\0")
         return self._sibling(name)._is_current(request)
 
-    def _ask(self, request: str) -> str:
+    def _ask(self, request: str) -> int:
         trace = self._trace(request)
         self._asked[-1][trace] = None
         return trace
 
-    def _trace(self, request: str) -> str:
-        if trace := self._traces.get(request):
+    def _trace(self, request: str) -> int:
+        if (trace := self._traces.get(request)) is not None:
             return trace
         reader, _, key = request.partition("\0")
         if ":" not in reader:
-            return self._settle(request, self._observe(reader, key))
-        node = self._nodes.get(request)
+            return self._settle(request, self.graph.number(f"{request}\0{self._observe(reader, key)}"))
+        node = self.graph.nodes.get(request)
         if node is None or not self._holds(node):
             node = self._run(request, reader, key)
-        return self._settle(request, node.digest)
+        return self._settle(request, node.trace)
 
     def _observe(self, what: str, key: str) -> str:
         if what == "file":
@@ -246,26 +238,26 @@ class Store:
         sibling = self._sibling(name)
         trace = sibling._trace(request)
         sibling._asked[0][trace] = None  # or the sibling would take it for unused
-        return trace.rpartition("\0")[2]
+        return sibling.graph.answer(trace)
 
     def _holds(self, node: Node) -> bool:
         # In order: a later request may only make sense while the earlier ones have their old answers.
         valid = self._valid
-        return all(t in valid or self._trace(t.rpartition("\0")[0]) == t for t in node.traces)
+        return all(t in valid or self._trace(self.graph.request(t)) == t for t in node.asked)
 
     def _is_current(self, request: str) -> bool:
         """Whether the answer is at hand without running a reader."""
         if request in self._traces or ":" not in request.partition("\0")[0]:
             return True
-        node = self._nodes.get(request)
+        node = self.graph.nodes.get(request)
         if node is None:
             return False
-        for trace in node.traces:
+        for trace in node.asked:
             if trace not in self._valid:
-                earlier = trace.rpartition("\0")[0]
+                earlier = self.graph.request(trace)
                 if not self._is_current(earlier) or self._trace(earlier) != trace:
                     return False
-        self._settle(request, node.digest)
+        self._settle(request, node.trace)
         return True
 
     def _run(self, request: str, reader: str, key: str) -> Node:
@@ -274,14 +266,15 @@ class Store:
         try:
             value = function(self, key) if key else function(self)
         finally:
-            traces = list(self._asked.pop())
+            asked = list(self._asked.pop())
         self._values[request] = value
         data = msgspec.msgpack.encode(value)
-        node = self._nodes[request] = self._derived[request] = Node(traces, digest(data), data)
+        self.derived[request] = None
+        node = self.graph.nodes[request] = Node(self.graph.number(f"{request}\0{digest(data)}"), asked, data)
         return node
 
-    def _settle(self, request: str, answer: str) -> str:
-        trace = self._traces[request] = f"{request}\0{answer}"
+    def _settle(self, request: str, trace: int) -> int:
+        self._traces[request] = trace
         self._valid.add(trace)
         return trace
 

@@ -163,7 +163,7 @@ def test_the_cache_is_bounded_and_spares_other_files(scratch, monkeypatch):
 
 def test_a_lost_or_rewritten_file_of_values_is_only_a_miss(sample, monkeypatch):
     monkeypatch.setattr(cache, "_SLACK_BYTES", -(10**9))  # compact at every save
-    monkeypatch.setattr(store, "_SPARE_NODES", -(10**9))  # and drop what the run did not use
+    monkeypatch.setattr(store, "_SPARE_TRACES", -(10**9))  # and drop what the run did not use
     values = Path(Project(str(sample.root), load_settings(str(sample.root))).cache_path("values"))
     for damage in (
         lambda: None,

@@ -285,7 +285,6 @@ def _decoder(fact: Fact[T]) -> "msgspec.msgpack.Decoder[T]":
     return msgspec.msgpack.Decoder(fact.stored_as)
 
 
-@cache
 def named_function(name: str) -> Callable[..., Any]:
     module, _, attribute = name.partition(":")
     function: Callable[..., Any] = getattr(importlib.import_module(f"ptodoc.{module}"), attribute)

@@ -9,7 +9,7 @@ from ptodoc.checks.dtype_lists import Claim, claims_of
 from ptodoc.checks.dtype_lowered import lowered_claims
 from ptodoc.derived.op_pages import OP_PAGES
 from ptodoc.model.api import SUBJECTS
-from ptodoc.model.backend import IS_MISSING
+from ptodoc.model.backend import SUPPORT
 from ptodoc.model.dtype import (
     COLUMN_MAJOR,
     DTYPE_RULE,
@@ -75,19 +75,17 @@ def _op_pages(facts: Facts) -> Iterator[Outcome]:
         yield from facts.get(_FINDINGS, path)
 
 
-def _targets(facts: Facts, op: str, named: Sequence[str]) -> Iterator[str]:
+def _targets(facts: Facts, op: str, named: Sequence[str]) -> list[str]:
     """A claim that names no target is about the hardware that has the op, if any: simulators take more."""
     probed = compiled_targets(facts.settings)
     if named:
-        yield from (target for target in probed if target in named)
-        return
-    hardware = [target for target in probed if target in facts.settings.examples.stand_in_targets]
-    for group in (hardware, probed):
-        having = (target for target in group if not facts.get(IS_MISSING, f"{target}\n{op}"))
-        if first := next(having, ""):
-            yield first
-            yield from having
-            return
+        return [target for target in probed if target in named]
+    having = [target for target in probed if facts.get(SUPPORT, op)[target].status != "missing"]
+    return [target for target in having if target in _hardware(facts)] or having
+
+
+def _hardware(facts: Facts) -> list[str]:
+    return [t for t in compiled_targets(facts.settings) if t in facts.settings.examples.stand_in_targets]
 
 
 def _rows(facts: Facts, op: str, named: Sequence[str]) -> dict[str, Row]:
@@ -97,15 +95,16 @@ def _rows(facts: Facts, op: str, named: Sequence[str]) -> dict[str, Row]:
 
 
 def refusal(facts: Facts, key: str) -> Refusal:
-    """Target by target: once one takes all the types, the others need not be read or compiled."""
     op, *claimed = key.split("\n")
-    names, rows = [name for name in claimed if name in facts.settings.dtypes.aliases], {}
-    for target in _targets(facts, op, ()) if facts.get(HAS_RECIPES, op) else ():
-        row = facts.get(PROBE, f"{target}\n{op}")
-        if not row or not (names := _rejected(names, {target: row})):
+    names = [name for name in claimed if name in facts.settings.dtypes.aliases]
+    if not facts.get(HAS_RECIPES, op):
+        return Refusal("", {})
+    # Most claims are true, and one target that takes the types shows it without any backend being read.
+    for target in _hardware(facts):
+        if (row := facts.get(PROBE, f"{target}\n{op}")) and set(names) <= set(row.accepted):
             return Refusal("", {})
-        rows[target] = row
-    return Refusal(_where(facts, rows), {name: _notes(rows, name) for name in names if rows})
+    rows = _rows(facts, op, ())
+    return Refusal(_where(facts, rows), {name: _notes(rows, name) for name in _rejected(names, rows) if rows})
 
 
 class _Offers:

@@ -56,8 +56,10 @@ def unknown_op(facts: Facts, path: str) -> Iterator[Finding]:
     page, known = facts.get(PAGE, path), facts.get(_VOCABULARY)
     spaces = known.dsl | known.ops
     for _, passage in page.prose():
-        spans = passage.of("code")
+        spans = passage.of("code") if "." in passage.text else []
         for index, span in enumerate(spans):
+            if "." not in span.value:
+                continue
             for name, start, end in _unknown(facts, passage.text, span.start, span.end, spaces):
                 near = _around(passage, spans[max(0, index - _NEAR) : index + 1])
                 if not says(facts.settings.compiler.absent_cues, near):

@@ -10,7 +10,7 @@ from ptodoc.cpp.dispatch import Dispatch
 from ptodoc.cpp.libclang import Token
 from ptodoc.cpp.source import SourceFile
 from ptodoc.cpp.targets import TARGET_VIEW, Build
-from ptodoc.model.api import API, OPS_NAMED, Op, Overload
+from ptodoc.model.api import API, Op, Overload
 from ptodoc.model.backend import BACKENDS, Backends, Support
 from ptodoc.model.facts import Fact, Sources
 
@@ -57,9 +57,3 @@ def read_backends(sources: Sources) -> Backends:
 
 def support_of(sources: Sources, qualified: str) -> dict[str, Support]:
     return sources.get(BACKENDS).ops[qualified]
-
-
-def is_missing(sources: Sources, key: str) -> bool:
-    target, _, qualified = key.partition("\n")
-    op = next(op for op in sources.get(OPS_NAMED, qualified.rpartition("::")[2]) if op.qualified == qualified)
-    return sources.get(_BACKEND, target).of(op).status == "missing"

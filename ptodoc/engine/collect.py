@@ -111,7 +111,7 @@ def _meanwhile(store: Store, keys: list[str]) -> AbstractContextManager[None]:
 
     # Twins side by side, or two processes would parse each English page.
     pending.sort(key=lambda request: english_path(store.settings.parity, request.partition("\n")[2]))
-    return working_on(store, pending)
+    return working_on(store, pending, niceness=5)  # they can wait, and the source's readers cannot
 
 
 def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:

@@ -17,7 +17,7 @@ _MOST_SHARES = 256  # a ticket is one byte
 
 
 @contextlib.contextmanager
-def working_on(store: Store, requests: Sequence[str]) -> Iterator[None]:
+def working_on(store: Store, requests: Sequence[str], niceness: int = 0) -> Iterator[None]:
     """Workers start on the requests at once. When the block ends, this process helps with what is left.
 
     Without `fork` this does nothing, and the store derives each fact when it is asked for.
@@ -30,7 +30,7 @@ def working_on(store: Store, requests: Sequence[str]) -> Iterator[None]:
     with contextlib.ExitStack() as stack:
         tickets = stack.enter_context(_tickets(len(shares)))
         workers = min(store.jobs, len(shares)) - 1
-        answers = [stack.enter_context(_worker(store, shares, tickets)) for _ in range(workers)]
+        answers = [stack.enter_context(_worker(store, shares, tickets, niceness)) for _ in range(workers)]
         yield
         _work(store, shares, tickets)
         for answer in answers:
@@ -62,7 +62,9 @@ def _work(store: Store, shares: Sequence[Sequence[str]], tickets: BinaryIO) -> N
 
 
 @contextlib.contextmanager
-def _worker(store: Store, shares: Sequence[Sequence[str]], tickets: BinaryIO) -> Iterator[Connection]:
+def _worker(
+    store: Store, shares: Sequence[Sequence[str]], tickets: BinaryIO, niceness: int
+) -> Iterator[Connection]:
     parent = os.getpid()
     ours, theirs = multiprocessing.Pipe(duplex=False)
 
@@ -72,6 +74,7 @@ def _worker(store: Store, shares: Sequence[Sequence[str]], tickets: BinaryIO) ->
         # A worker that outlived a killed parent would hold its caller's pipes open.
         signal.signal(signal.SIGALRM, lambda number, frame: os.getppid() == parent or os._exit(1))
         signal.setitimer(signal.ITIMER_REAL, 0.5, 0.5)
+        os.nice(niceness)
         store.progress = lambda done, total: None
         theirs.send_bytes(msgspec.msgpack.encode(store.gain_of(lambda: _work(store, shares, tickets))))
 

@@ -30,6 +30,3 @@ BACKENDS: Fact[Backends] = Fact("cpp.backends:read_backends", Backends)
 
 # A slice of BACKENDS, by `Op.qualified`: the op's support on each target.
 SUPPORT: Fact[dict[str, Support]] = Fact("cpp.backends:support_of", dict[str, Support])
-
-# By "<target>\n<op>". It reads only that target's backend.
-IS_MISSING: Fact[bool] = Fact("cpp.backends:is_missing", bool)

@@ -93,7 +93,7 @@ def _outcomes(sources: Store, selected: list[str], compiling: bool) -> list[Outc
     with _meanwhile(sources, plain):
         for reader in filter(None, (rules[name].ahead for name in selected)):
             with suppress(Failure):  # the check meets it too, if it gets that far
-                sources.prepare(Fact(reader, Any), [""])
+                sources.require(reader)
     # The project's checks go one by one: each spreads its own reading over the cores.
     lots = [sources.get(_OUTCOMES, f"{bit:x}\n") for bit in bits.values() if bit & of_project]
     outcomes = [*chain(*lots, *sources.many(_OUTCOMES, [*against_source, *plain]))]

@@ -8,8 +8,9 @@ import importlib
 import os
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any, TypeVar
 
 import msgspec
@@ -91,9 +92,14 @@ class Store:
         return [self.get(fact, key) for key in keys]
 
     def prepare(self, fact: Fact[T], keys: Sequence[str]) -> None:
-        pending = self.pending(fact, keys)
+        self._spread(self.pending(fact, keys), _WORTH_FORKING if fact.slow else 0.0)
+
+    def require(self, reader: str) -> None:
+        """Depend on a fact without a key, whose value is not needed here."""
+        self._ask(f"{reader}\0")
+
+    def _spread(self, pending: Sequence[str], took: float = 0.0) -> None:
         # Starting alone loads the parsers and shared facts once, and shows whether workers would pay.
-        took = _WORTH_FORKING if fact.slow else 0.0
         for done, request in enumerate(pending):
             left = len(pending) - done
             if self.jobs > 1 and left > 1 and took * left > _WORTH_FORKING:
@@ -242,8 +248,15 @@ class Store:
 
     def _holds(self, node: Node) -> bool:
         # In order: a later request may only make sense while the earlier ones have their old answers.
-        valid = self._valid
-        return all(t in valid or self._trace(self.graph.request(t)) == t for t in node.asked)
+        doubted = {self.graph.request(trace): trace for trace in node.asked if trace not in self._valid}
+        for _, alike in groupby(doubted, lambda request: request.partition("\0")[0]):
+            requests = list(alike)
+            if len(requests) > 1:
+                with suppress(Exception):  # it comes up again if that request is reached
+                    self._spread([request for request in requests if not self._is_current(request)])
+            if any(self._trace(request) != doubted[request] for request in requests):
+                return False
+        return True
 
     def _is_current(self, request: str) -> bool:
         """Whether the answer is at hand without running a reader."""

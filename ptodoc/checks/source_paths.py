@@ -16,6 +16,8 @@ from ptodoc.model.settings.section import says
 
 # By name: the files and folders that have it.
 _BY_NAME: Fact[dict[str, list[str]]] = Fact("checks.source_paths:by_name", dict[str, list[str]])
+# A slice of it, so that a new file leaves alone the pages that do not name it.
+_NAMED: Fact[list[str]] = Fact("checks.source_paths:with_name", list[str])
 _IS_BUILT: Fact[bool] = Fact("checks.source_paths:is_built", bool)
 _TOP_FOLDERS: Fact[tuple[str, ...]] = Fact("checks.source_paths:top_folders", tuple[str, ...])
 
@@ -37,6 +39,10 @@ def by_name(facts: Facts) -> dict[str, list[str]]:
     return dict(named)
 
 
+def with_name(facts: Facts, name: str = "") -> list[str]:
+    return facts.get(_BY_NAME).get(name, [])
+
+
 def top_folders(facts: Facts) -> tuple[str, ...]:
     """Those that a path may start with: at the root, or where the compiler looks for headers."""
     roots = ["", *(f"{posixpath.normpath(folder)}/" for folder in facts.settings.api.include)]
@@ -52,7 +58,7 @@ def is_there(facts: Facts, page: str, named: str) -> bool:
         kind_of(facts, at) != "missing" for at in ((beside,) if path.startswith("../") else (path, beside))
     ):
         return True
-    return any(found.endswith(f"/{path}") for found in facts.get(_BY_NAME).get(posixpath.basename(path), ()))
+    return any(found.endswith(f"/{path}") for found in facts.get(_NAMED, posixpath.basename(path)))
 
 
 def source_paths(facts: Facts, path: str) -> Iterator[Finding]:
@@ -121,5 +127,5 @@ def _ignored(patterns: str) -> Callable[[str], bool]:
 
 
 def _namesake(facts: Facts, named: str) -> str:
-    others = facts.get(_BY_NAME).get(posixpath.basename(named.rstrip("/")), [])
+    others = facts.get(_NAMED, posixpath.basename(named.rstrip("/")))
     return f"did you mean {others[0]}?" if len(others) == 1 else ""

@@ -12,6 +12,8 @@ Language = Literal["en", "zh"]
 LANGUAGE_NAMES: dict[Language, str] = {"en": "English", "zh": "Chinese"}
 
 _PAIRS: Fact[dict[str, str]] = Fact("model.twins:pairs", dict[str, str])
+# A slice of it, so that a new pair of pages leaves the checks of the others alone.
+_TWIN: Fact[str] = Fact("model.twins:paired_with", str)
 _USAGE: Fact[dict[str, int]] = Fact("model.twins:usage", dict[str, int])
 
 
@@ -37,6 +39,10 @@ def in_english(parity: ParitySettings, text: str) -> str:
 
 def twin_of(facts: Facts, path: str) -> str:
     """The page's twin, or "" if there is none."""
+    return facts.get(_TWIN, path) if path else ""
+
+
+def paired_with(facts: Facts, path: str) -> str:
     return facts.get(_PAIRS).get(path, "")
 
 

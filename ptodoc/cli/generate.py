@@ -5,7 +5,7 @@ import sys
 import click
 
 from ptodoc.cli.options import open_project, project_options
-from ptodoc.engine.tree import digest
+from ptodoc.engine.tree import file_digest
 from ptodoc.engine.write import write
 from ptodoc.model.finding import Note, Place
 from ptodoc.model.wording import counted
@@ -42,7 +42,9 @@ def generate(
     with project.facts() as facts:
         plan = Plan(facts, Options(force, adopt, not no_compile))
     # Edits that were worked out for one text must not be applied to a later one.
-    outrun = [c for c in plan.changes if c.old is not None and digest(c.old) != facts.tree.digest(c.path)]
+    outrun = [
+        c for c in plan.changes if c.old is not None and file_digest(c.old) != facts.tree.digest(c.path)
+    ]
     plan.changes = [change for change in plan.changes if change not in outrun]
     plan.problems += [Note(Place(change.path), _CHANGED) for change in outrun]
     dry, done = check or diff, 0

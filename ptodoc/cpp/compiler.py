@@ -59,6 +59,7 @@ def common_flags(sources: Sources) -> list[str]:
 
 def run(sources: Sources, job: Job, seconds: int) -> Result | None:
     """None if clang crashed, or ran out of time or memory."""
+    sources.unpack()
     request = msgspec.msgpack.encode((sources.root, common_flags(sources), job))
     answer = _CLANG.ask(request, seconds)
     if answer is None:

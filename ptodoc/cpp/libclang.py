@@ -94,6 +94,7 @@ def parse(sources: Sources, main: str, flags: tuple[str, ...], options: int) -> 
 
 @lru_cache(maxsize=1)  # a target's backend is read right after its declarations
 def _parsed(sources: Sources, main: str, flags: tuple[str, ...], options: int) -> tuple[Unit, dict[str, Any]]:
+    sources.unpack()
     api = sources.settings.api
     folders = include_flags(sources.root, api.include)
     name = os.path.join(sources.root, "ptodoc-main.cpp")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from ptodoc.engine.edits import apply_edits
 from ptodoc.engine.project import Project, WorkTree
 from ptodoc.engine.run import Request, check_facts
-from ptodoc.engine.tree import digest
+from ptodoc.engine.tree import file_digest
 from ptodoc.engine.write import Change, write
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Edit
@@ -68,7 +68,7 @@ class _Fixer:
         for path, edits in groups.items():
             checked = store.tree.digest(path)
             old = None if store.kind(path) == "missing" else store.read(path)
-            if old is not None and digest(old) != checked:
+            if old is not None and file_digest(old) != checked:
                 self.leave(path, _CHANGED)
             elif old is not None and old.decode(errors="ignore").encode() != old:
                 self.leave(path, "it is not UTF-8. Convert it first.")

@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ptodoc.model.failure import Failure
+from ptodoc.model.failure import Failure, OutOfReach
 
 # Git sets these for a hook. They would make a subfolder pass for the top, or name another repository.
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
@@ -105,5 +105,5 @@ def contents(folder: str, files: Iterable[TreeEntry]) -> Iterator[tuple[TreeEntr
             process.stdin.flush()
             header = process.stdout.readline().split()
             if len(header) != 3:
-                raise Failure(f"this clone lacks an earlier version of {file.path}", _REFETCH)
+                raise OutOfReach(f"this clone lacks an earlier version of {file.path}", _REFETCH)
             yield file, process.stdout.read(int(header[2]) + 1)[:-1]

@@ -1,5 +1,6 @@
 """What makes two findings the same fault, when lines have moved and files have been edited."""
 
+import hashlib
 import re
 import zlib
 from collections import Counter, defaultdict, deque
@@ -9,7 +10,6 @@ from itertools import islice
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from ptodoc.engine.tree import digest
 from ptodoc.model.finding import Finding
 
 _SEPARATOR = re.compile(r"[,;] (?![^()<>]*[)>])")  # between the items of a list, and not between operands
@@ -106,5 +106,6 @@ def fingerprints(findings: Iterable[Finding]) -> list[str]:
     for identity in map(identify, findings):
         seen[identity] += 1
         parts = (*astuple(identity), seen[identity])
-        prints.append(digest("\0".join(map(str, parts)).encode(errors="replace")))
+        data = "\0".join(map(str, parts)).encode(errors="replace")
+        prints.append(hashlib.blake2b(data, digest_size=12).hexdigest())  # fixed: CI services store them
     return prints

@@ -12,8 +12,8 @@ from ptodoc.engine.cache import Snapshot, Values
 from ptodoc.engine.config import load_settings
 from ptodoc.engine.graph import Graph
 from ptodoc.engine.store import Progress, Store
-from ptodoc.engine.tree import Seen, Tree, digest
-from ptodoc.model.failure import Failure
+from ptodoc.engine.tree import Tree, digest
+from ptodoc.model.failure import Failure, OutOfReach
 from ptodoc.model.settings import Settings
 
 
@@ -74,36 +74,38 @@ class WorkTree(Store):
         It is read under today's settings, so that changing them does not make old faults new. Where they do
         not fit it, as when a header has moved, it is read under its own.
         """
-        from ptodoc.engine.revision import export, temporary_folder
+        from ptodoc.engine.revision import Revision, RevisionTree, temporary_folder
 
-        with temporary_folder() as folder, temporary_folder() as scratch:
-            export(self.root, commit, folder)
+        with temporary_folder() as scratch:
+            revision = Revision(self.root, commit, scratch)
             for own in (False, True):
                 with ExitStack() as stack:
                     try:
-                        settings = self._settings_in(folder) if own else self.settings
-                        need(store := stack.enter_context(self._revision(commit, folder, scratch, settings)))
+                        tree = RevisionTree(revision, self.tree)
+                        settings = self._settings_in(tree) if own else self.settings
+                        need(store := stack.enter_context(self._revision(commit, tree, scratch, settings)))
+                    except OutOfReach:
+                        raise
                     except Failure as failure:
                         if not own:
                             continue
-                        problem = failure.problem.replace(folder + os.sep, "")
+                        problem = failure.problem.replace(revision.folder + os.sep, "")
                         raise Failure(f"at {commit[:10]}: {problem}", "Name a later revision.") from failure
                     yield store
                     return
 
-    def _settings_in(self, folder: str) -> Settings:
-        return msgspec.structs.replace(load_settings(folder), sources=self.settings.sources)
+    def _settings_in(self, tree: Tree) -> Settings:
+        tree.unpack()
+        return msgspec.structs.replace(load_settings(tree.root), sources=self.settings.sources)
 
     @contextmanager
-    def _revision(self, commit: str, folder: str, scratch: str, settings: Settings) -> Iterator[Store]:
+    def _revision(self, commit: str, tree: Tree, scratch: str, settings: Settings) -> Iterator[Store]:
         """Facts go by relative path and content, so the work tree's serve. Only the others are stored."""
         project = msgspec.structs.replace(self._project, settings=settings)
         graph = Graph([*self.graph.traces], {**self.graph.nodes}) if settings == self.settings else Graph()
         stored = project.load(commit).graph
         snapshot = Snapshot(graph=graph.absorb(stored, stored.nodes))
-        store = Store(
-            Tree(folder, Seen()), settings, snapshot, self._stored, self.jobs, self._sibling, scratch
-        )
+        store = Store(tree, settings, snapshot, self._stored, self.jobs, self._sibling, scratch)
         store.progress = self.progress
         yield store
         if project.use_cache and store.derived and not store.tree.disturbed:

@@ -1,15 +1,22 @@
-"""A revision's files in a temporary folder, where libclang can read them as it does the work tree's."""
+"""A revision's files. Most are the work tree's, so they are only written out for libclang to read."""
 
 import contextlib
 import os
+import posixpath
 import tempfile
+import time
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
 
 from ptodoc.engine import git
-from ptodoc.engine.files import ALL_FILES
 from ptodoc.engine.names import as_text, on_disk
-from ptodoc.model.facts import Sources
-from ptodoc.model.failure import Failure
+from ptodoc.engine.tree import DIGEST_LENGTH, MAX_FILE_BYTES, MISSING, Listing, Seen, Tree
+from ptodoc.model.facts import PathKind
+from ptodoc.model.failure import Failure, OutOfReach
+
+_SHA1_LENGTH = 40
+_MOST_FETCHED = 30  # one by one; beyond that, unpacking all is sooner done
 
 
 @contextlib.contextmanager
@@ -18,61 +25,129 @@ def temporary_folder() -> Iterator[str]:
         yield os.path.realpath(folder)
 
 
-def export(root: str, commit: str, target: str) -> None:
-    """Write what `commit` holds below `root` into the empty folder `target`."""
-    entries = git.entries(root, commit)
-    for entry in entries:
-        if {"", ".", "..", ".git"} & set(entry.path.replace(os.sep, "/").split("/")):
-            raise Failure(f"{commit[:10]} holds the unsafe path {entry.path}", "Name another revision.")
-    # Every folder is made before any link, so nothing is ever written through a link.
-    folders = {e.path if e.mode == git.SUBMODULE else os.path.dirname(e.path) for e in entries}
-    for folder in folders:
-        os.makedirs(os.path.join(target, folder), exist_ok=True)
-    for entry in entries:
-        if entry.mode == git.SUBMODULE:
-            _export_submodule(os.path.join(root, entry.path), entry.object, os.path.join(target, entry.path))
-    for entry, data in git.contents(root, (entry for entry in entries if entry.mode != git.SUBMODULE)):
-        if entry.mode == git.LINK:
-            with contextlib.suppress(OSError):  # not every system has links
-                os.symlink(os.fsdecode(data), os.path.join(target, entry.path))
-        else:
-            _create(os.path.join(target, entry.path), data)
+class Revision:
+    """What `commit` holds below `root`, and the place for it in the empty folder `scratch`."""
+
+    def __init__(self, root: str, commit: str, scratch: str) -> None:
+        self.folder = os.path.join(scratch, "tree")
+        self.files: dict[str, tuple[str, git.TreeEntry]] = {}  # each with its repository
+        self.listings: dict[str, Listing] = defaultdict(dict, {"": {}})
+        self._scratch = scratch
+        self._add(root, commit, "")
+
+    def _add(self, repository: str, commit: str, prefix: str) -> None:
+        for entry in git.entries(repository, commit):
+            if {"", ".", "..", ".git"} & set(entry.path.replace(os.sep, "/").split("/")):
+                raise Failure(f"{commit[:10]} holds the unsafe path {entry.path}", "Name another revision.")
+            path = prefix + as_text(entry.path)
+            if entry.mode != git.SUBMODULE:
+                self.files[path] = repository, entry
+                self._list(path, "link" if entry.mode == git.LINK else "file")
+                continue
+            self._list(path, "folder")
+            self.listings[path] = {}  # one that is not checked out stays empty, as it is in the work tree
+            if os.path.exists(os.path.join(checkout := os.path.join(repository, entry.path), ".git")):
+                self.listings[path][".git"] = "file"
+                self._add(checkout, git.find_commit(checkout, entry.object) or "HEAD", f"{path}/")
+
+    def _list(self, path: str, kind: str) -> None:
+        folder, _, name = path.rpartition("/")
+        if folder not in self.listings:
+            self._list(folder, "folder")
+        self.listings[folder][name] = kind
+
+    def unpack(self) -> None:
+        """Workers may ask at the same time, so each writes a copy, and the first to finish wins."""
+        if not os.path.exists(self.folder):
+            self._write(copy := tempfile.mkdtemp(dir=self._scratch))
+            try:
+                os.rename(copy, self.folder)
+            except OSError:
+                if not os.path.exists(self.folder):
+                    raise
+
+    def _write(self, target: str) -> None:
+        # Every folder is made before any link, so nothing is ever written through a link.
+        for folder in self.listings:
+            os.makedirs(os.path.join(target, on_disk(folder)), exist_ok=True)
+        for repository, group in groupby(self.files.items(), lambda file: file[1][0]):
+            entries = [entry._replace(path=on_disk(path)) for path, (_, entry) in group]
+            for entry, data in git.contents(repository, entries):
+                if entry.mode == git.LINK:
+                    with contextlib.suppress(OSError):  # not every system has links
+                        os.symlink(os.fsdecode(data), os.path.join(target, entry.path))
+                else:
+                    create(os.path.join(target, entry.path), data)
 
 
-def _export_submodule(checkout: str, commit: str, target: str) -> None:
-    """One that is not checked out stays an empty folder, as it is in the work tree."""
-    if os.path.exists(os.path.join(checkout, ".git")):
-        export(checkout, git.find_commit(checkout, commit) or "HEAD", target)
-        _create(os.path.join(target, ".git"), b"")
+class RevisionTree(Tree):
+    """Answers from git's listing and the work tree. Links and other rare cases are left to the disk."""
+
+    def __init__(self, revision: Revision, work: Tree) -> None:
+        super().__init__(revision.folder, Seen())
+        self._revision = revision
+        self._work = work
+        self._links = tuple(f"{p}/" for p, (_, entry) in revision.files.items() if entry.mode == git.LINK)
+        self._fetched = 0
+
+    def unpack(self) -> None:
+        self._revision.unpack()
+        self._started = time.time_ns()  # or the new files would seem to have changed during the run
+
+    def digest(self, path: str) -> str:
+        if path not in self.digests and (plain := self._plain(path)) is not None:
+            file = self._revision.files.get(plain)
+            if file and len(file[1].object) == _SHA1_LENGTH:
+                self.digests[path] = file[1].object[:DIGEST_LENGTH]
+            elif file or plain in self._revision.listings:
+                self.read(path)
+            else:
+                self.digests[path] = MISSING
+        return super().digest(path)
+
+    def _load(self, path: str) -> bytes:
+        if file := self._revision.files.get(self._plain(path) or ""):
+            repository, entry = file
+            with contextlib.suppress(Failure):
+                if self._work.digest(path) == entry.object[:DIGEST_LENGTH]:
+                    return self._work.read(path)
+            self._fetched += 1
+            if self._fetched <= _MOST_FETCHED:
+                ((_, data),) = git.contents(repository, [entry])
+                if len(data) <= MAX_FILE_BYTES:
+                    return data
+        if not os.path.isabs(path):
+            self.unpack()
+        return super()._load(path)
+
+    def _scan(self, folder: str) -> Listing:
+        plain = self._plain(folder)
+        if plain is None:
+            return super()._scan(folder)
+        return dict(sorted(self._revision.listings.get(plain, {}).items()))
+
+    def _kind_behind_link(self, path: str) -> PathKind:
+        self.unpack()
+        return super()._kind_behind_link(path)
+
+    def _plain(self, path: str) -> str | None:
+        """The path as git lists it, or None if the disk has to answer, which is then ready to."""
+        plain = posixpath.normpath(path)
+        if os.path.isabs(path) or f"{plain}/".startswith("../"):
+            return None
+        if f"{plain}/".startswith(self._links):
+            self.unpack()
+            return None
+        return "" if plain == "." else plain
 
 
-def _create(path: str, data: bytes) -> None:
+def create(path: str, data: bytes) -> None:
     try:
         # Two names may be one file where letter case does not count.
         with contextlib.suppress(FileExistsError), open(path, "xb") as file:
             file.write(data)
     except OSError as error:
-        raise Failure(
+        raise OutOfReach(
             f"cannot unpack a revision in {tempfile.gettempdir()}: {error.strerror}",
             "Make room there, or set TMPDIR to another folder.",
         ) from error
-
-
-def renames(before: Sources, after: Sources) -> dict[str, str]:
-    """The new path of each moved file. Git compares copies, so a move need not be staged."""
-    old, new = set(before.get(ALL_FILES)), set(after.get(ALL_FILES))
-    if old <= new or new <= old:
-        return {}
-    with temporary_folder() as folder:
-        for side, sources, paths in (("a", before, old - new), ("b", after, new - old)):
-            os.mkdir(os.path.join(folder, side))
-            for path in paths:
-                with contextlib.suppress(Failure):  # too large to check, and so without findings
-                    data = sources.read(path).replace(b"\r\n", b"\n")
-                    os.makedirs(
-                        os.path.dirname(copy := os.path.join(folder, side, on_disk(path))), exist_ok=True
-                    )
-                    _create(copy, data)
-        options = ("--no-index", "--find-renames", "-l0", "--diff-filter=R", "--name-status", "-z")
-        fields = as_text(git.run(folder, "diff", *options, "a", "b")).split("\0")
-    return {source[2:]: target[2:] for source, target in zip(fields[1::3], fields[2::3], strict=True)}

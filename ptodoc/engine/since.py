@@ -22,7 +22,7 @@ from ptodoc.engine.identity import (
 )
 from ptodoc.engine.lines import LineMatcher
 from ptodoc.engine.project import WorkTree
-from ptodoc.engine.revision import renames
+from ptodoc.engine.renames import renames
 from ptodoc.engine.store import Store
 from ptodoc.engine.suppressions import unsuppressed
 from ptodoc.model.facts import Facts

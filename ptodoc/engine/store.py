@@ -128,6 +128,9 @@ class Store:
         self._ask(f"listing\0{folder}")
         return self.tree.listing(folder)
 
+    def unpack(self) -> None:
+        self.tree.unpack()
+
     def read(self, path: str) -> bytes:
         self.depend(path)
         return self.tree.read(path)

@@ -15,6 +15,7 @@ from ptodoc.model.facts import PathKind
 from ptodoc.model.failure import Failure
 
 MAX_FILE_BYTES = 16 * 2**20
+DIGEST_LENGTH = 24
 MISSING = "missing"
 
 # A file changed again within one tick of its timestamp would look the same, so young stamps prove nothing.
@@ -32,7 +33,19 @@ class Seen(Struct, array_like=True):
 
 
 def digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:24]
+    return hashlib.sha256(data).hexdigest()[:DIGEST_LENGTH]
+
+
+def blob_name(data: bytes) -> str:
+    """Git's name for a file's content."""
+    name = hashlib.sha1(b"blob %d\0" % len(data), usedforsecurity=False)
+    name.update(data)
+    return name.hexdigest()
+
+
+def file_digest(data: bytes) -> str:
+    """As git has it, so that a revision's files need not be read to be recognised."""
+    return blob_name(data)[:DIGEST_LENGTH]
 
 
 @lru_cache(maxsize=4)
@@ -48,17 +61,20 @@ class Tree:
         self.seen = seen
         self.learnt = Seen()
         self._drafts = dict(drafts or {})
-        self.digests = {path: digest(data) for path, data in self._drafts.items()}
+        self.digests = {path: file_digest(data) for path, data in self._drafts.items()}
         self.disturbed = bool(drafts)  # also when a file changes mid-run: facts and digests may not match
         self._listings: dict[str, Listing] = {}
         self._kinds: dict[str, PathKind] = {"": "folder", ".": "folder"}
         self._recent: dict[str, bytes] = {}
         self._started = time.time_ns()
 
+    def unpack(self) -> None:
+        """See to it that every file is on disk below `root`."""
+
     def read(self, path: str) -> bytes:
         if path not in self._recent:  # the rules of one page all read it and its twin
             data = self._drafts[path] if path in self._drafts else self._load(path)
-            self.disturbed |= self.digests.setdefault(path, found := digest(data)) != found
+            self.disturbed |= self.digests.setdefault(path, found := file_digest(data)) != found
             self._recent = {**dict(list(self._recent.items())[-3:]), path: data}
         return self._recent[path]
 

@@ -57,6 +57,9 @@ class Sources(Facts, Hashable, Protocol):
     @property
     def root(self) -> str: ...
 
+    def unpack(self) -> None:
+        """Before a library reads below `root` for itself: a revision's files are written only on demand."""
+
     def read(self, path: str) -> bytes: ...
 
     def text(self, path: str) -> str:

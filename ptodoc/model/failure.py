@@ -8,3 +8,7 @@ class Failure(Exception):
         super().__init__(problem, remedy)
         self.problem = problem
         self.remedy = remedy
+
+
+class OutOfReach(Failure):
+    """A revision's file cannot be had. It is no fault of that revision, or of its settings."""

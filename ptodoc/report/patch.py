@@ -1,7 +1,6 @@
 """A change as a patch that `git apply` takes, and that is safe to print."""
 
 import base64
-import hashlib
 import os
 import re
 import string
@@ -9,6 +8,7 @@ import zlib
 
 from ptodoc.engine.lines import LineMatcher
 from ptodoc.engine.names import on_disk
+from ptodoc.engine.tree import blob_name
 from ptodoc.engine.write import Change
 from ptodoc.report.terminal import printable
 
@@ -72,6 +72,4 @@ def _binary(path: str, old: bytes | None, new: bytes) -> bytes:
 
 
 def _blob(data: bytes | None) -> bytes:
-    if data is None:
-        return b"0" * 40
-    return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest().encode()
+    return b"0" * 40 if data is None else blob_name(data).encode()

@@ -1,19 +1,59 @@
-from ptodoc.engine.revision import export
+import os
+import random
+
+import pytest
+
+from ptodoc.engine import revision
+from ptodoc.engine.revision import Revision, RevisionTree
+from ptodoc.engine.tree import Seen, Tree
+
+
+def committed(repository, *options):
+    repository.git("init", "-q", *options)
+    repository.git("add", ".")
+    repository.git("commit", "-qm", "first")
+    return repository
+
+
+def tree_at_head(project, scratch):
+    head = Revision(str(project.root), "HEAD", str(scratch("revision").root))
+    return RevisionTree(head, Tree(str(project.root), Seen()))
 
 
 def test_links_and_submodules_look_as_they_do_in_a_checkout(project, scratch):
     library = scratch("project/library").write({"inner.md": "Old.\n"})
     for repository in (library, project.write({"docs/a.md": "A.\n"})):
         (repository.root / "link").symlink_to("docs")
-        repository.git("init", "-q")
-        repository.git("add", ".")
-        repository.git("commit", "-qm", "first")
+        committed(repository)
     library.write({"inner.md": "New.\n"}).git("commit", "-qam", "second")
     project.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},absent")
     project.git("commit", "-qm", "a submodule that is not checked out")
 
-    copy = scratch("copy")
-    export(str(project.root), "HEAD", str(copy.root))
-    assert (copy.root / "link").is_symlink()
-    assert (copy.read("link/a.md"), copy.read("library/inner.md")) == ("A.\n", "Old.\n")
-    assert list((copy.root / "absent").iterdir()) == []
+    tree = tree_at_head(project, scratch)
+    assert (tree.listing("")["link"], tree.kind("link"), tree.kind("absent/a")) == (
+        "link",
+        "folder",
+        "unknown",
+    )
+    assert (tree.read("link/a.md"), tree.read("library/inner.md")) == (b"A.\n", b"Old.\n")
+    assert (".git" in tree.listing("library"), tree.disturbed) == (True, False)
+
+
+@pytest.mark.parametrize(("names", "fetched"), [("sha1", 100), ("sha1", 2), ("sha256", 100)])
+def test_a_revision_answers_as_a_checkout_of_it_does(project, scratch, monkeypatch, names, fetched):
+    monkeypatch.setattr(revision, "_MOST_FETCHED", fetched)
+    generator = random.Random(fetched)
+    folders = ["", "a/", "a/b/", "文档/", "a b/"]
+    files = {f"{generator.choice(folders)}{number}.md": generator.randbytes(number) for number in range(20)}
+    checkout = Tree(str(scratch("checkout").write(files).root), Seen())
+    committed(project.write(files), f"--object-format={names}")
+    for path in generator.sample(sorted(files), 8):
+        project.write({path: b"Changed.\n"}) if generator.random() < 0.5 else (project.root / path).unlink()
+    project.write({"a/new.md": "New.\n"})
+
+    tree = tree_at_head(project, scratch)
+    for path in [*files, "a/new.md", "./a/b/../none.md"]:
+        assert (tree.kind(path), tree.digest(path)) == (checkout.kind(path), checkout.digest(path))
+    assert {path: tree.read(path) for path in files} == files
+    assert list(tree.listing("./a").items()) == list(checkout.listing("a").items())
+    assert (os.path.exists(tree.root), tree.disturbed) == (fetched < 8, False)

@@ -86,6 +86,11 @@ def test_fingerprints_differ_for_identical_faults_and_survive_a_move(project):
     assert prints(b"Other \n\nSame \n\nSame \n")[1:] == before
 
 
+def test_a_fingerprint_is_the_same_in_every_release(project):
+    result = project.write({"a.md": b"# A"}).run("check", "--format", "gitlab")
+    assert [issue["fingerprint"] for issue in json.loads(result.stdout)] == ["b5ef2d307d1403a12e7c77c1"]
+
+
 @pytest.mark.parametrize("form", ["sarif", "github", "gitlab"])
 def test_code_hosts_get_paths_from_the_top_of_the_repository(project, form):
     project.write({"a.md": b"Text \n"}).git("init", "-q", "..")

@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ptodoc.model.failure import Failure, OutOfReach
@@ -17,6 +17,7 @@ _REFETCH = "Clone without --filter, or run `git fetch --refetch --no-filter`."
 _CHECKOUT = "Revisions are compared in a git checkout: run there, or pass --root."
 # A partial clone must not fetch what it lacks. Older gits know only the second.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
+_AT_ONCE = 50  # object names; they must fit in a pipe, or both sides would wait
 
 LINK, SUBMODULE = "120000", "160000"
 
@@ -96,13 +97,16 @@ def entries(folder: str, commit: str) -> list[TreeEntry]:
     return found
 
 
-def contents(folder: str, files: Iterable[TreeEntry]) -> Iterator[tuple[TreeEntry, bytes]]:
+def contents(folder: str, files: Sequence[TreeEntry]) -> Iterator[tuple[TreeEntry, bytes]]:
     """As committed: no filter, and so no program that the repository configures, is run."""
     with _start(folder, "cat-file", "--batch") as process:
         assert process.stdin and process.stdout
-        for file in files:
-            process.stdin.write(f"{file.object}\n".encode())
-            process.stdin.flush()
+        for index, file in enumerate(files):
+            if index % _AT_ONCE == 0:
+                process.stdin.write(
+                    "".join(f"{f.object}\n" for f in files[index : index + _AT_ONCE]).encode()
+                )
+                process.stdin.flush()
             header = process.stdout.readline().split()
             if len(header) != 3:
                 raise OutOfReach(f"this clone lacks an earlier version of {file.path}", _REFETCH)

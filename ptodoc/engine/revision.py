@@ -16,6 +16,7 @@ from ptodoc.model.facts import PathKind
 from ptodoc.model.failure import Failure, OutOfReach
 
 _SHA1_LENGTH = 40
+_MOST_HOPS = 40  # as in Linux
 _MOST_FETCHED = 30  # one by one; beyond that, unpacking all is sooner done
 
 
@@ -81,13 +82,13 @@ class Revision:
 
 
 class RevisionTree(Tree):
-    """Answers from git's listing and the work tree. Links and other rare cases are left to the disk."""
+    """Answers from git's listing and the work tree. Rare cases are left to the disk."""
 
     def __init__(self, revision: Revision, work: Tree) -> None:
         super().__init__(revision.folder, Seen())
         self._revision = revision
         self._work = work
-        self._links = tuple(f"{p}/" for p, (_, entry) in revision.files.items() if entry.mode == git.LINK)
+        self._targets: dict[str, str] = {}  # of links
         self._fetched = 0
 
     def unpack(self) -> None:
@@ -108,7 +109,7 @@ class RevisionTree(Tree):
     def _load(self, path: str) -> bytes:
         if file := self._revision.files.get(self._plain(path) or ""):
             repository, entry = file
-            with contextlib.suppress(Failure):
+            with contextlib.suppress(Failure):  # the work tree's may be unreadable
                 if self._work.digest(path) == entry.object[:DIGEST_LENGTH]:
                     return self._work.read(path)
             self._fetched += 1
@@ -127,18 +128,45 @@ class RevisionTree(Tree):
         return dict(sorted(self._revision.listings.get(plain, {}).items()))
 
     def _kind_behind_link(self, path: str) -> PathKind:
-        self.unpack()
-        return super()._kind_behind_link(path)
+        plain = self._resolved(path)
+        if plain is None:
+            return "unknown"
+        return (
+            "folder"
+            if plain in self._revision.listings
+            else "file"
+            if plain in self._revision.files
+            else "missing"
+        )
 
     def _plain(self, path: str) -> str | None:
         """The path as git lists it, or None if the disk has to answer, which is then ready to."""
-        plain = posixpath.normpath(path)
-        if os.path.isabs(path) or f"{plain}/".startswith("../"):
+        if os.path.isabs(path) or path.startswith("../"):
             return None
-        if f"{plain}/".startswith(self._links):
+        file = self._revision.files.get(path)
+        plain = path if file and file[1].mode != git.LINK else self._resolved(path)
+        if plain is None:
             self.unpack()
-            return None
-        return "" if plain == "." else plain
+        return plain
+
+    def _resolved(self, path: str) -> str | None:
+        """With its links followed. None if that leaves the project, or never ends."""
+        done, ahead, hops = "", path.split("/"), 0
+        while ahead:
+            here = posixpath.normpath(posixpath.join(done, ahead.pop(0)))
+            repository, entry = self._revision.files.get(here, ("", None))
+            if entry and entry.mode == git.LINK:
+                if here not in self._targets:
+                    ((_, target),) = git.contents(repository, [entry])
+                    self._targets[here] = as_text(os.fsdecode(target))
+                if (hops := hops + 1) > _MOST_HOPS or os.path.isabs(self._targets[here]):
+                    return None
+                ahead[:0] = self._targets[here].split("/")
+            elif here == "..":
+                return None
+            else:
+                done = "" if here == "." else here
+        return done
 
 
 def create(path: str, data: bytes) -> None:

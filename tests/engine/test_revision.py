@@ -57,3 +57,24 @@ def test_a_revision_answers_as_a_checkout_of_it_does(project, scratch, monkeypat
     assert {path: tree.read(path) for path in files} == files
     assert list(tree.listing("./a").items()) == list(checkout.listing("a").items())
     assert (os.path.exists(tree.root), tree.disturbed) == (fetched < 8, False)
+
+
+def test_links_lead_where_they_do_on_disk(project, scratch):
+    links = {
+        "a/up": "..",
+        "a/file": "b/../../c.md",
+        "chain": "a/up/a/b",
+        "dead": "none",
+        "out": "../outside",
+        "absolute": str(scratch("outside").root),
+    }
+    project.write({"a/b/d.md": "D.\n", "c.md": "C.\n"})
+    for name, target in links.items():
+        (project.root / name).symlink_to(target)
+    tree, checkout = tree_at_head(committed(project), scratch), Tree(str(project.root), Seen())
+    paths = [*links, *(f"{link}/{name}" for link in links for name in ("c.md", "d.md", "a/file"))]
+    kinds = {path: tree.kind(path) for path in paths}
+    assert kinds == {path: checkout.kind(path) for path in paths}
+    assert set(kinds.values()) == {"file", "folder", "missing", "unknown"}
+    assert (tree.read("a/file"), tree.digest("chain/d.md")) == (b"C.\n", checkout.digest("a/b/d.md"))
+    assert not os.path.exists(tree.root)

@@ -76,9 +76,9 @@ def test_workers_end_with_a_killed_parent(project):
     script = """
 import os
 from ptodoc.cli.main import main
-from ptodoc.engine import store
+from ptodoc.engine import store, workers
 store._WORTH_FORKING = 0
-store.Store.adopt = lambda self, gain: os.kill(os.getpid(), 9)
+workers._adopt = lambda store, gain: os.kill(os.getpid(), 9)
 main()
 """
     process = start(project, "check", "--jobs", "2", python=("-c", script), start_new_session=True)

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import groupby, islice
+from itertools import groupby
 from typing import Any, TypeVar
 
 import msgspec
@@ -28,16 +28,6 @@ Progress = Callable[[int, int], None]
 _MATCHING: Fact[tuple[str, ...]] = Fact("engine.files:matching", tuple[str, ...])
 _WORTH_FORKING = 0.1  # seconds of work
 _SPARE_TRACES = 10_000  # room for other selections of rules and other branches
-
-
-class Gain(msgspec.Struct, array_like=True):
-    """What a worker found out."""
-
-    derived: Graph
-    settled: list[str]  # traces, in order
-    learnt: Seen
-    digests: dict[str, str]
-    disturbed: bool
 
 
 class Store:
@@ -64,7 +54,7 @@ class Store:
         self._limit = snapshot.limit
         self.graph = snapshot.graph
         self.derived: dict[str, None] = {}  # the requests whose readers ran
-        self._traces: dict[str, int] = {}  # request: its trace in this run
+        self.settled: dict[str, int] = {}  # request: its trace in this run
         self._valid: set[int] = set()  # the same traces, to verify a node in one step
         self._values: dict[str, Any] = {}
         self._asked: list[dict[int, None]] = [{}]  # the traces of each reader under way, in order
@@ -108,7 +98,7 @@ class Store:
                 with working_on(self, [later for later in pending[done:] if not self._is_current(later)]):
                     return
             started = time.perf_counter()
-            self._trace(request)
+            self.trace(request)
             took = time.perf_counter() - started
             self.progress(done + 1, len(pending))
 
@@ -151,43 +141,14 @@ class Store:
     def scratch_file(self, name: str) -> str:
         return f"{self._scratch}/{name}.cache"
 
-    def derive(self, requests: Sequence[str]) -> None:
-        for request in requests:
-            self._trace(request)
-
-    def gain_of(self, work: Callable[[], None]) -> Gain:
-        """In a worker: what `work` adds to this store."""
-        self.derived, self.tree.learnt = {}, Seen()
-        known, before = len(self.tree.digests), len(self._traces)
-        work()
-        digests = dict(islice(self.tree.digests.items(), known, None))
-        settled = [self.graph.traces[trace] for trace in islice(self._traces.values(), before, None)]
-        derived = Graph().absorb(self.graph, self.derived)
-        return Gain(derived, settled, self.tree.learnt, digests, self.tree.disturbed)
-
-    def adopt(self, gain: Gain) -> None:
-        for path, found in gain.digests.items():
-            self.tree.disturbed |= self.tree.digests.setdefault(path, found) != found
-        self.tree.disturbed |= gain.disturbed
-        self.tree.learnt.digests.update(gain.learnt.digests)
-        self.tree.learnt.listings.update(gain.learnt.listings)
-        new = [request for request in gain.derived.nodes if request not in self._traces]
-        self.graph.absorb(gain.derived, new)
-        self.derived |= dict.fromkeys(new)
-        for trace in gain.settled:
-            request = trace.rpartition("\0")[0]
-            # A sibling's fact needs the sibling's own store to have it.
-            if request not in self._traces and not request.startswith("sibling\0"):
-                self._settle(request, self.graph.number(trace))
-
     def snapshot(self) -> Snapshot | None:
         """What the next run should start from, or None if the cache is best left as it is."""
         seen, learnt = self.tree.seen, self.tree.learnt
         if self.tree.disturbed or not (self.derived or learnt.digests or learnt.listings):
             return None
         nodes, limit = self.graph.nodes, self._limit
-        observed = [request for request in self._traces if request not in nodes]
-        ordered = {request: nodes[request] for request in self._traces if request in nodes} | nodes
+        observed = [request for request in self.settled if request not in nodes]
+        ordered = {request: nodes[request] for request in self.settled if request in nodes} | nodes
         graph = Graph(self.graph.traces, ordered)
         if limit and len(graph.traces) > limit:
             used, limit = graph.beneath(self._asked[0]), 0
@@ -203,10 +164,10 @@ class Store:
             what, _, key = request.partition("\0")
             try:
                 if what != "sibling" or self._sibling_is_current(key):
-                    self._trace(request)
+                    self.trace(request)
             except Failure:
                 continue  # it may no longer be needed
-        traces, valid = self._traces, self._valid
+        traces, valid = self.settled, self._valid
         for request, node in self.graph.nodes.items():
             if valid.issuperset(node.asked):
                 traces[request] = node.trace
@@ -217,20 +178,20 @@ class Store:
         return self._sibling(name)._is_current(request)
 
     def _ask(self, request: str) -> int:
-        trace = self._trace(request)
+        trace = self.trace(request)
         self._asked[-1][trace] = None
         return trace
 
-    def _trace(self, request: str) -> int:
-        if (trace := self._traces.get(request)) is not None:
+    def trace(self, request: str) -> int:
+        if (trace := self.settled.get(request)) is not None:
             return trace
         reader, _, key = request.partition("\0")
         if ":" not in reader:
-            return self._settle(request, self.graph.number(f"{request}\0{self._observe(reader, key)}"))
+            return self.settle(request, self.graph.number(f"{request}\0{self._observe(reader, key)}"))
         node = self.graph.nodes.get(request)
         if node is None or not self._holds(node):
             node = self._run(request, reader, key)
-        return self._settle(request, node.trace)
+        return self.settle(request, node.trace)
 
     def _observe(self, what: str, key: str) -> str:
         if what == "file":
@@ -245,7 +206,7 @@ class Store:
             return digest(msgspec.msgpack.encode(self.tree.listing(key)))
         name, _, request = key.partition("\0")
         sibling = self._sibling(name)
-        trace = sibling._trace(request)
+        trace = sibling.trace(request)
         sibling._asked[0][trace] = None  # or the sibling would take it for unused
         return sibling.graph.answer(trace)
 
@@ -257,13 +218,13 @@ class Store:
             if len(requests) > 1:
                 with suppress(Exception):  # it comes up again if that request is reached
                     self._spread([request for request in requests if not self._is_current(request)])
-            if any(self._trace(request) != doubted[request] for request in requests):
+            if any(self.trace(request) != doubted[request] for request in requests):
                 return False
         return True
 
     def _is_current(self, request: str) -> bool:
         """Whether the answer is at hand without running a reader."""
-        if request in self._traces or ":" not in request.partition("\0")[0]:
+        if request in self.settled or ":" not in request.partition("\0")[0]:
             return True
         node = self.graph.nodes.get(request)
         if node is None:
@@ -271,9 +232,9 @@ class Store:
         for trace in node.asked:
             if trace not in self._valid:
                 earlier = self.graph.request(trace)
-                if not self._is_current(earlier) or self._trace(earlier) != trace:
+                if not self._is_current(earlier) or self.trace(earlier) != trace:
                     return False
-        self._settle(request, node.trace)
+        self.settle(request, node.trace)
         return True
 
     def _run(self, request: str, reader: str, key: str) -> Node:
@@ -289,8 +250,8 @@ class Store:
         node = self.graph.nodes[request] = Node(self.graph.number(f"{request}\0{digest(data)}"), asked, data)
         return node
 
-    def _settle(self, request: str, trace: int) -> int:
-        self._traces[request] = trace
+    def settle(self, request: str, trace: int) -> int:
+        self.settled[request] = trace
         self._valid.add(trace)
         return trace
 

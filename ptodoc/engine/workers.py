@@ -4,16 +4,29 @@ import contextlib
 import multiprocessing
 import os
 import signal
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from multiprocessing.connection import Connection
 from typing import BinaryIO
 
 import msgspec
 
-from ptodoc.engine.store import Gain, Store
+from ptodoc.engine.graph import Graph
+from ptodoc.engine.store import Store
+from ptodoc.engine.tree import Seen
 from ptodoc.model.failure import Failure
 
 _MOST_SHARES = 256  # a ticket is one byte
+
+
+class _Gain(msgspec.Struct, array_like=True):
+    """What a worker found out."""
+
+    derived: Graph
+    settled: list[str]  # traces, in order
+    learnt: Seen
+    digests: dict[str, str]
+    disturbed: bool
 
 
 @contextlib.contextmanager
@@ -35,7 +48,7 @@ def working_on(store: Store, requests: Sequence[str], niceness: int = 0) -> Iter
         _work(store, shares, tickets)
         for answer in answers:
             try:
-                store.adopt(msgspec.msgpack.decode(answer.recv_bytes(), type=Gain))
+                _adopt(store, msgspec.msgpack.decode(answer.recv_bytes(), type=_Gain))
             except (EOFError, OSError) as error:
                 raise Failure("a worker process died", "Run again with --jobs 1 to see the cause.") from error
         store.progress(len(requests), len(requests))
@@ -53,7 +66,8 @@ def _work(store: Store, shares: Sequence[Sequence[str]], tickets: BinaryIO) -> N
     jobs, store.jobs, total = store.jobs, 1, sum(map(len, shares))
     try:
         while ticket := tickets.read(1):
-            store.derive(shares[ticket[0]])
+            for request in shares[ticket[0]]:
+                store.trace(request)
             store.progress(ticket[0] * len(shares[0]), total)
     except Exception:
         tickets.read()  # it comes up again when the facts are asked for in order, as with one process
@@ -76,7 +90,7 @@ def _worker(
         signal.setitimer(signal.ITIMER_REAL, 0.5, 0.5)
         os.nice(niceness)
         store.progress = lambda done, total: None
-        theirs.send_bytes(msgspec.msgpack.encode(store.gain_of(lambda: _work(store, shares, tickets))))
+        theirs.send_bytes(msgspec.msgpack.encode(_gain_of(store, lambda: _work(store, shares, tickets))))
 
     process = multiprocessing.get_context("fork").Process(target=serve)
     with theirs:
@@ -86,4 +100,32 @@ def _worker(
             yield ours
         except BaseException:
             process.kill()
+            process.join()
             raise
+
+
+def _gain_of(store: Store, work: Callable[[], None]) -> _Gain:
+    """In a worker: what `work` adds to this store."""
+    store.derived, store.tree.learnt = {}, Seen()
+    known, before = len(store.tree.digests), len(store.settled)
+    work()
+    digests = dict(islice(store.tree.digests.items(), known, None))
+    settled = [store.graph.traces[trace] for trace in islice(store.settled.values(), before, None)]
+    derived = Graph().absorb(store.graph, store.derived)
+    return _Gain(derived, settled, store.tree.learnt, digests, store.tree.disturbed)
+
+
+def _adopt(store: Store, gain: _Gain) -> None:
+    for path, found in gain.digests.items():
+        store.tree.disturbed |= store.tree.digests.setdefault(path, found) != found
+    store.tree.disturbed |= gain.disturbed
+    store.tree.learnt.digests.update(gain.learnt.digests)
+    store.tree.learnt.listings.update(gain.learnt.listings)
+    new = [request for request in gain.derived.nodes if request not in store.settled]
+    store.graph.absorb(gain.derived, new)
+    store.derived |= dict.fromkeys(new)
+    for trace in gain.settled:
+        request = trace.rpartition("\0")[0]
+        # A sibling's fact needs the sibling's own store to have it.
+        if request not in store.settled and not request.startswith("sibling\0"):
+            store.settle(request, store.graph.number(trace))

@@ -57,6 +57,12 @@ def test_a_row_is_what_the_assertion_says(probe):
         assert [(row.dtypes, row.by_name) for row in rows.values()] == [(expected, True)] * 2
 
 
+@pytest.mark.parametrize("use", ["std::vector<T> cells;", "memset(&src.cell, 0, sizeof(T));"])
+def test_a_target_may_use_standard_headers_that_only_another_includes(probe, use):
+    includes = "#ifdef ON_CPU\n#include <cstring>\n#include <vector>\n#endif\n"
+    assert brief(probe(f"{use} static_assert(among<T, float, int8_t>);", includes)["npu"]) == "arra"
+
+
 def test_the_layout_is_probed_too(probe):
     assert probe("static_assert(TileS::rows);")["npu"].column_major == "rejected"
     assert probe("")["npu"].column_major == "accepted"

@@ -8,7 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from ptodoc.engine import cache, store, tree
+from ptodoc.checks import examples
+from ptodoc.cpp import libclang
+from ptodoc.engine import cache, collect, store, tree, workers
 from ptodoc.engine.config import load_settings
 from ptodoc.engine.project import Project
 
@@ -69,6 +71,9 @@ def test_warm_equals_cold_after_any_edits(sample, monkeypatch, seed):
     if seed % 2:  # trust timestamps at once, as is done for files older than a few seconds
         monkeypatch.setattr(tree, "_SETTLED_NS", 20_000_000)
     monkeypatch.setattr(store, "_WORTH_FORKING", 0)
+    monkeypatch.setattr(collect, "_WORTH_A_WORKER", 0)
+    if seed == 3:  # drop what a run did not use, and so renumber the rest
+        monkeypatch.setattr(store, "_SPARE_TRACES", -(10**9))
     seen = set()
     sources = {path: path.read_bytes() for path in sample.root.rglob("*.*") if path.suffix != ".md"}
     for step in range(8):
@@ -92,13 +97,64 @@ def test_an_edit_within_one_timestamp_tick_is_seen(project, monkeypatch):
     assert project.findings("text") == [("text/eof", "a.md", 1)]
 
 
-def test_one_edited_page_is_the_only_one_read_again(sample, monkeypatch):
+@pytest.fixture
+def ran(monkeypatch):
+    """The reader and the key of each fact that is derived."""
+    requests, real = [], store.Store._run
+    monkeypatch.setattr(
+        store.Store, "_run", lambda self, *request: requests.append(request[1:]) or real(self, *request)
+    )
+    return requests
+
+
+def test_moving_an_example_rechecks_no_other(sample, ran, monkeypatch):
+    sample.report()
+    page = next(key for reader, key in ran if reader == "checks.examples:judge_page")
+    sample.replace(page, "\n", "\n\n")
+    asked, real = [], examples._compile
+    monkeypatch.setattr(
+        examples, "_compile", lambda facts, units: asked.append(len(units)) or real(facts, units)
+    )
+    assert (sample.report()["summary"]["examples_compiled"] > 1, asked) == (True, [1])
+
+
+def test_a_new_pair_of_pages_leaves_the_checks_of_the_others_alone(sample, ran):
+    sample.report("--no-compile")
+    pair = {"docs/en/new.md": "# New\n", "docs/zh-cn/new.md": "# 新\n"}
+    ran.clear()
+    sample.write(pair).report("--no-compile")
+    assert {key.partition("\n")[2] for reader, key in ran if reader.endswith("run_checks")} == {"", *pair}
+
+
+def test_each_target_is_parsed_once_for_its_declarations_and_its_backend(sample):
+    for _ in ("cold", "edited"):
+        before = libclang._parsed.cache_info().misses
+        sample.report("--no-compile")
+        assert libclang._parsed.cache_info().misses - before == len(
+            load_settings(str(sample.root)).api.targets
+        )
+        sample.replace("include/pto/ops.hpp", "\n", "\n\n")
+
+
+def test_of_several_failures_the_same_one_is_told_for_any_jobs(project, monkeypatch):
+    monkeypatch.setattr(store, "_WORTH_FORKING", 0)
+    monkeypatch.setattr(collect, "_WORTH_A_WORKER", 0)
+    project.write({f"{number:02}.md": ">" * 200 * (number % 7 == 6) + " A\n" for number in range(40)})
+    (told,) = {outcome(project, "--no-cache", "--jobs", str(jobs)) for jobs in (1, 2, 5)}
+    assert (told[0], told[2].partition(":1:")[0]) == (2, "error: 06.md")
+
+
+def test_a_worker_that_dies_is_an_error(project, monkeypatch):
+    monkeypatch.setattr(collect, "_WORTH_A_WORKER", 0)
+    monkeypatch.setattr(workers, "_gain_of", lambda store, work: os._exit(1))
+    status, _, message = outcome(project.write({"a.md": "# A\n", "b.md": "# B\n"}), "--jobs", "2")
+    assert (status, message.partition("\n")[0]) == (2, "error: a worker process died")
+
+
+def test_one_edited_page_is_the_only_one_read_again(sample, ran):
     sample.report("--no-compile")
     sample.replace("docs/en/ops/TEXP.md", "\n", "\n\n")
-    ran, real = [], store.Store._run
-    monkeypatch.setattr(
-        store.Store, "_run", lambda self, *request: ran.append(request[1:]) or real(self, *request)
-    )
+    ran.clear()
     sample.report("--no-compile")
     assert [key for reader, key in ran if reader.endswith("read_page")] == ["docs/en/ops/TEXP.md"]
     assert not [reader for reader, _ in ran if reader.startswith(("cpp.targets", "compiler."))]

@@ -1,0 +1,16 @@
+import random
+
+from ptodoc.cpp.libclang import tokenize
+
+WORDS = ["tile", "数据", "é1", '"文 😀"', "/* 注释 */", "1.5f", ">>", "(", "…", "// 完\n"]
+
+
+def test_tokens_are_placed_in_code_points():
+    generator = random.Random(3)
+    for _ in range(100):
+        words = generator.choices(WORDS, k=generator.randrange(12))
+        text = " ".join(words)
+        starts = [len(" ".join(words[:at])) + bool(at) for at in range(len(words))]
+        assert [(t.text, t.start) for t in tokenize(text)] == list(
+            zip(map(str.strip, words), starts, strict=True)
+        )

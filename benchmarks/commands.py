@@ -1,7 +1,10 @@
 """Every command, on a copy of a project or on a synthetic one, as a ratio to a cold check in the same run."""
 
 import argparse
+import json
+import os
 import random
+import shlex
 import shutil
 import subprocess
 import tempfile
@@ -9,7 +12,7 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from synthetic import grow
+from synthetic import lay_out
 from timing import Job, add_source_option, editor, medians, own_cache
 
 from ptodoc.engine.config import load_settings
@@ -28,11 +31,20 @@ def jobs(root: Path, sources: list[str], op: str, cache: Path) -> Iterator[tuple
     page = random.Random(0).choice(sorted(root.glob("docs/**/*.md")))
     edit, hook = editor(page, "<!-- edit {} -->"), ptodoc("check", "--no-compile")
     numbers = count()
+    # As in .pre-commit-hooks.yaml, but with the ptodoc that is being timed.
+    entry = {"id": "ptodoc", "name": "ptodoc", "entry": shlex.join(hook[0]), "language": "system"}
+    hooks = [entry | {"pass_filenames": False, "always_run": True}]
+    config = root.with_name("hooks.yaml")
+    config.write_text(json.dumps({"repos": [{"repo": "local", "hooks": hooks}]}))
+    os.environ["PRE_COMMIT_HOME"] = str(root.with_name("pre-commit"))
+    pre_commit = [["pre-commit", "run", "--config", str(config)]]
+
     yield "`check`, cold", Job(hook, root, own_cache(cache))
     yield "`check`, warm", Job(hook, root)
-    yield "The hook's command, one page edited", Job(hook, root, edit)
+    yield "`check`, one page edited", Job(hook, root, edit)
+    yield "The hook, one page edited", Job(pre_commit, root, lambda: (edit(), git("add", "--update")))
     yield (
-        "The same, one page added",
+        "`check`, one page added",
         Job(hook, root, lambda: shutil.copy(page, page.with_stem(f"new{next(numbers)}"))),
     )
     yield (
@@ -42,7 +54,7 @@ def jobs(root: Path, sources: list[str], op: str, cache: Path) -> Iterator[tuple
     yield "`show`", Job(ptodoc("show", op, "--no-compile"), root)
     for header in load_settings(str(root)).api.headers[:1]:
         edit_header = editor(root / header, "// edit {}")
-        yield "The hook's command, header edited", Job(hook, root, edit_header)
+        yield "`check`, header edited", Job(hook, root, edit_header)
         yield "`diff`, header edited", Job(ptodoc("diff", "HEAD"), root, edit_header)
     yield (
         "`generate`",
@@ -63,10 +75,7 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch, "tree")
-        if options.project.isdigit():
-            grow(root, int(options.project))
-        else:
-            shutil.copytree(options.project, root, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+        lay_out(options.project, root)
         print("| Run, with `--no-compile` | Time | Peak memory | Against cold |\n| --- | --- | --- | --- |")
         cold = 0.0
         for name, job in jobs(root, options.source, options.op, Path(scratch, "cache")):

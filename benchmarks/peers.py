@@ -1,10 +1,12 @@
 """ptodoc against its peers, on a copy of a pto-isa or PyPTO checkout.
 
-markdownlint-cli2, rumdl and doxygen must be on PATH. For PyPTO, the checkout's own lint scripts are run too.
+markdownlint-cli2, rumdl, doxygen and g++ must be on PATH. PyPTO's own lint scripts are run too.
 """
 
 import argparse
+import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -25,6 +27,7 @@ LINT_SCRIPTS = (
     "op_docstring_parity",
 )
 ALL_PAGES = ["markdownlint-cli2", "docs/**/*.md"]
+FENCE = re.compile(r"^```(?:cpp|c\+\+|c)\s*\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 Row = tuple[str, Job, str, Job]
 
@@ -38,6 +41,33 @@ def doxygen(root: Path, folder: str) -> list[str]:
     return ["doxygen", str(config)]
 
 
+def gxx(root: Path) -> Job:
+    """Each distinct example that includes the library, for the simulator, over a precompiled header."""
+    folder = root.with_name("examples")
+    shutil.copytree(root / "include", folder / "include")
+    for header in folder.rglob("*.h*"):  # g++ 12 rejects this even in a template that is never used
+        header.write_bytes(re.sub(rb"static_assert\(\s*false", b"static_assert(true", header.read_bytes()))
+    include = "#include <pto/pto-inst.hpp>"
+    (folder / "first.hpp").write_text(f"#include <cstdint>\n{include}\n")
+    fences = (code for page in root.rglob("*.md") for code in FENCE.findall(page.read_text("utf-8-sig")))
+    codes = sorted({code for code in fences if include in code})
+    for number, code in enumerate(codes):
+        (folder / f"{number}.cpp").write_text(code, "utf-8")
+    (folder / "list").write_text("\n".join(f"{number}.cpp" for number in range(len(codes))))
+    command = ["g++", "-std=c++20", "-w", "-D__CPU_SIM", "-Iinclude"]
+    each = [
+        "xargs",
+        "--arg-file=list",
+        "-n1",
+        f"-P{os.cpu_count()}",
+        *command,
+        "-fsyntax-only",
+        "-include",
+        "first.hpp",
+    ]
+    return Job([[*command, "first.hpp"], each], folder, statuses=(0, 123))  # 123: some did not compile
+
+
 def pto_isa_rows(root: Path, check: list[str], page: Path, clear: Callable[[], None]) -> list[Row]:
     fast = [*check, "--no-compile"]
     header = editor(root / load_settings(str(root)).api.headers[0], "// edit {}")
@@ -46,6 +76,7 @@ def pto_isa_rows(root: Path, check: list[str], page: Path, clear: Callable[[], N
     return [
         ("Cold, `--no-compile`", Job([fast], root, clear), "markdownlint-cli2", Job([ALL_PAGES], root)),
         ("Cold, every rule", Job([check], root, clear), "markdownlint-cli2", Job([ALL_PAGES], root)),
+        ("Cold, only the examples", Job([[*check, "--select", "example"]], root, clear), "g++", gxx(root)),
         ("Warm, every rule", Job([check], root), "rumdl, cached", Job([rumdl], root)),
         (
             "One page edited",
@@ -96,7 +127,7 @@ def main() -> None:
     if rows is None:
         parser.error("this is neither pto-isa nor PyPTO")
     if absent := [
-        tool for tool in ("ptodoc", "markdownlint-cli2", "rumdl", "doxygen") if not shutil.which(tool)
+        tool for tool in ("ptodoc", "markdownlint-cli2", "rumdl", "doxygen", "g++") if not shutil.which(tool)
     ]:
         parser.error(f"put {', '.join(absent)} on PATH")
     with tempfile.TemporaryDirectory() as scratch:

@@ -34,6 +34,14 @@ WORDS = {
 }
 
 
+def lay_out(project: str, root: Path) -> None:
+    """A copy of a folder or, for a number, the synthetic project of that scale."""
+    if project.isdigit():
+        grow(root, int(project))
+    else:
+        shutil.copytree(project, root, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+
+
 def grow(root: Path, scale: int) -> None:
     shutil.copytree(SAMPLE, root)
     letters = product(ascii_uppercase, repeat=3)

@@ -21,6 +21,7 @@ class Job:
     commands: Sequence[Command]
     folder: Path
     prepare: Callable[[], object] = lambda: None
+    statuses: Sequence[int] = (0, 1)  # 1 is "found something"; any other would time a job that was not done
 
     def start(self, command: Command) -> subprocess.Popen[bytes]:
         return subprocess.Popen(
@@ -31,8 +32,7 @@ class Job:
         self.prepare()
         started = time.perf_counter()
         for command in self.commands:
-            # Status 1 is "found something". Any other failure would time a job that was not done.
-            if (status := self.start(command).wait()) not in (0, 1):
+            if (status := self.start(command).wait()) not in self.statuses:
                 raise SystemExit(f"{' '.join(command)} ended with status {status}")
         return time.perf_counter() - started
 

@@ -1,10 +1,12 @@
 """The MkDocs plugin `ptodoc`: runs the check before a build, and adds the coverage page."""
 
+import gc
 import glob
 import logging
 import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from mkdocs.config import Config
 from mkdocs.config import config_options as option
@@ -31,6 +33,18 @@ log = get_plugin_logger("ptodoc")
 
 # The i18n plugin acts at -100. It replaces every file, and builds the other languages inside its post_build.
 _AFTER_I18N = -110
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Facts are many and hold no cycles, so looking for garbage among them only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 class PtodocConfig(Config):  # type: ignore[no-untyped-call]
@@ -96,7 +110,7 @@ class PtodocPlugin(BasePlugin[PtodocConfig]):  # type: ignore[no-untyped-call]
         # A server has threads, and forking those is not safe.
         project = Project(root, settings, jobs=1 if threading.active_count() > 1 else 0)
         request = run.Request(tuple(options.select), tuple(options.ignore), options.compile)
-        with project.facts() as facts:
+        with _without_collecting(), project.facts() as facts:
             try:
                 report = run.check_facts(facts, request)
                 if name and (coverage := facts.get(COVERAGE)).rows:

@@ -5,9 +5,10 @@ import os
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
 from operator import add
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from clang import cindex
 from msgspec import Struct
@@ -26,6 +27,9 @@ KEEP_GOING = 0x200  # past a missing include
 _INERT = b'R"ptodoc~lex~only('
 _CONTINUATION = re.compile(rb"[\x80-\xbf]+")
 _LEX_FLAGS = ["-xc++", "-std=c++20", "-nostdinc", "-undef", "-fno-builtin", "-w", "--target=wasm32"]
+
+# A target's backend is read right after its declarations, from the same parse.
+_LATEST: WeakKeyDictionary[Sources, dict[object, tuple[Unit, dict[str, Any]]]] = WeakKeyDictionary()
 
 
 class Token(Struct, frozen=True, gc=False):
@@ -85,15 +89,17 @@ def _in_code_points(data: bytes, offsets: list[int]) -> list[int]:
 
 def parse(sources: Sources, main: str, flags: tuple[str, ...], options: int) -> tuple[Unit, dict[str, Any]]:
     """Parse `main` against the project's headers. The files that it read, by path, become dependencies."""
-    unit, files = _parsed(sources, main, flags, options)
+    request = main, flags, options
+    if request not in _LATEST.get(sources, ()):
+        _LATEST[sources] = {request: _parse(sources, *request)}
+    unit, files = _LATEST[sources][request]
     sources.files(library_patterns(sources))  # a new header may satisfy or shadow an include
     for path in files:
         sources.depend(path)
     return unit, files
 
 
-@lru_cache(maxsize=1)  # a target's backend is read right after its declarations
-def _parsed(sources: Sources, main: str, flags: tuple[str, ...], options: int) -> tuple[Unit, dict[str, Any]]:
+def _parse(sources: Sources, main: str, flags: tuple[str, ...], options: int) -> tuple[Unit, dict[str, Any]]:
     sources.unpack()
     api = sources.settings.api
     folders = include_flags(sources.root, api.include)

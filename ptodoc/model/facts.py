@@ -4,7 +4,7 @@ Every request is recorded, and an answer is reused until something that it asked
 a check must be a pure function of its key, the settings and its requests.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from ptodoc.model.settings import Settings
@@ -51,7 +51,7 @@ class Facts(Protocol):
         """What is at a normalised path. Letter case counts on every system."""
 
 
-class Sources(Facts, Hashable, Protocol):
+class Sources(Facts, Protocol):
     """What a reader may know: facts, and the files themselves."""
 
     @property

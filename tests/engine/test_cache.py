@@ -126,13 +126,12 @@ def test_a_new_pair_of_pages_leaves_the_checks_of_the_others_alone(sample, ran):
     assert {key.partition("\n")[2] for reader, key in ran if reader.endswith("run_checks")} == {"", *pair}
 
 
-def test_each_target_is_parsed_once_for_its_declarations_and_its_backend(sample):
-    for _ in ("cold", "edited"):
-        before = libclang._parsed.cache_info().misses
+def test_each_target_is_parsed_once_for_its_declarations_and_its_backend(sample, monkeypatch):
+    parsed, real = [], libclang._parse
+    monkeypatch.setattr(libclang, "_parse", lambda *request: parsed.append(request) or real(*request))
+    for runs in (1, 2):
         sample.report("--no-compile")
-        assert libclang._parsed.cache_info().misses - before == len(
-            load_settings(str(sample.root)).api.targets
-        )
+        assert len(parsed) == runs * len(load_settings(str(sample.root)).api.targets)
         sample.replace("include/pto/ops.hpp", "\n", "\n\n")
 
 

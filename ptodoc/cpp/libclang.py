@@ -3,8 +3,8 @@
 import ctypes
 import os
 import re
-from bisect import bisect_right
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from functools import cache
 from operator import add
 from typing import Any
@@ -56,6 +56,32 @@ def _lexer() -> Unit:
 
 def tokenize(text: str) -> list[Token]:
     """The tokens of any text, with comments and directives. Nothing is included or expanded."""
+    return _tokens(text, *_lex(text))
+
+
+def tokenize_each(texts: Sequence[str]) -> list[list[Token]]:
+    """As `tokenize`, but in one crossing into libclang, which costs more than a snippet's tokens do."""
+    if len(texts) < 2 or any(text.rstrip().endswith("\\") for text in texts):
+        return list(map(tokenize, texts))
+    kinds, starts, ends = _lex("".join(f"{text}\n;\n" for text in texts))
+    found, first, origin = [], 0, 0
+    for text in texts:
+        semicolon = origin + len(text) + 1
+        last = bisect_left(starts, semicolon)
+        if starts[last : last + 1] != [semicolon]:  # a comment or a raw string was left open
+            return list(map(tokenize, texts))
+        own = ([at - origin for at in offsets[first:last]] for offsets in (starts, ends))
+        found.append(_tokens(text, kinds[first:last], *own))
+        first, origin = last + 1, semicolon + 2
+    return found
+
+
+def _tokens(text: str, kinds: Sequence[int], starts: list[int], ends: list[int]) -> list[Token]:
+    return list(map(Token, [text[start:end] for start, end in zip(starts, ends, strict=True)], kinds, starts))
+
+
+def _lex(text: str) -> tuple[Sequence[int], list[int], list[int]]:
+    """The kind, the start and the end of each token."""
     data = text.encode()
     unit = _lexer()
     unit.reparse([("snippet.cpp", _INERT + data)])
@@ -65,7 +91,7 @@ def tokenize(text: str) -> list[Token]:
     extent = cindex.SourceRange.from_locations(first, last)
     cindex.conf.lib.clang_tokenize(unit, extent, ctypes.byref(array), ctypes.byref(count))
     if not count.value:
-        return []
+        return [], [], []
     # A CXToken starts with its kind, location and length. Reading them in bulk saves three calls a token.
     fields = memoryview(ctypes.string_at(array, count.value * ctypes.sizeof(cindex.Token))).cast("I")
     cindex.conf.lib.clang_disposeTokens(unit, array, count)
@@ -74,7 +100,7 @@ def tokenize(text: str) -> list[Token]:
     ends = list(map(add, starts, sizes))
     if len(data) > len(text):  # clang counts bytes
         starts, ends = (_in_code_points(data, offsets) for offsets in (starts, ends))
-    return list(map(Token, [text[start:end] for start, end in zip(starts, ends, strict=True)], kinds, starts))
+    return kinds, starts, ends
 
 
 def _in_code_points(data: bytes, offsets: list[int]) -> list[int]:

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Literal
 
 from ptodoc.cpp.calls import Calls
 from ptodoc.cpp.code import Code, without_directives
 from ptodoc.cpp.declarations import Declarations, Locate
-from ptodoc.cpp.libclang import tokenize
+from ptodoc.cpp.libclang import tokenize_each
 from ptodoc.cpp.macros import expand
 from ptodoc.model.api import MACROS, OP_NAMES, Macro
 from ptodoc.model.cues import CPP_LANGUAGES, sentence_around, wrong_lines
-from ptodoc.model.facts import Sources
+from ptodoc.model.facts import Fact, Sources
 from ptodoc.model.page import PAGE, Fence, Page, Passage, Span, Table
 from ptodoc.model.settings.section import says
 from ptodoc.model.snippet import Call, Shown, Snippets
@@ -20,15 +20,26 @@ from ptodoc.model.snippet import Call, Shown, Snippets
 _APPLIED = re.compile(r"\b([A-Za-z_]\w*)\s*[(<]")
 _FORMULA = re.compile(r"[^=(]*[^=(\s]\s*=[^=]")  # `y = OP(x)` says what is computed, not how to call it
 
+_OPS: Fact[dict[str, None]] = Fact("cpp.snippets:op_set", dict[str, None])
+_RECENT: dict[str, Code] = {}  # twins, and the pages of a family, share most of their code
+_MOST_RECENT = 1000
+
 
 def read_snippets(sources: Sources, path: str) -> Snippets:
     return _Reader(sources, sources.get(PAGE, path)).read()
 
 
-@lru_cache(maxsize=512)
-def _lexed(text: str) -> Code:
-    """Twins, and the pages of a family, share most of their code."""
-    return Code(without_directives(text, tokenize(text)))
+def op_set(sources: Sources) -> dict[str, None]:
+    return dict.fromkeys(sources.get(OP_NAMES))
+
+
+def _lexed(texts: list[str]) -> dict[str, Code]:
+    if len(_RECENT) > _MOST_RECENT:
+        _RECENT.clear()
+    new = [text for text in dict.fromkeys(texts) if text not in _RECENT]
+    for text, tokens in zip(new, tokenize_each(new), strict=True):
+        _RECENT[text] = Code(without_directives(text, tokens))
+    return {text: _RECENT[text] for text in texts}
 
 
 class _Reader:
@@ -38,8 +49,8 @@ class _Reader:
         self.api = sources.settings.api
 
     @cached_property
-    def ops(self) -> frozenset[str]:
-        return frozenset(self.sources.get(OP_NAMES))
+    def ops(self) -> dict[str, None]:
+        return self.sources.get(_OPS)
 
     @cached_property
     def macros(self) -> dict[str, Macro]:
@@ -61,29 +72,36 @@ class _Reader:
     def read(self) -> Snippets:
         shown: list[Shown] = []
         calls: list[Call] = []
-        for block in self.page.blocks:
-            if isinstance(block, Fence) and self.shows_ops(block):
-                body = block.body
-                code, locate = self.code(body.text), self.locator(body, 0)
-                shown += self.declarations(body, code, locate)
-                calls += Calls(body.text, code, locate, self.api).scan(self.wanted, "fence")
-        for block, passage in self.page.prose():
-            for span in passage.of("code") if "(" in passage.text else ():
-                if self.mentions_op(span.value):
-                    calls += self.inline_calls(passage, span, isinstance(block, Table))
+        bodies = [
+            block.body for block in self.page.blocks if isinstance(block, Fence) and self.shows_ops(block)
+        ]
+        inline = [
+            (passage, span, setting)
+            for block, passage in self.page.prose()
+            for span in (passage.of("code") if "(" in passage.text else ())
+            if self.mentions_op(span.value)
+            and (setting := self.setting(passage, span, isinstance(block, Table)))
+        ]
+        codes = _lexed([*(body.text for body in bodies), *(span.value for _, span, _ in inline)])
+        for body in bodies:
+            code, locate = self.expanded(codes[body.text]), self.locator(body, 0)
+            shown += self.declarations(body, code, locate)
+            calls += Calls(body.text, code, locate, self.api).scan(self.wanted, "fence")
+        for passage, span, setting in inline:
+            code, locate = self.expanded(codes[span.value]), self.locator(passage, span.start)
+            calls += Calls(span.value, code, locate, self.api).scan(self.wanted, setting)
         if not shown and not calls:
             return Snippets((), ())
         places = (*(s.overload.place for s in shown), *(call.place for call in calls))
         wrong = wrong_lines(self.page, self.api, sorted(place.line for place in places))
         own = {s.overload.name for s in shown if s.has_body and not s.overload.marked}
-        own |= {s.overload.name for s in shown if s.has_body} - self.ops
+        own |= {s.overload.name for s in shown if s.has_body and s.overload.name not in self.ops}
         return Snippets(
             tuple(s for s in shown if s.overload.name not in own and s.overload.place.line not in wrong),
             tuple(call for call in calls if call.name not in own and call.place.line not in wrong),
         )
 
-    def code(self, text: str) -> Code:
-        code = _lexed(text)
+    def expanded(self, code: Code) -> Code:
         if self.macros.keys().isdisjoint(code.words):
             return code
         return Code(expand(code.tokens, lambda token: self.macros.get(token.text)))
@@ -107,13 +125,13 @@ class _Reader:
                     end=locate(line_end, line_end),
                 )
 
-    def inline_calls(self, passage: Passage, span: Span, in_table: bool) -> Iterator[Call]:
+    def setting(self, passage: Passage, span: Span, in_table: bool) -> Literal["cell", "sentence"] | None:
+        """None where a code span does not show how to call an op."""
         if _FORMULA.match(span.value):
             result = span.value.partition("=")[0].split()[-1]
             if self.api.kind_named(result) != "event":
-                return
+                return None
         sentence = re.sub(r"`[^`]*`", "", sentence_around(passage, span.start))
-        if not says(self.api.absent_cues, sentence) and not says(self.api.wrong_cues, sentence):
-            setting: Literal["cell", "sentence"] = "cell" if in_table and not sentence else "sentence"
-            calls = Calls(span.value, self.code(span.value), self.locator(passage, span.start), self.api)
-            yield from calls.scan(self.wanted, setting)
+        if says(self.api.absent_cues, sentence) or says(self.api.wrong_cues, sentence):
+            return None
+        return "cell" if in_table and not sentence else "sentence"

@@ -52,8 +52,7 @@ def _chained(outline: Outline, opener: int) -> Iterator[tuple[str, str, list[str
     code = outline.code
     at = code.after(opener)
     while code.word(at) == ".":
-        opener = code.after(at + 2) if code.word(at + 2) == "<" else at + 2
-        if opener not in code.closer:
+        if not (opener := code.applied(at + 1)):
             return
         strings = [outline.string(start) for start, _ in code.items(opener)]
         yield code.word(at + 1), spell(code.slice(at + 3, opener - 1)), strings

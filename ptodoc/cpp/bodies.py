@@ -82,8 +82,7 @@ def _refuses(code: Code, at: int) -> bool:
 
 
 def _call(code: Code, at: int, always: bool) -> Call | None:
-    opener = code.after(at + 1) if code.word(at + 1) == "<" else at + 1
-    if code.word(opener) != "(" or opener not in code.closer:
+    if not (opener := code.applied(at)):
         return None
     arguments = code.items(opener)
     if [code.slice(*item)[1:] for item in arguments] == [("...",)] and code.word(at - 1) != "return":

@@ -30,10 +30,7 @@ class Calls:
         names = [at for at, token in enumerate(code.tokens) if token.kind == IDENTIFIER]
         noted = 0  # declarations are read only as far as a call needs them
         for index, at in enumerate(names):
-            if not wanted(code.words[at]):
-                continue
-            opener = code.after(at + 1) if code.word(at + 1) == "<" else at + 1
-            if code.word(opener) != "(" or opener not in code.closer:
+            if not wanted(code.words[at]) or not (opener := code.applied(at)):
                 continue
             if self._is_call(start := self._name_start(at), opener):
                 for earlier in names[noted:index]:

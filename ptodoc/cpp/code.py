@@ -64,6 +64,11 @@ class Code:
         """The index behind a token, or behind the group that it opens."""
         return self.closer.get(index, index) + 1
 
+    def applied(self, name: int) -> int:
+        """The bracket that opens the arguments behind a name and its template arguments, or 0."""
+        opener = self.after(name + 1) if self.word(name + 1) == "<" else name + 1
+        return opener if self.word(opener) == "(" and opener in self.closer else 0
+
     def top(self, start: int, end: int) -> Iterator[int]:
         """The indexes in a range that are not inside its brackets."""
         while start < end:

@@ -99,10 +99,8 @@ def _is_fragment(code: Code) -> bool:
     top = list(code.top(0, len(code.words)))
     for at in top:
         if code.word(at - 1) in ("", ";", "}"):
-            arguments = code.after(at + 1) if code.word(at + 1) == "<" else at + 1
-            is_call = (
-                code.is_name(at) and code.word(arguments) == "(" and code.word(code.after(arguments)) == ";"
-            )
+            opener = code.applied(at) if code.is_name(at) else 0
+            is_call = opener and code.word(code.after(opener)) == ";"
             if is_call or code.word(at) in _STATEMENTS:
                 return True
     return not any(code.words[at] == "{" for at in top)

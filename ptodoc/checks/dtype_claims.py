@@ -9,14 +9,15 @@ from ptodoc.checks.dtype_lists import Claim, claims_of
 from ptodoc.checks.dtype_lowered import lowered_claims
 from ptodoc.derived.op_pages import OP_PAGES
 from ptodoc.model.api import SUBJECTS
-from ptodoc.model.backend import SUPPORT
+from ptodoc.model.backend import MAY_HAVE, SUPPORT
 from ptodoc.model.dtype import (
     COLUMN_MAJOR,
     DTYPE_RULE,
     HAS_RECIPES,
+    IS_SOUND,
     NO_COMPILER,
     PROBE,
-    PROBE_BASE,
+    SURELY_ACCEPTED,
     Refusal,
     Row,
     Verdict,
@@ -66,7 +67,7 @@ def _op_pages(facts: Facts) -> Iterator[Outcome]:
         yield Skipped(DTYPE_RULE, reason)
         return
     targets = sorted({target for target, _ in wanted})
-    facts.prepare(PROBE_BASE, targets)
+    facts.prepare(IS_SOUND, targets)  # before the workers, which then share the precompiled headers
     for target in targets:
         if reason := facts.get(UNUSABLE, target):
             yield Skipped(DTYPE_RULE, reason)  # the other targets are still judged
@@ -80,7 +81,8 @@ def _targets(facts: Facts, op: str, named: Sequence[str]) -> list[str]:
     probed = compiled_targets(facts.settings)
     if named:
         return [target for target in probed if target in named]
-    having = [target for target in probed if facts.get(SUPPORT, op)[target].status != "missing"]
+    lacking = [target for target, support in facts.get(SUPPORT, op).items() if support.status == "missing"]
+    having = [target for target in probed if target not in lacking]
     return [target for target in having if target in _hardware(facts)] or having
 
 
@@ -99,9 +101,9 @@ def refusal(facts: Facts, key: str) -> Refusal:
     names = [name for name in claimed if name in facts.settings.dtypes.aliases]
     if not facts.get(HAS_RECIPES, op):
         return Refusal("", {})
-    # Most claims are true, and one target that takes the types shows it without any backend being read.
-    for target in _hardware(facts):
-        if (row := facts.get(PROBE, f"{target}\n{op}")) and set(names) <= set(row.accepted):
+    # Most claims are true, and one target that has the op and takes the types shows it.
+    for on_target in (f"{target}\n{op}" for target in _hardware(facts)):
+        if set(names) <= set(facts.get(SURELY_ACCEPTED, on_target)) and facts.get(MAY_HAVE, on_target):
             return Refusal("", {})
     rows = _rows(facts, op, ())
     return Refusal(_where(facts, rows), {name: _notes(rows, name) for name in _rejected(names, rows) if rows})

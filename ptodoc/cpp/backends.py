@@ -30,11 +30,21 @@ _BACKEND: Fact[Backend] = Fact("cpp.backends:read_backend", Backend, slow=True)
 
 
 def read_backend(sources: Sources, target: str) -> Backend:
+    dispatch = _dispatch(sources, target)
+    return Backend({op: dispatch.support(op) for op in dispatch.ops}, dispatch.has_backend)
+
+
+def may_have(sources: Sources, key: str) -> bool:
+    target, _, op = key.partition("\n")
+    dispatch = _dispatch(sources, target)
+    return op in dispatch.ops and dispatch.support(op).status != "missing"
+
+
+def _dispatch(sources: Sources, target: str) -> Dispatch:
     overloads = sources.get(TARGET_VIEW, target).overloads
     build = Build(sources, target)
     headers = {path: build.header(path) for path in dict.fromkeys(o.place.path for o in overloads)}
-    dispatch = Dispatch(Definitions(build), [(o, _body(o, *headers[o.place.path])) for o in overloads])
-    return Backend(dispatch.support(), dispatch.has_backend)
+    return Dispatch(Definitions(build), [(o, _body(o, *headers[o.place.path])) for o in overloads])
 
 
 def _body(wrapper: Overload, source: SourceFile, tokens: list[Token]) -> list[Token]:

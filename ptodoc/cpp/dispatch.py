@@ -18,16 +18,14 @@ class Dispatch:
         self.definitions = definitions
         self.has_backend = False
         self._wrappers: dict[str, list[tuple[Overload, list[Token]]]] = defaultdict(list)
+        self.ops: dict[str, list[tuple[Overload, list[Token]]]] = defaultdict(list)  # by qualified name
         for wrapper in wrappers:
             self._wrappers[wrapper[0].name].append(wrapper)
+            self.ops[qualify(wrapper[0].namespace, wrapper[0].name)].append(wrapper)
 
-    def support(self) -> dict[str, Support]:
+    def support(self, op: str) -> Support:
         """An op is implemented if one of its overloads is."""
-        by_op: dict[str, list[tuple[Overload, list[Token]]]] = defaultdict(list)
-        for name, wrappers in self._wrappers.items():
-            for wrapper in wrappers:
-                by_op[qualify(wrapper[0].namespace, name)].append(wrapper)
-        return {op: _best(self._wrapper(*each, ()) for each in wrappers) for op, wrappers in by_op.items()}
+        return _best(self._wrapper(*each, ()) for each in self.ops[op])
 
     def _wrapper(self, overload: Overload, tokens: list[Token], callers: tuple[Overload, ...]) -> Support:
         body = self._body(tokens)

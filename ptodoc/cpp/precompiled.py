@@ -1,8 +1,8 @@
 """Precompiled headers, in two layers: the standard library, and on it the project's for one target.
 
 The standard library's function bodies are left out. Instantiating threads and containers would cost more
-than all the rest, and tells nothing about the library's use. Even so it is the larger layer, and probes do
-without it where a target's headers are complete in themselves.
+than all the rest, and tells nothing about the library's use. Even so it is the larger layer, and a first
+look at an op does without it.
 """
 
 import contextlib
@@ -42,8 +42,8 @@ class Library(Struct, frozen=True):
 
 
 LIBRARY: Fact[Library] = Fact("cpp.precompiled:read_library", Library)
-# By stand-in target: the digest of its headers, if they compile with no standard header but their own.
-BARE_LIBRARY: Fact[str] = Fact("cpp.precompiled:read_bare_library", str)
+# By target: the digest of its headers, if they compile with no standard header but their own.
+_BARE_LIBRARY: Fact[str] = Fact("cpp.precompiled:read_bare_library", str)
 
 
 def read_library(sources: Sources, target: str) -> Library:
@@ -55,18 +55,16 @@ def read_library(sources: Sources, target: str) -> Library:
         broken = _declaration_error(layer) if lazy else None
         if lazy:
             layer.build(flags=[_LAZILY])
-        layer.seal(contents)
+        layer.publish(contents)
     return Library(contents, lazy, broken, prelude.without_unbalanced(sources, paths) if broken else "")
 
 
 def read_bare_library(sources: Sources, target: str) -> str:
-    if target not in sources.settings.examples.stand_in_targets:
-        return ""  # a simulator includes most of the standard library anyway
     layer = _bare_layer(sources, target)
     with layer.locked():
         build = layer.build()
         _, contents = layer.made_from(build)
-        layer.seal(contents)
+        layer.publish(contents)
     return "" if build.complaints else contents
 
 
@@ -100,8 +98,8 @@ def library_flags(sources: Sources, target: str) -> list[str]:
 
 
 def bare_flags(sources: Sources, target: str) -> list[str]:
-    """As `library_flags`, where there is a bare library."""
-    contents = sources.get(BARE_LIBRARY, target)
+    """As `library_flags`, with no standard header but the target's own. Empty if that does not compile."""
+    contents = sources.get(_BARE_LIBRARY, target)
     return _bare_layer(sources, target).ready(contents) if contents else []
 
 
@@ -140,6 +138,7 @@ class _Layer:
         self.beneath = beneath
         self.identity = _digest(common_flags(sources), sources.get(TOOLCHAIN), code)
         self.path = sources.scratch_file(f"{self.identity}.pch")
+        self._draft = f"{self.path}.{os.getpid()}.cache"
         self._seal = sources.scratch_file(f"{self.identity}.seal")
 
     def ready(self, contents: str, options: int = 0, flags: Sequence[str] = ()) -> list[str]:
@@ -147,7 +146,7 @@ class _Layer:
         with self.locked() as seal:
             if seal != self._stamp(contents):
                 self.build(options, flags)
-                self.seal(contents)
+                self.publish(contents)
             os.utime(self._seal)  # so that another run does not evict it while it is in use
         return ["-include-pch", self.path]
 
@@ -167,25 +166,28 @@ class _Layer:
             problem = f"cannot write a precompiled header in {os.path.dirname(self.path)}"
             raise Failure(problem, "Make room there, or pass --no-compile.") from error
 
-    def seal(self, contents: str) -> None:
+    def publish(self, contents: str) -> None:
+        """The last build takes the file's place."""
+        os.replace(self._draft, self.path)
         with open(self._seal, "wb") as file:
             file.write(self._stamp(contents))
 
     def build(self, options: int = 0, flags: Sequence[str] = (), last: str = "") -> Result:
-        partial = f"{self.path}.{os.getpid()}.cache"
+        """Into a file of this process. Others compile without the lock, and must never see a trial."""
+        with contextlib.suppress(FileNotFoundError):  # or it would pass for this build if saving failed
+            os.unlink(self._draft)
         job = Job(
             self.code + last,
             ["-xc++-header", *self.beneath, *flags],
             name=f"ptodoc-{self.identity}.h",
             options=options | _FOR_SERIALIZATION | libclang.KEEP_GOING,
-            save_as=partial,
+            save_as=self._draft,
             most_complaints=1,
         )
         build = run(self.sources, job, _SECONDS)
         if build is None:
             remedy = "Check `api.standard` and that the cache's disk is not full, or pass --no-compile."
             raise Failure(f"clang gave up on {self.title}", remedy)
-        os.replace(partial, self.path)
         return build
 
     def made_from(self, build: Result) -> tuple[list[str], str]:

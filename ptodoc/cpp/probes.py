@@ -1,17 +1,15 @@
 """Instantiates an op for each element type, and reads the answer from what clang says or does not say."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from string import Template
 
 from msgspec.structs import replace
 
-from ptodoc.cpp.compiler import Job, Result, run
-from ptodoc.cpp.precompiled import BARE_LIBRARY, LIBRARY, bare_flags, library_flags
-from ptodoc.cpp.prelude import is_vendor_name
+from ptodoc.cpp.compiler import Job, run
+from ptodoc.cpp.precompiled import LIBRARY, bare_flags, library_flags
 from ptodoc.cpp.recipes import calls
 from ptodoc.model.api import API, OPS_NAMED, Overload
-from ptodoc.model.dtype import COLUMN_MAJOR, NO_COMPILER, PROBE, PROBE_BASE, Row, Verdict
+from ptodoc.model.dtype import COLUMN_MAJOR, IS_SOUND, NO_COMPILER, PROBE, Row, Verdict
 from ptodoc.model.example import UNUSABLE, Complaint, compiled_targets
 from ptodoc.model.facts import Fact, Sources
 from ptodoc.model.finding import Note
@@ -42,7 +40,7 @@ def read_probes(sources: Sources, op: str) -> dict[str, Row]:
 
 
 def is_sound(sources: Sources, target: str) -> bool:
-    return bool(sources.get(BARE_LIBRARY, target)) or sources.get(LIBRARY, target).broken is None
+    return sources.get(LIBRARY, target).broken is None
 
 
 def has_recipes(sources: Sources, op: str) -> bool:
@@ -62,7 +60,20 @@ def read_probe(sources: Sources, key: str) -> Row | None:
         return None
     if sources.get(NO_COMPILER) or sources.get(UNUSABLE, target):
         return None
-    prober = _Prober(sources, target)
+    return _row(_Prober(sources, target, bare=False), overloads)
+
+
+def surely_accepted(sources: Sources, key: str) -> list[str]:
+    """Without the standard layer, an error may be for the lack of it. So only what passes is told."""
+    target, _, name = key.partition("\n")
+    overloads = _covered(sources, name, target)
+    if not overloads or not bare_flags(sources, target):
+        return []
+    row = _row(_Prober(sources, target, bare=True), overloads)
+    return row.accepted if row else []
+
+
+def _row(prober: "_Prober", overloads: list[Overload]) -> Row | None:
     rows = [row for overload in overloads if (row := prober.row(overload))]
     # An overload that leaves its types to the vendor says nothing against one that names them.
     if any(row.by_name for row in rows):
@@ -71,11 +82,15 @@ def read_probe(sources: Sources, key: str) -> Row | None:
 
 
 def read_types(sources: Sources, target: str) -> dict[str, bool]:
+    return _types(sources, library_flags(sources, target))
+
+
+def _types(sources: Sources, flags: list[str]) -> dict[str, bool]:
     names = list(sources.settings.dtypes.aliases)
     namespaces = sorted({op.namespace.partition("::")[0] for op in sources.get(API).ops})
     lines = [f"{''.join(map(_using, namespaces))} template <class T> struct ptodoc_once;"]
     lines += [f"template <> struct ptodoc_once<{name}> {{}};" for name in names]
-    result = _Library(sources, target).compile("\n".join(lines))
+    result = run(sources, Job("\n".join(lines), flags), _SECONDS)
     said = {c.line: c.message for c in reversed(result.complaints)} if result else {}
     found = ((name, said.get(line)) for line, name in enumerate(names, 2))
     return {name: bool(error) for name, error in found if not error or error.startswith("redefinition")}
@@ -85,40 +100,15 @@ def _using(namespace: str) -> str:
     return f"using namespace {namespace.partition('::')[0]};" if namespace else ""
 
 
-class _Library:
-    """A target's headers: bare, unless some code misses a name that a standard header may declare."""
-
-    def __init__(self, sources: Sources, target: str) -> None:
-        self.sources = sources
-        self.target = target
-        self._bare = bare_flags(sources, target)
-
-    def compile(self, code: str, first_line: int = 1) -> Result | None:
-        if self._bare:
-            result = run(self.sources, Job(code, self._bare, first_line=first_line), _SECONDS)
-            if result and not any(map(self._may_be_standard, result.complaints)):
-                return result
-        return run(self.sources, Job(code, self._full, first_line=first_line), _SECONDS)
-
-    def _may_be_standard(self, complaint: Complaint) -> bool:
-        settings = self.sources.settings
-        if name := complaint.undeclared:
-            return not (settings.backends.is_implementation(name) or is_vendor_name(name, settings.examples))
-        return "std" in complaint.message and not complaint.assertion
-
-    @cached_property
-    def _full(self) -> list[str]:
-        return library_flags(self.sources, self.target)
-
-
 class _Prober:
-    def __init__(self, sources: Sources, target: str) -> None:
+    def __init__(self, sources: Sources, target: str, bare: bool) -> None:
         self.settings = sources.settings.dtypes
-        self.library = _Library(sources, target)
+        self.sources = sources
+        self.flags = (bare_flags if bare else library_flags)(sources, target)
         self.absent = self.settings.absent.get(target, ())
-        self.types = sources.get(_TYPES, target)
+        self.types = _types(sources, self.flags) if bare else sources.get(_TYPES, target)
         self.native = target not in sources.settings.examples.stand_in_targets
-        self.sound = sources.get(PROBE_BASE, target)
+        self.sound = bare or sources.get(IS_SOUND, target)
 
     def row(self, overload: Overload) -> Row | None:
         """Under a recipe that does not fit, errors are about shapes, and a type or two may pass by luck."""
@@ -162,7 +152,8 @@ class _Prober:
 
     def _compile(self, head: str, probes: Sequence[str]) -> list[list[Complaint]]:
         lines = (f"void ptodoc_{at}() {{ {probe}(); }}\n" for at, probe in enumerate(probes))
-        result = self.library.compile(head + "".join(lines), _FIRST_LINE)
+        job = Job(head + "".join(lines), self.flags, first_line=_FIRST_LINE)
+        result = run(self.sources, job, _SECONDS)
         found: list[list[Complaint]] = [[] for _ in probes]
         for complaint in result.complaints if result else [_GAVE_UP]:
             at = complaint.line - _FIRST_LINE

@@ -14,6 +14,7 @@ class Node(Struct, array_like=True, gc=False):
     trace: int  # its own
     asked: list[int]  # in order
     value: bytes  # empty once it is in the file of values
+    spreads: bool = False  # its reader uses workers itself
     offset: int = 0
     size: int = 0
 
@@ -43,7 +44,7 @@ class Graph(Struct, array_like=True, dict=True):
         for request in requests:
             node = other.nodes[request]
             trace, *asked = [self.number(other.traces[at]) for at in (node.trace, *node.asked)]
-            self.nodes[request] = Node(trace, asked, node.value, node.offset, node.size)
+            self.nodes[request] = Node(trace, asked, node.value, node.spreads, node.offset, node.size)
         return self
 
     def beneath(self, traces: Iterable[int]) -> set[str]:

@@ -150,7 +150,7 @@ class RevisionTree(Tree):
         return plain
 
     def _resolved(self, path: str) -> str | None:
-        """With its links followed. None if that leaves the project, or never ends."""
+        """With its links followed. None if that leaves the project."""
         done, ahead, hops = "", path.split("/"), 0
         while ahead:
             here = posixpath.normpath(posixpath.join(done, ahead.pop(0)))
@@ -159,7 +159,9 @@ class RevisionTree(Tree):
                 if here not in self._targets:
                     ((_, target),) = git.contents(repository, [entry])
                     self._targets[here] = as_text(os.fsdecode(target))
-                if (hops := hops + 1) > _MOST_HOPS or os.path.isabs(self._targets[here]):
+                if (hops := hops + 1) > _MOST_HOPS:
+                    return f"{here}/"  # a loop leads to nothing
+                if os.path.isabs(self._targets[here]):
                     return None
                 ahead[:0] = self._targets[here].split("/")
             elif here == "..":

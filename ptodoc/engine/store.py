@@ -58,6 +58,7 @@ class Store:
         self._valid: set[int] = set()  # the same traces, to verify a node in one step
         self._values: dict[str, Any] = {}
         self._asked: list[dict[int, None]] = [{}]  # the traces of each reader under way, in order
+        self._prepared = 0  # calls of `prepare`
         self._sweep(snapshot.observed)
 
     def get(self, fact: Fact[T], key: str = "", *, source: str = "") -> T:
@@ -82,6 +83,7 @@ class Store:
         return [self.get(fact, key) for key in keys]
 
     def prepare(self, fact: Fact[T], keys: Sequence[str]) -> None:
+        self._prepared += 1
         self._spread(self.pending(fact, keys), _WORTH_FORKING if fact.slow else 0.0)
 
     def require(self, reader: str) -> None:
@@ -213,7 +215,7 @@ class Store:
     def _holds(self, node: Node) -> bool:
         # In order: a later request may only make sense while the earlier ones have their old answers.
         doubted = {self.graph.request(trace): trace for trace in node.asked if trace not in self._valid}
-        for _, alike in groupby(doubted, lambda request: request.partition("\0")[0]):
+        for _, alike in groupby(doubted, self._company):
             requests = list(alike)
             if len(requests) > 1:
                 with suppress(Exception):  # it comes up again if that request is reached
@@ -221,6 +223,11 @@ class Store:
             if any(self.trace(request) != doubted[request] for request in requests):
                 return False
         return True
+
+    def _company(self, request: str) -> str:
+        """Requests of one reader are verified side by side, except those that need the cores themselves."""
+        node = self.graph.nodes.get(request)
+        return request if node and node.spreads else request.partition("\0")[0]
 
     def _is_current(self, request: str) -> bool:
         """Whether the answer is at hand without running a reader."""
@@ -239,6 +246,7 @@ class Store:
 
     def _run(self, request: str, reader: str, key: str) -> Node:
         function = named_function(reader)
+        prepared = self._prepared
         self._asked.append({})
         try:
             value = function(self, key) if key else function(self)
@@ -247,7 +255,8 @@ class Store:
         self._values[request] = value
         data = msgspec.msgpack.encode(value)
         self.derived[request] = None
-        node = self.graph.nodes[request] = Node(self.graph.number(f"{request}\0{digest(data)}"), asked, data)
+        trace = self.graph.number(f"{request}\0{digest(data)}")
+        node = self.graph.nodes[request] = Node(trace, asked, data, self._prepared > prepared)
         return node
 
     def settle(self, request: str, trace: int) -> int:

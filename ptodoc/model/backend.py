@@ -30,3 +30,6 @@ BACKENDS: Fact[Backends] = Fact("cpp.backends:read_backends", Backends)
 
 # A slice of BACKENDS, by `Op.qualified`: the op's support on each target.
 SUPPORT: Fact[dict[str, Support]] = Fact("cpp.backends:support_of", dict[str, Support])
+
+# By "<target>\n<op>", without following any other op: if true, its support there is not "missing".
+MAY_HAVE: Fact[bool] = Fact("cpp.backends:may_have", bool)

@@ -31,8 +31,8 @@ class PathPatterns:
 
     def verdict(self, path: str) -> bool | None:
         """False where a `!pattern` takes the path out again, and None where no pattern speaks of it."""
-        path = path.removeprefix("/").removeprefix("./")
-        return self._spec.check_file(path).include if self._touches(path) else None
+        is_plain = not path.startswith(("/", "./"))
+        return None if is_plain and not self._touches(path) else self._spec.check_file(path).include
 
     def matches(self, path: str) -> bool:
         return bool(self.verdict(path))

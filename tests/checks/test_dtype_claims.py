@@ -1,6 +1,9 @@
 import random
 import shutil
 
+import pytest
+
+from ptodoc.cpp import precompiled
 from ptodoc.engine.config import load_settings
 from ptodoc.model.dtype import dtypes_in
 
@@ -103,6 +106,50 @@ def test_a_docstring_is_held_to_the_intrinsic_of_a_sibling(sample, scratch):
     assert finding["message"] == "tile.shl is lowered to TSHL, which rejects `float` on CPU and NPU"
     assert sample.read(path).split("\n")[finding["line"] - 1][finding["column"] - 1 :] == "FP32."
     assert finding["related"][0]["path"] == "../library/include/pto/cpu/backend.hpp"
+
+
+@pytest.fixture
+def claimed(sample):
+    """The messages about a type list in a docstring, where the NPU is hardware."""
+    sample.replace("ptodoc.toml", "[parity]", '[examples]\nstand-in-targets = ["npu", "old"]\n[parity]')
+    shutil.rmtree(sample.root / "docs")
+    sample.write({"docs/en/index.md": "# Tiles\n"})
+
+    def messages(types):
+        sample.replace(
+            "compiler/python/tiledsl/tile_ops.py", "by another.", f"by another. Supported types: {types}."
+        )
+        return [finding["message"] for finding in sample.report("--select", RULE)["findings"]]
+
+    return messages
+
+
+def test_a_true_claim_is_settled_without_the_standard_library(claimed, monkeypatch):
+    monkeypatch.setattr(precompiled, "standard_flags", lambda sources: pytest.fail("it was precompiled"))
+    assert claimed("FP16, FP32") == []
+
+
+def test_what_fails_only_without_the_standard_library_is_no_finding(sample, claimed):
+    sample.replace("include/pto/cpu/backend.hpp", "template", "#include <cfloat>\ntemplate")
+    guard = "#ifndef FLT_MAX\nstatic_assert(one_of_v<typename TileDst::DType, half>);\n#endif\n"
+    sample.replace("include/pto/npu/backend.hpp", '    issue("tdiv"', f'{guard}issue("tdiv"')
+    assert claimed("FP32") == []
+
+
+def test_a_target_that_refuses_the_op_vouches_for_no_type(sample, claimed):
+    old = '[api.targets.old]\ndefines = ["TILES_NPU", "OLD"]\n'
+    sample.replace("ptodoc.toml", "[api.targets.npu]", f"{old}[api.targets.npu]")
+    types = 'half, float>,\n                  "TDIV: unsupported element type");'
+    refusing = f"\n#ifdef OLD\nint32_t, float>); throw 1;\n#else\n{types}\n#endif"
+    sample.replace("include/pto/npu/backend.hpp", types, refusing)
+    assert claimed("INT32") == ["tile.div is lowered to TDIV, which rejects `int32_t` on NPU"]
+
+
+def test_a_mistyped_target_is_named(sample):
+    sample.replace("ptodoc.toml", "[parity]", '[examples]\ntargets = ["cpu", "npux"]\n[parity]')
+    sample.write({"docs/en/ops/TDIV.md": "# TDIV\n\nSupported types: `float`.\n"})
+    result = sample.run("check", "--select", RULE)
+    assert (result.exit_code, "Did you mean `npu`?" in result.stderr) == (2, True)
 
 
 def test_aliases_fold_without_spaces_around_them(sample):

@@ -1,7 +1,9 @@
+import os
 import random
 
 import pytest
 
+from ptodoc.cpp import precompiled
 from ptodoc.model.dtype import PROBES
 
 TYPES = ["float", "int32_t", "int16_t", "int8_t"]
@@ -61,6 +63,22 @@ def test_a_row_is_what_the_assertion_says(probe):
 def test_a_target_may_use_standard_headers_that_only_another_includes(probe, use):
     includes = "#ifdef ON_CPU\n#include <cstring>\n#include <vector>\n#endif\n"
     assert brief(probe(f"{use} static_assert(among<T, float, int8_t>);", includes)["npu"]) == "arra"
+
+
+def test_no_trial_of_a_precompiled_header_is_left_for_others_to_compile_on(project, monkeypatch):
+    project.write(
+        {"ptodoc.toml": CONFIG, "ops.hpp": HEAD + "template <class T> OP void TOP(T& dst) { lacking(); }"}
+    )
+    published, real = [], precompiled._Layer.build
+
+    def build(layer, *arguments, **options):
+        result = real(layer, *arguments, **options)
+        published.append(os.path.exists(layer.path))
+        return result
+
+    monkeypatch.setattr(precompiled._Layer, "build", build)
+    assert project.get(precompiled.LIBRARY, "npu").lazy
+    assert published == [False] * 4  # the standard layer, and three tries
 
 
 def test_the_layout_is_probed_too(probe):

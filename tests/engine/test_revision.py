@@ -65,6 +65,7 @@ def test_links_lead_where_they_do_on_disk(project, scratch):
         "a/file": "b/../../c.md",
         "chain": "a/up/a/b",
         "dead": "none",
+        "loop": "loop",
         "out": "../outside",
         "absolute": str(scratch("outside").root),
     }

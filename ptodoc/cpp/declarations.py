@@ -10,12 +10,13 @@ from collections.abc import Callable, Iterator
 from msgspec.structs import replace
 
 from ptodoc.cpp.code import Code
-from ptodoc.cpp.libclang import IDENTIFIER, KEYWORD
+from ptodoc.cpp.libclang import IDENTIFIER, KEYWORD, Token
 from ptodoc.model.api import Overload, Parameter, Tokens, qualify
 from ptodoc.model.finding import Place
 from ptodoc.model.settings.api import ApiSettings
 
 Locate = Callable[[int, int], Place]  # from offsets in the text
+Known = dict[tuple[int, str], tuple[list[Token], Overload]]  # by offset and namespace
 
 _SPECIFIERS = frozenset({"inline", "static", "constexpr", "consteval", "extern"})
 _ATTRIBUTES = frozenset({"__attribute__", "__declspec", "alignas"})
@@ -25,7 +26,9 @@ _TYPE_KEYWORDS = _QUALIFIERS | {"void", "auto", "decltype", "template"}
 
 
 class Declarations:
-    def __init__(self, code: Code, locate: Locate, settings: ApiSettings) -> None:
+    def __init__(self, code: Code, locate: Locate, settings: ApiSettings, known: Known | None = None) -> None:
+        """`known` is shared by the readings of one file, which differ only where it has `#if`s and macros."""
+        self.known = {} if known is None else known
         self.code = code
         self.locate = locate
         self.settings = settings
@@ -37,7 +40,7 @@ class Declarations:
         while at < len(code.words):
             if at >= scopes[-1][0]:
                 at = scopes.pop()[0] + 1
-            elif found := self._function(at, scopes[-1][1]):
+            elif found := self._remembered(at, scopes[-1][1]):
                 yield found
                 at = found[1].stop
             else:
@@ -59,6 +62,17 @@ class Declarations:
             if self.code.word(self.code.after(at)) == "template" and self.code.words[at] not in ("::", "."):
                 return at
         return end
+
+    def _remembered(self, start: int, namespace: str) -> tuple[Overload, range] | None:
+        tokens = self.code.tokens
+        key = tokens[start].start, namespace
+        before, overload = self.known.get(key, ([], None))
+        if overload and before == tokens[start : start + len(before)]:
+            return overload, range(start, start + len(before) - 1)
+        found = self._function(start, namespace)
+        if found and found[1].stop < len(tokens):
+            self.known[key] = tokens[start : found[1].stop + 1], found[0]  # with the token that ended it
+        return found
 
     def _function(self, start: int, namespace: str) -> tuple[Overload, range] | None:
         code, at = self.code, start

@@ -62,7 +62,7 @@ def read_library(sources: Sources, target: str) -> Library:
 def read_bare_library(sources: Sources, target: str) -> str:
     layer = _bare_layer(sources, target)
     with layer.locked():
-        build = layer.build()
+        build = layer.build(flags=[_LAZILY])  # few of the bodies will be used
         _, contents = layer.made_from(build)
         layer.publish(contents)
     return "" if build.complaints else contents
@@ -100,7 +100,7 @@ def library_flags(sources: Sources, target: str) -> list[str]:
 def bare_flags(sources: Sources, target: str) -> list[str]:
     """As `library_flags`, with no standard header but the target's own. Empty if that does not compile."""
     contents = sources.get(_BARE_LIBRARY, target)
-    return _bare_layer(sources, target).ready(contents) if contents else []
+    return _bare_layer(sources, target).ready(contents, flags=[_LAZILY]) if contents else []
 
 
 def standard_flags(sources: Sources) -> list[str]:

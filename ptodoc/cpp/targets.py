@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from weakref import WeakKeyDictionary
 
 from clang import cindex
 from msgspec import Struct
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 
 from ptodoc.cpp import libclang
 from ptodoc.cpp.code import Code, without_gaps
-from ptodoc.cpp.declarations import Declarations
+from ptodoc.cpp.declarations import Declarations, Known
 from ptodoc.cpp.libclang import Token
 from ptodoc.cpp.macros import definition_at, expand
 from ptodoc.cpp.source import SourceFile, source_file
@@ -21,6 +22,7 @@ from ptodoc.model.failure import Failure
 _MACRO_LIKE = re.compile(r"[A-Z_][A-Z0-9_]+|_\w+")
 _PRIVATE = re.compile(r"\b(detail|details|internal|impl)\b")
 _ENUM = cindex.CursorKind.ENUM_DECL.value
+_KNOWN: WeakKeyDictionary[Sources, dict[str, Known]] = WeakKeyDictionary()  # by header
 
 
 class TargetView(Struct, frozen=True):
@@ -83,12 +85,13 @@ class _Header:
         self.source, self._compiled = build.header(path)
         self.macros = macros
         self._byte_lines = build.sources.read(path).splitlines()
+        self._known = _KNOWN.setdefault(build.sources, {}).setdefault(path, {})
         self._looked_up = {self.api.macro}
         self._enums: dict[str, bool] = {}
 
     def overloads(self) -> Iterator[Overload]:
         code = Code(expand(self._outline(), self._macro))
-        for overload, _ in Declarations(code, self.source.place, self.api).scan():
+        for overload, _ in Declarations(code, self.source.place, self.api, self._known).scan():
             if overload.marked if self.api.macro else not _PRIVATE.search(overload.namespace):
                 yield replace(
                     overload,

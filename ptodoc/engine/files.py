@@ -1,7 +1,8 @@
 """Which files belong to the project."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -16,7 +17,12 @@ if TYPE_CHECKING:
     from ptodoc.engine.store import Store
 
 ALL_FILES: Fact[tuple[str, ...]] = Fact("engine.files:all_files", tuple[str, ...])
+# By folder of the root, or "" for the root's own files. Patterns for one folder then walk no other.
+_IN_TOP: Fact[tuple[str, ...]] = Fact("engine.files:in_top", tuple[str, ...])
 MAX_FOLDER_DEPTH = 100
+
+_ANCHORED = re.compile(r"/([\w-]+)/")
+_configured = lru_cache(maxsize=1)(patterns.configured)
 
 
 class _Ignores(NamedTuple):
@@ -28,8 +34,16 @@ class _Ignores(NamedTuple):
 
 
 def all_files(store: "Store") -> tuple[str, ...]:
+    return _in_tops(store, [name for name, kind in store.listing("").items() if kind == "folder"])
+
+
+def _in_tops(sources: Sources, tops: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(path for top in ("", *tops) for path in sources.get(_IN_TOP, top)))
+
+
+def in_top(store: "Store", top: str = "") -> tuple[str, ...]:
     """Reads .gitignore itself, so that a tree needs neither git nor its `.git`."""
-    excluded = patterns.configured(store.settings.exclude).matches
+    excluded = _configured(store.settings.exclude).matches
 
     def walk(folder: str, ignores: list[_Ignores]) -> Iterator[str]:
         if folder.count("/") >= MAX_FOLDER_DEPTH:
@@ -42,13 +56,15 @@ def all_files(store: "Store") -> tuple[str, ...]:
         if listing.get(".gitignore") == "file":
             ignores = [_Ignores("", len(prefix), _spec(store, prefix + ".gitignore")), *ignores]
         for name, kind in listing.items():
+            if not folder and top != (name if kind == "folder" else ""):
+                continue
             path = prefix + name + ("/" if kind == "folder" else "")
             # What a link points to is either checked under its own name or not the project's.
             if name == ".git" or kind == "link" or _is_ignored(path, ignores) or excluded(path):
                 continue
             yield from walk(prefix + name, ignores) if kind == "folder" else (path,)
 
-    return tuple(sorted(walk("", _outer_ignores(store))))
+    return tuple(walk("", _outer_ignores(store)))
 
 
 def _outer_ignores(store: "Store") -> list[_Ignores]:
@@ -71,7 +87,12 @@ def top_of(root: Path) -> Path:
 
 
 def _spec(store: "Store", path: str) -> patterns.PathPatterns:
-    return patterns.ignore_file(store.text(path).split("\n"))
+    return _ignore_file(store.text(path))
+
+
+@lru_cache(maxsize=16)  # the root's is asked for with each of its folders
+def _ignore_file(text: str) -> patterns.PathPatterns:
+    return patterns.ignore_file(text.split("\n"))
 
 
 def _is_ignored(path: str, ignores: list[_Ignores]) -> bool:
@@ -81,7 +102,10 @@ def _is_ignored(path: str, ignores: list[_Ignores]) -> bool:
 
 def matching(sources: Sources, lines: str) -> tuple[str, ...]:
     matches = patterns.configured(map(_plain, lines.split("\n"))).matches
-    return tuple(path for path in sources.get(ALL_FILES) if matches(_plain(path)))
+    anchors = [_ANCHORED.match(line) for line in lines.split("\n") if not line.startswith("!")]
+    tops = {anchor[1] for anchor in anchors if anchor}
+    paths = _in_tops(sources, sorted(tops)) if all(anchors) else sources.get(ALL_FILES)
+    return tuple(path for path in paths if matches(_plain(path)))
 
 
 def _plain(path: str) -> str:

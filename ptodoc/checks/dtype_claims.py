@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from msgspec import Struct
-
 from ptodoc.checks.dtype_lists import Claim, claims_of
 from ptodoc.checks.dtype_lowered import lowered_claims
 from ptodoc.derived.op_pages import OP_PAGES
@@ -28,22 +26,23 @@ from ptodoc.model.facts import Fact, Facts
 from ptodoc.model.finding import Finding, Note, Outcome, Place, Skipped, Tally
 from ptodoc.model.page import PAGE
 
+_Ask = tuple[str, tuple[str, ...]]  # a qualified op, and the targets that a claim about it names
 
-class PageClaims(Struct, frozen=True):
-    op: str = ""  # qualified
-    claims: tuple[Claim, ...] = ()
-
-
-CLAIMS: Fact[PageClaims] = Fact("checks.dtype_claims:page_claims", PageClaims)
+# Both by page. An edit that only moves a true claim changes neither, and so spares the whole check.
+_ASKED: Fact[tuple[_Ask, ...]] = Fact("checks.dtype_claims:asked_on", tuple[_Ask, ...])
 _FINDINGS: Fact[tuple[Finding | Tally, ...]] = Fact(
     "checks.dtype_claims:judge_page", tuple[Finding | Tally, ...]
 )
 
 
-def page_claims(facts: Facts, path: str) -> PageClaims:
+def _page_claims(facts: Facts, path: str) -> tuple[str, list[Claim]]:
     ops = facts.get(SUBJECTS, path)
-    claims = tuple(claims_of(facts.get(PAGE, path), facts.settings)) if ops else ()
-    return PageClaims(ops[0].qualified, claims) if claims else PageClaims()
+    return (ops[0].qualified, list(claims_of(facts.get(PAGE, path), facts.settings))) if ops else ("", [])
+
+
+def asked_on(facts: Facts, path: str) -> tuple[_Ask, ...]:
+    op, claims = _page_claims(facts, path)
+    return tuple(sorted({(op, claim.targets) for claim in claims}))
 
 
 def dtype_claims(facts: Facts) -> Iterator[Outcome]:
@@ -56,13 +55,9 @@ def dtype_claims(facts: Facts) -> Iterator[Outcome]:
 def _op_pages(facts: Facts) -> Iterator[Outcome]:
     """Of the whole project, so that each op is probed once, and only on the targets that pages speak of."""
     paths = list(facts.get(OP_PAGES))
-    pages = {path: page for path, page in zip(paths, facts.many(CLAIMS, paths), strict=True) if page.claims}
-    wanted = {
-        (t, page.op)
-        for page in pages.values()
-        for claim in page.claims
-        for t in _targets(facts, page.op, claim.targets)
-    }
+    pages = {path: asks for path, asks in zip(paths, facts.many(_ASKED, paths), strict=True) if asks}
+    asked = sorted({ask for asks in pages.values() for ask in asks})
+    wanted = {(target, op) for op, named in asked for target in _targets(facts, op, named)}
     if wanted and (reason := facts.get(NO_COMPILER)):
         yield Skipped(DTYPE_RULE, reason)
         return
@@ -72,8 +67,7 @@ def _op_pages(facts: Facts) -> Iterator[Outcome]:
         if reason := facts.get(UNUSABLE, target):
             yield Skipped(DTYPE_RULE, reason)  # the other targets are still judged
     facts.prepare(PROBE, [f"{target}\n{op}" for target, op in sorted(wanted)])
-    for path in pages:
-        yield from facts.get(_FINDINGS, path)
+    yield from (outcome for page in facts.many(_FINDINGS, list(pages)) for outcome in page)
 
 
 def _targets(facts: Facts, op: str, named: Sequence[str]) -> list[str]:
@@ -131,16 +125,16 @@ class _Offers:
 
 
 def judge_page(facts: Facts, path: str) -> tuple[Finding | Tally, ...]:
-    page = facts.get(CLAIMS, path)
-    offers = _Offers(page.claims)
+    op, claims = _page_claims(facts, path)
+    offers = _Offers(claims)
     outcomes: list[Finding | Tally] = []
-    for claim in page.claims:
-        rows = _rows(facts, page.op, claim.targets)
+    for claim in claims:
+        rows = _rows(facts, op, claim.targets)
         if not rows:
             outcomes.append(Tally("type_claims_not_probed"))
             continue
         for judges in [{target: row} for target, row in rows.items()] if claim.targets else [rows]:
-            outcomes += _judge(facts, page.op.rpartition("::")[2], claim, offers, judges)
+            outcomes += _judge(facts, op.rpartition("::")[2], claim, offers, judges)
     return tuple(outcomes)
 
 

@@ -1,7 +1,6 @@
 """How a documented declaration differs from an overload, by meaning and not by spelling."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Literal
 
@@ -102,6 +101,8 @@ def _align(shown: Sequence[Parameter], real: Sequence[Parameter], left: list[str
         return list(zip(shown[:gap], real, strict=False))
     if [p.pack for p in shown] == [p.pack for p in real]:
         return list(zip(shown, real, strict=True))
+    from difflib import SequenceMatcher  # most pages never need it
+
     pairs: Pairs = []
     for _, a, b, c, d in SequenceMatcher(None, left, right, autojunk=False).get_opcodes():
         both = min(b - a, d - c) if a == b or c == d or shown[a].pack == real[c].pack else 0

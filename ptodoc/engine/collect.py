@@ -29,6 +29,9 @@ _Outcomes: Any = tuple[Outcome | Suppression, ...]
 # Keyed by "<checks>\n<path>", with no path for the checks of the whole project. The checks are bits of a hex
 # number, since names would make up much of the cache. A page's suppressions come along with its outcomes.
 _OUTCOMES: Fact[tuple[Outcome | Suppression, ...]] = Fact("engine.collect:run_checks", _Outcomes)
+# By several such keys, with NUL between them. After one edit, few facts have to be read to gather all.
+_GATHERED: Fact[tuple[Outcome | Suppression, ...]] = Fact("engine.collect:gather", _Outcomes)
+_SHEAF = 64
 
 
 def collect(sources: Store, selection: str) -> Report:
@@ -96,10 +99,17 @@ def _outcomes(sources: Store, selected: list[str], compiling: bool) -> list[Outc
                 sources.require(reader)
     # The project's checks go one by one: each spreads its own reading over the cores.
     lots = [sources.get(_OUTCOMES, f"{bit:x}\n") for bit in bits.values() if bit & of_project]
-    outcomes = [*chain(*lots, *sources.many(_OUTCOMES, [*against_source, *plain]))]
+    keys = [*against_source, *plain]
+    sources.prepare(_OUTCOMES, keys)
+    sheaves = ("\0".join(keys[at : at + _SHEAF]) for at in range(0, len(keys), _SHEAF))
+    outcomes = [*chain(*lots, *(sources.get(_GATHERED, sheaf) for sheaf in sheaves))]
     faulty = {outcome.place.path for outcome in outcomes if isinstance(outcome, Finding)}
     unread = (path for path in pages if path not in checks and (UNUSED in selected or path in faulty))
     return [*chain(outcomes, *sources.many(_OUTCOMES, [f"0\n{path}" for path in unread]))]
+
+
+def gather(sources: Sources, keys: str) -> tuple[Outcome | Suppression, ...]:
+    return tuple(outcome for key in keys.split("\0") for outcome in sources.get(_OUTCOMES, key))
 
 
 def _meanwhile(store: Store, keys: list[str]) -> AbstractContextManager[None]:

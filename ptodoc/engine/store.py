@@ -205,7 +205,7 @@ class Store:
         if what == "stamp":
             return ":".join(map(str, self.tree.stamp(key) or ()))
         if what == "listing":
-            return digest(msgspec.msgpack.encode(self.tree.listing(key)))
+            return digest(self.tree.packed_listing(key))
         name, _, request = key.partition("\0")
         sibling = self._sibling(name)
         trace = sibling.trace(request)

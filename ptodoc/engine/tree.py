@@ -8,7 +8,7 @@ import time
 from collections.abc import Mapping
 from functools import lru_cache
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from ptodoc.engine.names import as_text, on_disk
 from ptodoc.model.facts import PathKind
@@ -29,7 +29,7 @@ class Seen(Struct, array_like=True):
     """What earlier runs learnt, each entry valid while its stamp is."""
 
     digests: dict[str, tuple[Stamp, str]] = {}
-    listings: dict[str, tuple[Stamp, Listing]] = {}
+    listings: dict[str, tuple[Stamp, bytes]] = {}
 
 
 def digest(data: bytes) -> str:
@@ -63,6 +63,7 @@ class Tree:
         self._drafts = dict(drafts or {})
         self.digests = {path: file_digest(data) for path, data in self._drafts.items()}
         self.disturbed = bool(drafts)  # also when a file changes mid-run: facts and digests may not match
+        self._packed: dict[str, bytes] = {}
         self._listings: dict[str, Listing] = {}
         self._kinds: dict[str, PathKind] = {"": "folder", ".": "folder"}
         self._recent: dict[str, bytes] = {}
@@ -95,15 +96,21 @@ class Tree:
 
     def listing(self, folder: str) -> Listing:
         if folder not in self._listings:
+            self._listings[folder] = msgpack.decode(self.packed_listing(folder))
+        return self._listings[folder]
+
+    def packed_listing(self, folder: str) -> bytes:
+        """Most are only compared with the last run's."""
+        if folder not in self._packed:
             stamp = self.stamp(folder)
             known = self.seen.listings.get(folder)
             if known and known[0] == stamp:
-                self._listings[folder] = known[1]
+                self._packed[folder] = known[1]
             else:
-                self._listings[folder] = self._scan(folder)
+                self._packed[folder] = msgpack.encode(self._scan(folder))
                 if stamp and self._settled(stamp):
-                    self.learnt.listings[folder] = (stamp, self._listings[folder])
-        return self._listings[folder]
+                    self.learnt.listings[folder] = (stamp, self._packed[folder])
+        return self._packed[folder]
 
     def kind(self, path: str) -> PathKind:
         if path not in self._kinds:
@@ -135,7 +142,8 @@ class Tree:
         return "folder" if os.path.isdir(real) else "file" if os.path.isfile(real) else "missing"
 
     def _locate(self, path: str) -> str:
-        return path if os.path.isabs(path) else f"{self.root}/{on_disk(path)}"
+        is_absolute = not path[:2].isalpha() and os.path.isabs(path)  # the first test is the cheaper
+        return path if is_absolute else f"{self.root}/{on_disk(path)}"
 
     def stamp(self, path: str) -> Stamp | None:
         try:

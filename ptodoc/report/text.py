@@ -1,6 +1,7 @@
 """Findings as a reviewer would write them."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from click import style
 
@@ -48,21 +49,27 @@ def remarks(finding: Finding) -> list[str]:
 
 
 def describe(finding: Finding, colour: bool = False) -> str:
-    def paint(text: str, hue: str) -> str:
-        return style(text, fg=hue, bold=True) if colour else text
-
     at, hue = finding.place, _COLOURS[finding.severity]
-    margin = " " * len(str(at.line))
-    bar = paint(f"{margin} |", "blue")
-    lines = [
-        f"{paint(f'{finding.severity}[{finding.rule}]', hue)}: {printable(finding.message)}",
-        f"{margin}{paint('-->', 'blue')} {printable(at.path)}:{at.line}:{at.column}",
-    ]
+    head = _paint(f"{finding.severity}[{finding.rule}]", hue, colour)
+    arrow, bar, numbered = _margins(at.line, colour)
+    text = f"{head}: {printable(finding.message)}\n{arrow} {printable(at.path)}:{at.line}:{at.column}"
     if finding.excerpt:
         excerpt, carets = _underlined(finding)
-        pointer = paint(f"{carets} {printable(finding.label)}".rstrip(), hue)
-        lines += [bar, f"{paint(f'{at.line} |', 'blue')} {excerpt}", f"{bar} {pointer}"]
-    return "\n".join([*lines, *(f"  {remark}" for remark in remarks(finding))])
+        pointer = f"{carets} {printable(finding.label)}".rstrip() if finding.label else carets
+        text += f"\n{bar}\n{numbered} {excerpt}\n{bar} {_paint(pointer, hue, colour)}"
+    return "\n  ".join([text, *remarks(finding)])
+
+
+def _paint(text: str, hue: str, colour: bool) -> str:
+    return style(text, fg=hue, bold=True) if colour else text
+
+
+@cache
+def _margins(line: int, colour: bool) -> tuple[str, str, str]:
+    """The arrow, the bar, and the bar with the line's number."""
+    margin = " " * len(str(line))
+    arrow, bar, numbered = (_paint(text, "blue", colour) for text in ("-->", f"{margin} |", f"{line} |"))
+    return margin + arrow, bar, numbered
 
 
 def _underlined(finding: Finding) -> tuple[str, str]:

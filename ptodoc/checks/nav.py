@@ -27,7 +27,7 @@ def nav(facts: Facts) -> Iterator[Finding | Skipped]:
         listed |= {target for target, _ in found}
         if all(kind == "missing" for _, kind in found):
             yield Finding("link/nav", place, f"the nav lists {entry}, but there is no such page")
-    unlisted = ignore_file(listing.unlisted)
+    unlisted = ignore_file("\n".join(listing.unlisted))
     for page in filter(site.holds, facts.files(facts.settings.pages)):
         # The i18n plugin lists a translation wherever the nav lists its twin.
         english = english_path(facts.settings.parity, page) if site.translated else page

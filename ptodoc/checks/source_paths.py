@@ -3,8 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import lru_cache
+from collections.abc import Iterator
 
 from ptodoc.derived.link_targets import kind_of
 from ptodoc.model.cues import sentence_around
@@ -117,13 +116,8 @@ def is_built(facts: Facts, named: str) -> bool:
     """What git ignores is there after a build, or on somebody's machine."""
     if facts.kind(".gitignore") != "file":
         return False
-    ignored = _ignored(facts.get(TEXT, ".gitignore").text)
+    ignored = ignore_file(facts.get(TEXT, ".gitignore").text).matches
     return ignored(named) or ignored(f"{named}/")
-
-
-@lru_cache(maxsize=1)
-def _ignored(patterns: str) -> Callable[[str], bool]:
-    return ignore_file(patterns.split("\n")).matches
 
 
 def _namesake(facts: Facts, named: str) -> str:

@@ -47,6 +47,10 @@ _BARE_LIBRARY: Fact[str] = Fact("cpp.precompiled:read_bare_library", str)
 
 
 def read_library(sources: Sources, target: str) -> Library:
+    known = sources.settings.api.target_names
+    if target not in known:
+        remedy = did_you_mean(target, known) or f"The targets are {', '.join(known)}."
+        raise Failure(f"`examples.targets` names `{target}`, which is not in `api.targets`", remedy)
     layer = _library_layer(sources, target)
     with layer.locked():
         build = layer.build()
@@ -77,10 +81,8 @@ def _declaration_error(layer: "_Layer") -> Complaint | None:
 
 def unusable(sources: Sources, target: str) -> str:
     """Errors are expected among stand-ins. Elsewhere they mean that the set-up is wrong."""
-    if target in sources.settings.examples.stand_in_targets:
-        return ""
     broken = sources.get(LIBRARY, target).broken
-    if broken is None:
+    if broken is None or target in sources.settings.examples.stand_in_targets:
         return ""
     where = f"{broken.origin}: " if broken.origin else ""
     return (
@@ -110,10 +112,6 @@ def standard_flags(sources: Sources) -> list[str]:
 
 
 def _title(sources: Sources, target: str) -> str:
-    known = sources.settings.api.target_names
-    if target not in known:
-        remedy = did_you_mean(target, known) or f"The targets are {', '.join(known)}."
-        raise Failure(f"`examples.targets` names `{target}`, which is not in `api.targets`", remedy)
     return f"the headers for {sources.settings.api.label(target)}"
 
 

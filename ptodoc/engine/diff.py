@@ -37,7 +37,7 @@ def diff(project: Project, old: str, new: str | None) -> list[OpChange]:
 def _surface(facts: Facts) -> Surface:
     if not facts.settings.api.headers:
         return Surface({}, {})
-    support = facts.get(BACKENDS).ops
+    support = facts.get(BACKENDS).ops  # before the API, so that each target is parsed once
     return Surface({op.qualified: op for op in facts.get(API).ops}, support)
 
 

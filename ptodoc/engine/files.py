@@ -87,12 +87,7 @@ def top_of(root: Path) -> Path:
 
 
 def _spec(store: "Store", path: str) -> patterns.PathPatterns:
-    return _ignore_file(store.text(path))
-
-
-@lru_cache(maxsize=16)  # the root's is asked for with each of its folders
-def _ignore_file(text: str) -> patterns.PathPatterns:
-    return patterns.ignore_file(text.split("\n"))
+    return patterns.ignore_file(store.text(path))
 
 
 def _is_ignored(path: str, ignores: list[_Ignores]) -> bool:

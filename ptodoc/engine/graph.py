@@ -1,7 +1,7 @@
 """Derived facts, and what each was derived from.
 
 A trace is a request with the digest of its answer: "<request>\\0<digest>". Many facts rest on the same ones,
-so each is written once and known by its number. That halves what a warm run has to load and compare.
+so each is written once and known by its number.
 """
 
 from collections.abc import Iterable

@@ -131,13 +131,9 @@ class RevisionTree(Tree):
         plain = self._resolved(path)
         if plain is None:
             return "unknown"
-        return (
-            "folder"
-            if plain in self._revision.listings
-            else "file"
-            if plain in self._revision.files
-            else "missing"
-        )
+        if plain in self._revision.listings:
+            return "folder"
+        return "file" if plain in self._revision.files else "missing"
 
     def _plain(self, path: str) -> str | None:
         """The path as git lists it, or None if the disk has to answer, which is then ready to."""

@@ -142,8 +142,7 @@ class Tree:
         return "folder" if os.path.isdir(real) else "file" if os.path.isfile(real) else "missing"
 
     def _locate(self, path: str) -> str:
-        is_absolute = not path[:2].isalpha() and os.path.isabs(path)  # the first test is the cheaper
-        return path if is_absolute else f"{self.root}/{on_disk(path)}"
+        return path if os.path.isabs(path) else f"{self.root}/{on_disk(path)}"
 
     def stamp(self, path: str) -> Stamp | None:
         try:

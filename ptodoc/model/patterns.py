@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from ptodoc.model.failure import Failure
@@ -43,6 +44,7 @@ def configured(patterns: Iterable[str]) -> PathPatterns:
     return PathPatterns(patterns, lenient=False)
 
 
-def ignore_file(lines: Iterable[str]) -> PathPatterns:
+@lru_cache(maxsize=16)  # the root's is asked for with each of its folders, and with each missing path
+def ignore_file(text: str) -> PathPatterns:
     """As git reads such a file: a malformed line matches nothing."""
-    return PathPatterns(lines, lenient=True)
+    return PathPatterns(text.split("\n"), lenient=True)

@@ -44,7 +44,7 @@ def _defers(facts: Facts, path: str, op: Op) -> bool:
     page = facts.get(PAGE, path)
     if any(isinstance(block, Fence) or op.place.path in block.body.text for block in page.blocks):
         return False
-    links = (link for _, passage in page.prose() for link in links_in(facts, path, passage))
+    links = (link for _, passage in page.prose for link in links_in(facts, path, passage))
     others = {link.target for link in links if link.to_page} - {path, twin_of(facts, path)}
     return any(op in facts.get(SUBJECTS, other) for other in sorted(others))
 

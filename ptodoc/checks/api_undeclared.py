@@ -154,7 +154,7 @@ def _is_excused(facts: Facts, page: Page, name: str) -> bool:
             if loose(name) in map(loose, planned):
                 return True
     api = facts.settings.api
-    for _, passage in page.prose():
+    for _, passage in page.prose:
         for span in passage.of("code"):
             if re.match(rf"{name}\b", span.value):
                 sentence = sentence_around(passage, span.start)

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from functools import cache
 
 from ptodoc.checks.source_paths import is_there
 from ptodoc.derived.link_targets import is_local
 from ptodoc.model.cues import sentence_around
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place
-from ptodoc.model.page import PAGE, Block, Fence, Heading, Passage, Table, prose_of
+from ptodoc.model.page import PAGE, Block, Fence, Passage, Section, Table, prose_of
 from ptodoc.model.settings.claims import ClaimSettings
 from ptodoc.model.settings.section import says
 
@@ -27,20 +27,13 @@ _FILE = re.compile(
 )
 
 
-class _Section(NamedTuple):
-    above: tuple[Heading, ...]
-    blocks: list[Block]  # its heading and what follows, up to the next heading of any level
-
-
 def unsourced_figures(facts: Facts, path: str) -> Iterator[Finding]:
     claims = facts.settings.claims
-    sections: dict[int, _Section] = {}
-    for above, block in facts.get(PAGE, path).outline():
-        sections.setdefault(above[-1].line if above else 0, _Section(above, [])).blocks.append(block)
+    sections = {each.above[-1].line if each.above else 0: each for each in facts.get(PAGE, path).sections}
     measured: set[float] = set()
     unsourced = []
     for section in sections.values():
-        figures = [(block, figure) for block in section.blocks for figure in _figures(claims, block)]
+        figures = list(_figures(claims, section.blocks))
         if not figures:
             continue
         # A source that is named under an enclosing heading covers this section too.
@@ -68,33 +61,40 @@ def _words(block: Block) -> Iterable[Passage]:
     return (block.body,) if is_listing else prose_of(block)
 
 
-def _figures(claims: ClaimSettings, block: Block) -> Iterator[Passage]:
-    if isinstance(block, Table):
-        heads = [bool(says(claims.measures, cell.text)) for cell in block.header]
-        for row in block.rows:
-            is_measure = bool(says(claims.measures, row[0].text))
-            for column, cell in enumerate(row):
-                if (heads[column] or (column and is_measure)) and (
-                    _NUMERIC_CELL.match(cell.text) or _TIME.search(cell.text)
-                ):
-                    yield cell
-    for passage in _words(block):
-        if not _DIGIT.search(passage.text):
+def _figures(claims: ClaimSettings, blocks: list[Block]) -> Iterator[tuple[Block, Passage]]:
+    for block in blocks:
+        if isinstance(block, Table):
+            yield from ((block, cell) for cell in _measured_cells(claims, block))
+        elif not _DIGIT.search(block.body.text):
             continue
-        found = says(_with_number(claims.units), passage.text)
-        if not found and (time := _TIME.search(passage.text)):
-            found = time if says(claims.measures, sentence_around(passage, time.start())) else None
-        if found:
-            yield passage.part(*found.span())
+        for passage in _words(block):
+            if _DIGIT.search(passage.text) and (found := _figure_in(claims, passage)):
+                yield block, passage.part(*found.span())
 
 
+def _measured_cells(claims: ClaimSettings, table: Table) -> Iterator[Passage]:
+    heads = [says(claims.measures, cell.text) for cell in table.header]
+    for row in table.rows:
+        numeric = [
+            at for at, cell in enumerate(row) if _NUMERIC_CELL.match(cell.text) or _TIME.search(cell.text)
+        ]
+        is_measure = numeric and says(claims.measures, row[0].text)
+        yield from (row[at] for at in numeric if heads[at] or (at and is_measure))
+
+
+def _figure_in(claims: ClaimSettings, passage: Passage) -> re.Match[str] | None:
+    found = says(_with_number(claims.units), passage.text)
+    if not found and (time := _TIME.search(passage.text)):
+        return time if says(claims.measures, sentence_around(passage, time.start())) else None
+    return found
+
+
+@cache
 def _with_number(units: tuple[str, ...]) -> tuple[str, ...]:
     return (rf"{_NUMBER}[\s*`-]*(?:{'|'.join(units)})",) if units else ()
 
 
-def _judge(
-    facts: Facts, path: str, figure: Place, section: _Section, wider: list[_Section]
-) -> Finding | None:
+def _judge(facts: Facts, path: str, figure: Place, section: Section, wider: list[Section]) -> Finding | None:
     claims = facts.settings.claims
     blocks = [block for each in (section, *wider) for block in each.blocks]
     has_source = any(_names_source(claims, passage) for block in blocks for passage in _words(block))

@@ -18,7 +18,7 @@ _BY_LOWER_CASE: Fact[dict[str, str]] = Fact("checks.links:by_lower_case", dict[s
 
 
 def _links(facts: Facts, path: str) -> list[Link]:
-    passages = (passage for _, passage in facts.get(PAGE, path).prose() if passage.spans)
+    passages = (passage for _, passage in facts.get(PAGE, path).prose if passage.spans)
     return [link for passage in passages for link in links_in(facts, path, passage) if not link.is_reference]
 
 

@@ -67,6 +67,6 @@ def _unnamed(facts: Facts, modules: Modules) -> Iterator[Finding]:
 
 def code_words(facts: Facts, path: str) -> tuple[str, ...]:
     page = facts.get(PAGE, path)
-    code = [span.value for _, passage in page.prose() for span in passage.of("code")]
+    code = [span.value for _, passage in page.prose for span in passage.of("code")]
     code += [block.body.text for block in page.blocks if isinstance(block, Fence)]
     return tuple(sorted(set(re.findall(r"\w+", " ".join(code), re.ASCII))))

@@ -55,7 +55,7 @@ def vocabulary(facts: Facts) -> Vocabulary:
 def unknown_op(facts: Facts, path: str) -> Iterator[Finding]:
     page, known = facts.get(PAGE, path), facts.get(_VOCABULARY)
     spaces = known.dsl | known.ops
-    for _, passage in page.prose():
+    for _, passage in page.prose:
         spans = passage.of("code") if "." in passage.text else []
         for index, span in enumerate(spans):
             if "." not in span.value:

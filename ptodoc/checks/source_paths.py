@@ -63,7 +63,7 @@ def is_there(facts: Facts, page: str, named: str) -> bool:
 def source_paths(facts: Facts, path: str) -> Iterator[Finding]:
     settings = facts.settings.links
     lead = ""  # the words that introduce a list or a table
-    for block, passage in facts.get(PAGE, path).prose():
+    for block, passage in facts.get(PAGE, path).prose:
         for named, start in _paths_in(passage) if "/" in passage.text else ():
             if _top_of(path, named) not in facts.get(_TOP_FOLDERS) or says(settings.placeholders, named):
                 continue

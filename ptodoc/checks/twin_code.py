@@ -47,7 +47,7 @@ class Code:
 
     @cached_property
     def tokens(self) -> list[str]:
-        return [token for token in self._lexer.findall(self.text) if token]
+        return list(filter(None, self._lexer.findall(self.text)))
 
     @cached_property
     def coined(self) -> list[str]:

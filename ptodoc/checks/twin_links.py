@@ -48,7 +48,7 @@ class TwinLinks:
 
     def _addresses(self, page: Page) -> str:
         """As written, but for the language. Most twins have the same, and then none need be resolved."""
-        spans = (span for _, passage in page.prose() for span in passage.spans if span.kind == "link")
+        spans = (span for _, passage in page.prose for span in passage.spans if span.kind == "link")
         return in_english(self._facts.settings.parity, "\n".join(s.value.partition("#")[0] for s in spans))
 
     def _lone(self, side: int, blocks: list[Block]) -> list[Link]:

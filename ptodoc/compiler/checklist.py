@@ -136,7 +136,7 @@ def _pages(facts: Facts, chain: Chain) -> Link:
 def names_on_page(facts: Facts, path: str) -> dict[str, int]:
     """Where each dotted name first stands in a code span."""
     lines: dict[str, int] = {}
-    for _, passage in facts.get(PAGE, path).prose():
+    for _, passage in facts.get(PAGE, path).prose:
         for span in passage.of("code"):
             for name in re.findall(OP_NAME, span.value):
                 lines.setdefault(name, passage.position(span.start)[0])

@@ -77,7 +77,7 @@ class _Reader:
         ]
         inline = [
             (passage, span, setting)
-            for block, passage in self.page.prose()
+            for block, passage in self.page.prose
             for span in (passage.of("code") if "(" in passage.text else ())
             if self.mentions_op(span.value)
             and (setting := self.setting(passage, span, isinstance(block, Table)))

@@ -35,7 +35,7 @@ def missing_op_pages(facts: Facts) -> Iterator[tuple[str, Op]]:
 
 
 def dangling(facts: Facts, path: str) -> tuple[str, ...]:
-    links = (link for _, passage in facts.get(PAGE, path).prose() for link in links_in(facts, path, passage))
+    links = (link for _, passage in facts.get(PAGE, path).prose for link in links_in(facts, path, passage))
     return tuple(link.target for link in links if link.kind == "missing")
 
 

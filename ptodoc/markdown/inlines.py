@@ -12,21 +12,22 @@ from ptodoc.markdown.dialect import parser
 from ptodoc.model.page import Span
 
 # An escape, a code span, or backticks that open none. Each length of run may cost one search to the end.
-LITERAL = r"\\[^(]|(?P<ticks>`{1,16})(?!`)(?P<code>.+?)(?<!`)(?P=ticks)(?!`)|`+"
+# Here and wherever this is used, every alternative starts with a plain character: `re` then skips to one.
+LITERAL = r"\\[^(]|`(?P<ticks>`{0,15})(?P<code>[^`]++(?:`++[^`]++)*?)`(?P=ticks)(?!`)|``*"
 
 _OPENER = re.compile(
     LITERAL
     + r"""|<!--(?P<comment>(?:(?!<!--).)*?)-->
-    |(?P<math>\$\$[^$]+\$\$|\$(?![\s$])[^$`\n]+(?<!\s)\$(?!\d)|\\\((?:(?!\\\().)+?\\\))
+    |\$(?P<dollars>\$[^$]+\$\$|(?![\s$])[^$`\n]+(?<!\s)\$(?!\d))
+    |\\\((?P<formula>(?:(?!\\\().)+?)\\\)
     |<(?P<autolink>[a-z][a-z0-9+.-]+://[^\s<>]*)>
     |<(?P<tag>[a-zA-Z][a-zA-Z0-9]*)\s[^<>]*>
     |\{:?[ ]*(?:\.[\w-]+[ ]+)*\#(?P<id>[^\s{}]+)[^{}\n]*\}
-    |(?P<bracket>!?\[)""",
+    |\[(?P<link>)|!\[(?P<image>)""",
     re.DOTALL | re.VERBOSE,
 )
-_BRACKET = re.compile(LITERAL + r"|[\[\]]", re.DOTALL)
+_BRACKET = re.compile(LITERAL + r"|\[|\]", re.DOTALL)
 _MAX_BRACKETS = 20  # inside each other
-_ANY_OPENER = re.compile(r"[`<$\\{\[]")
 _ATTRIBUTE = re.compile(r"""\s(href|src|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE)
 
 
@@ -36,33 +37,36 @@ def plain_spaces(code: str) -> str:
 
 
 def spans_of(text: str, env: EnvType) -> tuple[Span, ...]:
-    return tuple(_scan(text, 0, len(text), env)) if _ANY_OPENER.search(text) else ()
+    first = _OPENER.search(text)
+    return tuple(_scan(text, first, len(text), env)) if first else ()
 
 
-def _scan(text: str, at: int, end: int, env: EnvType) -> Iterator[Span]:
-    labels = _labels(text, at, end, env) if text.find("]", at, end) >= 0 else {}
-    while found := _OPENER.search(text, at, end):
+def _scan(text: str, found: re.Match[str] | None, end: int, env: EnvType) -> Iterator[Span]:
+    labels = _labels(text, found.start(), end, env) if found and text.find("]", found.end(), end) >= 0 else {}
+    while found:
         at = found.end()
         match found.lastgroup:
             case "code":
-                code = found["code"].strip()
-                start = found.start("code") + found["code"].find(code)
-                yield Span("code", start, start + len(code), plain_spaces(code))
+                padded = found["code"]
+                code = padded.strip()
+                start = found.start("code") + padded.find(code)
+                yield Span("code", start, start + len(code), code if code.isascii() else plain_spaces(code))
             case "comment":
                 yield Span("comment", found.start(), at, found["comment"])
-            case "math":
-                yield Span("math", found.start(), at, found["math"].strip("$"))
+            case "dollars" | "formula":
+                yield Span("math", found.start(), at, found[0].strip("$"))
             case "autolink":
                 yield Span("link", found.start(), at, found["autolink"])
             case "id":
                 yield Span("id", found.start(), at, found["id"])
             case "tag":
                 yield from _attributes(found)
-            case "bracket":
+            case "link" | "image":
                 if at in labels and (span := _link(text, found.start(), end, env)):
                     yield span
-                    yield from _scan(text, at, labels[at], env)
+                    yield from _scan(text, _OPENER.search(text, at, labels[at]), labels[at], env)
                     at = span.end
+        found = _OPENER.search(text, at, end)
 
 
 def _attributes(tag: re.Match[str]) -> Iterator[Span]:

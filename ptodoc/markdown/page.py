@@ -9,6 +9,7 @@ from markdown_it.utils import EnvType
 
 from ptodoc.markdown.dialect import MAX_NESTING, parser
 from ptodoc.markdown.inlines import LITERAL, plain_spaces, spans_of
+from ptodoc.markdown.state import LeanState
 from ptodoc.model.facts import Sources
 from ptodoc.model.failure import Failure
 from ptodoc.model.page import Block, Fence, Heading, Page, Paragraph, Passage, Span, Table, Verbatim
@@ -23,14 +24,17 @@ def read_page(sources: Sources, path: str) -> Page:
 
 def parse_page(path: str, text: str) -> Page:
     env: EnvType = {}
+    text = text.replace("\0", "\ufffd")
     # A second byte-order mark is a finding of its own, and must not hide the title as well.
-    tokens = parser().parse(text.lstrip("\ufeff"), env)
-    if deep := next((token.map for token in tokens if token.level >= MAX_NESTING - 1 and token.map), None):
+    state = LeanState(text.lstrip("\ufeff"), parser(), env, [])
+    state.md.block.tokenize(state, 0, state.lineMax)
+    tokens = state.tokens
+    if deep := [token.map for token in tokens if token.level >= MAX_NESTING - 1 and token.map]:
         raise Failure(
-            f"{path}:{deep[0] + 1}: blocks nest too deeply to read",
+            f"{path}:{deep[0][0] + 1}: blocks nest too deeply to read",
             "Flatten them, or add the page to `exclude`.",
         )
-    return Page(path, tuple(_Reader(text.replace("\0", "\ufffd").split("\n"), env).blocks(tokens)))
+    return Page(path, tuple(_Reader(text.split("\n"), env).blocks(tokens)))
 
 
 class _Reader:
@@ -41,9 +45,10 @@ class _Reader:
     def blocks(self, tokens: list[Token]) -> Iterator[Block]:
         depth = 0
         for index, token in enumerate(tokens):
-            if token.type.startswith("list_item"):
-                depth += token.nesting
-            elif token.map and not token.nesting:
+            if token.nesting:
+                if token.tag == "li":
+                    depth += token.nesting
+            elif token.map:
                 opener = tokens[index - 1] if token.type == "inline" else token
                 first, last = opener.map or token.map
                 is_item = index > 1 and tokens[index - 2].type == "list_item_open"
@@ -85,6 +90,8 @@ class _Reader:
         return self.passage(text, line, spans_of(text, self.env))
 
     def passage(self, text: str, line: int, spans: tuple[Span, ...] = ()) -> Passage:
+        if "\n" not in text:
+            return Passage(text, line, (self.column(text, line),), spans)
         rows = text.split("\n")
         if rows == self.lines[line - 1 : line - 1 + len(rows)]:
             return Passage(text, line, (1,) * len(rows), spans)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import chain
 from typing import Literal
 
@@ -90,7 +91,12 @@ class Verbatim(_Block, frozen=True):
 Block = Heading | Paragraph | Fence | Table | Verbatim
 
 
-class Page(Struct, frozen=True, array_like=True):
+class Section(Struct, frozen=True):
+    above: tuple[Heading, ...]  # outermost first, down to its own
+    blocks: list[Block]  # its heading and what follows, up to the next heading of any level
+
+
+class Page(Struct, frozen=True, array_like=True, dict=True):
     path: str
     blocks: tuple[Block, ...]
 
@@ -98,26 +104,38 @@ class Page(Struct, frozen=True, array_like=True):
     def title(self) -> str:
         return next((block.body.text for block in self.blocks if isinstance(block, Heading)), "")
 
-    def outline(self) -> Iterator[tuple[tuple[Heading, ...], Block]]:
-        """Each block with the headings that it stands under, outermost first. A heading is under itself."""
+    @cached_property
+    def sections(self) -> list[Section]:
+        """What stands before the first heading is a section too, if there is any."""
+        sections: list[Section] = []
         above: tuple[Heading, ...] = ()
         for block in self.blocks:
             if isinstance(block, Heading):
-                above = (*(heading for heading in above if heading.level < block.level), block)
-            yield above, block
+                while above and above[-1].level >= block.level:
+                    above = above[:-1]
+                above += (block,)
+            elif sections:
+                sections[-1].blocks.append(block)
+                continue
+            sections.append(Section(above, [block]))
+        return sections
 
-    def prose(self) -> Iterator[tuple[Block, Passage]]:
+    def outline(self) -> list[tuple[tuple[Heading, ...], Block]]:
+        """Each block with the headings that it stands under."""
+        return [(section.above, block) for section in self.sections for block in section.blocks]
+
+    @cached_property
+    def prose(self) -> list[tuple[Block, Passage]]:
         """Every heading, paragraph and table cell."""
-        for block in self.blocks:
-            for passage in prose_of(block):
-                yield block, passage
+        return [(block, passage) for block in self.blocks for passage in prose_of(block)]
 
     def comments(self) -> Iterator[tuple[Block, Place, str]]:
         """Every HTML comment, on its own or inside a block, with its trimmed content."""
         for block in self.blocks:
-            for passage in (block.body,) if isinstance(block, Verbatim) else prose_of(block):
-                for span in passage.of("comment"):
-                    yield block, passage.place(self.path, span.start, span.end), span.value.strip()
+            if isinstance(block, Table) or "<!--" in block.body.text:
+                for passage in (block.body,) if isinstance(block, Verbatim) else prose_of(block):
+                    for span in passage.of("comment") if passage.spans else ():
+                        yield block, passage.place(self.path, span.start, span.end), span.value.strip()
 
 
 def prose_of(block: Block) -> tuple[Passage, ...]:

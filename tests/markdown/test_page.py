@@ -1,8 +1,11 @@
 import random
+from operator import attrgetter
 
 import pytest
 
+from ptodoc.markdown.dialect import parser
 from ptodoc.markdown.page import parse_page
+from ptodoc.markdown.state import LeanState
 from ptodoc.model.failure import Failure
 from ptodoc.model.page import PAGE, Paragraph, prose_of
 
@@ -16,7 +19,7 @@ def outline(text):
 
 
 def spans(text):
-    passages = (passage for _, passage in parse_page("a.md", text).prose())
+    passages = (passage for _, passage in parse_page("a.md", text).prose)
     return [(s.kind, *p.position(s.start), s.value) for p in passages for s in p.spans]
 
 
@@ -86,6 +89,17 @@ def test_marks_and_line_ends_change_nothing(project):
     assert project.get(PAGE, "a.md") == parse_page("a.md", text)
 
 
+def test_a_section_knows_the_headings_that_it_stands_under():
+    page = parse_page("a.md", "lead\n\n## A\n\n#### B\n\nb\n\n### C\n\n# D\n")
+    assert [([h.body.text for h in s.above], len(s.blocks)) for s in page.sections] == [
+        ([], 1),
+        (["A"], 1),
+        (["A", "B"], 2),
+        (["A", "C"], 1),
+        (["D"], 1),
+    ]
+
+
 def test_nesting_too_deep_to_read_is_a_failure():
     with pytest.raises(Failure):
         parse_page("a.md", ">" * 200 + " a")
@@ -111,15 +125,28 @@ PIECES = [
 PIECES += ['!!! note "n"', '!!! t "t"', '=== "a"', "---", "[r]: t", "[r]", "#", " ", "\u3000", "\\"]
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_every_character_is_where_its_passage_says(seed):
+def random_pages(seed):
     chance = random.Random(seed)
     for _ in range(150):
-        lines = [
+        yield [
             "".join(chance.choices(PREFIXES, k=2))
             + " ".join(chance.choices(PIECES, k=chance.choice([1, 1, 2])))
             for _ in range(chance.randrange(1, 9))
         ]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_lean_state_gives_the_tokens_that_markdown_it_would(seed):
+    read = attrgetter("type", "tag", "nesting", "level", "map", "content", "markup", "info")
+    for text in map("\n".join, random_pages(seed)):
+        state = LeanState(text, parser(), {}, [])
+        parser().block.tokenize(state, 0, state.lineMax)
+        assert list(map(read, state.tokens)) == list(map(read, parser().parse(text))), text
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_every_character_is_where_its_passage_says(seed):
+    for lines in random_pages(seed):
         blocks = parse_page("a.md", "\n".join(lines)).blocks
         assert [block.line for block in blocks] == sorted(block.line for block in blocks), lines
         for block in blocks:

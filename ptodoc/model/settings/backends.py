@@ -20,7 +20,11 @@ class BackendSettings(Section, frozen=True):
     implemented_cues: tuple[Regex, ...] = ()
 
     def may_claim(self, text: str) -> bool:
-        return any(map(text.lower().__contains__, self.cue_words))
+        text = text.lower()
+        for word in self.cue_words:  # noqa: SIM110 (it is asked of every paragraph, and a generator costs more)
+            if word in text:
+                return True
+        return False
 
     def is_implementation(self, name: str) -> bool:
         return name.endswith(self.suffixes)

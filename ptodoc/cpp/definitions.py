@@ -77,7 +77,7 @@ class Definitions:
         return self._macros[name]
 
     def _collect(self, parent: Any, namespace: str) -> None:
-        for cursor in parent.get_children():
+        for cursor in libclang.children(parent):
             kind = cursor._kind_id
             if kind == _MACRO:
                 self._macro_cursors[cursor.spelling] = cursor

@@ -1,6 +1,7 @@
 """Implementation functions, read from a few lines of a file without parsing the rest."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -54,9 +55,10 @@ def functions_in(settings: Settings, origin: Place, text: str, tokens: Sequence[
     """The implementation functions in the tokens of a text that starts at `origin`."""
     code = Code(tokens)
     wanted = settings.backends.is_implementation
+    starts = line_starts(text)
 
     def locate(start: int, end: int) -> Place:
-        return Place(origin.path, origin.line + text.count("\n", 0, start))
+        return Place(origin.path, origin.line + bisect_right(starts, start) - 1)
 
     for overload, declaration in Declarations(code, locate, settings.api).scan():
         at = declaration.stop

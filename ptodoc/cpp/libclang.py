@@ -22,6 +22,7 @@ PUNCTUATION, KEYWORD, IDENTIFIER, LITERAL, COMMENT = range(5)
 RECORD_MACROS = 0x01
 SKIP_BODIES = 0x40
 KEEP_GOING = 0x200  # past a missing include
+_NEXT_SIBLING = 1
 
 # The parser sees one unfinished raw string and so does nothing, while the lexer can start behind this.
 _INERT = b'R"ptodoc~lex~only('
@@ -148,6 +149,19 @@ def included_files(unit: Unit) -> list[Any]:
 
     cindex.conf.lib.clang_getInclusions(unit, cindex.callbacks["translation_unit_includes"](visit), None)
     return files
+
+
+def children(parent: Any) -> list[Any]:
+    """`Cursor.get_children` crosses into libclang twice more for each, to assert that it is not null."""
+    found: list[Any] = []
+
+    def visit(child: Any, parent: Any, unit: Unit) -> int:
+        child._tu = unit
+        found.append(child)
+        return _NEXT_SIBLING
+
+    cindex.conf.lib.clang_visitChildren(parent, cindex.callbacks["cursor_visit"](visit), parent._tu)
+    return found
 
 
 def library_patterns(sources: Sources) -> list[str]:

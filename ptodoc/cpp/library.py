@@ -9,7 +9,7 @@ from ptodoc.model.snippet import APPLIED_IN
 
 _MENTIONS: Fact[tuple[str, ...]] = Fact("cpp.library:mentions_in", tuple[str, ...])
 _WHERE: Fact[dict[str, list[str]]] = Fact("cpp.library:where_mentioned", dict[str, list[str]])
-_MENTION = re.compile(r"([A-Z](?<!\w.)\w+) ?[(<]")
+_MENTION = re.compile(r"[(<] ?(\w{2,}+)(?<=[A-Z])")  # backwards: a search can skip from bracket to bracket
 
 
 def has_name(sources: Sources, name: str) -> bool:
@@ -29,7 +29,7 @@ def where_mentioned(sources: Sources) -> dict[str, list[str]]:
 
 
 def mentions_in(sources: Sources, path: str) -> tuple[str, ...]:
-    return tuple(sorted(set(_MENTION.findall(sources.text(path)))))
+    return tuple(sorted(name[::-1] for name in set(_MENTION.findall(sources.text(path)[::-1]))))
 
 
 def applied_in(sources: Sources, path: str) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from functools import cache
 
 from clang import cindex
 
-from ptodoc.cpp.libclang import COMMENT, IDENTIFIER, PUNCTUATION, Token, Unit, tokenize
+from ptodoc.cpp.libclang import COMMENT, IDENTIFIER, PUNCTUATION, Token, Unit, tokenize_each
 from ptodoc.model.api import Macro, Tokens
 
 Lookup = Callable[[Token], Macro | None]
@@ -75,18 +75,17 @@ def _substitute(macro: Macro, arguments: list[list[Token]], start: int) -> list[
     for extra in arguments[len(names) :] if "__VA_ARGS__" in given else ():
         given["__VA_ARGS__"] = [*given["__VA_ARGS__"], Token(",", PUNCTUATION, start), *extra]
     result: list[Token] = []
-    for index, word in enumerate(macro.body):
-        new = given.get(word, []) if word in names else [] if word == "##" else [_token(word, start)]
+    for index, (word, kind) in enumerate(zip(macro.body, _kinds(macro.body), strict=True)):
+        new = given.get(word, []) if word in names else [] if word == "##" else [Token(word, kind, start)]
         if index and macro.body[index - 1] == "##" and result and new:
-            new = [_token(result.pop().text + new[0].text, start), *new[1:]]
+            pasted = result.pop().text + new[0].text
+            new = [Token(pasted, _kinds((pasted,))[0], start), *new[1:]]
         result += new
     return result
 
 
-def _token(word: str, start: int) -> Token:
-    return Token(word, _kind(word), start)
-
-
 @cache
-def _kind(word: str) -> int:
-    return tokenize(word)[0].kind if re.match(r"\w", word) else PUNCTUATION
+def _kinds(words: Tokens) -> list[int]:
+    names = [word for word in words if re.match(r"\w", word)]
+    lexed = dict(zip(names, tokenize_each(names), strict=True))
+    return [lexed[word][0].kind if word in lexed else PUNCTUATION for word in words]

@@ -47,6 +47,7 @@ class Store:
         self.settings = settings
         self.jobs = jobs
         self.progress: Progress = lambda done, total: None
+        self.cores_are_taken: Callable[[], bool] = lambda: False
         self.tree = tree
         self._sibling = sibling
         self._scratch = scratch
@@ -94,7 +95,7 @@ class Store:
         # Starting alone loads the parsers and shared facts once, and shows whether workers would pay.
         for done, request in enumerate(pending):
             left = len(pending) - done
-            if self.jobs > 1 and left > 1 and took * left > _WORTH_FORKING:
+            if self.jobs > 1 and left > 1 and took * left > _WORTH_FORKING and not self.cores_are_taken():
                 from ptodoc.engine.workers import working_on
 
                 with working_on(self, [later for later in pending[done:] if not self._is_current(later)]):

@@ -6,7 +6,7 @@ import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from typing import BinaryIO
 
 import msgspec
@@ -38,12 +38,14 @@ def working_on(store: Store, requests: Sequence[str], niceness: int = 0) -> Iter
     if len(requests) < 2 or "fork" not in multiprocessing.get_all_start_methods():
         yield
         return
-    size = -(-len(requests) // _MOST_SHARES)
-    shares = [requests[start : start + size] for start in range(0, len(requests), size)]
+    shares = list(_shares(requests, store.jobs))
     with contextlib.ExitStack() as stack:
         tickets = stack.enter_context(_tickets(len(shares)))
         workers = min(store.jobs, len(shares)) - 1
         answers = [stack.enter_context(_worker(store, shares, tickets, niceness)) for _ in range(workers)]
+        # Until the queue is empty, further workers of this store would only derive the same facts twice.
+        before, store.cores_are_taken = store.cores_are_taken, lambda: not wait(answers, 0)
+        stack.callback(setattr, store, "cores_are_taken", before)
         yield
         _work(store, shares, tickets)
         for answer in answers:
@@ -52,6 +54,15 @@ def working_on(store: Store, requests: Sequence[str], niceness: int = 0) -> Iter
             except (EOFError, OSError) as error:
                 raise Failure("a worker process died", "Run again with --jobs 1 to see the cause.") from error
         store.progress(len(requests), len(requests))
+
+
+def _shares(requests: Sequence[str], jobs: int) -> Iterator[Sequence[str]]:
+    """Large at first, since neighbours need the same facts, and small at last, so that all end together."""
+    start, least = 0, -(-len(requests) // _MOST_SHARES)
+    while start < len(requests):
+        size = max(least, (len(requests) - start) // (16 * jobs))
+        yield requests[start : start + size]
+        start += size
 
 
 def _tickets(count: int) -> BinaryIO:
@@ -68,7 +79,7 @@ def _work(store: Store, shares: Sequence[Sequence[str]], tickets: BinaryIO) -> N
         while ticket := tickets.read(1):
             for request in shares[ticket[0]]:
                 store.trace(request)
-            store.progress(ticket[0] * len(shares[0]), total)
+            store.progress(sum(map(len, shares[: ticket[0]])), total)
     except Exception:
         tickets.read()  # it comes up again when the facts are asked for in order, as with one process
     finally:

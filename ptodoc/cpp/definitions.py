@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
-from itertools import dropwhile
+from functools import cached_property
 from typing import Any
 
 from clang import cindex
@@ -20,8 +19,8 @@ from ptodoc.cpp.functions import (
     lex,
     likely_extent,
 )
-from ptodoc.cpp.libclang import COMMENT, Token, tokenize
-from ptodoc.cpp.macros import defined_as, expand
+from ptodoc.cpp.libclang import Token
+from ptodoc.cpp.macros import defined_by, expand
 from ptodoc.cpp.targets import Build
 from ptodoc.model.api import Macro, Overload, qualify
 from ptodoc.model.finding import Place, line_starts
@@ -66,14 +65,9 @@ class Definitions:
     def _macro_named(self, name: str) -> Macro | None:
         """Assertions stay as they are written, to be known by their names."""
         if name not in self._macros:
-            self._macros[name] = None
-            extent = self._macro_cursors[name].extent
-            if extent.start.file and not ASSERTION.search(name):
-                text = self.sources.text(libclang.project_path(self.sources, extent.start.file.name))
-                starts = line_starts(text)
-                self._macros[name] = _macro(
-                    name, text[starts[extent.start.line - 1] : starts[extent.end.line]]
-                )
+            cursor = self._macro_cursors[name]
+            is_read = cursor.extent.start.file and not ASSERTION.search(name)
+            self._macros[name] = defined_by(cursor) if is_read else None
         return self._macros[name]
 
     def _collect(self, parent: Any, namespace: str) -> None:
@@ -120,10 +114,3 @@ class Definitions:
             functions = functions_in(self.sources.settings, Place(path, line), text, tokens)
             self._read_already[path, line, text] = list(functions)
         return self._read_already[path, line, text]
-
-
-@lru_cache(maxsize=1024)
-def _macro(name: str, lines: str) -> Macro:
-    tokens = [token for token in tokenize(lines.replace("\\\n", " ")) if token.kind != COMMENT]
-    head, *rest = dropwhile(lambda token: token.text != name, tokens)
-    return defined_as(tuple(token.text for token in rest), bool(rest) and rest[0].start == head.end)

@@ -26,7 +26,7 @@ _NEXT_SIBLING = 1
 
 # The parser sees one unfinished raw string and so does nothing, while the lexer can start behind this.
 _INERT = b'R"ptodoc~lex~only('
-_CONTINUATION = re.compile(rb"[\x80-\xbf]+")
+_CONTINUATION = re.compile(rb"[\x80-\xbf][\x80-\xbf]*")  # with `+`, the search would not skip
 _LEX_FLAGS = ["-xc++", "-std=c++20", "-nostdinc", "-undef", "-fno-builtin", "-w", "--target=wasm32"]
 
 # A target's backend is read right after its declarations, from the same parse.
@@ -162,6 +162,14 @@ def children(parent: Any) -> list[Any]:
 
     cindex.conf.lib.clang_visitChildren(parent, cindex.callbacks["cursor_visit"](visit), parent._tu)
     return found
+
+
+def spelling(token: Any) -> str:
+    """The bindings decode strictly, and a header may be in a legacy encoding."""
+    try:
+        return str(token.spelling)
+    except UnicodeDecodeError as error:
+        return error.object.decode(errors="replace")
 
 
 def library_patterns(sources: Sources) -> list[str]:

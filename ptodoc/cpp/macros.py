@@ -6,10 +6,12 @@ from functools import cache
 
 from clang import cindex
 
-from ptodoc.cpp.libclang import COMMENT, IDENTIFIER, PUNCTUATION, Token, Unit, tokenize_each
+from ptodoc.cpp.libclang import COMMENT, IDENTIFIER, PUNCTUATION, Token, Unit, spelling, tokenize_each
 from ptodoc.model.api import Macro, Tokens
 
 Lookup = Callable[[Token], Macro | None]
+
+_SPLICE = re.compile(r"\\[ \t]*\r?\n")  # a continued line, which clang leaves in a token
 
 
 def definition_at(unit: Unit, location: cindex.SourceLocation) -> Iterator[tuple[str, Macro]]:
@@ -23,16 +25,23 @@ def definition_at(unit: Unit, location: cindex.SourceLocation) -> Iterator[tuple
         if definition is None or definition.spelling in seen:
             continue
         seen.add(definition.spelling)
-        name, *rest = (token for token in definition.get_tokens() if token.kind.value != COMMENT)
-        words = [token.spelling.removeprefix("\\\n").removeprefix("\\\r\n") for token in rest]
-        waiting += [token.location for token in rest if token.kind.value == IDENTIFIER]
-        adjacent = bool(rest) and rest[0].extent.start.offset == name.extent.end.offset
-        yield name.spelling, defined_as(tuple(words), adjacent)
+        tokens = _spelt(definition)
+        waiting += [token.location for token in tokens[1:] if token.kind.value == IDENTIFIER]
+        yield definition.spelling, _defined_as(*tokens)
 
 
-def defined_as(words: Tokens, adjacent: bool) -> Macro:
-    """From what follows the name in a `#define`. Only a parenthesis that touches it opens parameters."""
-    if words[:1] != ("(",) or not adjacent:
+def defined_by(definition: cindex.Cursor) -> Macro:
+    return _defined_as(*_spelt(definition))
+
+
+def _spelt(definition: cindex.Cursor) -> list[cindex.Token]:
+    return [token for token in definition.get_tokens() if token.kind.value != COMMENT]
+
+
+def _defined_as(name: cindex.Token, *rest: cindex.Token) -> Macro:
+    """Only a parenthesis that touches the name opens parameters."""
+    words = tuple(_SPLICE.sub("", spelling(token)) for token in rest)
+    if words[:1] != ("(",) or rest[0].extent.start.offset != name.extent.end.offset:
         return Macro(None, words)
     close = words.index(")")
     return Macro(tuple(word.replace("...", "__VA_ARGS__") for word in words[1:close:2]), words[close + 1 :])

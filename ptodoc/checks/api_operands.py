@@ -45,18 +45,17 @@ def operand_tables(facts: Facts, path: str) -> Iterator[Finding]:
 def _listed(page: Page, op: Op, api: ApiSettings) -> Iterator[_Listed]:
     """The entries under an operands heading, or of an operand table that follows the op's signature."""
     after_signature = False
-    for above, block in page.outline():
-        in_section = bool(above) and says(api.operand_headings, above[-1].body.text)
-        if isinstance(block, Fence | Heading):
-            after_signature = isinstance(block, Fence) and f"{op.name}(" in block.body.text
-        elif isinstance(block, Table):
-            if in_section or (after_signature and says(api.operand_headings, block.header[0].text)):
-                for row in block.rows:
-                    yield from _entries(
-                        page, row[0], bare=bool(says(api.operand_headings, block.header[0].text))
-                    )
-        elif in_section and isinstance(block, Paragraph) and block.role == "item" and block.depth == 1:
-            yield from _entries(page, block.body, bare=False)
+    for section in page.sections:
+        in_section = bool(section.above) and says(api.operand_headings, section.above[-1].body.text)
+        for block in section.blocks:
+            if isinstance(block, (Fence, Heading)):
+                after_signature = isinstance(block, Fence) and f"{op.name}(" in block.body.text
+            elif isinstance(block, Table):
+                bare = bool(says(api.operand_headings, block.header[0].text))
+                for row in block.rows if in_section or (after_signature and bare) else ():
+                    yield from _entries(page, row[0], bare)
+            elif in_section and isinstance(block, Paragraph) and block.role == "item" and block.depth == 1:
+                yield from _entries(page, block.body, bare=False)
 
 
 def _entries(page: Page, passage: Passage, bare: bool) -> Iterator[_Listed]:
@@ -72,12 +71,13 @@ def _entries(page: Page, passage: Passage, bare: bool) -> Iterator[_Listed]:
 def _mentioned(page: Page, api: ApiSettings) -> set[str]:
     """An operand that the list leaves to the prose around it, or to the outputs, is still documented."""
     codes: list[str] = []
-    for above, block in page.outline():
-        heading = above[-1].body.text if above else ""
+    for section in page.sections:
+        heading = section.above[-1].body.text if section.above else ""
+        passages = (passage for block in section.blocks for passage in prose_of(block))
         if says(api.operand_headings, heading):
-            codes += (span.value for passage in prose_of(block) for span in passage.of("code"))
+            codes += (span.value for passage in passages for span in passage.of("code"))
         elif says(api.output_headings, heading):  # "`dst` holds the sum of `src`" does not document `src`
-            codes += (entry.name for passage in prose_of(block) for entry in _entries(page, passage, False))
+            codes += (entry.name for passage in passages for entry in _entries(page, passage, False))
     return {loose(name) for code in codes for name in _names(code)}
 
 

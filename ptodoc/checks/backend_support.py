@@ -77,7 +77,7 @@ def _claims(facts: Facts, page: Page) -> Iterator[Claim]:
             titles = [h.body.text for h in headings if h.level > 1 or not facts.get(SUBJECTS, path)]
             yield from status_claims(facts, path, block, " ".join([*titles[-2:], lead]).strip())
             yield from _remarks(facts, path, block)
-        elif isinstance(block, Paragraph | Heading) and settings.backends.may_claim(block.body.text):
+        elif isinstance(block, (Paragraph, Heading)) and settings.backends.may_claim(block.body.text):
             label = _label(facts, previous, block)
             if label or names_a_target(settings, block.body.text):
                 subject: Op | None = next(iter(facts.get(SUBJECTS, path)), None)

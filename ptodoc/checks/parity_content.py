@@ -103,7 +103,9 @@ def _sentences(blocks: list[Block]) -> list[Passage]:
     for block in blocks:
         if isinstance(block, Heading) and (number := _NUMBERING.match(block.body.text)):
             sentences.append(block.body.part(number.end(), len(block.body.text)))
-        elif isinstance(block, Heading | Paragraph) or (isinstance(block, Verbatim) and block.kind == "math"):
+        elif isinstance(block, (Heading, Paragraph)) or (
+            isinstance(block, Verbatim) and block.kind == "math"
+        ):
             sentences.append(block.body)
     return sentences
 

@@ -3,32 +3,36 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 
 from ptodoc.cpp.libclang import COMMENT, IDENTIFIER, Token
 from ptodoc.model.api import Tokens
 
 _OPENERS = {")": "(", "]": "[", "}": "{"}
 _STRUCTURAL = frozenset((*"()[]{}<>,=;", ">>"))
+_DIRECTIVE = re.compile(r"#(?:.*\\\n)*.*\n?")
+_START = attrgetter("start")
 _CONSTANT = re.compile(r"[A-Z][A-Z0-9_]+|k[A-Z]\w*|value")
 
 
-def without_directives(text: str, tokens: Iterable[Token]) -> Iterator[Token]:
+def without_directives(text: str, tokens: Iterable[Token]) -> list[Token]:
     """Drop comments and preprocessor lines."""
-    directive_end = -1
-    for token in tokens:
-        if token.text == "#" and not text[text.rfind("\n", 0, token.start) + 1 : token.start].strip():
-            line_end = re.compile(r"(?<!\\)\n|\Z").search(text, token.start)
-            directive_end = line_end.start() if line_end else len(text)
-        elif token.kind != COMMENT and token.start > directive_end:
-            yield token
+    kept = [token for token in tokens if token.kind != COMMENT]
+    marks = [token.start for token in kept if token.text == "#"] if "#" in text else []
+    directives = (
+        _DIRECTIVE.match(text, at) for at in marks if not text[text.rfind("\n", 0, at) + 1 : at].strip()
+    )
+    return without_gaps(kept, (found.span() for found in directives if found))
 
 
 def without_gaps(tokens: Sequence[Token], gaps: Iterable[tuple[int, int]]) -> list[Token]:
     """The tokens outside ranges of offsets."""
-    kept = list(tokens)
-    for gap in gaps:
-        first, last = (bisect_left(kept, offset, key=lambda token: token.start) for offset in gap)
-        del kept[first:last]
+    kept: list[Token] = []
+    at = 0
+    for start, end in sorted(gaps):
+        kept += tokens[at : bisect_left(tokens, start, at, key=_START)]
+        at = bisect_left(tokens, end, at, key=_START)
+    kept += tokens[at:]
     return kept
 
 

@@ -16,7 +16,7 @@ class SourceFile:
         self.path = path
         self.text = text
         everything = tokenize(text)
-        self.tokens = list(without_directives(text, everything))
+        self.tokens = without_directives(text, everything)
         self._line_starts = line_starts(text)[:-1]
         self._comments = {self.position(t.end)[0]: t for t in everything if t.kind == COMMENT}
 

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cache
 from itertools import chain
@@ -18,7 +18,7 @@ from ptodoc.model.api import OP_COUNT
 from ptodoc.model.facts import Fact, Sources
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Finding, Note, Outcome, Report, Skipped, Tally
-from ptodoc.model.rule import RULES, Rule
+from ptodoc.model.rule import RULES
 from ptodoc.model.twins import english_path
 
 _WORTH_A_WORKER = 100  # files
@@ -32,6 +32,9 @@ _OUTCOMES: Fact[tuple[Outcome | Suppression, ...]] = Fact("engine.collect:run_ch
 # By several such keys, with NUL between them. After one edit, few facts have to be read to gather all.
 _GATHERED: Fact[tuple[Outcome | Suppression, ...]] = Fact("engine.collect:gather", _Outcomes)
 _SHEAF = 64
+_CHECKS: Fact[tuple[str, ...]] = Fact(
+    "engine.collect:all_checks", tuple[str, ...]
+)  # in the order of their bits
 
 
 def collect(sources: Store, selection: str) -> Report:
@@ -74,7 +77,7 @@ def collect(sources: Store, selection: str) -> Report:
 def _outcomes(sources: Store, selected: list[str], compiling: bool) -> list[Outcome | Suppression]:
     settings, rules = sources.settings, sources.get(RULES)
     pages = sources.files(settings.pages)
-    bits = {check: 1 << at for at, check in enumerate(_all_checks(rules))}
+    bits = {check: 1 << at for at, check in enumerate(sources.get(_CHECKS))}
     checks: dict[str, int] = defaultdict(int)
     by_files: dict[tuple[str, ...], int] = defaultdict(int)
     for rule in (rules[name] for name in selected if rules[name].check):
@@ -131,12 +134,13 @@ def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
 def run_checks(sources: Sources, key: str) -> tuple[Outcome | Suppression, ...]:
     checks, _, path = key.partition("\n")
     arguments = (sources, path) if path else (sources,)
-    functions = _functions(_all_checks(sources.get(RULES)), int(checks, 16))
+    functions = _functions(sources.get(_CHECKS), int(checks, 16))
     outcomes = [outcome for function in functions for outcome in function(*arguments)]
     return (*illustrate(sources, outcomes), *comments_of(sources, path))
 
 
-def _all_checks(rules: Mapping[str, Rule]) -> tuple[str, ...]:
+def all_checks(sources: Sources) -> tuple[str, ...]:
+    rules = sources.get(RULES)
     return tuple(dict.fromkeys(c for rule in rules.values() for c in (rule.check, rule.compiling_check) if c))
 
 

@@ -20,7 +20,11 @@ def said_once(findings: Sequence[Finding], rules: Mapping[str, Rule]) -> Iterato
     garbled = {f.place.path for f in findings if f.rule == _ENCODING and f.excerpt.count("\0") > 1}
     for finding in findings:
         rule, path = rules[finding.rule], finding.place.path
-        if finding.rule != _ENCODING and garbled & {path, *(note.place.path for note in finding.related)}:
+        if (
+            garbled
+            and finding.rule != _ENCODING
+            and garbled & {path, *(note.place.path for note in finding.related)}
+        ):
             continue
         yields = rule.yields_to and any(
             (other, path, line) in taken for other in rule.yields_to for line in _lines(finding)

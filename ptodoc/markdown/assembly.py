@@ -19,8 +19,10 @@ def read_forms(sources: Sources, path: str) -> tuple[IrForm, ...]:
     statement = re.compile(rf"^{start}([\w.]+)(.*(?:\n(?!{start}|\s*(?:#|//|$)).*)*)", re.MULTILINE)
     return tuple(
         form
-        for above, block in sources.get(PAGE, path).outline()
-        if isinstance(block, Fence) and above and _LEVEL.search(above[-1].body.text)
+        for section in sources.get(PAGE, path).sections
+        if section.above and _LEVEL.search(section.above[-1].body.text)
+        for block in section.blocks
+        if isinstance(block, Fence)
         for form in _forms(path, block.body, statement)
     )
 

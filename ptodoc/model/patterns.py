@@ -25,18 +25,25 @@ class PathPatterns:
                         "Write it as a line of .gitignore, with `/` between folders.",
                     ) from error
         self._spec = GitIgnoreSpec(patterns)
-        # pathspec tries one pattern after another, and most paths match none.
-        every = (_GROUP_NAME.sub("(?:", pattern.regex.pattern) for pattern in patterns if pattern.regex)
-        anchored = (regex if regex.startswith("^") else f"(?s:.*?){regex}" for regex in every)
-        self._touches = re.compile("|".join(anchored) or "(?!)").match
+        # pathspec tries one pattern after another. That is needed only to weigh a `!pattern`.
+        self._includes = _any_of(pattern for pattern in patterns if pattern.include)
+        self._excludes = _any_of(pattern for pattern in patterns if pattern.include is False)
 
     def verdict(self, path: str) -> bool | None:
         """False where a `!pattern` takes the path out again, and None where no pattern speaks of it."""
-        is_plain = not path.startswith(("/", "./"))
-        return None if is_plain and not self._touches(path) else self._spec.check_file(path).include
+        if path.startswith(("/", "./")) or self._excludes.match(path):
+            return self._spec.check_file(path).include
+        return True if self._includes.match(path) else None
 
     def matches(self, path: str) -> bool:
         return bool(self.verdict(path))
+
+
+def _any_of(patterns: Iterable[Any]) -> re.Pattern[str]:
+    every = (_GROUP_NAME.sub("(?:", pattern.regex.pattern) for pattern in patterns)
+    return re.compile(
+        "|".join(regex if regex.startswith("^") else f"(?s:.*?){regex}" for regex in every) or "(?!)"
+    )
 
 
 def configured(patterns: Iterable[str]) -> PathPatterns:

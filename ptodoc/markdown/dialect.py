@@ -149,6 +149,8 @@ def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     delimiter = _line(state, start + 1).rstrip()
     if "|" not in delimiter or not _DELIMITER_ROW.match(delimiter) or state.is_code_block(start):
         return False
+    if _line(state, start).rstrip() == "|":
+        return False  # it has no column: a drawn tree, say
     if silent:
         return True
     last = start + 2

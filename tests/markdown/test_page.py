@@ -100,6 +100,11 @@ def test_a_section_knows_the_headings_that_it_stands_under():
     ]
 
 
+@pytest.mark.parametrize("text", ["|\n|---|", "src\n| \n|----\n| a"])
+def test_a_lone_pipe_heads_no_table(text):
+    assert [(kind, line) for kind, line, *_ in outline(text)] == [("prose", 1)]
+
+
 def test_nesting_too_deep_to_read_is_a_failure():
     with pytest.raises(Failure):
         parse_page("a.md", ">" * 200 + " a")

@@ -11,7 +11,7 @@ from ptodoc.model.api import Macro, Tokens
 
 Lookup = Callable[[Token], Macro | None]
 
-_SPLICE = re.compile(r"\\[ \t]*\r?\n")  # a continued line, which clang leaves in a token
+_SPLICE = re.compile(r"\\[ \t]*(?:\r\n?|\n)")  # a continued line, which clang leaves in a token
 
 
 def definition_at(unit: Unit, location: cindex.SourceLocation) -> Iterator[tuple[str, Macro]]:

@@ -139,9 +139,9 @@ def test_layout_changes_neither_status_nor_evidence(project, seed):
     assert (found.status, str(found.place)) == ("missing" if refuses else "implemented", "cpu.hpp:4")
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_a_macro_may_hold_a_message_in_a_legacy_encoding(project, line_end):
-    macros = '#define OLD [[deprecated("已弃用")]]\n#define REFUSE \\\n    throw \\\n"不支持"\n'
+    macros = '#define OLD [[deprecated("已弃用")]]\n#define REFUSE \\\nthrow \\\n"不支持"\n'
     lay_out(project, "", WRAPPER.replace("PTO_INST", "OLD PTO_INST") % "MAP(TFOO, a);")
     cpu = f"{macros}namespace pto {{\n{HEAD}\n{{\n    REFUSE;\n}}\n}}\n"
     project.write({"cpu.hpp": cpu.replace("\n", line_end).encode("gbk")})

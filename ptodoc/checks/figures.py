@@ -65,8 +65,6 @@ def _figures(claims: ClaimSettings, blocks: list[Block]) -> Iterator[tuple[Block
     for block in blocks:
         if isinstance(block, Table):
             yield from ((block, cell) for cell in _measured_cells(claims, block))
-        elif not _DIGIT.search(block.body.text):
-            continue
         for passage in _words(block):
             if _DIGIT.search(passage.text) and (found := _figure_in(claims, passage)):
                 yield block, passage.part(*found.span())

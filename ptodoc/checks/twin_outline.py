@@ -21,11 +21,6 @@ def marks_of(text: str) -> frozenset[str]:
     return frozenset(_WORD.findall(" ".join(_KEPT.findall(text))))
 
 
-@lru_cache(maxsize=256)  # twins share most of their code
-def _words_of(code: str) -> frozenset[str]:
-    return frozenset(_WORD.findall(code))
-
-
 @dataclass(eq=False)
 class Part:
     """A heading with its own blocks, a fence or a table."""
@@ -65,7 +60,7 @@ class Part:
             " ".join(cell.text for block in (self.block, *self.content) for cell in prose_of(block))
         )
         code = (block.body.text for block in self.content if isinstance(block, Fence))
-        return prose.union(*map(_words_of, code))
+        return prose.union(*map(_WORD.findall, code))
 
     @cached_property
     def title(self) -> frozenset[str]:

@@ -32,9 +32,8 @@ _OUTCOMES: Fact[tuple[Outcome | Suppression, ...]] = Fact("engine.collect:run_ch
 # By several such keys, with NUL between them. After one edit, few facts have to be read to gather all.
 _GATHERED: Fact[tuple[Outcome | Suppression, ...]] = Fact("engine.collect:gather", _Outcomes)
 _SHEAF = 64
-_CHECKS: Fact[tuple[str, ...]] = Fact(
-    "engine.collect:all_checks", tuple[str, ...]
-)  # in the order of their bits
+# Every check, in the order of their bits.
+_CHECKS: Fact[tuple[str, ...]] = Fact("engine.collect:all_checks", tuple[str, ...])
 
 
 def collect(sources: Store, selection: str) -> Report:

@@ -33,7 +33,7 @@ _CLOSERS = {"<!--": ("comment", "-->"), "$$": ("math", "$$"), "\\[": ("math", "\
 def parser() -> MarkdownIt:
     """Other HTML is left to paragraphs: unlike CommonMark, MkDocs sees a fence under `<summary>`."""
     md = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING, "inline_definitions": True})
-    md.disable(["html_block", "inline", "text_join"])
+    md.disable("html_block")
     md.normalizeLink = lambda url: url  # type: ignore[method-assign]
     md.validateLink = lambda url: True  # type: ignore[method-assign]
     interrupts = ["paragraph", "reference", "blockquote", "list"]

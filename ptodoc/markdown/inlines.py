@@ -50,7 +50,7 @@ def _scan(text: str, found: re.Match[str] | None, end: int, env: EnvType) -> Ite
                 padded = found["code"]
                 code = padded.strip()
                 start = found.start("code") + padded.find(code)
-                yield Span("code", start, start + len(code), code if code.isascii() else plain_spaces(code))
+                yield Span("code", start, start + len(code), plain_spaces(code))
             case "comment":
                 yield Span("comment", found.start(), at, found["comment"])
             case "dollars" | "formula":

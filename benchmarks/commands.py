@@ -15,7 +15,7 @@ from pathlib import Path
 from synthetic import lay_out
 from timing import Job, add_source_option, editor, medians, own_cache
 
-from ptodoc.engine.config import load_settings
+from ptodoc.config.load import load_settings
 
 
 def jobs(root: Path, sources: list[str], op: str, cache: Path) -> Iterator[tuple[str, Job]]:

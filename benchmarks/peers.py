@@ -16,7 +16,7 @@ from pathlib import Path
 
 from timing import Job, add_source_option, editor, medians, own_cache
 
-from ptodoc.engine.config import detect_preset, load_settings
+from ptodoc.config.load import detect_preset, load_settings
 
 LINT_SCRIPTS = (
     "headers",

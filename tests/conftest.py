@@ -9,8 +9,8 @@ import pytest
 from click.testing import CliRunner
 
 from ptodoc.cli.main import ptodoc
-from ptodoc.engine.config import load_settings
-from ptodoc.engine.project import Project
+from ptodoc.config.load import load_settings
+from ptodoc.store.project import Project
 
 REPOSITORY = Path(__file__).parent.parent
 
@@ -60,9 +60,9 @@ class Scratch:
             (f["rule"], f["path"], f["line"]) for f in self.report("--select", rules, *arguments)["findings"]
         ]
 
-    def get(self, fact, key=""):
+    def get(self, fact, *key):
         with Project(str(self.root), load_settings(str(self.root)), jobs=1).facts() as facts:
-            return facts.get(fact, key)
+            return fact(facts, *key)
 
     def git(self, *arguments):
         identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]

@@ -8,30 +8,29 @@ from pathlib import Path
 
 import pytest
 
-from ptodoc.engine.store import named_function
-
 PACKAGE = Path(__file__).parent.parent / "ptodoc"
 MODULES = sorted(PACKAGE.rglob("*.py"))
 
+FACTS = {"model", "workspace", "readers", "analysis"}
 MAY_IMPORT = {
     "model": set(),
-    "markdown": {"model"},
-    "cpp": {"model"},
-    "derived": {"model"},
-    "compiler": {"model", "derived", "cpp"},
-    "generate": {"model", "derived"},
-    "checks": {"model", "derived", "generate"},
-    "engine": {"model", "derived", "generate", "checks"},
-    "report": {"model", "engine"},
-    "coverage": {"model", "derived", "engine", "report"},
-    "cli": {"model", "engine", "report"},
-    "mkdocs_plugin": {"model", "engine", "report", "coverage"},
+    "workspace": {"model"},
+    "readers": FACTS,
+    "analysis": FACTS,
+    "generate": FACTS,
+    "checks": {*FACTS, "generate"},
+    "config": {*FACTS, "store"},
+    "store": {"model", "workspace", "config"},
+    "lint": {*FACTS, "config", "store", "checks"},
+    "report": {*FACTS, "config", "lint"},
+    "plugin": {*FACTS, "config", "store", "lint", "report"},
+    "cli": {*FACTS, "config", "store", "lint", "generate", "report"},
 }
 ONLY_IN = {
-    "clang": {"cpp"},
-    "markdown_it": {"markdown"},
-    "jinja2": {"generate", "coverage"},
-    "mkdocs": {"mkdocs_plugin", "coverage"},
+    "clang": ("readers/cpp/",),
+    "markdown_it": ("readers/markdown/",),
+    "jinja2": ("generate/", "plugin/"),
+    "mkdocs": ("readers/mkdocs/", "plugin/"),
 }
 OUTSIDE_WORLD = {"os", "pathlib", "subprocess", "shutil", "glob", "io", "ast", "yaml", "tomllib"}
 
@@ -49,28 +48,20 @@ def test_a_layer_imports_only_what_it_may(layer):
     modules = [
         module for module in MODULES if module.relative_to(PACKAGE).parts[0].removesuffix(".py") == layer
     ]
-    found = [(module.name, name) for module in modules for name in imports(module)]
+    found = [(module.relative_to(PACKAGE).as_posix(), name) for module in modules for name in imports(module)]
     allowed = MAY_IMPORT[layer] | {layer}
     assert modules
     assert [
         (module, name) for module, name in found if name[0] == "ptodoc" and set(name[1:2]) - allowed
     ] == []
-    assert [(module, name) for module, name in found if layer not in ONLY_IN.get(name[0], {layer})] == []
-    if layer in ("checks", "derived", "model"):
+    assert [(module, name) for module, name in found if not module.startswith(ONLY_IN.get(name[0], ""))] == []
+    if layer in ("checks", "analysis", "model"):
         assert [(module, name) for module, name in found if name[0] in OUTSIDE_WORLD] == []
 
 
 def test_a_check_is_never_given_the_files():
-    checks = [module for module in MODULES if module.parent.name in ("checks", "derived")]
+    checks = [module for module in MODULES if module.relative_to(PACKAGE).parts[0] in ("checks", "analysis")]
     assert [module.name for module in checks if any(name[-1] == "Sources" for name in imports(module))] == []
-
-
-def test_every_fact_names_a_reader():
-    readers = {
-        name for module in MODULES for name in re.findall(r'Fact\(\s*"([\w.:]+)"', module.read_text("utf-8"))
-    }
-    assert len(readers) > 20
-    assert all(callable(named_function(reader)) for reader in readers)
 
 
 def test_a_warm_run_loads_no_parser(sample):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ptodoc.engine.catalogue import read_entries
+from ptodoc.config.catalogue import read_entries
 
 ENTRIES = read_entries()
 

@@ -11,9 +11,9 @@ import sys
 
 import pytest
 
-from ptodoc.engine.files import MAX_FOLDER_DEPTH
-from ptodoc.engine.tree import MAX_FILE_BYTES
 from ptodoc.generate.adoption import adopt
+from ptodoc.workspace.files import MAX_FOLDER_DEPTH
+from ptodoc.workspace.tree import MAX_FILE_BYTES
 
 PAGES = ("docs/en/ops/TAXPY.md", "docs/zh-cn/ops/TAXPY.md")
 WRITERS = [
@@ -76,7 +76,8 @@ def test_workers_end_with_a_killed_parent(project):
     script = """
 import os
 from ptodoc.cli.main import main
-from ptodoc.engine import store, workers
+from ptodoc.store import store
+from ptodoc.store import workers
 store._WORTH_FORKING = 0
 workers._adopt = lambda store, gain: os.kill(os.getpid(), 9)
 main()
@@ -127,7 +128,7 @@ def test_a_page_saved_while_generate_runs_is_left(sample, monkeypatch):
         yield from adopt(sources)
         sample.write({PAGES[0]: saved.encode()})
 
-    monkeypatch.setattr("ptodoc.engine.generation.adopt", adopt_then_save)
+    monkeypatch.setattr("ptodoc.generate.plan.adopt", adopt_then_save)
     result = sample.run(*WRITERS[1], "--jobs", "1")
     assert (result.exit_code, f"{PAGES[0]}:1: it changed meanwhile" in result.stderr) == (1, True)
     assert sample.read(PAGES[0]) == saved

@@ -8,8 +8,8 @@ import subprocess
 
 import pytest
 
-from ptodoc.engine.write import Change
 from ptodoc.report.patch import render
+from ptodoc.workspace.write import Change
 
 PAGE = "docs/en/ops/TAXPY.md"
 UNTIDY = b"# A \n"

@@ -15,7 +15,7 @@ from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
-from ptodoc.engine.catalogue import read_entries
+from ptodoc.config.catalogue import read_entries
 
 REPOSITORY = Path(__file__).parent.parent
 QUIET = ["gpu", "quic", "background-networking", "component-update", "sync", "dev-shm-usage"]

@@ -6,7 +6,7 @@ from mkdocs.plugins import CombinedEvent, event_priority
 from mkdocs.structure.files import File, InclusionLevel
 from rule_pages import SOURCE_LEXERS, index_page, rule_page
 
-from ptodoc.engine.catalogue import read_entries
+from ptodoc.config.catalogue import read_entries
 from ptodoc.generate.markup import fence
 
 SAMPLE = Path(__file__).resolve().parents[2] / "examples" / "tiles"

@@ -4,12 +4,12 @@ import click
 
 from ptodoc.cli.options import open_project, project_options
 from ptodoc.cli.selection import selection_options
-from ptodoc.engine import run
-from ptodoc.engine.baseline import FILE, update
-from ptodoc.engine.write import Change, write
+from ptodoc.lint import run
+from ptodoc.lint.baseline import FILE, update
 from ptodoc.model.failure import Failure
 from ptodoc.model.wording import counted
 from ptodoc.report.text import not_run
+from ptodoc.workspace.write import Change, write
 
 _LARGE_FILE = 500 * 1024  # the default limit of that common hook
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ptodoc.cli.options import open_project, project_options, wants_colour
 from ptodoc.cli.selection import selection_options
-from ptodoc.engine import run
+from ptodoc.lint import run
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Report
 from ptodoc.report import json, statistics, text
@@ -62,7 +62,7 @@ def check(
     request = run.Request(select, ignore, not no_compile, within, not no_baseline, since)
     fixed = 0
     if diff or fix:
-        from ptodoc.engine import fix as fixing
+        from ptodoc.lint import fix as fixing
         from ptodoc.report import patch
 
         if diff:

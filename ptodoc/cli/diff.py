@@ -3,7 +3,7 @@
 import click
 
 from ptodoc.cli.options import open_project, project_options
-from ptodoc.engine import diff as revisions
+from ptodoc.lint import diff as revisions
 from ptodoc.report import api_changes
 
 _FORMATS = {"text": api_changes.as_text, "json": api_changes.as_json, "markdown": api_changes.as_markdown}

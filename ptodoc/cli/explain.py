@@ -4,8 +4,8 @@ import click
 
 from ptodoc.cli.options import open_project, project_options
 from ptodoc.cli.selection import complete_rule
-from ptodoc.engine.catalogue import expand, read_entries, severities
-from ptodoc.engine.config import is_configured
+from ptodoc.config.catalogue import expand, read_entries, severities
+from ptodoc.config.load import is_configured
 from ptodoc.model.failure import Failure
 from ptodoc.model.rule import Entry
 from ptodoc.report import catalogue

@@ -5,12 +5,12 @@ import sys
 import click
 
 from ptodoc.cli.options import open_project, project_options
-from ptodoc.engine.tree import file_digest
-from ptodoc.engine.write import write
 from ptodoc.model.finding import Note, Place
 from ptodoc.model.wording import counted
 from ptodoc.report import patch
 from ptodoc.report.terminal import printable
+from ptodoc.workspace.tree import file_digest
+from ptodoc.workspace.write import write
 
 _CHANGED = "it changed meanwhile, and was left: run again"
 
@@ -36,7 +36,7 @@ def generate(
     jobs: int | None,
 ) -> None:
     """Write missing op pages and refresh generated regions."""
-    from ptodoc.engine.generation import Options, Plan  # `ptodoc --help` has no use for Jinja
+    from ptodoc.generate.plan import Options, Plan  # `ptodoc --help` has no use for Jinja
 
     project = open_project(root, sources, not no_cache, jobs or 0)
     with project.facts() as facts:

@@ -7,16 +7,15 @@ from pathlib import Path
 import click
 
 from ptodoc.cli.options import open_project, project_options
-from ptodoc.engine.catalogue import rules_folder
-from ptodoc.engine.config import detect_preset
-from ptodoc.engine.project import Project
-from ptodoc.engine.survey import survey
-from ptodoc.engine.write import Change, write
-from ptodoc.model.api import OP_COUNT
+from ptodoc.config.load import detect_preset, preset_table
+from ptodoc.config.survey import survey
 from ptodoc.model.failure import Failure
 from ptodoc.model.wording import counted
+from ptodoc.readers.cpp.header import op_count
 from ptodoc.report import configuration
 from ptodoc.report.terminal import printable
+from ptodoc.store.project import Project
+from ptodoc.workspace.write import Change, write
 
 _FILE = "ptodoc.toml"
 _NEXT = """\
@@ -38,7 +37,7 @@ def init(root: str | None, sources: dict[str, str]) -> None:
     project = open_project(project.root, sources)
     with project.facts() as facts:
         pages = len(facts.files(project.settings.pages))
-        ops = facts.get(OP_COUNT) if project.settings.api.headers else 0
+        ops = op_count(facts) if project.settings.api.headers else 0
     click.echo(f"Wrote {printable(str(path))}: {counted(pages, 'page')} and {counted(ops, 'op')}.\n{_NEXT}")
 
 
@@ -48,7 +47,7 @@ def _first_configuration(project: Project) -> str:
     if preset := detect_preset(project.root):
         return configuration.for_preset(preset, sources)
     found = survey(project)
-    is_pto = found.macro == _toml(Path(rules_folder(), "presets", "pto.toml"))["api"]["macro"]
+    is_pto = found.macro == preset_table("pto")["api"]["macro"]
     return configuration.for_survey(found, "pto" if is_pto else "", sources)
 
 

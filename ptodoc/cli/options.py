@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 import click
 
-from ptodoc.engine.config import find_root, load_settings
-from ptodoc.engine.project import Project
-from ptodoc.engine.store import Progress
+from ptodoc.config.load import find_root, load_settings
+from ptodoc.store.project import Project
+from ptodoc.store.store import Progress
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -3,7 +3,7 @@
 import click
 
 from ptodoc.cli.options import F
-from ptodoc.engine.catalogue import read_entries
+from ptodoc.config.catalogue import read_entries
 
 
 def complete_rule(ctx: click.Context, option: click.Parameter, typed: str) -> list[str]:

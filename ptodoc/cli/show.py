@@ -6,8 +6,9 @@ from typing import Any
 
 import click
 
+from ptodoc.analysis.checklist import checklists_of
 from ptodoc.cli.options import open_project, project_options, wants_colour
-from ptodoc.model.checklist import CHECKLISTS, QUICK_CHECKLISTS, Checklist, Item
+from ptodoc.model.checklist import Checklist, Item
 from ptodoc.model.finding import Place
 from ptodoc.report.terminal import json_line, printable, width
 
@@ -33,7 +34,7 @@ def show(
         raise click.BadParameter("it must be the name of an op", param_hint="OP")
     project = open_project(root, sources)
     with project.facts() as facts:
-        checklists = facts.get(QUICK_CHECKLISTS if no_compile else CHECKLISTS, op.strip())
+        checklists = checklists_of(facts, op.strip(), not no_compile)
     if form == "json":
         click.echo(json_line({"version": 1, "ops": [_as_json(found, project.root) for found in checklists]}))
     else:

@@ -5,15 +5,17 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from ptodoc.derived.op_pages import OP_PAGES, ops_meant
+from ptodoc.analysis.op_pages import op_page_paths, ops_meant, subjects_of
+from ptodoc.analysis.twins.pairs import twin_of
 from ptodoc.generate.parts import marker_name, render_part
-from ptodoc.model.api import SUBJECTS
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Note, Place
-from ptodoc.model.page import PAGE, TEXT, Fence
+from ptodoc.model.page import Fence
 from ptodoc.model.region import generated_lines, region_text, with_margin
-from ptodoc.model.snippet import SNIPPETS, Shown
-from ptodoc.model.twins import twin_of
+from ptodoc.model.snippet import Shown
+from ptodoc.readers.cpp.snippets import read_snippets
+from ptodoc.readers.markdown.page import read_page
+from ptodoc.workspace.files import read_text
 
 
 class _Block(Struct, frozen=True):
@@ -25,8 +27,8 @@ class _Block(Struct, frozen=True):
 
 def adopt(facts: Facts) -> Iterator[Edit | Note]:
     """An edit for each block that becomes a region, and a note for each that stays."""
-    paths = list(facts.get(OP_PAGES))
-    facts.prepare(SNIPPETS, paths)
+    paths = list(op_page_paths(facts))
+    facts.prepare(read_snippets, paths)
     blocks = {path: found for path in paths if (found := _block(facts, path))}
     for path, block in blocks.items():
         twin = blocks.get(twin_of(facts, path))
@@ -42,17 +44,17 @@ def adopt(facts: Facts) -> Iterator[Edit | Note]:
 
 def _block(facts: Facts, path: str) -> _Block | None:
     """The fence in which an op's page declares its op."""
-    subjects = [op.name for op in facts.get(SUBJECTS, path)]
-    shown = facts.get(SNIPPETS, path).declarations
+    subjects = [op.name for op in subjects_of(facts, path)]
+    shown = read_snippets(facts, path).declarations
     own = [each.overload.place.line for each in shown if each.overload.name in subjects]
-    page = facts.get(PAGE, path)
+    page = read_page(facts, path)
     if not own or not generated_lines(page).isdisjoint(own):
         return None
     fence = next(b for b in page.blocks if isinstance(b, Fence) and b.line <= own[0] <= b.end_line)
     inside = [each for each in shown if fence.line <= each.overload.place.line <= fence.end_line]
     names = list(dict.fromkeys(each.overload.name for each in inside))
     ops = [op for name in names for op in ops_meant(facts, name, path)[:1]]
-    lines = facts.get(TEXT, path).text.split("\n")
+    lines = read_text(facts, path).text.split("\n")
     margin = re.split("[`~]", lines[fence.line - 1])[0]
     obstacle = ""
     if len(ops) < len(names):

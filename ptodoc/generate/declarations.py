@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ptodoc.derived.overload_match import identity
+from ptodoc.analysis.overload_match import identity
+from ptodoc.analysis.twins.pairs import Language
 from ptodoc.generate.markup import code
 from ptodoc.model.api import Op, Overload, Parameter, Tokens, spell
 from ptodoc.model.settings import Settings
-from ptodoc.model.twins import Language
 
 _CONJUNCTIONS = {"||": {"en": " or ", "zh": "，或 "}, "&&": {"en": " and ", "zh": "，且 "}}
 

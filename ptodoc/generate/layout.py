@@ -4,13 +4,12 @@ import posixpath
 import re
 from collections import Counter
 
-from ptodoc.derived.op_pages import PAGES_OF, loose, stem
-from ptodoc.model.api import API, Op
-from ptodoc.model.facts import Fact, Facts
+from ptodoc.analysis.op_pages import loose, pages_of, stem
+from ptodoc.analysis.twins.pairs import Language, english_path, language_of, twin_path
+from ptodoc.model.api import Op
+from ptodoc.model.facts import Facts, fact
 from ptodoc.model.failure import Failure
-from ptodoc.model.twins import Language, english_path, language_of, twin_path
-
-_OP_PATTERN: Fact[str] = Fact("generate.layout:op_pattern", str)
+from ptodoc.readers.cpp.header import read_api
 
 
 def languages(facts: Facts) -> tuple[Language, ...]:
@@ -26,7 +25,7 @@ def in_language(facts: Facts, path: str, language: Language) -> str:
 
 def op_page(facts: Facts, op: Op, language: Language) -> str:
     """Where an op's page belongs, whether or not it is there. "" if ops get no pages."""
-    pattern = facts.get(_OP_PATTERN)
+    pattern = op_pattern(facts)
     inner = "/".join(op.namespace.split("::")[1:])
     path = (
         pattern.replace("{op}", op.name).replace("{op_lower}", op.name.lower()).replace("{namespace}", inner)
@@ -36,12 +35,13 @@ def op_page(facts: Facts, op: Op, language: Language) -> str:
 
 def pages_in(facts: Facts, op: Op, language: Language) -> list[str]:
     """The pages that document an op, the most fitting first."""
-    pages = facts.get(PAGES_OF).get(op.qualified, [])
+    pages = pages_of(facts).get(op.qualified, [])
     usual = op_page(facts, op, language)
     own = (path for path in pages if language_of(facts.settings.parity, path) == language)
     return sorted(own, key=lambda path: (path != usual, loose(stem(facts, path)) != loose(op.name), path))
 
 
+@fact
 def op_pattern(facts: Facts) -> str:
     """Unless it is configured, like most of the pages that bear an op's name."""
     if (configured := facts.settings.generate.op_page) is not None:
@@ -49,8 +49,8 @@ def op_pattern(facts: Facts) -> str:
             raise Failure("`generate.op-page` names one page for all ops", "Put {op} or {op_lower} in it.")
         return configured
     seen: Counter[str] = Counter()
-    for op in facts.get(API).ops:
-        for path in facts.get(PAGES_OF).get(op.qualified, []):
+    for op in read_api(facts).ops:
+        for path in pages_of(facts).get(op.qualified, []):
             folder, name = posixpath.split(english_path(facts.settings.parity, path))
             for spelling, key in ((op.name, "{op}"), (op.name.lower(), "{op_lower}")):
                 seen[posixpath.join(folder, "{namespace}", f"{key}.md")] += name == f"{spelling}.md"
@@ -65,7 +65,7 @@ def project_page(facts: Facts, part: str) -> str:
     configured = generate.index if part == "index" else generate.backend_matrix
     if configured is not None:
         return _inside(configured, part)
-    folder = posixpath.dirname(facts.get(_OP_PATTERN).partition("{")[0])
+    folder = posixpath.dirname(op_pattern(facts).partition("{")[0])
     if part == "index":
         has_readme = facts.kind(posixpath.join(folder, "README.md")) == "file"
         return "" if has_readme else posixpath.join(folder, "index.md")

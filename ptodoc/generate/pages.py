@@ -2,27 +2,28 @@
 
 from collections.abc import Collection, Iterator
 
-from ptodoc.derived.link_targets import links_in
+from ptodoc.analysis.chain import bare_chains
+from ptodoc.analysis.link_targets import links_in
+from ptodoc.analysis.twins.pairs import twin_path
 from ptodoc.generate import layout
 from ptodoc.generate.parts import has_compiler, marker_name, render_part
 from ptodoc.generate.templating import render
-from ptodoc.model.api import API, Op
-from ptodoc.model.chain import BARE_CHAINS
+from ptodoc.model.api import Op
 from ptodoc.model.compiler import namespace
-from ptodoc.model.facts import Fact, Facts
+from ptodoc.model.facts import Facts, fact
 from ptodoc.model.failure import Failure
-from ptodoc.model.page import PAGE
 from ptodoc.model.region import COMPILED_PART, PARTS, PARTS_OF_THE_PROJECT, region_text
-from ptodoc.model.twins import twin_path
-
-_DANGLING: Fact[tuple[str, ...]] = Fact("generate.pages:dangling", tuple[str, ...])
+from ptodoc.readers.cpp.header import read_api
+from ptodoc.readers.markdown.page import read_page
 
 
 def missing_op_pages(facts: Facts) -> Iterator[tuple[str, Op]]:
     """An op needs a page in a language if it has none there, or if links lead to where its page belongs."""
-    linked = {path for found in facts.many(_DANGLING, facts.files(facts.settings.pages)) for path in found}
+    linked = {
+        path for found in facts.many(dangling_links, facts.files(facts.settings.pages)) for path in found
+    }
     languages = layout.languages(facts)
-    for op in facts.get(API).ops:
+    for op in read_api(facts).ops:
         usual = {language: layout.op_page(facts, op, language) for language in languages}
         present = {language: layout.pages_in(facts, op, language) for language in languages}
         others = [pages[0] for pages in present.values() if pages]
@@ -34,8 +35,9 @@ def missing_op_pages(facts: Facts) -> Iterator[tuple[str, Op]]:
                 yield twin_path(facts, others[0]), op
 
 
-def dangling(facts: Facts, path: str) -> tuple[str, ...]:
-    links = (link for _, passage in facts.get(PAGE, path).prose for link in links_in(facts, path, passage))
+@fact
+def dangling_links(facts: Facts, path: str) -> tuple[str, ...]:
+    links = (link for _, passage in read_page(facts, path).prose for link in links_in(facts, path, passage))
     return tuple(link.target for link in links if link.kind == "missing")
 
 
@@ -77,7 +79,7 @@ def status_text(facts: Facts, path: str) -> str:
     settings = facts.settings
     levels = list(settings.matrix.frontends)
     rows = []
-    for chain in facts.get(BARE_CHAINS).values():
+    for chain in bare_chains(facts).values():
         offered = [op for op in chain.ops if op.public or (op.registration and not settings.compiler.dsl)]
         rows.append(
             {

@@ -5,21 +5,25 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any
 from urllib.parse import quote
 
-from ptodoc.derived.op_pages import nearest_namespace
+from ptodoc.analysis.chain import bare_chains
+from ptodoc.analysis.op_pages import nearest_namespace, subjects_of
+from ptodoc.analysis.twins.pairs import language_of
 from ptodoc.generate import declarations, layout
 from ptodoc.generate.markup import relative_link
 from ptodoc.generate.templating import render
-from ptodoc.model.api import API, OP_NAMES, OPS_NAMED, SUBJECTS, Op
-from ptodoc.model.backend import BACKENDS, SUPPORT
-from ptodoc.model.chain import BARE_CHAINS
-from ptodoc.model.compiler import ASSEMBLER, mnemonic_key
-from ptodoc.model.dtype import NO_COMPILER, PROBES
-from ptodoc.model.example import UNUSABLE, compiled_targets
-from ptodoc.model.facts import Facts
+from ptodoc.model.api import Op
+from ptodoc.model.compiler import mnemonic_key
+from ptodoc.model.example import compiled_targets
+from ptodoc.model.facts import Facts, fact
 from ptodoc.model.region import PARTS_OF_THE_PROJECT, Rendered
-from ptodoc.model.site import SITE
-from ptodoc.model.twins import language_of
 from ptodoc.model.wording import suggestion
+from ptodoc.readers.cpp.backends import read_backends, support_of
+from ptodoc.readers.cpp.header import all_op_names, ops_named, read_api
+from ptodoc.readers.cpp.precompiled import why_unusable
+from ptodoc.readers.cpp.probes import read_probes
+from ptodoc.readers.cpp.toolchain import compiler_problem
+from ptodoc.readers.mkdocs.site import read_site
+from ptodoc.readers.registry.siblings import read_assembler
 
 COMPILER_SIBLING = "pypto"
 
@@ -30,8 +34,8 @@ class _Unavailable(Exception):
     """The facts cannot be had on this machine."""
 
 
-def read_part(facts: Facts, key: str) -> Rendered:
-    page, part, *names = key.split("\n")
+@fact
+def read_part(facts: Facts, page: str, part: str, names: tuple[str, ...]) -> Rendered:
     return render_part(facts, page, part, names)
 
 
@@ -42,14 +46,14 @@ def render_part(
     ops = []
     for name in names:
         if not (op := op_called(facts, name, page)):
-            near = suggestion(name, facts.get(OP_NAMES))
+            near = suggestion(name, all_op_names(facts))
             return Rendered(mistake=f"there is no op {name}" + (f": did you mean {near}?" if near else ""))
         ops.append(op)
     if part in PARTS_OF_THE_PROJECT:
         return Rendered(
-            render(facts, part, page, **_listing(facts, page, ops or facts.get(API).ops, part, new))
+            render(facts, part, page, **_listing(facts, page, ops or read_api(facts).ops, part, new))
         )
-    if not (ops := ops or list(facts.get(SUBJECTS, page))):
+    if not (ops := ops or list(subjects_of(facts, page))):
         return Rendered(mistake=f"this is no op's page, so name the op: `ptodoc:{part} OP`")
     try:
         texts = [render(facts, part, page, op=op.name, **_OF_AN_OP[part](facts, page, op)) for op in ops]
@@ -60,13 +64,13 @@ def render_part(
 
 def op_called(facts: Facts, name: str, page: str) -> Op | None:
     """`TGATHER` or `comm::TGATHER`. Of several, the page's folder picks one, as it does for its title."""
-    ops = facts.get(OPS_NAMED, bare) if (bare := name.rpartition("::")[2]) else ()
+    ops = ops_named(facts, bare) if (bare := name.rpartition("::")[2]) else ()
     fitting = tuple(op for op in ops if f"::{op.qualified}".endswith(f"::{name.removeprefix('::')}"))
     return next(iter(nearest_namespace(fitting, page)), None)
 
 
 def marker_name(facts: Facts, op: Op) -> str:
-    return op.name if len(facts.get(OPS_NAMED, op.name)) == 1 else op.qualified
+    return op.name if len(ops_named(facts, op.name)) == 1 else op.qualified
 
 
 def has_compiler(facts: Facts) -> bool:
@@ -92,16 +96,16 @@ def _backends(facts: Facts, page: str, op: Op) -> Values:
             "status": support.status,
             "file": _file(facts, page, support.place.path) if support.status == "implemented" else None,
         }
-        for target, support in facts.get(SUPPORT, op.qualified).items()
+        for target, support in support_of(facts, op.qualified).items()
     ]
     return {"backends": rows}
 
 
 def _dtypes(facts: Facts, page: str, op: Op) -> Values:
-    unusable = (facts.get(UNUSABLE, target) for target in compiled_targets(facts.settings))
-    if reason := facts.get(NO_COMPILER) or next(filter(None, unusable), ""):
+    unusable = (why_unusable(facts, target) for target in compiled_targets(facts.settings))
+    if reason := compiler_problem(facts) or next(filter(None, unusable), ""):
         raise _Unavailable(reason)
-    rows = {target: row for target, row in facts.get(PROBES, op.qualified).items() if row.accepted}
+    rows = {target: row for target, row in read_probes(facts, op.qualified).items() if row.accepted}
     dtypes = [
         {"name": dtype, "verdicts": [row.dtypes.get(dtype, "rejected") for row in rows.values()]}
         for dtype in facts.settings.dtypes.aliases
@@ -114,9 +118,9 @@ def _compiler(facts: Facts, page: str, op: Op) -> Values:
     if not has_compiler(facts):
         raise _Unavailable(f"they need a checkout of the compiler: pass --source {COMPILER_SIBLING}=DIR")
     source = "" if facts.settings.compiler.registry else COMPILER_SIBLING
-    if not source and (problem := facts.get(ASSEMBLER).problem):
+    if not source and (problem := read_assembler(facts).problem):
         raise _Unavailable(problem)
-    chains = list(facts.get(BARE_CHAINS, source=source).values())
+    chains = list(bare_chains(facts, source=source).values())
     if source:  # a sibling's chains do not know this project's ops
         keys = {
             mnemonic_key(name, facts.settings) for name in (op.qualified.partition("::")[2], op.qualified)
@@ -141,14 +145,14 @@ def _file(facts: Facts, page: str, path: str) -> Values:
     """A site cannot link to a file outside its folder, unless it knows the file's address."""
     if url := facts.settings.generate.source_url:
         return {"path": path, "link": url.replace("{path}", quote(path))}
-    site = facts.get(SITE)
+    site = read_site(facts)
     reachable = not site or not site.holds(page) or site.holds(path)
     return {"path": path, "link": relative_link(page, path) if reachable else ""}
 
 
 def _listing(facts: Facts, page: str, ops: Sequence[Op], part: str, new: Collection[str]) -> Values:
     language = language_of(facts.settings.parity, page)
-    support = facts.get(BACKENDS).ops if part == "backend-matrix" else {}
+    support = read_backends(facts).ops if part == "backend-matrix" else {}
     rows = []
     for op in sorted(ops, key=lambda op: (op.namespace, op.name)):
         usual = layout.op_page(facts, op, language)

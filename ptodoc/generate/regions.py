@@ -7,7 +7,6 @@ from msgspec import Struct
 
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Place
-from ptodoc.model.page import PAGE, TEXT
 from ptodoc.model.region import (
     PARTS,
     BrokenMarker,
@@ -19,6 +18,8 @@ from ptodoc.model.region import (
     with_margin,
 )
 from ptodoc.model.wording import suggestion
+from ptodoc.readers.markdown.page import read_page
+from ptodoc.workspace.files import read_text
 
 _MARGIN = re.compile(r"[ \t>]*")
 _MENTION = re.compile("ptodoc", re.IGNORECASE)
@@ -41,9 +42,9 @@ class Standing(Struct, frozen=True):
     def title(self) -> str:
         return f"the region `{' '.join([self.part, *self.ops])}`"
 
-    def key(self) -> str:
-        """Of the fact RENDERED."""
-        return "\n".join([self.region.place.path, self.part, *self.ops])
+    def key(self) -> tuple[str, str, tuple[str, ...]]:
+        """What `read_part` takes."""
+        return self.region.place.path, self.part, self.ops
 
     def state(self, fresh: str) -> Literal["current", "stale", "edited"]:
         actual = checksum(self.text)
@@ -61,10 +62,10 @@ class Standing(Struct, frozen=True):
 
 def read_regions(facts: Facts, path: str) -> tuple[list[Standing], list[BrokenMarker]]:
     """With a broken marker there are no regions: nobody can tell which text is generated."""
-    text = facts.get(TEXT, path).text
+    text = read_text(facts, path).text
     if "<!--" not in text or not _MENTION.search(text):
         return [], []
-    regions, broken = regions_of(facts.get(PAGE, path))
+    regions, broken = regions_of(read_page(facts, path))
     lines = text.split("\n")
     for region in regions:
         problems = [

@@ -9,11 +9,11 @@ from typing import Any
 import jinja2
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from ptodoc.analysis.twins.pairs import language_of
 from ptodoc.generate import markup
 from ptodoc.model.facts import Facts
 from ptodoc.model.failure import Failure
-from ptodoc.model.page import TEXT
-from ptodoc.model.twins import language_of
+from ptodoc.workspace.files import read_text
 
 _BUILT_IN = os.path.join(os.path.dirname(__file__), "templates")
 
@@ -50,7 +50,7 @@ def _source(facts: Facts, name: str) -> tuple[str, str]:
         if facts.kind(folder) != "folder":
             raise Failure(f"{folder} is not a folder of the project", "Correct `generate.templates`.")
         if facts.kind(path := posixpath.normpath(f"{folder}/{name}")) == "file":
-            return path, facts.get(TEXT, path).text
+            return path, read_text(facts, path).text
     return name, _built_in(name)
 
 

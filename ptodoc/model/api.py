@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from ptodoc.model.facts import Fact
 from ptodoc.model.finding import Place
 
 # C++ as written, never as clang resolved it: without system headers clang guesses `int`.
@@ -114,15 +113,3 @@ class Macro(Struct, frozen=True, array_like=True):
 class Api(Struct, frozen=True):
     ops: tuple[Op, ...]
     macros: dict[str, Macro]  # those used inside declarations
-
-
-API: Fact[Api] = Fact("cpp.header:read_api", Api)
-
-# Slices of API. A check that asks for these is left alone when another op changes.
-OPS_NAMED: Fact[tuple[Op, ...]] = Fact("cpp.header:ops_named", tuple[Op, ...])  # one per namespace
-OP_NAMES: Fact[tuple[str, ...]] = Fact("cpp.header:op_names", tuple[str, ...])
-OP_COUNT: Fact[int] = Fact("cpp.header:op_count", int)
-MACROS: Fact[dict[str, Macro]] = Fact("cpp.header:macros", dict[str, Macro])
-
-# By page: the ops that it is the page of.
-SUBJECTS: Fact[tuple[Op, ...]] = Fact("derived.op_pages:subjects", tuple[Op, ...])

@@ -4,7 +4,6 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ptodoc.model.facts import Fact
 from ptodoc.model.finding import Note, Place
 
 # "missing" is proven: nothing is defined, the definition refuses, or the target does not declare the op.
@@ -24,12 +23,3 @@ class Backends(Struct, frozen=True):
     ops: dict[str, dict[str, Support]]  # by `Op.qualified`, then by target, in the configuration's order
     # Targets whose includes reach no implementation at all. Every op is "unknown" on them.
     unreached: tuple[str, ...]
-
-
-BACKENDS: Fact[Backends] = Fact("cpp.backends:read_backends", Backends)
-
-# A slice of BACKENDS, by `Op.qualified`: the op's support on each target.
-SUPPORT: Fact[dict[str, Support]] = Fact("cpp.backends:support_of", dict[str, Support])
-
-# By "<target>\n<op>", without following any other op: if true, its support there is not "missing".
-MAY_HAVE: Fact[bool] = Fact("cpp.backends:may_have", bool)

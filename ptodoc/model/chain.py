@@ -8,7 +8,6 @@ from msgspec import Struct
 from ptodoc.model.api import Op
 from ptodoc.model.compiler import AssemblerOp, Conversion, Lowering, Registration
 from ptodoc.model.dsl import Test, Wrapper
-from ptodoc.model.facts import Fact
 from ptodoc.model.finding import Place
 from ptodoc.model.matrix import Row
 
@@ -39,15 +38,3 @@ class Chain(Struct, frozen=True):
     # Those that bear its name or emit it, and those that convert to one of these under the same name.
     ops: tuple[CompilerOp, ...]
     rows: tuple[Row, ...]  # one per language
-
-
-# By any name: "TAXPY", "pto.taxpy", "tile.axpy" or "pl.axpy". Usually one chain, none for an unknown name,
-# and several, best first, where one op stands for several mnemonics.
-CHAIN: Fact[tuple[Chain, ...]] = Fact("compiler.lookup:chains_named", tuple[Chain, ...])
-
-# By mnemonic, in the assembler's order. Without an assembler, the matrix and the backends name them.
-# They lack tests and debug handlers, which take reading many files.
-BARE_CHAINS: Fact[dict[str, Chain]] = Fact("compiler.chain:link_chains", dict[str, Chain])
-
-# By name, without tests and debug handlers.
-COMPILER_OPS: Fact[dict[str, CompilerOp]] = Fact("compiler.chain:compiler_ops", dict[str, CompilerOp])

@@ -2,7 +2,6 @@
 
 from msgspec import Struct
 
-from ptodoc.model.facts import Fact
 from ptodoc.model.finding import Place
 
 
@@ -23,8 +22,3 @@ class Link(Struct, frozen=True):
 class Checklist(Struct, frozen=True):
     names: tuple[str, ...]
     links: tuple[Link, ...]
-
-
-# By any name of an op. The second leaves out the element types, which take compiling.
-CHECKLISTS: Fact[tuple[Checklist, ...]] = Fact("compiler.checklist:with_dtypes", tuple[Checklist, ...])
-QUICK_CHECKLISTS: Fact[tuple[Checklist, ...]] = Fact("compiler.checklist:checklists", tuple[Checklist, ...])

@@ -6,7 +6,6 @@ from fnmatch import fnmatchcase
 
 from msgspec import Struct
 
-from ptodoc.model.facts import Fact
 from ptodoc.model.finding import Place
 from ptodoc.model.settings import Settings
 
@@ -124,17 +123,6 @@ class Assembler(Struct, frozen=True):
     def has(self, mnemonic: str) -> bool:
         return mnemonic in self.ops or mnemonic in self.included
 
-
-REGISTRY: Fact[dict[str, Registration]] = Fact("compiler.registry:read_registry", dict[str, Registration])
-LOWERINGS: Fact[Lowerings] = Fact("compiler.lowerings:read_lowerings", Lowerings)
-PASSES: Fact[Passes] = Fact("compiler.passes:read_passes", Passes)
-ASSEMBLER: Fact[Assembler] = Fact("compiler.siblings:read_assembler", Assembler)
-
-# The namespaces in which some op is lowered or converted. Others hold fixtures or host-side helpers.
-NAMESPACES: Fact[tuple[str, ...]] = Fact("compiler.passes:lowered_namespaces", tuple[str, ...])
-
-# Why intrinsics cannot be judged, with the remedy; "" when they can.
-NO_INTRINSICS: Fact[str] = Fact("compiler.siblings:intrinsics_problem", str)
 
 ASSEMBLER_SIBLING = "ptoas"
 INTRINSIC_SIBLING = "pto-isa"

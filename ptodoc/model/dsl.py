@@ -5,7 +5,6 @@ from typing import Literal
 from msgspec import Struct
 
 from ptodoc.model.compiler import Mention
-from ptodoc.model.facts import Fact
 from ptodoc.model.finding import Place
 
 
@@ -49,11 +48,3 @@ class Test(Struct, frozen=True, array_like=True, gc=False):
     kind: Literal["system", "unit"]
     place: Place  # the file's first use of the op
     through: str  # the name used there
-
-
-MODULE: Fact[Module] = Fact("compiler.python:read_module", Module)
-DSL: Fact[Dsl] = Fact("derived.dsl:read_dsl", Dsl)
-HANDLERS: Fact[dict[str, Place]] = Fact("compiler.handlers:read_handlers", dict[str, Place])
-
-# By "system" or "unit": the tests that name each op or call a wrapper of it.
-TESTS: Fact[dict[str, tuple[Test, ...]]] = Fact("compiler.evidence:read_tests", dict[str, tuple[Test, ...]])

@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from ptodoc.model.facts import Fact
 from ptodoc.model.finding import Note
 from ptodoc.model.settings.dtypes import DtypeSettings
 
@@ -72,16 +71,3 @@ class Refusal(Struct, frozen=True):
 
 
 COLUMN_MAJOR = "column-major"
-
-# By an op's qualified name: its row on each target that was probed. Empty where nothing is known.
-PROBES: Fact[dict[str, Row]] = Fact("cpp.probes:read_probes", dict[str, Row])
-PROBE: Fact[Row | None] = Fact("cpp.probes:read_probe", Row | None)  # one of them, by "<target>\n<op>"
-# By target: whether its headers, once precompiled, are free of errors in declarations.
-IS_SOUND: Fact[bool] = Fact("cpp.probes:is_sound", bool, slow=True)
-# By "<target>\n<op>", and far cheaper than a PROBE where nothing else is compiled. It may leave types out.
-SURELY_ACCEPTED: Fact[list[str]] = Fact("cpp.probes:surely_accepted", list[str])
-HAS_RECIPES: Fact[bool] = Fact("cpp.probes:has_recipes", bool)  # without them, no probe tells anything
-REFUSAL: Fact[Refusal] = Fact("checks.dtype_claims:refusal", Refusal)  # by "<op>\n<type>\n<type>..."
-
-# Why nothing can be compiled or probed on this machine, with the remedy; "" when it can. Cheap.
-NO_COMPILER: Fact[str] = Fact("cpp.toolchain:missing", str)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ptodoc.model.facts import Fact, Facts
+from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Place
 from ptodoc.model.settings import Settings
 
@@ -62,9 +62,3 @@ def library_includes(code: str, facts: Facts) -> Iterator[int]:
 
 def compiled_targets(settings: Settings) -> list[str]:
     return list(settings.examples.targets or settings.api.target_names)
-
-
-# By target: why its headers are of no use for compiling, with the remedy; "" when they are.
-UNUSABLE: Fact[str] = Fact("cpp.precompiled:unusable", str)
-
-COMPILED: Fact[Compiled] = Fact("cpp.examples:compile_example", Compiled)  # by "<target>\n<code>"

@@ -4,29 +4,49 @@ Every request is recorded, and an answer is reused until something that it asked
 a check must be a pure function of its key, the settings and its requests.
 """
 
-from collections.abc import Sequence
-from typing import Any, Generic, Literal, Protocol, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, Literal, Protocol, TypeVar, TypeVarTuple, overload
 
 from ptodoc.model.settings import Settings
 
 T = TypeVar("T")
+K = TypeVar("K")
+Key = TypeVarTuple("Key")
+Given = TypeVar("Given", bound="Facts")
 
 # "unknown" is a place that cannot be looked into: an absent submodule, or a link that leaves the project.
 PathKind = Literal["file", "folder", "missing", "unknown"]
 
 
-class Fact(Generic[T]):
-    """A kind of fact: the function that derives it, and the type that it is stored as.
+class Fact(Generic[T, *Key]):
+    """A function whose answers the store keeps. Calling it asks the store, which runs it only if it must."""
 
-    The reader is named ("cpp.header:read_api"), not imported, so that a warm run never loads a parser. It is
-    called as `reader(sources)`, or as `reader(sources, key)` when there is a key.
+    def __init__(self, derive: Callable[..., T], kept: bool, slow: bool) -> None:
+        self.derive = derive
+        self.kept = kept
+        self.slow = slow
+        self.name = f"{derive.__module__}:{derive.__name__}"
+        self.__doc__ = derive.__doc__
+
+    def __call__(self, facts: "Facts", /, *key: *Key, source: str = "") -> T:
+        """The fact about this project or, under its own settings, about the sibling checkout `source`."""
+        return facts.get(self, *key, source=source)
+
+
+class _Decorator(Protocol):
+    def __call__(self, derive: Callable[[Given, *Key], T], /) -> Fact[T, *Key]: ...
+
+
+@overload
+def fact(derive: Callable[[Given, *Key], T], /) -> Fact[T, *Key]: ...
+@overload
+def fact(*, kept: bool = True, slow: bool = False) -> _Decorator: ...
+def fact(derive: Any = None, /, *, kept: bool = True, slow: bool = False) -> Any:
+    """Make a top-level function a fact. Its key and its result are stored as their annotations say.
+
+    A fact that is not `kept` costs less to derive than to store. Even two `slow` ones deserve a worker each.
     """
-
-    def __init__(self, reader: str, stored_as: Any, kept: bool = True, slow: bool = False) -> None:
-        self.slow = slow  # even two are worth a worker each
-        self.kept = kept  # False where deriving it costs less than storing it
-        self.reader = reader
-        self.stored_as = stored_as
+    return Fact(derive, kept, slow) if derive else lambda function: Fact(function, kept, slow)
 
 
 class Facts(Protocol):
@@ -35,14 +55,17 @@ class Facts(Protocol):
     @property
     def settings(self) -> Settings: ...
 
-    def get(self, fact: Fact[T], key: str = "", *, source: str = "") -> T:
-        """One fact about this project or, under its own settings, about the sibling checkout `source`."""
+    def get(self, fact: Fact[T, *Key], /, *key: *Key, source: str = "") -> T:
+        """What calling the fact does."""
 
-    def many(self, fact: Fact[T], keys: Sequence[str]) -> list[T]:
-        """`get` for each key, on all cores when that pays."""
+    def many(self, fact: Fact[T, K], keys: Sequence[K]) -> list[T]:
+        """The fact for each key, on all cores when that pays."""
 
-    def prepare(self, fact: Fact[T], keys: Sequence[str]) -> None:
+    def prepare(self, fact: Fact[T, K], keys: Sequence[K]) -> None:
         """Derive facts that will be asked for, as `many` does, without depending on them yet."""
+
+    def prepare_each(self, fact: Fact[T, *Key], keys: Sequence[tuple[*Key]]) -> None:
+        """As `prepare`, for a key of several parts."""
 
     def files(self, patterns: Sequence[str]) -> tuple[str, ...]:
         """The sorted files that match gitignore-style patterns, less the ignored and the excluded."""
@@ -59,6 +82,9 @@ class Sources(Facts, Protocol):
 
     def unpack(self) -> None:
         """Before a library reads below `root` for itself: a revision's files are written only on demand."""
+
+    def listing(self, folder: str) -> dict[str, str]:
+        """By name: "file", "folder" or "link". Ignored and excluded ones are there too."""
 
     def read(self, path: str) -> bytes: ...
 

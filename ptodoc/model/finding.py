@@ -54,13 +54,18 @@ class Edit(Struct, frozen=True, array_like=True):
 class Finding(Struct, frozen=True, tag=True, omit_defaults=True):
     rule: str
     place: Place
-    message: str  # holds no line numbers: it is part of the finding's identity
+    message: str  # holds no line numbers
     op: str = ""
     label: str = ""  # shown under the excerpt
     related: tuple[Note, ...] = ()
     help: str = ""
     edits: tuple[Edit, ...] = ()  # applied together or not at all
-    # Set by the engine:
+    unsafe: bool = False  # the edits are right only if the source is, so they wait for --unsafe-fixes
+    # What is at fault, besides the rule, the page and the op: one entry for each fault that the message
+    # states, such as a target and a type, a name or a link. The baseline and --since know a fault by this.
+    # Without any, the fault is the text of its line.
+    subjects: tuple[str, ...] = ()
+    # Set when the rules are run:
     severity: str = ""
     excerpt: str = ""
 
@@ -72,6 +77,14 @@ class Skipped(Struct, frozen=True, order=True, tag=True):
     reason: str
 
 
+class Unchecked(Struct, frozen=True, order=True, tag=True):
+    """Something that a rule saw and could not judge. `check --unchecked` lists these."""
+
+    place: Place
+    rule: str
+    reason: str
+
+
 class Tally(Struct, frozen=True, tag=True):
     """A count for the summary, added up by name."""
 
@@ -79,7 +92,7 @@ class Tally(Struct, frozen=True, tag=True):
     count: int = 1
 
 
-Outcome = Finding | Skipped | Tally
+Outcome = Finding | Skipped | Unchecked | Tally
 
 
 class Report(Struct, frozen=True):
@@ -87,6 +100,7 @@ class Report(Struct, frozen=True):
     skipped: tuple[Skipped, ...]
     tallies: dict[str, int]
     rules: tuple[str, ...]  # those that ran
+    unchecked: tuple[Unchecked, ...] = ()
 
     def count(self, severity: str) -> int:
         return sum(finding.severity == severity for finding in self.findings)

@@ -3,7 +3,6 @@
 from msgspec import Struct
 
 from ptodoc.model.compiler import Mention
-from ptodoc.model.facts import Fact
 from ptodoc.model.finding import Place
 from ptodoc.model.settings.matrix import Mark
 
@@ -46,6 +45,3 @@ class Matrix(Struct, frozen=True):
 class Matrices(Struct, frozen=True):
     pages: tuple[Matrix, ...]
     problems: tuple[str, ...]  # why a configured page could not be read, with the remedy
-
-
-MATRICES: Fact[Matrices] = Fact("compiler.matrix:read_matrices", Matrices)

@@ -8,7 +8,6 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ptodoc.model.facts import Fact
 from ptodoc.model.finding import Place, line_starts
 
 
@@ -150,7 +149,3 @@ class FileText(Struct, frozen=True, array_like=True):
     text: str  # as `Sources.text` gives it
     binary: bool
     first_bad_byte: int | None  # as an offset in `text`
-
-
-PAGE: Fact[Page] = Fact("markdown.page:read_page", Page)
-TEXT: Fact[FileText] = Fact("engine.files:read_text", FileText, kept=False)

@@ -14,7 +14,6 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from ptodoc.model.facts import Fact
 from ptodoc.model.finding import Place
 from ptodoc.model.page import Page
 
@@ -52,10 +51,6 @@ class Rendered(Struct, frozen=True):
     text: str = ""
     unavailable: str = ""  # this machine lacks something, and another may not; with the remedy
     mistake: str = ""  # the marker asks for something that does not exist
-
-
-# By the page, the part and the ops, one to a line.
-RENDERED: Fact[Rendered] = Fact("generate.parts:read_part", Rendered)
 
 
 def checksum(text: str) -> str:

@@ -4,26 +4,20 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ptodoc.model.facts import Fact
-
 
 class Rule(Struct, frozen=True, rename="kebab"):
     """What the engine needs to run a rule."""
 
     severity: Literal["error", "warning"]
-    # "module:function" in ptodoc.checks. Rules may share one, which then runs once. Empty where the engine
-    # itself reports the rule.
-    check: str = ""
-    # Called as check(facts) for "project", and as check(facts, path) for each page or each file of the
-    # patterns in the setting `files`.
-    scope: Literal["project", "page", "file"] = "page"
+    # The rule `api/bad-call` is `check` in `ptodoc.checks.api.bad_call`. It is called as check(facts) for
+    # "project", and as check(facts, path) for each page or each file of the patterns in the setting `files`.
+    # A rule about the "run" has no check: `ptodoc.lint` reports it.
+    scope: Literal["project", "page", "file", "run"] = "page"
     files: str = ""
     needs: tuple[str, ...] = ()  # settings, such as "api.headers", without which the rule does not apply
     sources: tuple[str, ...] = ()  # sibling checkouts without which it is skipped
     compiles: bool = False  # left out by --no-compile
-    compiling_check: str = ""  # a further check, run only beside the rules that compile
-    # The reader of a fact about the source that the check will ask for. It runs while the pages are parsed.
-    ahead: str = ""
+    partly_compiles: bool = False  # its module also has `check_by_compiling`, which --no-compile leaves out
     fixable: bool = False
     covers: bool = False  # its fix rewrites its whole place, and so mends any other finding there
     yields_to: tuple[str, ...] = ()  # rules whose finding on the same lines has the same cause
@@ -54,6 +48,3 @@ class Entry(Rule, frozen=True, kw_only=True, forbid_unknown_fields=True, rename=
     en: Wording
     zh: Wording
     example: Example
-
-
-RULES: Fact[dict[str, Rule]] = Fact("engine.catalogue:read_rules", dict[str, Rule])

@@ -4,7 +4,6 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ptodoc.model.facts import Fact
 from ptodoc.model.finding import Place
 
 # How headings become anchors: GitHub's way, one of Python-Markdown's two, or pymdownx's with or without case.
@@ -26,8 +25,3 @@ class Nav(Struct, frozen=True):
     place: Place
     entries: tuple[tuple[str, Place], ...]
     unlisted: tuple[str, ...]  # patterns, from `docs_dir`, of pages that need no entry
-
-
-SITE: Fact[Site | None] = Fact("markdown.site:read_site", Site | None)
-NAV: Fact[Nav | None] = Fact("markdown.site:read_nav", Nav | None)
-SUBMODULES: Fact[tuple[str, ...]] = Fact("markdown.site:read_submodules", tuple[str, ...])

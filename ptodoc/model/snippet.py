@@ -5,7 +5,6 @@ from typing import Literal
 from msgspec import Struct
 
 from ptodoc.model.api import Overload
-from ptodoc.model.facts import Fact
 from ptodoc.model.finding import Place
 
 
@@ -55,12 +54,3 @@ class IrForm(Struct, frozen=True, array_like=True, gc=False):
     elided: bool
     text: str
     place: Place
-
-
-SNIPPETS: Fact[Snippets] = Fact("cpp.snippets:read_snippets", Snippets)
-IR_FORMS: Fact[tuple[IrForm, ...]] = Fact("markdown.assembly:read_forms", tuple[IrForm, ...])
-
-# Whether any header of the library has a function, macro or type of this name.
-IN_LIBRARY: Fact[bool] = Fact("cpp.library:has_name", bool)
-# By header: the names in its code that take arguments or template arguments.
-APPLIED_IN: Fact[tuple[str, ...]] = Fact("cpp.library:applied_in", tuple[str, ...])

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from ptodoc.engine.api_changes import Detail, OpChange, OverloadChange
+from ptodoc.analysis.api_changes import Detail, OpChange, OverloadChange
 from ptodoc.model.api import Overload, spell
 from ptodoc.model.settings.api import ApiSettings
 from ptodoc.model.wording import counted

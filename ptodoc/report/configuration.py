@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ptodoc.engine.survey import Survey
+from ptodoc.config.survey import Survey
 from ptodoc.report.terminal import json_line
 
 _RULES = '# `ptodoc explain` lists the rules. A rule or group is "error", "warning" or "off".'

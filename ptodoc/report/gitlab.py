@@ -1,6 +1,6 @@
 """GitLab's Code Quality report."""
 
-from ptodoc.engine.identity import fingerprints
+from ptodoc.lint.identity import fingerprints
 from ptodoc.model.finding import Finding, Report
 from ptodoc.report.terminal import json_line, printable
 from ptodoc.report.text import remarks

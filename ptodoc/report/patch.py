@@ -6,11 +6,11 @@ import re
 import string
 import zlib
 
-from ptodoc.engine.lines import LineMatcher
-from ptodoc.engine.names import on_disk
-from ptodoc.engine.tree import blob_name
-from ptodoc.engine.write import Change
 from ptodoc.report.terminal import printable
+from ptodoc.workspace.lines import LineMatcher
+from ptodoc.workspace.names import on_disk
+from ptodoc.workspace.tree import blob_name
+from ptodoc.workspace.write import Change
 
 # GitHub Actions obeys these after the space that opens a line of context.
 _WORKFLOW_COMMAND = re.compile(

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ptodoc.engine.files import top_of
 from ptodoc.model.finding import Note, Place, Report
+from ptodoc.workspace.files import top_of
 
 
 def path_from_top(root: str) -> str:

@@ -7,13 +7,13 @@ from urllib.parse import quote
 
 from msgspec.structs import replace
 
-from ptodoc.engine.catalogue import read_entries
-from ptodoc.engine.identity import fingerprints
-from ptodoc.engine.names import on_disk
+from ptodoc.config.catalogue import read_entries
+from ptodoc.lint.identity import fingerprints
 from ptodoc.model.finding import Finding, Place, Report, Skipped
 from ptodoc.model.rule import Entry
 from ptodoc.report.terminal import json_line, printable
 from ptodoc.report.text import remarks
+from ptodoc.workspace.names import on_disk
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _TOP = "%SRCROOT%"

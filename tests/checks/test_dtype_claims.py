@@ -3,9 +3,9 @@ import shutil
 
 import pytest
 
-from ptodoc.cpp import precompiled
-from ptodoc.engine.config import load_settings
+from ptodoc.config.load import load_settings
 from ptodoc.model.dtype import dtypes_in
+from ptodoc.readers.cpp import precompiled
 
 RULE = "backend/dtype-claim"
 

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from ptodoc.cpp import compiler
+from ptodoc.readers.cpp import compiler
 
 RULE = "example/compile-error"
 CONFIG = """

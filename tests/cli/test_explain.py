@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from ptodoc.engine.catalogue import read_entries
+from ptodoc.config.catalogue import read_entries
 
 ENTRIES = read_entries()
 

@@ -2,7 +2,7 @@ import tomllib
 
 import pytest
 
-from ptodoc.model.api import OP_NAMES
+from ptodoc.readers.cpp.header import all_op_names
 
 LIBRARY = {
     "include/geo/export.hpp": "#pragma once\n#define GEO_API\n#define GEO_INLINE inline\n",
@@ -45,7 +45,7 @@ def test_a_library_gets_its_headers_pages_and_twins(scratch):
         "parity": {"folders": [["docs/en", "docs/zh_CN"]], "suffixes": ["_CN"]},
         "rules": {},
     }
-    assert project.get(OP_NAMES) == ("area", "scale")
+    assert project.get(all_op_names) == ("area", "scale")
 
 
 def test_a_library_without_op_pages_is_not_asked_for_them(scratch):

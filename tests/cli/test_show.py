@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from ptodoc.model.chain import BARE_CHAINS, CHAIN
-from ptodoc.model.dtype import NO_COMPILER
+from ptodoc.analysis.chain import bare_chains
+from ptodoc.analysis.lookup import chains_named
+from ptodoc.readers.cpp.toolchain import compiler_problem
 
 
 def shown(project, name):
@@ -37,7 +38,7 @@ def test_every_link_points_at_a_line_that_names_the_op(sample):
 
 
 def test_ops_of_other_names_and_levels_belong_to_the_chain(sample):
-    chains = {mnemonic: sample.get(CHAIN, mnemonic)[0] for mnemonic in sample.get(BARE_CHAINS)}
+    chains = {mnemonic: sample.get(chains_named, mnemonic)[0] for mnemonic in sample.get(bare_chains)}
     assert [op.name for op in chains["pto.tcvt"].ops] == ["tile.cast"]
     assert [(op.name, len(op.tests)) for op in chains["pto.texp"].ops] == [("tile.exp", 0), ("tensor.exp", 1)]
     assert shown(sample, "tile.cast")[0]["names"] == ["pto::TCVT", "pto.tcvt", "tile.cast"]
@@ -94,7 +95,7 @@ def test_a_project_without_ops_is_refused(project):
 
 
 def test_the_proven_element_types_are_shown(sample):
-    if reason := sample.get(NO_COMPILER):
+    if reason := sample.get(compiler_problem):
         pytest.skip(reason)
     (op,) = json.loads(sample.run("show", "tile.shl", "--format", "json").stdout)["ops"]
     texts = [item["text"] for item in op["links"]["dtypes"]]

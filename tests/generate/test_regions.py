@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from ptodoc.model.dtype import NO_COMPILER
+from ptodoc.readers.cpp.toolchain import compiler_problem
 
 RULE = "generate/stale"
 PAGE = "docs/TNEG.md"
@@ -112,8 +112,8 @@ def test_a_region_of_no_op_is_left(library, marker, message):
 def test_facts_that_this_machine_lacks_are_kept(library, monkeypatch):
     text = "".join(STORED.replace("signature", part) for part in ("dtypes", "compiler"))
     library.write({PAGE: text})
-    monkeypatch.setattr("ptodoc.cpp.toolchain.missing", lambda sources: "no C++ library")
-    assert library.get(NO_COMPILER) == "no C++ library"
+    monkeypatch.setenv("CXX", "no-such-compiler")
+    assert library.get(compiler_problem).startswith("no C++ standard library")
     report = library.report("--select", RULE)
     assert (report["findings"], {skip["rule"] for skip in report["skipped"]}) == ([], {RULE})
     assert (library.run("generate", "--force").exit_code, library.read(PAGE)) == (0, text)
@@ -121,7 +121,7 @@ def test_facts_that_this_machine_lacks_are_kept(library, monkeypatch):
 
 def test_no_compile_asks_for_no_compiler(library, monkeypatch):
     text = STORED.replace("signature", "dtypes")
-    monkeypatch.delattr("ptodoc.cpp.toolchain.missing")
+    monkeypatch.delattr(compiler_problem, "derive")
     report = library.write({PAGE: text}).report("--select", RULE, "--no-compile")
     assert (report["findings"], report["skipped"]) == ([], [])
     assert (library.generate("--force").exit_code, library.read(PAGE)) == (0, text)

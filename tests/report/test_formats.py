@@ -128,7 +128,7 @@ def test_no_text_forges_an_annotation(form):
         forged = "".join(chance.choices(pieces, k=8))
         notes = (Note(Place(forged), forged),)
         finding = Finding(
-            "text/eof", Place(forged), forged, forged, forged, notes, forged, (), "error", forged
+            "text/eof", Place(forged), forged, forged, forged, notes, forged, severity="error", excerpt=forged
         )
         output = form.render(Report((finding,), (Skipped("text/eof", forged),), {"pages": 1, "ops": 0}, ()))
         commands = [line for line in output.splitlines() if line.lstrip().startswith("::")]

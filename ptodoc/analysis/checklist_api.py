@@ -1,0 +1,77 @@
+"""The links of a checklist that come from the op library, be it the project or a sibling."""
+
+from collections.abc import Iterator
+
+from ptodoc.analysis.op_pages import pages_of
+from ptodoc.model.chain import Chain
+from ptodoc.model.checklist import Item, Link
+from ptodoc.model.compiler import intrinsic_source
+from ptodoc.model.facts import Facts, fact
+from ptodoc.model.finding import Place
+from ptodoc.readers.cpp.backends import support_of
+from ptodoc.readers.cpp.probes import read_probes
+from ptodoc.readers.cpp.toolchain import compiler_problem
+from ptodoc.readers.registry.siblings import intrinsics_problem
+
+
+@fact
+def target_labels(facts: Facts) -> dict[str, str]:
+    return {name: facts.settings.api.label(name) for name in facts.settings.api.target_names}
+
+
+def api_links(facts: Facts, chain: Chain, dtypes: bool) -> Iterator[Link]:
+    source = intrinsic_source(facts.settings)
+    if source is None:
+        yield Link("overloads", unknown=intrinsics_problem(facts))
+        return
+    overloads = tuple(Item(o.brief, _seen(facts, o.place)) for op in chain.intrinsics for o in op.overloads)
+    declared = {op.name for op in chain.intrinsics}
+    stated = dict.fromkeys(word.name for row in chain.rows for word in row.intrinsics)
+    missing = tuple(f"{name} is not declared" for name in stated if name not in declared)
+    yield Link("overloads", overloads, missing)
+    if chain.intrinsics:
+        yield _backends(facts, chain, source)
+        if dtypes:
+            yield _dtypes(facts, chain, source)
+
+
+def documenting_pages(facts: Facts, chain: Chain) -> Iterator[Item]:
+    for op in chain.intrinsics:
+        for path in pages_of(facts, source=intrinsic_source(facts.settings) or "").get(op.qualified, ()):
+            yield Item(op.name, _seen(facts, Place(path)))
+
+
+def _backends(facts: Facts, chain: Chain, source: str) -> Link:
+    items, missing = [], []
+    for op in chain.intrinsics:
+        supports = support_of(facts, op.qualified, source=source)
+        for target, support in supports.items():
+            status = "not implemented" if support.status == "missing" else support.status
+            text = f"{_label(facts, chain, op.name, target)}: {status}; {support.evidence}"
+            items.append(Item(text, _seen(facts, support.place)))
+        if all(support.status == "missing" for support in supports.values()):
+            missing.append(f"no backend implements {op.name}")
+    return Link("backends", tuple(items), tuple(missing))
+
+
+def _dtypes(facts: Facts, chain: Chain, source: str) -> Link:
+    if reason := compiler_problem(facts, source=source):
+        return Link("dtypes", unknown=reason)
+    items = []
+    for op in chain.intrinsics:
+        for target, row in read_probes(facts, op.qualified, source=source).items():
+            if row.accepted:
+                text = ", ".join(row.accepted) + ("" if row.known else "; others unknown")
+                proof = next((_seen(facts, note.place) for note in row.assertions.values()), None)
+                items.append(Item(f"{_label(facts, chain, op.name, target)}: {text}", proof))
+    return Link("dtypes", tuple(items), unknown="" if items else "no probe of the op was conclusive")
+
+
+def _label(facts: Facts, chain: Chain, name: str, target: str) -> str:
+    label = target_labels(facts, source=intrinsic_source(facts.settings) or "")[target]
+    return f"{name} on {label}" if len(chain.intrinsics) > 1 else label
+
+
+def _seen(facts: Facts, place: Place) -> Place:
+    source = intrinsic_source(facts.settings)
+    return place.within(facts.settings.sources[source]) if source else place

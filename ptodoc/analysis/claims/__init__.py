@@ -1,0 +1,1 @@
+"""What a page states, read once for every rule that judges it."""

@@ -1,0 +1,1 @@
+"""How English and Chinese pages pair up, and where two twins differ."""

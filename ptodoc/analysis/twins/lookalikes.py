@@ -1,0 +1,50 @@
+"""What a twin has in place of a heading, fence or table that it seems to lack."""
+
+import re
+from itertools import takewhile
+
+from ptodoc.analysis.twins.outline import Part
+from ptodoc.model.page import Block, Page, Paragraph, Table, prose_of
+
+_LABEL = re.compile(r"\*\*[^*]+\*\*[:：]?")
+_RULER = re.compile(r"^[ |:]*\|[ :]*---", re.MULTILINE)
+_NOT_CODE = re.compile(r"^\s*(?://|#) |\s")
+
+
+def is_set_otherwise(part: Part, twin: Page) -> bool:
+    return _is_quoted_in(part, twin) or _is_label_in_twin(part)
+
+
+def _is_quoted_in(part: Part, twin: Page) -> bool:
+    """Code may be fenced in one twin and quoted in a sentence of the other, whole or line by line."""
+    if not part.code:
+        return False
+    blocks = part.section.twin.content if part.section and part.section.twin else twin.blocks
+    spans = (span for block in blocks for passage in prose_of(block) for span in passage.of("code"))
+    quoted = {_NOT_CODE.sub("", span.value) for span in spans}
+    lines = {_NOT_CODE.sub("", line) for line in part.code.text.split("\n")}
+    return "".join(part.code.tokens) in quoted or lines - {""} <= quoted
+
+
+def _is_label_in_twin(part: Part) -> bool:
+    """A line in bold may stand for a heading, before the first thing that both have under it."""
+    first = next((child.twin for child in part.parts if child.twin), None)
+    if not first or not first.section or first.level:
+        return False
+    before = [block for block in first.section.content if block.line < first.block.line]
+    lead = takewhile(lambda block: isinstance(block, Paragraph), reversed(before))
+    return any(_LABEL.fullmatch(block.body.text) for block in lead)
+
+
+def broken_table(part: Part) -> Block | None:
+    """The paragraph that was meant to be the twin of a table."""
+    if not isinstance(part.block, Table) or not part.section or not part.section.twin:
+        return None
+    paragraphs = (block for block in part.section.twin.content if isinstance(block, Paragraph))
+    return next((block for block in paragraphs if _RULER.search(block.body.text)), None)
+
+
+def spare_tables(part: Part) -> list[Table]:
+    """The tables of its section that are as wide and have no twin: it may be one half of a split table."""
+    lone = (other for other in (part.section.parts if part.section else ()) if not other.twin)
+    return [other.block for other in lone if isinstance(other.block, Table) and other.form == part.form]

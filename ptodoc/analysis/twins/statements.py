@@ -1,0 +1,254 @@
+"""Compares what the sentences of two twins state: element types, numbers and calls."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from ptodoc.analysis.twins.alignment import align, filled, overlap
+from ptodoc.analysis.twins.code import CHINESE
+from ptodoc.analysis.twins.outline import marks_of
+from ptodoc.model.dtype import Mention, dtypes_in
+from ptodoc.model.page import Passage
+from ptodoc.model.settings import Settings
+from ptodoc.model.settings.section import says
+
+FACTS, STRUCTURE = "parity/facts", "parity/structure"
+
+_NUMBER = re.compile(
+    r"(\d(?<![\w.§#]\d)(?<![A-Za-z]-\d)\d*(?:,\d{3})*(?:\.\d+)?)(?!\w|\.\d)"
+    r" ?(千万|百万|[千万亿]|thousand|million|billion)?",
+    re.ASCII,
+)
+_MAGNITUDES = {"": 1, "千": 1e3, "万": 1e4, "百万": 1e6, "千万": 1e7, "亿": 1e8}
+_MAGNITUDES |= {"thousand": 1e3, "million": 1e6, "billion": 1e9}
+ADDRESS = re.compile(r"\]\([^()]*\)")
+# One call, and not a formula that starts with one or stands in its brackets.
+_CALL = re.compile(r"([\w.:]+)(?:<[^()]*>)?\((?:(?! [-+*/] )[^()]|\([^()]*\))*+\)")
+# What stands between two types of a list, which may have members that are not element types.
+_BETWEEN = re.compile(
+    r"(?:[`*]*(?:[\s,，、/]|\b(?:and|or)\b|[和或与以及]|`[a-z ]+`(?=[,，、 ])))+[`*]*", re.ASCII
+)
+# What one twin may leave out of a signature: the type of a Python parameter, a qualifier, an index.
+_OPTIONAL = re.compile(
+    r"(?<=\w): [\w.|\\ ]+(?:\[[^\]]*\])?|\b\w+::|\b[a-z]{1,3}\.(?=\w)|\[[a-z](?:, ?[a-z])*\]"
+)
+_SHORTENED = re.compile(
+    r"\.\.\.|…|_\*|[A-Z]\*`|\(\)$|\b[A-Z][a-zA-Z]+ [a-z]+`"
+)  # or a phrase rather than code
+_DIGIT = re.compile("[0-9]")
+_NUMERAL = re.compile(r"\b[A-Za-z_]*+\d\w*[千万亿]?", re.ASCII)
+_WORDS = re.compile(r"\w+")
+
+
+class Conflict(NamedTuple):
+    english: Passage | None  # None: only the twin has it
+    chinese: Passage | None
+    message: str
+    near: int = 0  # the line where the side that has nothing would have it
+    rule: str = FACTS
+
+
+class Statement:
+    def __init__(self, passage: Passage, settings: Settings, gist: list[str] | None = None) -> None:
+        self.passage = passage
+        self._settings = settings
+        self.gist = _gist(passage, _plain_types(settings)) if gist is None else gist
+
+    def may_contradict(self, other: "Statement") -> bool:
+        return bool(self.gist and other.gist) and self.gist != other.gist
+
+    @cached_property
+    def marks(self) -> frozenset[str]:
+        return marks_of(self.passage.text)
+
+    @cached_property
+    def _runs(self) -> list[list[Mention]]:
+        """The element types that it names, by the list that they stand in."""
+        text = self.passage.text
+        runs: list[list[Mention]] = []
+        for mention in dtypes_in(text, self._settings.dtypes):
+            if not (runs and _is_separator(text[runs[-1][-1].end : mention.start])):
+                runs.append([])
+            runs[-1].append(mention)
+        # Alone and outside code, "half" and "float" are ordinary words.
+        return [
+            run
+            for run in runs
+            if len(run) > 1
+            or not text[run[0].start : run[0].end].isalpha()
+            or text.endswith("`", 0, run[0].start)
+        ]
+
+    @cached_property
+    def dtypes(self) -> frozenset[str]:
+        return frozenset(mention.dtype for run in self._runs for mention in run)
+
+    @property
+    def mentions(self) -> int:
+        return sum(map(len, self._runs))
+
+    def listed_with(self, dtypes: frozenset[str]) -> set[str]:
+        """The types in its lists that have one of `dtypes`. Any other list only spells something out."""
+        lists = ({mention.dtype for mention in run} for run in self._runs if len(run) > 1)
+        return {dtype for members in lists if members & dtypes for dtype in members}
+
+    @property
+    def gives_examples(self) -> bool:
+        """Whether its types follow words like "such as"."""
+        start = self._runs[0][0].start
+        return bool(says(self._settings.dtypes.cues.open, self.passage.text[max(0, start - 16) : start]))
+
+    @cached_property
+    def numbers(self) -> list[str]:
+        found = _NUMBER.findall(ADDRESS.sub(" ", self.passage.text))
+        return sorted(
+            f"{float(number.replace(',', '')) * _MAGNITUDES[times]:.15g}"
+            if times
+            else re.sub(r",|^0+(?=\d)", "", number)
+            for number, times in found
+        )
+
+    def role_of(self, number: str) -> tuple[bool, bool]:
+        """Whether it is a percentage, and whether it stands in code."""
+        is_quoted = any(number in span.value for span in self.passage.of("code"))
+        return any(f"{number}{sign}" in self.passage.text for sign in ("%", " %", "％")), is_quoted
+
+    @cached_property
+    def calls(self) -> dict[tuple[str, ...], tuple[str, str]]:
+        """By its words: each quoted call's name and text."""
+        spans = (_CALL.fullmatch(span.value) for span in self.passage.of("code"))
+        return {tuple(words(call[0])): (call[1], call[0]) for call in spans if call}
+
+
+def prose_conflicts(
+    english: Sequence[Passage], chinese: Sequence[Passage], settings: Settings
+) -> Iterator[Conflict]:
+    """Sentences get split and joined, so what one lacks may stand in an unpaired neighbour.
+
+    Where it is not even sure that two sentences belong together, it may stand anywhere in the stretch; and
+    in a stretch that was rewritten rather than translated, such sentences are not compared.
+    """
+    plain = _plain_types(settings)
+    gists = [[_gist(passage, plain) for passage in side] for side in (english, chinese)]
+    stated = [list(filter(None, side)) for side in gists]
+    if stated[0] == stated[1] or not all(stated):
+        return
+    left, right = (
+        [Statement(passage, settings, gist) for passage, gist in zip(*side, strict=True)]
+        for side in zip((english, chinese), gists, strict=True)
+    )
+    is_rewritten = 4 * abs(len(left) - len(right)) > max(len(left), len(right), 4)
+    pairs = align(left, right, lambda s: s.marks or object(), lambda a, b: overlap(a.marks, b.marks) - 0.25)
+    pairs = filled(pairs, len(left), len(right))
+    whole = Stretch(left), Stretch(right)
+    bounded = [(-1, -1), *pairs.items(), (len(left), len(right))]
+    for (low_i, low_j), (i, j), (high_i, high_j) in zip(bounded, bounded[1:], bounded[2:], strict=False):
+        if not left[i].may_contradict(right[j]):
+            continue
+        is_sure = len(left) == len(right) == len(pairs) or overlap(left[i].marks, right[j].marks) >= 0.5
+        if is_rewritten and not is_sure and len(left[i].dtypes & right[j].dtypes) < 2:
+            continue
+        near = Stretch(left[low_i + 1 : high_i]), Stretch(right[low_j + 1 : high_j])
+        if message := conflict(left[i], right[j], *(near if is_sure else whole)):
+            yield Conflict(left[i].passage, right[j].passage, message)
+
+
+class Stretch:
+    def __init__(self, statements: Sequence[Statement]) -> None:
+        self._statements = statements
+
+    @cached_property
+    def said(self) -> set[object]:
+        return {
+            fact
+            for s in self._statements
+            if s.gist
+            for facts in (s.dtypes, s.numbers, s.calls)
+            for fact in facts
+        }
+
+
+def _is_separator(between: str) -> bool:
+    return len(between) < 40 and bool(_BETWEEN.fullmatch(between))
+
+
+def _gist(passage: Passage, plain: tuple[str, ...]) -> list[str]:
+    """A quick cover of all that is compared. Most sentences have none of it, or the same as their twin."""
+    text = passage.text
+    found = _NUMERAL.findall(text) if _DIGIT.search(text) else []
+    for name in plain:
+        if name in text:
+            found += [name] * text.count(name)
+    if "(" in text:
+        found += [span.value for span in passage.spans if span.kind == "code" and "(" in span.value]
+    return found
+
+
+def _plain_types(settings: Settings) -> tuple[str, ...]:
+    """The element types whose names have no digit."""
+    return tuple(filter(str.isalpha, settings.dtypes.aliases))
+
+
+def conflict(english: Statement, chinese: Statement, around_english: Stretch, around_chinese: Stretch) -> str:
+    if not english.may_contradict(chinese):
+        return ""
+    kinds = (_in_types, _in_calls, _in_numbers)
+    return next(filter(None, (kind(english, chinese, around_english, around_chinese) for kind in kinds)), "")
+
+
+def _in_types(
+    english: Statement, chinese: Statement, around_english: Stretch, around_chinese: Stretch
+) -> str:
+    """One twin may mention a type in passing. A list that differs, or one type for another, is a conflict."""
+    lone = {"English": english.dtypes - around_chinese.said, "Chinese": chinese.dtypes - around_english.said}
+    if not any(lone.values()):
+        return ""
+    in_list = lone["English"] & english.listed_with(chinese.dtypes)
+    in_list |= lone["Chinese"] & chinese.listed_with(english.dtypes)
+    # A sentence with far more names than the other is no translation of it.
+    few, many = sorted((len(english.marks), len(chinese.marks)))
+    is_swap = many <= 2 * few + 1 and (all(lone.values()) or english.mentions == chinese.mentions > 1)
+    if not is_swap and (not in_list or (english.gives_examples and chinese.gives_examples)):
+        return ""
+    sides = (f"only the {side} page has {', '.join(sorted(names))}" for side, names in lone.items() if names)
+    return f"the twins list different element types: {'; '.join(sides)}"
+
+
+def _in_calls(
+    english: Statement, chinese: Statement, around_english: Stretch, around_chinese: Stretch
+) -> str:
+    calls = {name: text for words, (name, text) in english.calls.items() if words not in around_chinese.said}
+    for words, (name, text) in chinese.calls.items():
+        if name in calls and words not in around_english.said and are_spelt_out(calls[name], text):
+            return versus(f"`{calls[name]}`", f"`{text}`")
+    return ""
+
+
+def _in_numbers(
+    english: Statement, chinese: Statement, around_english: Stretch, around_chinese: Stretch
+) -> str:
+    """A number that one twin spells as a word is no conflict: only one that stands in another's place is."""
+    counts = Counter(english.numbers), Counter(chinese.numbers)
+    if counts[0] == counts[1] or counts[0].total() != counts[1].total():
+        return ""
+    # One that both have, but not as often, is in doubt. One that only a neighbour has was moved there.
+    left = [n for n in counts[0] - counts[1] if n in counts[1] or n not in around_chinese.said]
+    right = [n for n in counts[1] - counts[0] if n in counts[0] or n not in around_english.said]
+    if left and right and counts[0].keys() != counts[1].keys():
+        is_comparable = english.role_of(left[0]) == chinese.role_of(right[0])
+        return versus(", ".join(left), ", ".join(right)) if is_comparable else ""
+    return ""
+
+
+def words(code: str) -> list[str]:
+    return _WORDS.findall(_OPTIONAL.sub("", code))
+
+
+def are_spelt_out(*calls: str) -> bool:
+    return not any(CHINESE.search(call) or _SHORTENED.search(call) for call in calls)
+
+
+def versus(english: str, chinese: str) -> str:
+    return f"the English page has {english} where the Chinese page has {chinese}"

@@ -1,0 +1,29 @@
+"""api/missing-page."""
+
+from collections.abc import Iterator
+
+from ptodoc.analysis.op_pages import loose, op_page_paths, pages_of, stem
+from ptodoc.model.facts import Facts
+from ptodoc.model.finding import Finding
+from ptodoc.model.wording import suggestion
+from ptodoc.readers.cpp.header import read_api
+
+
+def check(facts: Facts) -> Iterator[Finding]:
+    ops, pages = read_api(facts).ops, pages_of(facts)
+    undocumented = [op for op in ops if op.qualified not in pages]
+    spare = _pages_of_no_op(facts, pages) if undocumented else {}
+    for op in undocumented:
+        message, remedy = f"no page documents {op.name}", "`ptodoc generate` writes one."
+        if near := suggestion(loose(op.name), spare, 0.9):
+            message, remedy = (
+                f"{message} under that name",
+                f"If {spare[near]} means it, correct the name there.",
+            )
+        yield Finding("api/missing-page", op.place, message, op.name, help=remedy)
+
+
+def _pages_of_no_op(facts: Facts, pages: dict[str, list[str]]) -> dict[str, str]:
+    """By their loose names."""
+    taken = {path for paths in pages.values() for path in paths}
+    return {loose(stem(facts, path)): path for path in reversed(op_page_paths(facts)) if path not in taken}

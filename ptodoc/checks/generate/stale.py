@@ -1,0 +1,40 @@
+"""generate/stale."""
+
+from collections.abc import Iterator
+
+from ptodoc.generate.parts import read_part
+from ptodoc.generate.regions import Standing, read_regions
+from ptodoc.model.facts import Facts
+from ptodoc.model.finding import Finding, Skipped
+from ptodoc.model.region import COMPILED_PART
+
+RULE = "generate/stale"
+
+
+def check(facts: Facts, path: str) -> Iterator[Finding | Skipped]:
+    standing, broken = read_regions(facts, path)
+    yield from (Finding(RULE, marker.place, marker.problem) for marker in broken)
+    for region in standing:
+        if region.part != COMPILED_PART:
+            yield from _judge(facts, region)
+
+
+def check_by_compiling(facts: Facts, path: str) -> Iterator[Finding | Skipped]:
+    for region in read_regions(facts, path)[0]:
+        if region.part == COMPILED_PART:
+            yield from _judge(facts, region)
+
+
+def _judge(facts: Facts, standing: Standing) -> Iterator[Finding | Skipped]:
+    fresh = read_part(facts, *standing.key())
+    place, op = standing.region.place, next(iter(standing.ops), "")
+    if fresh.unavailable:
+        yield Skipped(RULE, f"`{standing.part}` regions were not looked at: {fresh.unavailable}")
+    elif fresh.mistake:
+        yield Finding(RULE, standing.region.opening.place, fresh.mistake, op)
+    elif (state := standing.state(fresh.text)) == "stale":
+        edits = (standing.refreshed(fresh.text),)
+        yield Finding(RULE, place, f"{standing.title} is out of date", op, edits=edits)
+    elif state == "edited":
+        remedy = "Move your text outside the markers, then run `ptodoc generate --force`."
+        yield Finding(RULE, place, f"{standing.title} was edited by hand", op, help=remedy)

@@ -1,0 +1,61 @@
+"""parity/cross-link."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from urllib.parse import quote
+
+from ptodoc.analysis.anchors import anchors_of
+from ptodoc.analysis.link_targets import Link, links_on, place_of
+from ptodoc.analysis.twins.pairs import LANGUAGE_NAMES, language_of, twin_folders, twin_of
+from ptodoc.model.facts import Facts
+from ptodoc.model.finding import Edit, Finding, Note, Place
+from ptodoc.model.settings.section import says
+
+
+def check(facts: Facts, path: str) -> Iterator[Finding]:
+    parity = facts.settings.parity
+    language = language_of(parity, path)
+    if not (language == "zh" or twin_of(facts, path) or twin_folders(parity, path)):
+        return  # nothing says which language this page is in
+    links = [link for link in links_on(facts, path) if link.to_page]
+    targets = {(link.passage.line + step, link.target) for link in links for step in (-1, 0, 1)}
+    for link in links:
+        twin = twin_of(facts, link.target) if language_of(parity, link.target) != language else ""
+        # A page's own twin, a link that names the language, and one next to its counterpart are all meant.
+        if twin in ("", path) or (link.passage.line, twin) in targets or _names_language(facts, link):
+            continue
+        other = LANGUAGE_NAMES[language_of(parity, link.target)]
+        message = f"this link leads to the {other} page, although {LANGUAGE_NAMES[language]} {twin} exists"
+        related = (Note(Place(twin), "the twin is"),)
+        edits = tuple(_redirect(facts, path, link, twin))
+        yield Finding("parity/cross-link", place_of(path, link), message, related=related, edits=edits)
+
+
+def _names_language(facts: Facts, link: Link) -> bool:
+    """In its label or in the few words around it, but not in its address."""
+    near = link.passage.text[max(0, link.span.start - 20) : link.span.end + 12]
+    return bool(says(facts.settings.links.switch_labels, near.replace(link.span.value, "")))
+
+
+def _redirect(facts: Facts, path: str, link: Link, twin: str) -> Iterator[Edit]:
+    written = link.span.value
+    at = link.source.find(written, link.source.rfind("](") + 1 or link.source.find("]:") + 1)
+    anchor = _twin_anchor(facts, link, twin) if link.anchor else ""
+    if at < 0 or anchor is None or "?" in written:
+        return
+    address = posixpath.relpath(f"/{twin}", f"/{posixpath.dirname(path)}")
+    address = "".join(quote(letter) if letter in " ()<>%#?\"'" else letter for letter in address)
+    prefix = "./" if written.startswith("./") and not address.startswith("../") else ""
+    start = link.span.start + at
+    yield Edit(link.passage.place(path, start, start + len(written)), prefix + address + anchor)
+    # A label that spells out the file's name would be wrong from now on.
+    old, new = posixpath.basename(link.target), posixpath.basename(twin)
+    if label := re.match(rf"\[`?(?:[\w./-]*/)?({re.escape(old)})`?\]\(", link.source):
+        start, end = (link.span.start + offset for offset in label.span(1))
+        yield Edit(link.passage.place(path, start, end), new)
+
+
+def _twin_anchor(facts: Facts, link: Link, twin: str) -> str | None:
+    """Headings are translated, so an anchor carries over only if the twin has the very same."""
+    return f"#{link.span.value.partition('#')[2]}" if link.anchor in anchors_of(facts, twin).names else None

@@ -1,0 +1,164 @@
+"""registry/unknown-op."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from ptodoc.analysis.claims.cues import wrong_lines
+from ptodoc.analysis.dsl import read_dsl
+from ptodoc.model.compiler import leaf, namespace
+from ptodoc.model.facts import Facts, fact
+from ptodoc.model.finding import Finding, Place
+from ptodoc.model.page import Fence, Page, Passage, Span, Table
+from ptodoc.model.settings.section import says
+from ptodoc.model.wording import did_you_mean
+from ptodoc.readers.markdown.page import read_page
+from ptodoc.readers.registry.passes import lowered_namespaces
+from ptodoc.readers.registry.registry import read_registry
+
+_RULE = "registry/unknown-op"
+_NEAR = 12  # code spans
+_DOTTED = re.compile(r"(?<![\w./%@$\\-])[a-z]\w*(?:\.[A-Za-z_]\w*)+(?:/[a-z_]\w*(?![\w.]))*", re.ASCII)
+_MAX_DEPTH = 8  # of a namespace
+_SHORTHAND = ("*", "{", "<", "[_", "…", "...", "/", "-")
+_NOT_CODE = re.compile(r"#.*|\"[^\"\n]*\"|'[^'\n]*'")
+# Names that are listed together, each perhaps with a gloss in brackets.
+_RUN_OF_CODE = re.compile(
+    r"`[^`]*`(?:(?:[\s,/+、，和或与]|\b(?:and|or|nor)\b|[(（][^()（）`]{0,40}[)）])*`[^`]*`)*"
+)
+_CATEGORY = re.compile(r"(\w+)\s*[:：]")
+_ITEM = re.compile(r"(?:^|(?<=[:：,，、]))\s*`?([a-z]\w*)`?\s*(?=$|[,，、])", re.ASCII)
+
+
+class Vocabulary(Struct, frozen=True):
+    """Small and without places, so that pages are left alone when the compiler is edited."""
+
+    ops: dict[str, tuple[str, ...]]  # by the registry's namespace: what pages may put behind it
+    dsl: dict[str, tuple[str, ...]]
+    categories: dict[str, tuple[str, ...]]
+
+
+@fact
+def read_vocabulary(facts: Facts) -> Vocabulary:
+    registry, dsl = read_registry(facts), read_dsl(facts).members
+    ops, categories = {}, dict[str, tuple[str, ...]]()
+    for space in lowered_namespaces(facts):
+        # Pages shorten `pld.tile.put` to `tile.put`, and `pl.tile.and_` to `tile.and_`.
+        registered = (leaf(op) for op in registry if f".{namespace(op)}".endswith(f".{space}"))
+        spelled = (name for prefix in dsl if f".{prefix}".endswith(f".{space}") for name in dsl[prefix])
+        ops[space] = tuple(sorted({*registered, *spelled}))
+    for op, registration in registry.items():
+        categories[registration.category] = (*categories.get(registration.category, ()), op)
+    return Vocabulary(ops, dsl, categories)
+
+
+def check(facts: Facts, path: str) -> Iterator[Finding]:
+    page, known = read_page(facts, path), read_vocabulary(facts)
+    spaces = known.dsl | known.ops
+    for _, passage in page.prose:
+        spans = passage.of("code") if "." in passage.text else []
+        for index, span in enumerate(spans):
+            if "." not in span.value:
+                continue
+            for name, start, end in _unknown(facts, passage.text, span.start, span.end, spaces):
+                near = _around(passage, spans[max(0, index - _NEAR) : index + 1])
+                if not says(facts.settings.compiler.absent_cues, near):
+                    yield _finding(name, passage.place(path, start, end), known)
+    yield from _in_fences(facts, page, known)
+    for table in (block for block in page.blocks if isinstance(block, Table)):
+        for cell in (cell for row in table.rows for cell in row):
+            yield from _in_category(path, cell, known)
+
+
+def _unknown(
+    facts: Facts, text: str, start: int, end: int, spaces: dict[str, tuple[str, ...]]
+) -> Iterator[tuple[str, int, int]]:
+    """The dotted names whose namespace is known and lacks them. `tile.add/sub` names two."""
+    for found in _DOTTED.finditer(text, start, end):
+        dotted, *others = found[0].split("/")
+        parts = dotted.split(".")
+        depth = next(
+            (n for n in range(min(len(parts) - 1, _MAX_DEPTH), 0, -1) if ".".join(parts[:n]) in spaces), 0
+        )
+        if not depth:
+            continue
+        space, at = ".".join(parts[:depth]), found.start()
+        names = [parts[depth], *(others if depth == len(parts) - 1 else ())]
+        if text.startswith(_SHORTHAND, found.end()) and depth == len(parts) - 1:
+            names.pop()
+        for index, name in enumerate(names):
+            width = len(name) + (0 if index else len(space) + 1)
+            # In `tile.row_sum/max`, the later names may share the first one's beginning.
+            shares = index and f"{names[0].rpartition('_')[0]}_{name}" in spaces[space]
+            if name not in spaces[space] and not shares and not says(facts.settings.compiler.not_ops, name):
+                yield f"{space}.{name}", at, at + width
+            at += width + 1
+
+
+def _around(passage: Passage, spans: list[Span]) -> str:
+    """The words near the last of the code spans, with `@` for it and for the spans listed with it."""
+    span = spans[-1]
+    first = max(0, spans[0].start - (1 if len(spans) > _NEAR else 200))
+    text = passage.text[first : span.end + 400]
+    marked = _RUN_OF_CODE.sub(lambda run: "@" if run.start() <= span.start - first < run.end() else "`", text)
+    return " ".join(marked.split())
+
+
+def _in_fences(facts: Facts, page: Page, known: Vocabulary) -> Iterator[Finding]:
+    """Only DSL names: in code, `tile` and `tensor` are as often variables."""
+    found = []
+    for fence in page.blocks:
+        if isinstance(fence, Fence) and fence.language in ("python", "py", "python3"):
+            code = _NOT_CODE.sub(lambda found: " " * len(found[0]), fence.body.text)
+            unknown = list(_unknown(facts, code, 0, len(code), _dsl_in(facts, code, known)))
+            labelled = set(_commented_as_wrong(facts, fence.body)) if unknown else set()
+            places = ((name, fence.body.place(page.path, start, end)) for name, start, end in unknown)
+            found += [(name, place) for name, place in places if place.line not in labelled]
+    wrong = wrong_lines(page, facts.settings.api) if found else set()
+    return (_finding(name, place, known) for name, place in found if place.line not in wrong)
+
+
+def _commented_as_wrong(facts: Facts, code: Passage) -> Iterator[int]:
+    """A comment behind code labels its line; one on its own, the code up to a gap or the next comment."""
+    labelled = False
+    for line, text in enumerate(code.text.split("\n"), code.line):
+        before, _, comment = text.partition("#")
+        wrong = bool(says(facts.settings.api.wrong_cues, comment.strip()))
+        labelled = labelled if before.strip() else wrong
+        if labelled or wrong:
+            yield line
+
+
+def _dsl_in(facts: Facts, code: str, known: Vocabulary) -> dict[str, tuple[str, ...]]:
+    """The DSL's namespaces, less those whose alias the code gives to another package."""
+    packages = facts.settings.compiler.dsl
+    imports = re.findall(r"^\s*import\s+([\w.]+)\s+as\s+(\w+)", code, re.MULTILINE)
+    taken = {alias for package, alias in imports if packages.get(alias, package) != package}
+    return {space: names for space, names in known.dsl.items() if space.partition(".")[0] not in taken}
+
+
+def _in_category(path: str, cell: Passage, known: Vocabulary) -> Iterator[Finding]:
+    """A cell such as "TileOp: add, sub". A plural, or a word that begins an op, names a family."""
+    category = _CATEGORY.match(cell.text)
+    if not category or category[1] not in known.categories:
+        return
+    leaves = [leaf(op) for op in known.categories[category[1]]]
+    text = re.sub(r"[(（][^()（）]*[)）]", lambda found: " " * len(found[0]), cell.text)
+    for found in _ITEM.finditer(text):
+        name = found[1]
+        family = name.endswith("s") or any(other.startswith(f"{name}_") for other in leaves)
+        if name not in (*leaves, "etc") and not family:
+            place = cell.place(path, *found.span(1))
+            message = f"no {category[1]} is registered as `{name}`"
+            yield Finding(_RULE, place, message, name, help=did_you_mean(name, leaves))
+
+
+def _finding(name: str, place: Place, known: Vocabulary) -> Finding:
+    space, _, last = name.rpartition(".")
+    spaces = known.ops if space in known.ops else known.dsl
+    problem = "is not a registered op" if space in known.ops else "is not in the DSL"
+    elsewhere = [f"`{other}.{last}`" for other in spaces if last in spaces[other]]
+    remedy = f"Did you mean {' or '.join(elsewhere[:2])}?" if elsewhere else ""
+    remedy = remedy or did_you_mean(name, (f"{space}.{other}" for other in spaces[space]))
+    return Finding(_RULE, place, f"`{name}` {problem}", name, help=remedy)

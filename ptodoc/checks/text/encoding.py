@@ -1,0 +1,23 @@
+"""text/encoding."""
+
+from collections.abc import Iterator
+
+from ptodoc.model.facts import Facts
+from ptodoc.model.finding import Finding, Place
+from ptodoc.workspace.files import read_text
+
+
+def check(facts: Facts, path: str) -> Iterator[Finding]:
+    file = read_text(facts, path)
+    # UTF-16 without a byte-order mark is valid UTF-8 as long as it is ASCII, but full of NULs.
+    bad = file.text.find("\0") if file.first_bad_byte is None else file.first_bad_byte
+    if bad >= 0:
+        message = "this page is not UTF-8 text"
+        yield Finding("text/encoding", _place(path, file.text, bad), message, help="save it as UTF-8")
+    elif (mark := file.text.find("\ufeff")) >= 0:
+        message = "a second byte-order mark" if mark == 0 else "a byte-order mark inside the page"
+        yield Finding("text/encoding", _place(path, file.text, mark), message, help="delete it")
+
+
+def _place(path: str, text: str, offset: int) -> Place:
+    return Place(path, text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset))

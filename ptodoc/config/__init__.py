@@ -1,0 +1,1 @@
+"""The configuration: loading it, the rule catalogue, and the survey behind `init`."""

@@ -1,1 +1,0 @@
-"""Configuration, files, cache, workers, filters and edits."""

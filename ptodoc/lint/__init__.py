@@ -1,0 +1,1 @@
+"""Runs the rules, filters their findings, and applies their fixes."""

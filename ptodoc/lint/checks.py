@@ -1,0 +1,136 @@
+"""Runs the checks. Their outcomes are facts too, so a change reruns only the checks that it reaches."""
+
+import importlib
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import cache
+from itertools import chain
+from types import ModuleType
+
+from msgspec.structs import replace
+
+from ptodoc.analysis.twins.pairs import english_path
+from ptodoc.config.catalogue import read_rules, setting
+from ptodoc.lint.suppressions import UNUSED, Suppression, comments_of
+from ptodoc.model.facts import Sources, fact
+from ptodoc.model.failure import Failure
+from ptodoc.model.finding import Finding, Note, Outcome
+from ptodoc.model.rule import Rule
+from ptodoc.store.store import Store
+
+_WORTH_A_WORKER = 100  # files
+_BATCH = 64  # files
+_FAR_COLUMN = 2000  # a very long line must not be copied into each of its many findings
+
+# Rules, whether those that partly compile run whole, and the file; "" for the rules about the project.
+_Task = tuple[tuple[str, ...], bool, str]
+
+
+def outcomes_of(sources: Store, selected: tuple[str, ...], compiling: bool) -> list[Outcome | Suppression]:
+    """With the suppressions of every page that may need them."""
+    rules = read_rules(sources)
+    pages = sources.files(sources.settings.pages)
+    # A page's checks come in two tasks, so that an edit of the source does not compare its twins again.
+    plain = _tasks(sources, {n: rules[n] for n in selected if not rules[n].reads_source}, compiling)
+    against_source = _tasks(sources, {n: rules[n] for n in selected if rules[n].reads_source}, compiling)
+    tasks = [*against_source, *plain]
+    with _in_background(sources, plain):
+        _read_source(sources, [name for name in selected if rules[name].scope != "run"])
+    # The project's checks go one by one: each spreads its own reading over the cores.
+    of_project = [run_checks(sources, (n,), compiling, "") for n in selected if rules[n].scope == "project"]
+    sources.prepare_each(run_checks, tasks)
+    batches = (tuple(tasks[at : at + _BATCH]) for at in range(0, len(tasks), _BATCH))
+    outcomes = [*chain(*of_project, *(gather(sources, batch) for batch in batches))]
+    faulty = {outcome.place.path for outcome in outcomes if isinstance(outcome, Finding)}
+    checked = {path for _, _, path in tasks}
+    unread = [path for path in pages if path not in checked and (UNUSED in selected or path in faulty)]
+    alone: list[_Task] = [((), False, path) for path in unread]
+    sources.prepare_each(run_checks, alone)
+    return [*chain(outcomes, *(run_checks(sources, *task) for task in alone))]
+
+
+def _tasks(sources: Sources, rules: dict[str, Rule], compiling: bool) -> list[_Task]:
+    settings = sources.settings
+    by_patterns: dict[tuple[str, ...], tuple[str, ...]] = defaultdict(tuple)
+    for name, rule in rules.items():
+        if rule.scope in ("page", "file"):
+            by_patterns[setting(settings, rule.files) if rule.scope == "file" else settings.pages] += (name,)
+    by_path: dict[str, tuple[str, ...]] = defaultdict(tuple)
+    for patterns, names in by_patterns.items():
+        for path in sources.files(patterns):
+            by_path[path] += names
+    compiling = compiling and any(rule.partly_compiles for rule in rules.values())
+    return [(by_path[path], compiling, path) for path in sorted(by_path)]
+
+
+def _in_background(store: Store, tasks: list[_Task]) -> AbstractContextManager[None]:
+    """Reading the source leaves cores idle, and checks that need none of it fill them."""
+    if store.jobs < 2 or len(store.pending(run_checks, tasks)) < _WORTH_A_WORKER:
+        return nullcontext()
+    from ptodoc.store.workers import working_on
+
+    # Twins side by side, or two processes would parse each English page.
+    in_order = sorted(tasks, key=lambda task: english_path(store.settings.parity, task[2]))
+    pending = store.pending(run_checks, in_order)
+    return working_on(store, pending, niceness=5)  # they can wait, and the source's readers cannot
+
+
+def _read_source(sources: Sources, rules: list[str]) -> None:
+    """A rule's module may name, as `AHEAD`, a fact about the source that its check will ask for."""
+    for name in rules:
+        if ahead := getattr(_module(name), "AHEAD", None):
+            with suppress(Failure):  # the check meets it too, if it gets that far
+                ahead(sources)
+
+
+@fact
+def gather(sources: Sources, tasks: tuple[_Task, ...]) -> tuple[Outcome | Suppression, ...]:
+    """The outcomes of a batch. After one edit, few facts then have to be read to gather all."""
+    return tuple(outcome for task in tasks for outcome in run_checks(sources, *task))
+
+
+@fact
+def run_checks(
+    sources: Sources, rules: tuple[str, ...], compiling: bool, path: str
+) -> tuple[Outcome | Suppression, ...]:
+    """A page's suppressions come along with its outcomes."""
+    arguments = (sources, path) if path else (sources,)
+    outcomes = [outcome for check in _checks(rules, compiling) for outcome in check(*arguments)]
+    return (*illustrate(sources, outcomes), *comments_of(sources, path))
+
+
+@cache
+def _checks(rules: tuple[str, ...], compiling: bool) -> list[Callable[..., Iterable[Outcome]]]:
+    """Rules may share a check, which then runs once."""
+    names = ("check", "check_by_compiling") if compiling else ("check",)
+    found = (getattr(_module(rule), name, None) for rule in rules for name in names)
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def _module(rule: str) -> ModuleType:
+    return importlib.import_module(f"ptodoc.checks.{rule.replace('/', '.').replace('-', '_')}")
+
+
+def illustrate(sources: Sources, outcomes: Iterable[Outcome]) -> Iterable[Outcome]:
+    """Add each finding's line, so that printing a cached report reads no file."""
+    lines: dict[str, list[str]] = {}
+    for outcome in outcomes:
+        if not isinstance(outcome, Finding):
+            yield outcome
+            continue
+        path, line = outcome.place.path, outcome.place.line
+        if path not in lines:
+            lines[path] = sources.text(path).split("\n") if sources.kind(path) == "file" else []
+        related = tuple(_from_root(note, sources.root) for note in outcome.related)
+        text = "".join(lines[path][line - 1 : line])
+        excerpt = text[: 2 * _FAR_COLUMN] if outcome.place.column < _FAR_COLUMN else ""
+        yield replace(outcome, excerpt=excerpt, related=related)
+
+
+def _from_root(note: Note, root: str) -> Note:
+    if not os.path.isabs(note.place.path):
+        return note
+    path = os.path.relpath(note.place.path, root).replace(os.sep, "/")
+    return Note(replace(note.place, path=path), note.message)

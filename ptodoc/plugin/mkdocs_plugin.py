@@ -1,0 +1,178 @@
+"""The MkDocs plugin `ptodoc`: runs the check before a build, and adds the coverage page."""
+
+import gc
+import glob
+import logging
+import os
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from mkdocs.config import Config
+from mkdocs.config import config_options as option
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.livereload import LiveReloadServer
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority, get_plugin_logger
+from mkdocs.structure.files import File, Files
+from mkdocs.structure.pages import Page
+
+from ptodoc.analysis.twins.pairs import Language
+from ptodoc.config.load import find_root, load_settings
+from ptodoc.lint import run
+from ptodoc.model.failure import Failure
+from ptodoc.model.finding import Report
+from ptodoc.plugin.coverage import mkdocs_site
+from ptodoc.plugin.coverage.page import body, heading
+from ptodoc.plugin.coverage.table import Coverage, read_coverage
+from ptodoc.report import text
+from ptodoc.report.terminal import printable
+from ptodoc.store.project import Project
+
+log = get_plugin_logger("ptodoc")
+
+# The i18n plugin acts at -100. It replaces every file, and builds the other languages inside its post_build.
+_AFTER_I18N = -110
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Facts are many and hold no cycles, so looking for garbage among them only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+class PtodocConfig(Config):  # type: ignore[no-untyped-call]
+    root = option.Optional(option.Dir(exists=True))
+    sources = option.DictOfItems(option.Dir(exists=True), default={})
+    select = option.ListOfItems(option.Type(str), default=[])
+    ignore = option.ListOfItems(option.Type(str), default=[])
+    compile = option.Type(bool, default=True)
+    fail_on_warnings = option.Type(bool, default=False)
+    coverage = option.Type(str, default="coverage.md")
+    source_url = option.Type(str, default="")
+
+
+class PtodocPlugin(BasePlugin[PtodocConfig]):  # type: ignore[no-untyped-call]
+    supports_multiple_instances = True
+
+    def __init__(self) -> None:
+        self._serving = False
+        self._server: LiveReloadServer | None = None
+        self._inputs: set[str] = set()
+        self._builds = 0  # those under way: one for the site, and inside it one for each further language
+        self._covered: tuple[Project, Coverage] | None = None
+        self._pages: dict[str, Language] = {}
+
+    def on_startup(self, *, command: str, dirty: bool) -> None:
+        self._serving = command == "serve"
+
+    def on_pre_build(self, *, config: MkDocsConfig) -> None:
+        self._builds += 1
+        if self._builds > 1:
+            return
+        self._covered = None
+        try:
+            self._announce(self._check(config), config)
+        except (Failure, OSError) as error:
+            lines = (error.problem, error.remedy) if isinstance(error, Failure) else (str(error),)
+            message = "\n  help: ".join(map(printable, filter(None, lines)))
+            if not self._serving:
+                raise PluginError(f"ptodoc: {message}") from error
+            log.log(self._alarm(config), f"nothing was checked: {message}")
+
+    @event_priority(_AFTER_I18N)
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        self._builds -= 1
+
+    def on_build_error(self, *, error: Exception) -> None:
+        self._builds = 0
+
+    def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: object) -> None:
+        self._server = server
+        for path in sorted(self._inputs):
+            server.watch(path)
+
+    def _check(self, config: MkDocsConfig) -> Report:
+        options = self.config
+        name = options.coverage
+        if name and (not name.endswith(".md") or {"", ".", ".."} & set(name.split("/"))):
+            raise Failure(f"`coverage: {name}` is no page in `docs_dir`", "Write it like `ref/coverage.md`.")
+        start = os.path.dirname(config.config_file_path or "") or "."
+        root = os.path.realpath(options.root) if options.root else find_root(start)
+        self._watch(root, glob.glob("*.toml", root_dir=root))
+        settings = load_settings(root, {name.lower(): folder for name, folder in options.sources.items()})
+        # A server has threads, and forking those is not safe.
+        project = Project(root, settings, jobs=1 if threading.active_count() > 1 else 0)
+        request = run.Request(tuple(options.select), tuple(options.ignore), options.compile)
+        with _without_collecting(), project.facts() as facts:
+            try:
+                report = run.check_facts(facts, request)
+                if name and (coverage := read_coverage(facts)).rows:
+                    self._covered = project, coverage
+            finally:
+                self._watch(root, [*settings.api.headers, *facts.tree.digests])
+        return report
+
+    def _watch(self, root: str, read: Iterable[str]) -> None:
+        """Whole top-level folders, for the files that are yet to be made. The root may hold far more."""
+        if not self._serving:
+            return
+        tops = {os.path.join(root, path.partition("/")[0]) for path in read if not os.path.isabs(path)}
+        for path in sorted(filter(os.path.exists, tops - self._inputs)):
+            self._inputs.add(path)
+            if self._server:
+                self._server.watch(path)
+
+    def _alarm(self, config: MkDocsConfig) -> int:
+        """`-q` hides warnings even from `--strict`, and a strict server stops at the first one."""
+        if not config.strict:
+            return logging.WARNING
+        return logging.INFO if self._serving else logging.ERROR
+
+    def _announce(self, report: Report, config: MkDocsConfig) -> None:
+        alarm, strict = self._alarm(config), self.config.fail_on_warnings
+        for finding in report.findings:
+            log.log(alarm if strict or finding.severity == "error" else logging.INFO, text.describe(finding))
+        for line in text.not_run(report.skipped):
+            log.log(alarm, line)
+        if alarm == logging.ERROR and (report.fails(strict) or report.skipped):
+            raise PluginError(f"ptodoc: {text.summary(report)}")
+        log.info(text.summary(report))
+
+    def _reserve_pages(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        """As files of `docs_dir`, because the i18n plugin translates no others."""
+        self._pages = {}
+        if not self._covered:
+            return
+        for path, language in mkdocs_site.page_paths(
+            self.config.coverage, self._covered[0], config, files
+        ).items():
+            if path in files.src_uris:
+                log.warning(f"the site has its own {path}: set the plugin's `coverage` to another path")
+            else:
+                files.append(File(path, config.docs_dir, config.site_dir, config.use_directory_urls))
+                self._pages[path] = language
+
+    @event_priority(_AFTER_I18N)
+    def _fill_pages(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        for path, language in self._pages.items():
+            if file := files.src_uris.get(path):
+                file.content_string = heading(language)
+                file.edit_uri = None
+                mkdocs_site.list_in_nav(file, config, files)
+
+    on_files = CombinedEvent(_reserve_pages, _fill_pages)
+
+    def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        if not self._covered or page.file.src_uri not in self._pages:
+            return html
+        project, coverage = self._covered
+        template = self.config.source_url or mkdocs_site.source_template(project, config)
+        address = mkdocs_site.addresses(page.file, project, files, template)
+        return html + body(coverage, self._pages[page.file.src_uri], address)

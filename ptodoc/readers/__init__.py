@@ -1,0 +1,1 @@
+"""Files become facts. Each folder is the only importer of its parser."""

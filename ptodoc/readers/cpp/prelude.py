@@ -1,0 +1,87 @@
+"""What has to be compiled before the library: the standard headers, and stand-ins for a vendor's."""
+
+import re
+from collections.abc import Iterable
+from string import Template
+
+from msgspec import Struct
+
+from ptodoc.model.facts import Sources, fact
+from ptodoc.model.settings.examples import ExampleSettings, StandIn
+from ptodoc.model.settings.section import says
+from ptodoc.readers.cpp.libclang import library_patterns, tokenize
+from ptodoc.readers.cpp.targets import main_file
+
+FOR_STAND_INS = "#include <cstddef>\n#include <cstdint>\n#include <type_traits>\n"
+
+_STANDARD_HEADER = re.compile(rb"#[ \t]*include[ \t]*<(\w+)>")
+_GUARD = re.compile(r"^#[ \t]*ifndef[ \t]+(\w+)\s+#[ \t]*define[ \t]+\1\b", re.MULTILINE)
+_WORD = re.compile(r"\w+(?:::\w+)?\(?")
+_SPACED = re.sub(rb"[^\w:(]", b" ", bytes(range(256)))
+
+
+class _Needs(Struct, frozen=True):
+    standard: str
+    stand_ins: str
+
+
+@fact
+def read_needs(sources: Sources) -> _Needs:
+    stand_ins = sources.settings.examples.stand_ins
+    headers, lines = {b"cstddef", b"cstdint"}, set[bytes]()
+    for text in map(sources.read, sources.files(library_patterns(sources))):
+        headers.update(_STANDARD_HEADER.findall(text))
+        lines.update(text.split(b"\n") if stand_ins else ())
+    standard = "".join(
+        f"#if __has_include(<{n}>)\n#include <{n}>\n#endif\n" for n in sorted(map(bytes.decode, headers))
+    )
+    # Without repeated lines and pieces, little is left to search.
+    pieces = set(b" ".join(lines).translate(_SPACED).split())
+    words = set(_WORD.findall(b" ".join(pieces).decode()))
+    words |= {word.rstrip("(") for word in words}
+    return _Needs(standard, "".join(_declare(stand_in, words) for stand_in in stand_ins))
+
+
+def _declare(stand_in: StandIn, words: Iterable[str]) -> str:
+    matches = re.compile(stand_in.names).fullmatch
+    found = (word.rstrip("(") for word in filter(matches, words))
+    names = sorted({word.rpartition("::")[2] for word in found})
+    template = Template(stand_in.declare + "\n")
+    if "name" in template.get_identifiers():
+        return "".join(template.safe_substitute(name=name) for name in names)
+    return template.safe_substitute(names=", ".join(names))
+
+
+def is_vendor_name(name: str, settings: ExampleSettings) -> bool:
+    patterns = (stand_in.names for stand_in in settings.stand_ins if stand_in.names)
+    return bool(says(settings.vendor_names, name)) or any(
+        re.fullmatch(pattern, spelling) for pattern in patterns for spelling in (name, f"{name}(")
+    )
+
+
+def standard_headers(sources: Sources) -> str:
+    return read_needs(sources).standard
+
+
+def before_library(sources: Sources, target: str) -> str:
+    """What the target's compiler would have defined."""
+    defines = (define.partition("=") for define in sources.settings.api.target(target).defines)
+    text = "".join(f"#define {name} {value if given else 1}\n" for name, given, value in defines)
+    if target in sources.settings.examples.stand_in_targets:
+        text += read_needs(sources).stand_ins
+    return text
+
+
+def without_unbalanced(sources: Sources, paths: Iterable[str]) -> str:
+    """Defines the include guard of each header whose braces do not pair up."""
+    guards = []
+    for text in map(sources.text, paths):
+        if text.count("{") != text.count("}") and (guard := _GUARD.search(text)):
+            words = [token.text for token in tokenize(text)]
+            guards += [guard[1]] * (words.count("{") != words.count("}"))
+    return "".join(f"#define {guard}\n" for guard in guards)
+
+
+def library(sources: Sources, target: str) -> str:
+    warm_up = sources.settings.examples.warm_up.get(target, "")
+    return f"{before_library(sources, target)}{warm_up}\n{main_file(sources)}"

@@ -1,0 +1,1 @@
+"""The MkDocs site, as its configuration describes it."""

@@ -1,0 +1,1 @@
+"""The project's Python, read and never imported."""

@@ -1,0 +1,1 @@
+"""The compiler's op registry and lowerings, and the assembler's TableGen."""

@@ -1,0 +1,116 @@
+"""Backend entries, and the mnemonics that each one leads to."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ptodoc.model.compiler import Emit, Lowering, Lowerings, Mention
+from ptodoc.model.facts import Sources, fact
+from ptodoc.model.failure import Failure
+from ptodoc.readers.registry.outline import Outline, Site
+
+
+class _Body(Struct, frozen=True, array_like=True):
+    emits: tuple[Emit, ...]
+    uses: tuple[str, ...]
+
+
+class _Entry(Struct, frozen=True, array_like=True):
+    op: Mention
+    body: _Body
+    word: str  # the one plain word that it passes on, which likely fills the gap in a mnemonic
+    arity: int | None
+
+
+class _File(Struct, frozen=True):
+    entries: tuple[_Entry, ...] = ()
+    helpers: dict[str, _Body] = {}
+    emits: tuple[Emit, ...] = ()
+
+
+@fact
+def read_lowerings(sources: Sources) -> Lowerings:
+    patterns = sources.settings.compiler.backends
+    files = sources.many(read_file, sources.files(patterns))
+    shared = {name: (file, body) for file in files for name, body in file.helpers.items()}
+    lowerings = defaultdict(list)
+    for file in files:
+        for entry in file.entries:
+            nearest, *beyond = list(_emits_by_distance(entry, file, shared)) or [[]]
+            indirect = tuple(emit for emits in beyond for emit in emits)
+            op = entry.op
+            lowerings[op.name].append(Lowering(op.name, op.place, tuple(nearest), indirect, entry.arity))
+    if patterns and not lowerings:
+        raise Failure(
+            f"there is no backend entry in {', '.join(patterns)}",
+            "Check `compiler.backends` and `compiler.calls.lower`.",
+        )
+    emits = tuple(emit for file in files for emit in file.emits)
+    return Lowerings({op: tuple(entries) for op, entries in lowerings.items()}, emits)
+
+
+def _emits_by_distance(
+    entry: _Entry, home: _File, shared: dict[str, tuple[_File, _Body]]
+) -> Iterator[list[Emit]]:
+    level, seen = [(home, entry.body)], set[str]()
+    while level:
+        if emits := [_filled(emit, entry.word) for _, body in level for emit in body.emits]:
+            yield emits
+        used = {name: file for file, body in level for name in body.uses if name not in seen}
+        seen.update(used)
+        level = [
+            (file, file.helpers[name]) if name in file.helpers else shared[name]
+            for name, file in used.items()
+            if name in shared
+        ]
+
+
+def _filled(emit: Emit, word: str) -> Emit:
+    return replace(emit, mnemonic=emit.mnemonic.replace("*", word)) if word and not emit.certain else emit
+
+
+@fact
+def read_file(sources: Sources, path: str) -> _File:
+    text, settings = sources.text(path), sources.settings
+    if not any(word in text for word in (settings.api.ir_prefix, *settings.compiler.calls.lower)):
+        return _File()
+    outline = Outline(path, text, settings)
+    calls = outline.sites(settings.compiler.calls.lower)
+    inside = {at for call in calls for at in outline.literals_in(call.start, call.end)}
+    sites = sorted([*calls, *(row for row in _table_rows(outline) if row.at not in inside)])
+    helpers = {name: _body(outline, bodies) for name, bodies in outline.helpers.items()}
+    entries = tuple(_entry(outline, site) for site in sites)
+    return _File(entries, helpers, outline.emits_in(0, len(outline.words)))
+
+
+def _table_rows(outline: Outline) -> Iterator[Site]:
+    """`{"tile.add", "pto.tadd", 2}`."""
+    code = outline.code
+    for at in outline.literals:
+        is_row = code.word(at - 1) == "{" and code.word(at + 1) == "," and outline.op_at(at)
+        if (
+            is_row
+            and outline.string(at + 2)
+            and not outline.op_at(at + 2)
+            and outline.emits_in(at + 2, at + 3)
+        ):
+            yield Site(at, at, code.after(at - 1))
+
+
+def _entry(outline: Outline, site: Site) -> _Entry:
+    strings = map(outline.string, outline.literals_in(site.start, site.end))
+    words = [string for string in strings if re.fullmatch(r"[a-z]\w*", string)]
+    op = Mention(outline.op_at(site.at), outline.place(site.at))
+    number = outline.code.word(site.at + 4) if outline.emits_in(site.at + 2, site.at + 3) else ""
+    body = _body(outline, [(site.start, site.end)])
+    return _Entry(op, body, words[0] if len(words) == 1 else "", int(number) if number.isdecimal() else None)
+
+
+def _body(outline: Outline, ranges: list[tuple[int, int]]) -> _Body:
+    return _Body(
+        tuple(emit for extent in ranges for emit in outline.emits_in(*extent)),
+        tuple(name for extent in ranges for name in outline.names_in(*extent)),
+    )

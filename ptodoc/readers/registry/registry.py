@@ -1,0 +1,59 @@
+"""The ops that the compiler registers, with their arguments and attributes."""
+
+from collections.abc import Iterator
+
+from ptodoc.model.api import spell
+from ptodoc.model.compiler import Argument, Attribute, Registration
+from ptodoc.model.facts import Sources, fact
+from ptodoc.model.failure import Failure
+from ptodoc.readers.registry.outline import Outline
+
+
+@fact
+def read_registry(sources: Sources) -> dict[str, Registration]:
+    patterns = sources.settings.compiler.registry
+    found = {entry.op: entry for file in sources.many(read_file, sources.files(patterns)) for entry in file}
+    if patterns and not found:
+        raise Failure(
+            f"no op is registered in {', '.join(patterns)}",
+            "Check `compiler.registry` and `compiler.calls.register`, or pass the right --root.",
+        )
+    return found
+
+
+@fact
+def read_file(sources: Sources, path: str) -> tuple[Registration, ...]:
+    text, macros = sources.text(path), sources.settings.compiler.calls.register
+    if not any(macro in text for macro in macros):
+        return ()
+    outline = Outline(path, text, sources.settings)
+    return tuple(_registration(outline, at) for at in outline.calls(macros) if outline.op_at(at + 1))
+
+
+def _registration(outline: Outline, opener: int) -> Registration:
+    calls = outline.settings.compiler.calls
+    chained = list(_chained(outline, opener))
+
+    def given(methods: tuple[str, ...]) -> list[tuple[str, list[str]]]:
+        return [(type_, [*strings, "", ""]) for method, type_, strings in chained if method in methods]
+
+    return Registration(
+        outline.op_at(opener + 1),
+        outline.place(opener + 1),
+        next((strings[0] for _, strings in given(calls.category)), ""),
+        next((strings[0] for _, strings in given(calls.description)), ""),
+        tuple(Argument(strings[0], strings[1]) for _, strings in given(calls.argument)),
+        tuple(Attribute(strings[0], type_) for type_, strings in given(calls.attribute)),
+    )
+
+
+def _chained(outline: Outline, opener: int) -> Iterator[tuple[str, str, list[str]]]:
+    """Each `.method<type>("string", ...)` behind a call."""
+    code = outline.code
+    at = code.after(opener)
+    while code.word(at) == ".":
+        if not (opener := code.applied(at + 1)):
+            return
+        strings = [outline.string(start) for start, _ in code.items(opener)]
+        yield code.word(at + 1), spell(code.slice(at + 3, opener - 1)), strings
+        at = code.after(opener)

@@ -1,0 +1,61 @@
+"""The ops that a TableGen file defines."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from ptodoc.model.compiler import Assembler, AssemblerOp
+from ptodoc.model.facts import Sources, fact
+from ptodoc.model.finding import Place
+
+_STRING = r'"(?:[^"\\\n]|\\.)*"'
+_NOISE = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)|\[\{{.*?(?:\}}\]|\Z)", re.DOTALL)
+_RECORD = re.compile(r"^[ \t]*(?:def|defm|class|multiclass)\b", re.MULTILINE)
+_OP = re.compile(r'\s*def\s+\w+\s*:\s*(\w*Op\w*)\s*<\s*(?:\w+\s*,\s*)?"([\w.]+)"')
+_SUMMARY = re.compile(rf"\blet\s+summary\s*=\s*({_STRING})")
+_ARGUMENTS = re.compile(r"\blet\s+arguments\s*=([^;]*)")
+_INCLUDE = re.compile(r'^\s*include\s+"([^"]+)"', re.MULTILINE)
+
+
+@fact
+def read_tablegen(sources: Sources, prefix: str, path: str) -> Assembler:
+    """The ops of a file. The prefix is given because a sibling has settings of its own."""
+    if sources.kind(path) != "file":
+        return Assembler()
+    texts = {path: _without_noise(sources.text(path))}
+    pending = [path]
+    while pending:
+        including = pending.pop()
+        for name in _INCLUDE.findall(texts[including]):
+            found = next((at for at in _candidates(including, name) if sources.kind(at) == "file"), path)
+            if found not in texts:
+                texts[found] = _without_noise(sources.text(found))
+                pending.append(found)
+    own, *included = ([*_ops(at, text, prefix)] for at, text in texts.items())
+    return Assembler({op.mnemonic: op for op in own}, tuple(op.mnemonic for ops in included for op in ops))
+
+
+def _without_noise(text: str) -> str:
+    """Comments and code blocks go, and their line ends stay."""
+    return _NOISE.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
+
+
+def _candidates(including: str, name: str) -> Iterator[str]:
+    """The include path is the build's secret, so try each folder above the file."""
+    folder = including
+    while folder:
+        folder = posixpath.dirname(folder)
+        yield posixpath.normpath(posixpath.join(folder, name))
+
+
+def _ops(path: str, text: str, prefix: str) -> Iterator[AssemblerOp]:
+    starts = [found.start() for found in _RECORD.finditer(text)]
+    line, counted = 1, 0
+    for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
+        line, counted = line + text.count("\n", counted, start), start
+        record = text[start:end]
+        if found := _OP.match(record):
+            summary, arguments = _SUMMARY.search(record), _ARGUMENTS.search(record)
+            operands = tuple(re.findall(r"\$(\w+)", arguments[1])) if arguments else ()
+            words = summary[1][1:-1] if summary else ""
+            yield AssemblerOp(prefix + found[2], Place(path, line), found[1], words, operands)

@@ -1,0 +1,1 @@
+"""Incremental facts, their cache, and the workers that derive them."""

@@ -1,0 +1,1 @@
+"""Files, git, revisions, unsaved text and safe writes."""

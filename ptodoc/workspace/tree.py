@@ -1,0 +1,188 @@
+"""The files on disk: contents, listings and their digests, each looked at once per run."""
+
+import hashlib
+import os
+import posixpath
+import stat
+import time
+from collections.abc import Mapping
+from functools import lru_cache
+
+from msgspec import Struct, msgpack
+
+from ptodoc.model.facts import PathKind
+from ptodoc.model.failure import Failure
+from ptodoc.workspace.names import as_text, on_disk
+
+MAX_FILE_BYTES = 16 * 2**20
+DIGEST_LENGTH = 24
+MISSING = "missing"
+
+# A file changed again within one tick of its timestamp would look the same, so young stamps prove nothing.
+_SETTLED_NS = 2_000_000_000
+
+Stamp = tuple[int, int, int, int]
+Listing = dict[str, str]  # name: "file", "folder" or "link"
+
+
+class Seen(Struct, array_like=True):
+    """What earlier runs learnt, each entry valid while its stamp is."""
+
+    digests: dict[str, tuple[Stamp, str]] = {}
+    listings: dict[str, tuple[Stamp, bytes]] = {}
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:DIGEST_LENGTH]
+
+
+def blob_name(data: bytes) -> str:
+    """Git's name for a file's content."""
+    name = hashlib.sha1(b"blob %d\0" % len(data), usedforsecurity=False)
+    name.update(data)
+    return name.hexdigest()
+
+
+def file_digest(data: bytes) -> str:
+    """As git has it, so that a revision's files need not be read to be recognised."""
+    return blob_name(data)[:DIGEST_LENGTH]
+
+
+@lru_cache(maxsize=4)
+def decode(data: bytes) -> str:
+    text = data.decode("utf-8-sig", "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+class Tree:
+    def __init__(self, root: str, seen: Seen, drafts: Mapping[str, bytes] | None = None) -> None:
+        """`drafts` stand in for files on disk. Nothing derived from them is cached."""
+        self.root = root
+        self.seen = seen
+        self.learnt = Seen()
+        self._drafts = dict(drafts or {})
+        self.digests = {path: file_digest(data) for path, data in self._drafts.items()}
+        self.disturbed = bool(drafts)  # also when a file changes mid-run: facts and digests may not match
+        self._packed: dict[str, bytes] = {}
+        self._listings: dict[str, Listing] = {}
+        self._kinds: dict[str, PathKind] = {"": "folder", ".": "folder"}
+        self._recent: dict[str, bytes] = {}
+        self._started = time.time_ns()
+
+    def unpack(self) -> None:
+        """See to it that every file is on disk below `root`."""
+
+    def read(self, path: str) -> bytes:
+        if path not in self._recent:  # the rules of one page all read it and its twin
+            data = self._drafts[path] if path in self._drafts else self._load(path)
+            self.disturbed |= self.digests.setdefault(path, found := file_digest(data)) != found
+            self._recent = {**dict(list(self._recent.items())[-3:]), path: data}
+        return self._recent[path]
+
+    def digest(self, path: str) -> str:
+        if path not in self.digests:
+            stamp = self.stamp(path)
+            known = self.seen.digests.get(path)
+            if stamp is None:
+                self.digests[path] = MISSING
+            elif known and known[0] == stamp:
+                self.digests[path] = known[1]
+            else:
+                self.read(path)
+                self.disturbed |= self._started < stamp[1] <= time.time_ns()
+                if self._settled(stamp):
+                    self.learnt.digests[path] = (stamp, self.digests[path])
+        return self.digests[path]
+
+    def listing(self, folder: str) -> Listing:
+        if folder not in self._listings:
+            self._listings[folder] = msgpack.decode(self.packed_listing(folder))
+        return self._listings[folder]
+
+    def packed_listing(self, folder: str) -> bytes:
+        """Most are only compared with the last run's."""
+        if folder not in self._packed:
+            stamp = self.stamp(folder)
+            known = self.seen.listings.get(folder)
+            if known and known[0] == stamp:
+                self._packed[folder] = known[1]
+            else:
+                self._packed[folder] = msgpack.encode(self._scan(folder))
+                if stamp and self._settled(stamp):
+                    self.learnt.listings[folder] = (stamp, self._packed[folder])
+        return self._packed[folder]
+
+    def kind(self, path: str) -> PathKind:
+        if path not in self._kinds:
+            self._kinds[path] = self._kind_of(path)
+        return self._kinds[path]
+
+    def _kind_of(self, path: str) -> PathKind:
+        folder, _, name = path.rpartition("/")
+        if name == ".." or path.startswith("/"):
+            return "unknown"
+        above = self.kind(folder)
+        if above != "folder":
+            return "unknown" if above == "unknown" else "missing"
+        listing = self.listing(folder)
+        match listing.get(name):
+            case "file":
+                return "file"
+            case "folder":
+                return "folder"
+            case "link":
+                return self._kind_behind_link(path)
+        # Git keeps no empty folders, so an empty one is a submodule that was not checked out.
+        return "unknown" if folder and not listing else "missing"
+
+    def _kind_behind_link(self, path: str) -> PathKind:
+        real = os.path.realpath(self._locate(path))
+        if not real.startswith(self.root + os.sep) and real != self.root:
+            return "unknown"
+        return "folder" if os.path.isdir(real) else "file" if os.path.isfile(real) else "missing"
+
+    def _locate(self, path: str) -> str:
+        return path if os.path.isabs(path) else f"{self.root}/{on_disk(path)}"
+
+    def stamp(self, path: str) -> Stamp | None:
+        try:
+            status = os.stat(self._locate(path))
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino % 2**63
+
+    def _settled(self, stamp: Stamp) -> bool:
+        return max(stamp[:2]) < self._started - _SETTLED_NS
+
+    def _load(self, path: str) -> bytes:
+        try:
+            status = os.stat(self._locate(path))
+            if not stat.S_ISREG(status.st_mode):
+                raise Failure(f"{path} is not a regular file", "Name a file in the configuration.")
+            if status.st_size > MAX_FILE_BYTES:
+                raise Failure(f"{path} is larger than {MAX_FILE_BYTES >> 20} MiB", "Add it to `exclude`.")
+            with open(self._locate(path), "rb", buffering=0) as file:
+                return file.read()
+        except OSError as error:
+            raise Failure(
+                f"cannot read {path}: {error.strerror}", "Make it readable, or add it to `exclude`."
+            ) from error
+
+    def _scan(self, folder: str) -> Listing:
+        try:
+            with os.scandir(self._locate(folder)) as entries:
+                found = {as_text(entry.name): _entry_kind(entry) for entry in entries}
+        except (FileNotFoundError, NotADirectoryError):
+            return {}
+        except OSError as error:
+            raise Failure(
+                f"cannot list {posixpath.normpath(folder)}: {error.strerror}",
+                "Make it readable, or add it to `exclude`.",
+            ) from error
+        return {name: found[name] for name in sorted(found) if found[name]}
+
+
+def _entry_kind(entry: os.DirEntry[str]) -> str:
+    if entry.is_symlink():
+        return "link"
+    return "folder" if entry.is_dir() else "file" if entry.is_file() else ""

@@ -1,0 +1,101 @@
+import os
+import random
+import re
+import stat
+
+import pytest
+
+from ptodoc.lint import fix
+from ptodoc.model.failure import Failure
+from ptodoc.workspace.write import Change, write
+
+
+def contents(project):
+    return {
+        path: path.read_bytes()
+        for path in project.root.rglob("*")
+        if path.is_file() and ".git" not in path.parts
+    }
+
+
+def spoil(text, chance):
+    """Faults that have a fix, in a file with a byte-order mark and line ends of its own."""
+    text = re.sub(r"(?m)^PTO_INST.*\(", lambda m: m[0] + chance.choice(["", "int extra, "]), text)
+    lines = [line + chance.choice(["", "", "", "", " ", "\t"]) for line in text.split("\n")]
+    ends = chance.choice([["\n"], ["\r\n"], ["\n", "\r\n"]])
+    text = "".join(line + chance.choice(ends) for line in lines)
+    return chance.choice(["", "\ufeff"]) + chance.choice([text, text.rstrip()])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_fixing_converges_adds_no_finding_and_matches_the_patch(sample, seed):
+    chance = random.Random(seed)
+    for page in sorted(sample.root.glob("docs/*/ops/*.md")):
+        text = page.read_text()
+        text += "\n[TADD](../../en/ops/TADD.md)\n" if page.stem == "TMUL" else ""
+        page.write_bytes(spoil(text, chance).encode())
+    rules = ["--select", "api,text,parity,link"]
+
+    def faults(*options):
+        return {(f["rule"], f["path"]) for f in sample.report(*rules, *options)["findings"]}
+
+    spoilt, before = contents(sample), faults()
+    patch = sample.run("check", *rules, "--diff").stdout_bytes
+    assert (contents(sample), faults()) == (spoilt, before)
+    assert faults("--fix") < before
+    fixed = contents(sample)
+    assert sample.report(*rules, "--fix")["summary"].get("fixed", 0) == 0
+    assert contents(sample) == fixed
+    for path, old in spoilt.items():
+        assert re.sub(rb"[\x00-\x7f]", b"", fixed[path]) == re.sub(rb"[\x00-\x7f]", b"", old)
+        assert b"\r\n" not in fixed[path] or b"\r\n" in old
+    (sample.root.parent / "fixes.patch").write_bytes(patch)
+    sample.git("apply", "--reverse", "../fixes.patch")
+    assert contents(sample) == spoilt
+
+
+def test_the_mode_stays(project):
+    project.write({"a.md": "a \n"})
+    os.chmod(project.root / "a.md", 0o750)
+    assert project.findings("text", "--fix") == []
+    assert stat.S_IMODE((project.root / "a.md").stat().st_mode) == 0o750
+    assert sorted(os.listdir(project.root)) == ["a.md", "ptodoc.toml"]
+
+
+def test_files_that_cannot_be_fixed_are_named_and_the_rest_is_fixed(project):
+    project.write({"a.md": "a \n", "b.md": b"\xe5\x8a \n", "c.md": "c \n"})
+    os.chmod(project.root / "a.md", 0o444)
+    result = project.run("check", "--fix", "--select", "text/trailing-space")
+    assert sorted(re.findall(r"warning: (\S+)", result.stderr)) == ["a.md", "b.md"]
+    assert result.exit_code == 1
+    assert [(project.root / f"{name}.md").read_bytes() for name in "abc"] == [b"a \n", b"\xe5\x8a \n", b"c\n"]
+
+
+@pytest.mark.parametrize("step", ["check_facts", "apply_edits"])
+def test_a_file_that_is_saved_meanwhile_is_left_alone(project, monkeypatch, step):
+    project.write({"a.md": "a \n"})
+    real = getattr(fix, step)
+
+    def then_save(*arguments):
+        result = real(*arguments)
+        project.write({"a.md": "new \n"})
+        return result
+
+    monkeypatch.setattr(fix, step, then_save)
+    result = project.run("check", "--fix", "--select", "text")
+    assert result.stderr.count("a.md was left alone") == 1
+    assert project.read("a.md") == "new \n"
+
+
+def test_nothing_is_written_outside_the_project(project, scratch):
+    outside = scratch("outside").write({"a.md": "a"})
+    (project.root / "docs").symlink_to(outside.root)
+    with pytest.raises(Failure):
+        write(str(project.root), Change("docs/a.md", b"a", b"b"))
+    assert outside.read("a.md") == "a"
+
+
+def test_a_new_file_replaces_nothing(project):
+    assert write(str(project.root), Change("docs/a.md", None, b"a"))
+    assert not write(str(project.root), Change("docs/a.md", None, b"b"))
+    assert project.read("docs/a.md") == "a"

@@ -1,0 +1,235 @@
+import os
+import subprocess
+import sys
+from functools import wraps
+
+import pytest
+
+from ptodoc.readers.markdown import page
+
+RULES = "text/trailing-space,parity/stale"
+SPACE, STALE = RULES.split(",")
+OLD = b"# Guide\n\nAn old fault \n\nSome text.\n\n## Limits\n\nAt most 16 rows.\n"
+TWINS = {
+    "ops.md": "# Ops\n\nOne two.\n\n## Limits\n\n| Rows |\n|---|\n| 16 |\n\n```cpp\nf(a);\n```\n",
+    "ops_zh.md": "# 算子\n\n一二。\n再说一句。\n\n## 限制\n\n| 行数 |\n|---|\n| 16 |\n\n"
+    "```cpp\nf(a, b);\n```\n",
+}
+
+
+def commit(project):
+    project.git("add", "-A")
+    project.git("commit", "-qm", "change")
+
+
+def since(project, revision="main", *arguments):
+    return project.findings(RULES, "--since", revision, *arguments)
+
+
+@pytest.fixture(params=[".", ".."], ids=["top", "subfolder"])
+def topic(project, request):
+    """On a branch from main, with one old fault."""
+    project.write({"guide.md": OLD, **TWINS}).git("init", "-qb", "main", request.param)
+    commit(project)
+    project.git("switch", "-qc", "topic")
+    return project
+
+
+def test_only_new_faults_are_reported_committed_or_not(topic):
+    commit(topic.write({"guide.md": b"New \n\n" + OLD}))
+    topic.write({"untracked.md": b"Fault \n"})
+    assert since(topic) == [(SPACE, "guide.md", 1), (SPACE, "untracked.md", 1)]
+    assert since(topic, "HEAD") == since(topic, "HEAD", "--no-cache") == [(SPACE, "untracked.md", 1)]
+
+
+def test_of_two_identical_faults_the_added_one_is_new_with_a_baseline_too(topic):
+    topic.run("baseline", "--jobs", "1")
+    topic.write({"guide.md": b"An old fault \n\n" + OLD})
+    assert since(topic) == since(topic, "main", "--no-baseline") == [(SPACE, "guide.md", 1)]
+    topic.run("baseline", "--jobs", "1")
+    assert since(topic) == []
+
+
+def test_the_merge_base_counts_and_not_what_main_did_since(topic):
+    topic.git("switch", "-q", "main")
+    commit(topic.write({"guide.md": b"# Mended\n"}))
+    topic.git("switch", "-q", "topic")
+    assert since(topic) == []
+
+
+def test_faults_that_a_merge_brings_in_are_not_new(topic):
+    topic.git("switch", "-q", "main")
+    commit(topic.write({"theirs.md": b"Fault \n"}))
+    topic.git("switch", "-q", "topic")
+    topic.git("merge", "--no-ff", "--no-commit", "main")
+    assert since(topic) == []
+
+
+def test_a_move_is_followed_without_being_staged(topic):
+    (topic.root / "guide.md").unlink()
+    topic.write({"docs/指南.md": OLD + b"\nNew \n"})
+    assert since(topic) == [(SPACE, "docs/指南.md", 11)]
+
+
+def test_a_deletion_breaks_a_page_that_nobody_touched(topic):
+    (topic.root / "ops.md").unlink()
+    assert topic.findings("parity/missing-page", "--since", "main") == [
+        ("parity/missing-page", "ops_zh.md", 1)
+    ]
+
+
+def test_fix_mends_only_new_faults(topic):
+    assert since(topic.write({"guide.md": OLD + b"\nNew \n"}), "main", "--fix") == []
+    assert topic.read("guide.md").encode() == OLD + b"\nNew\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "stale"),
+    [
+        ("ops.md", "| 16 |", "| 32 |", [("ops_zh.md", 6)]),
+        ("ops.md", "One two.\n", "", [("ops_zh.md", 1)]),
+        ("ops.md", "f(a);", "f(c);", [("ops_zh.md", 6)]),
+        ("ops_zh.md", "一二", "三四", [("ops.md", 1)]),
+        ("ops.md", "One two.", "One\ntwo. <!-- why -->\n\n<!-- note -->", []),
+        ("ops.md", "| Rows |\n|---|", "|  Rows  |\n|--------|", []),
+        ("ops.md", "f(a);", "f(a, b);", []),
+    ],
+)
+def test_a_twin_that_was_left_behind(topic, name, old, new, stale):
+    topic.replace(name, old, new)
+    assert since(topic) == [(STALE, *place) for place in stale]
+
+
+def test_a_twin_must_change_in_more_than_its_spacing(topic):
+    topic.replace("ops.md", "One two", "Three")
+    topic.write({"ops_zh.md": ("\ufeff" + TWINS["ops_zh.md"].replace("\n", "\r\n")).encode()})
+    assert since(topic) == [(STALE, "ops_zh.md", 1)]
+    topic.replace("ops_zh.md", "一二", "三")
+    assert since(topic) == []
+
+
+def test_stale_without_since_is_skipped_only_when_asked_for_by_name(project):
+    assert [skipped["rule"] for skipped in project.report("--select", STALE)["skipped"]] == [STALE]
+    assert project.report("--select", "parity")["skipped"] == []
+
+
+def test_pages_that_did_not_change_are_not_parsed_again(topic, monkeypatch):
+    parsed, real = [], page.read_page.derive
+    topic.replace("ops.md", "One", "Three")
+    for path in ("guide.md", *TWINS):
+        topic.get(page.read_page, path)
+    spy = wraps(real)(lambda facts, path: parsed.append(path) or real(facts, path))
+    monkeypatch.setattr(page.read_page, "derive", spy)
+    for _ in range(2):
+        topic.findings("parity,text", "--since", "main")
+    assert parsed == ["ops.md"]
+
+
+def test_the_repository_is_left_alone_and_nothing_stays_behind(topic, tmp_path):
+    def stamps():
+        paths = (path for top in (topic.root, tmp_path / ".git") for path in top.rglob("*"))
+        return {path: path.stat().st_mtime_ns for path in paths}
+
+    (topic.root / "guide.md").rename(topic.root / "moved.md")
+    os.utime(topic.root / "ops.md", (1, 1))  # git would like to refresh the index
+    (temporary := tmp_path / "tmp").mkdir()
+    before = stamps()
+    result = topic.spawn(
+        "check", "--select", RULES, "--since", "main", env=os.environ | {"TMPDIR": temporary}
+    )
+    assert (result.returncode, stamps(), list(temporary.iterdir())) == (0, before, [])
+
+
+def test_inside_a_hook_of_a_linked_work_tree(topic, scratch, tmp_path):
+    """There git exports GIT_DIR and GIT_INDEX_FILE."""
+    below = topic.git("rev-parse", "--show-prefix").strip()
+    topic.git("worktree", "add", "-qb", "linked", str(tmp_path / "linked"))
+    hook = tmp_path / "hooks" / "pre-commit"
+    hook.parent.mkdir()
+    hook.write_text(
+        f'#!/bin/sh\n"{sys.executable}" -m ptodoc check --root ./{below} --select text --since HEAD\n'
+    )
+    hook.chmod(0o755)
+    topic.git("config", "core.hooksPath", str(hook.parent))
+    linked = scratch(f"linked/{below}")
+    commit(linked.write({"guide.md": OLD + b"\nClean.\n"}))
+    with pytest.raises(subprocess.CalledProcessError) as stopped:
+        commit(linked.write({"guide.md": OLD + b"\nFault \n"}))
+    assert "guide.md:11" in stopped.value.stderr
+
+
+@pytest.mark.parametrize("revision", ["HEAD~1", "origin/main"])
+def test_a_shallow_clone_gets_the_remedy(topic, scratch, revision):
+    commit(topic.write({"more.md": "More.\n"}))
+    top = topic.git("rev-parse", "--show-toplevel").strip()
+    clone = scratch("clone")
+    clone.git("clone", "-q", "--depth=1", "--no-single-branch", f"file://{top}", ".")
+    result = clone.run("check", "--since", revision)
+    assert (result.exit_code, "git fetch --unshallow" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("kept_out", ["blob:none", "tree:0"])
+def test_a_partial_clone_gets_a_remedy_that_works(topic, scratch, kept_out):
+    commit(topic.write({"guide.md": OLD + b"\nMore.\n"}))
+    topic.git("config", "uploadpack.allowFilter", "true")
+    top = topic.git("rev-parse", "--show-toplevel").strip()
+    clone = scratch("clone")
+    clone.git("clone", "-q", "-c", "maintenance.auto=false", f"--filter={kept_out}", f"file://{top}", ".")
+    result = clone.run("check", "--since", "HEAD~")
+    assert (result.exit_code, "git fetch --refetch --no-filter" in result.stderr) == (2, True)
+    clone.git("fetch", "-q", "--refetch", "--no-filter")
+    assert clone.findings(SPACE, "--since", "HEAD~") == []
+
+
+def test_a_revision_that_lacks_a_folder_is_not_taken_for_a_smaller_one(topic):
+    commit(topic.write({"more/page.md": "More.\n"}))
+    name = topic.git("rev-parse", "HEAD:./more").strip()
+    (topic.root / topic.git("rev-parse", "--git-path", f"objects/{name[:2]}/{name[2:]}").strip()).unlink()
+    result = topic.run("check", "--since", "HEAD")
+    assert (result.exit_code, "git cannot read" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("revision", "complaint"),
+    [
+        ("nowhere", "no revision `nowhere`"),
+        ("@{upstream}", "no revision"),
+        ("HEAD@{99}", "no revision"),
+        ("--all", "no revision"),
+        ("", "is empty"),
+    ],
+)
+def test_a_bad_revision_is_no_pass(topic, revision, complaint):
+    result = topic.run("check", f"--since={revision}")
+    assert (result.exit_code, complaint in result.stderr) == (2, True)
+
+
+def test_a_tree_without_git_is_no_pass(project):
+    result = project.run("check", "--since", "main")
+    assert (result.exit_code, "git checkout" in result.stderr) == (2, True)
+
+
+def test_a_suppression_covers_a_stale_twin(topic):
+    topic.replace("ops.md", "One", "Three")
+    assert since(topic.write({"ptodoc.toml": '[per-path-ignores]\n"*_zh.md" = ["parity/stale"]\n'})) == []
+
+
+def test_a_header_edit_is_reported_in_the_pages_that_it_breaks(project):
+    files = {"ops.hpp": "void add(int a, int b);\n", "guide.md": "Old: `add(x)`.\n\nRight: `add(x, y)`.\n"}
+    project.write({"ptodoc.toml": '[api]\nheaders = ["ops.hpp"]\n', **files}).git("init", "-q")
+    commit(project)
+    project.replace("ops.hpp", "int b", "int b, int c")
+    assert project.findings("api/bad-call", "--since", "HEAD") == [("api/bad-call", "guide.md", 3)]
+
+
+def test_examples_are_compiled_against_each_revisions_own_headers(sample):
+    sample.git("init", "-q")
+    commit(sample)
+    sample.replace("include/pto/ops.hpp", " TADD(", " TPLUS(")
+    broken = sample.findings("example/compile-error")
+    if not broken and sample.report("--select", "example")["skipped"]:
+        pytest.skip("there is no C++ standard library")
+    assert sample.findings("example/compile-error", "--since", "HEAD") == broken != []
+    commit(sample)
+    sample.replace("include/pto/tile.hpp", "#pragma once", "#pragma once\n// Compiled anew.")
+    assert sample.findings("example/compile-error", "--since", "HEAD") == []

@@ -1,0 +1,149 @@
+import random
+
+import pytest
+
+from ptodoc.readers.cpp.backends import read_backends, support_of
+
+CONFIG = """
+extends = "pto"
+[api]
+headers = ["ops.hpp"]
+targets.cpu = { defines = ["CPU"] }
+targets.npu = { defines = ["NPU"] }
+"""
+HEADER = """
+#define PTO_INST inline
+#define MAP(NAME, ...) do { NAME##_IMPL(__VA_ARGS__); } while (0)
+#include "both.hpp"
+#ifdef CPU
+#include "cpu.hpp"
+#endif
+namespace pto {
+template <typename... E> PTO_INST void TSYNC(E&... events) { TSYNC_IMPL(); }
+%s
+}
+"""
+WRAPPER = "template <typename T, typename... E> PTO_INST void TFOO(T& a, E&... e) { TSYNC(e...); %s }"
+HEAD = "template <typename T>\nvoid TFOO_IMPL(T& a)"
+WORKS = HEAD + "\n{\n    a.run();\n}"
+
+
+def lay_out(project, cpu, ops=WRAPPER % "MAP(TFOO, a);"):
+    return project.write(
+        {
+            "ptodoc.toml": CONFIG,
+            "ops.hpp": HEADER % ops,
+            "both.hpp": "namespace pto { inline void TSYNC_IMPL() {} }\n",
+            "cpu.hpp": f"namespace pto {{\n{cpu}\n}}\n".encode(),
+        }
+    )
+
+
+def statuses(project, op="pto::TFOO"):
+    return tuple(support.status for support in project.get(support_of, op).values())
+
+
+@pytest.mark.parametrize(
+    ("cpu", "status"),
+    [
+        (WORKS, "implemented"),
+        (HEAD + " {}", "implemented"),
+        ("template <typename T>\nstd::enable_if_t<T::ok> TFOO_IMPL(T& a) { a.run(); }", "implemented"),
+        ("#define DEF(N) template <class T> void T##N##_IMPL(T& a) { a.run(); }\nDEF(FOO)", "implemented"),
+        (HEAD + ' {\nif (a.bad()) {\nthrow "no";\n}\na.run();\n}', "implemented"),
+        (HEAD + " { if constexpr (T::ok) a.run(); else static_assert(sizeof(T) == 0); }", "implemented"),
+        (HEAD + " { if (a.ok()) { a.run(); return; } assert(false); }", "implemented"),
+        (HEAD + " { static_assert(sizeof(T) % 4 == 0); a.run(); }", "implemented"),
+        (HEAD + " {\n#ifndef CPU\n    static_assert(false);\n#endif\n}", "implemented"),
+        (
+            HEAD + " = delete;\ntemplate <typename T> void TFOO_IMPL(T* a, int n = 0) { a->run(); }",
+            "implemented",
+        ),
+        ("", "missing"),
+        (HEAD + ";", "missing"),
+        (HEAD + " = delete;", "missing"),
+        (f"/*\n{WORKS}\n*/", "missing"),
+        (f"#if 0\n{WORKS}\n#endif", "missing"),
+        (HEAD + ' { static_assert(sizeof(typename T::DType) == 0, "no"); }', "missing"),
+        (HEAD + ' { (void)a; MY_ASSERT(false && "no"); }', "missing"),
+        (HEAD + " { static_assert(always_false_v<T>); }", "missing"),
+        (HEAD + ' { throw std::runtime_error("no"); }', "missing"),
+        (HEAD + " { std::abort(); }", "missing"),
+        (HEAD + " {\n#ifdef CPU\n    static_assert(!sizeof(T));\n#endif\n}", "missing"),
+        ("#define REFUSE(T) static_assert(sizeof(T) == 0)\n" + HEAD + " { REFUSE(T); }", "missing"),
+        ("void BAR_IMPL() { assert(0); }\n" + HEAD + " { BAR_IMPL(); }", "missing"),
+        (HEAD + " { VENDOR_IMPL(a); }", "unknown"),
+        ("template <typename T> void TFOO_IMPL(T& a, T& b) { a.run(b); }", "unknown"),
+        (f"namespace other {{\n{WORKS}\n}}", "unknown"),
+    ],
+)
+def test_what_counts_as_an_implementation(project, cpu, status):
+    assert statuses(lay_out(project, cpu)) == (status, "missing")
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("::pto::TBAR_IMPL<T>(a);", ("implemented", "missing")),
+        ("return TBAR(a);", ("implemented", "missing")),
+        ("if constexpr (T::big) { NO_IMPL(a); } else { TBAR_IMPL(a); }", ("implemented", "missing")),
+        ("TBAR_IMPL(a); NO_IMPL(a);", ("missing", "missing")),
+        ("\n#ifdef CPU\nstatic_assert(M != M);\n#else\nTSYNC_IMPL();\n#endif\n", ("missing", "implemented")),
+        ("a.TBAR_IMPL();", ("unknown", "unknown")),
+        ("a.run();", ("unknown", "unknown")),
+    ],
+)
+def test_an_op_is_what_its_wrapper_dispatches_to(project, body, expected):
+    other = "template <typename T> PTO_INST void TBAR(T& a) { TBAR_IMPL(a); }\n"
+    assert statuses(lay_out(project, WORKS.replace("TFOO", "TBAR"), other + WRAPPER % body)) == expected
+
+
+def test_namespaces_keep_ops_of_one_name_apart(project):
+    lay_out(
+        project, WORKS, f"{WRAPPER % 'TFOO_IMPL(a);'}\nnamespace comm {{ {WRAPPER % 'comm::TFOO_IMPL(a);'} }}"
+    )
+    assert statuses(project) == ("implemented", "missing")
+    assert statuses(project, "pto::comm::TFOO") == ("missing", "missing")
+
+
+def test_an_op_that_a_target_does_not_declare_is_missing_there(project):
+    lay_out(project, "", f"#ifdef NPU\n{WRAPPER % 'TSYNC_IMPL();'}\n#endif")
+    assert statuses(project) == ("missing", "implemented")
+
+
+def test_nothing_is_known_of_a_target_that_reaches_no_backend(project):
+    lay_out(project, WORKS).write({"both.hpp": ""})
+    assert project.get(read_backends).unreached == ("npu",)
+    assert statuses(project) == ("implemented", "unknown")
+
+
+def test_an_edit_of_a_backend_is_noticed(project):
+    assert statuses(lay_out(project, WORKS))[0] == "implemented"
+    project.replace("cpu.hpp", "a.run();", "assert(false);")
+    assert statuses(project)[0] == "missing"
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_layout_changes_neither_status_nor_evidence(project, seed):
+    pick = random.Random(seed).choice
+    refuses = seed % 2
+    body = ["if (a) {", "a.run();", "}", "assert(false);" if refuses else "a.done();", "}"]
+    text = (
+        "// 中文 TFOO_IMPL(a) {\n"
+        + HEAD
+        + " {"
+        + "".join(pick(["\n", "\n    ", " /* } */ "]) + s for s in body)
+    )
+    lay_out(project, text.replace("\n", pick(["\n", "\r\n"])))
+    found = project.get(support_of, "pto::TFOO")["cpu"]
+    assert (found.status, str(found.place)) == ("missing" if refuses else "implemented", "cpu.hpp:4")
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_macro_may_hold_a_message_in_a_legacy_encoding(project, line_end):
+    macros = '#define OLD [[deprecated("已弃用")]]\n#define REFUSE \\\nthrow \\\n"不支持"\n'
+    lay_out(project, "", WRAPPER.replace("PTO_INST", "OLD PTO_INST") % "MAP(TFOO, a);")
+    cpu = f"{macros}namespace pto {{\n{HEAD}\n{{\n    REFUSE;\n}}\n}}\n"
+    project.write({"cpu.hpp": cpu.replace("\n", line_end).encode("gbk")})
+    support = project.get(support_of, "pto::TFOO")["cpu"]
+    assert (support.status, support.evidence) == ("missing", "TFOO_IMPL only refuses")

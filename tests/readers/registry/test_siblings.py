@@ -1,0 +1,99 @@
+"""The assembler and the intrinsics, in checkouts of their own."""
+
+import shutil
+
+import pytest
+
+from ptodoc.readers.registry.siblings import read_assembler
+
+TABLEGEN = "compiler/assembler/Ops.td"
+NEEDING = ["registry/matrix-cell", "registry/matrix-row", "registry/wrong-lowering"]
+
+
+@pytest.fixture
+def apart(sample, scratch):
+    """The sample without its assembler and headers, and the options that bring them back."""
+    assembler, library = scratch("assembler"), scratch("library")
+    assembler.write({TABLEGEN: sample.read(TABLEGEN)})
+    shutil.move(sample.root / "include", library.root)
+    library.write({"ptodoc.toml": sample.read("ptodoc.toml").split("\n", 1)[1]})
+    library.replace("ptodoc.toml", "", 'extends = "pto"\n')
+    (sample.root / TABLEGEN).unlink()
+    sample.write({"ptodoc.toml": 'extends = ["pto", "compiler.toml"]\n'})
+    options = ("--source", f"ptoas={assembler.root}", "--source", f"pto-isa={library.root}")
+    return sample, assembler, options
+
+
+def test_tablegen_ops_are_read_past_comments_code_and_includes(project):
+    source = """
+        include "ir/More.td"
+        // def OldOp : PTO_Op<"old">;
+        def Kind : AnyTypeOf<[A]>;
+        def AddOp
+            : PTO_TOp<"tadd.acc", [Pure]> {
+          let description = [{
+        def NotAnOp : PTO_Op<"prose">;
+          }];
+          let summary = "a // b";
+          let arguments = (ins Tile:$src, Optional<Tile>:$tmp);
+          let results = (outs Tile:$out);
+        }
+    """
+    files = {"inc/ir/Ops.td": source, "inc/ir/More.td": 'include "ir/Ops.td"\ndef V : Op<D, "vadd">;\n'}
+    project.write({"ptodoc.toml": 'extends = "pto"\ncompiler.assembler = "inc/ir/Ops.td"', **files})
+    assembler = project.get(read_assembler)
+    found = [(op.mnemonic, op.place.line, op.summary, op.operands) for op in assembler.ops.values()]
+    assert found == [("pto.tadd.acc", 4, "a // b", ("src", "tmp"))]
+    assert assembler.included == ("pto.vadd",)
+
+
+def test_siblings_stand_in_for_the_projects_own_files(apart):
+    sample, _, options = apart
+    report = sample.report("--select", "registry", *options)
+    assert (report["findings"], report["skipped"]) == ([], [])
+    sample.replace("compiler/src/backend/npu.cpp", "pto.tmul", "pto.tadd")
+    (finding,) = sample.report("--select", "registry/wrong-lowering", *options)["findings"]
+    assert finding["related"][0]["path"] == f"../assembler/{TABLEGEN}"
+
+
+def test_without_them_the_rest_still_runs(apart):
+    sample, _, _ = apart
+    sample.replace("docs/en/status.md", "11 have", "9 have")
+    report = sample.report("--select", "registry")
+    assert [finding["rule"] for finding in report["findings"]] == ["registry/matrix-total"]
+    assert sorted({skipped["rule"] for skipped in report["skipped"]}) == NEEDING
+    assert all("--source" in skipped["reason"] for skipped in report["skipped"])
+
+
+def test_the_wrong_revision_is_one_message(apart):
+    sample, assembler, options = apart
+    assembler.write({TABLEGEN: 'def TAddOp : PTO_Op<"tadd">;\n'})
+    report = sample.report("--select", "registry", *options)
+    (reason,) = {skipped["reason"] for skipped in report["skipped"]}
+    assert "wrong revision" in reason
+    assert report["findings"] == []
+    assert sample.run("check", "--select", "registry", "--strict", *options).exit_code == 1
+
+
+def test_one_op_that_a_sibling_lacks_is_a_finding(apart):
+    sample, assembler, options = apart
+    assembler.replace(TABLEGEN, 'def TPrintOp : PTO_Op<"tprint">', "def Unrelated : Trait")
+    assert sample.findings("registry", *options) == [
+        ("registry/matrix-row", f"docs/{language}/status.md", 22) for language in ("en", "zh-cn")
+    ]
+
+
+@pytest.mark.parametrize("name", ["ptoas", "pto-isa"])
+def test_a_folder_that_is_no_such_checkout_is_refused(apart, scratch, name):
+    sample, _, options = apart
+    result = sample.run("check", "--select", "registry", *options, "--source", f"{name}={scratch('no').root}")
+    assert result.exit_code == 2
+    assert f"--source {name}=DIR" in result.stderr
+
+
+def test_show_reaches_into_siblings_and_does_without(apart):
+    sample, _, options = apart
+    assert (
+        "../library/include/pto/ops.hpp:" in sample.run("show", "tile.axpy", "--no-compile", *options).stdout
+    )
+    assert sample.run("show", "TAXPY").stdout.endswith("Unknown: overloads, assembler.\n")

@@ -3,7 +3,7 @@
 import importlib
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cache
 from itertools import chain
@@ -28,30 +28,40 @@ _FAR_COLUMN = 2000  # a very long line must not be copied into each of its many 
 _Task = tuple[tuple[str, ...], bool, str]
 
 
-def outcomes_of(sources: Store, selected: tuple[str, ...], compiling: bool) -> list[Outcome | Suppression]:
-    """With the suppressions of every page that may need them."""
-    rules = read_rules(sources)
+def outcomes_of(
+    sources: Store, selected: tuple[str, ...], compiling: bool, within: tuple[str, ...] | None = None
+) -> list[Outcome | Suppression]:
+    """With the suppressions of every page that may need them.
+
+    Given files `within`, no other file's checks run. The rules about the project run whole.
+    """
+    rules = {name: read_rules(sources)[name] for name in selected}
     pages = sources.files(sources.settings.pages)
     # A page's checks come in two tasks, so that an edit of the source does not compare its twins again.
-    plain = _tasks(sources, {n: rules[n] for n in selected if not rules[n].reads_source}, compiling)
-    against_source = _tasks(sources, {n: rules[n] for n in selected if rules[n].reads_source}, compiling)
+    plain, against_source = (
+        _tasks(
+            sources, {n: rule for n, rule in rules.items() if rule.reads_source == kind}, compiling, within
+        )
+        for kind in (False, True)
+    )
     tasks = [*against_source, *plain]
     with _in_background(sources, plain):
         _read_source(sources, [name for name in selected if rules[name].scope != "run"])
     # The project's checks go one by one: each spreads its own reading over the cores.
     of_project = [run_checks(sources, (n,), compiling, "") for n in selected if rules[n].scope == "project"]
-    sources.prepare_each(run_checks, tasks)
-    batches = (tuple(tasks[at : at + _BATCH]) for at in range(0, len(tasks), _BATCH))
-    outcomes = [*chain(*of_project, *(gather(sources, batch) for batch in batches))]
+    _prepare(sources, tasks)
+    outcomes = [*chain(*of_project, *(gather(sources, *batch) for batch in _batches(tasks)))]
     faulty = {outcome.place.path for outcome in outcomes if isinstance(outcome, Finding)}
-    checked = {path for _, _, path in tasks}
-    unread = [path for path in pages if path not in checked and (UNUSED in selected or path in faulty)]
-    alone: list[_Task] = [((), False, path) for path in unread]
+    wanted = faulty | set((pages if within is None else within) if UNUSED in selected else ())
+    unread = wanted.intersection(pages) - {path for _, _, path in tasks}
+    alone: list[_Task] = [((), False, path) for path in sorted(unread)]
     sources.prepare_each(run_checks, alone)
     return [*chain(outcomes, *(run_checks(sources, *task) for task in alone))]
 
 
-def _tasks(sources: Sources, rules: dict[str, Rule], compiling: bool) -> list[_Task]:
+def _tasks(
+    sources: Sources, rules: dict[str, Rule], compiling: bool, within: tuple[str, ...] | None
+) -> list[_Task]:
     settings = sources.settings
     by_patterns: dict[tuple[str, ...], tuple[str, ...]] = defaultdict(tuple)
     for name, rule in rules.items():
@@ -62,7 +72,30 @@ def _tasks(sources: Sources, rules: dict[str, Rule], compiling: bool) -> list[_T
         for path in sources.files(patterns):
             by_path[path] += names
     compiling = compiling and any(rule.partly_compiles for rule in rules.values())
-    return [(by_path[path], compiling, path) for path in sorted(by_path)]
+    paths = by_path if within is None else by_path.keys() & within
+    return [(by_path[path], compiling, path) for path in sorted(paths)]
+
+
+def _prepare(store: Store, tasks: list[_Task]) -> None:
+    """A rule's module may have `prepare(facts, paths)`, to do the heavy work of many pages in one go."""
+    waiting: dict[str, list[str]] = defaultdict(list)
+    for rules, _, path in (task for task in tasks if store.pending(run_checks, [task])):
+        for rule in rules:
+            waiting[rule].append(path)
+    for rule, paths in waiting.items():
+        if prepare := getattr(_module(rule), "prepare", None):
+            with suppress(Failure):  # the check meets it too, if it gets that far
+                prepare(store, paths)
+    store.prepare_each(run_checks, tasks)
+
+
+def _batches(tasks: list[_Task]) -> Iterator[tuple[tuple[str, ...], bool, tuple[str, ...]]]:
+    alike: dict[tuple[tuple[str, ...], bool], list[str]] = defaultdict(list)
+    for rules, compiling, path in tasks:
+        alike[rules, compiling].append(path)
+    for (rules, compiling), paths in alike.items():
+        for at in range(0, len(paths), _BATCH):
+            yield rules, compiling, tuple(paths[at : at + _BATCH])
 
 
 def _in_background(store: Store, tasks: list[_Task]) -> AbstractContextManager[None]:
@@ -86,9 +119,11 @@ def _read_source(sources: Sources, rules: list[str]) -> None:
 
 
 @fact
-def gather(sources: Sources, tasks: tuple[_Task, ...]) -> tuple[Outcome | Suppression, ...]:
+def gather(
+    sources: Sources, rules: tuple[str, ...], compiling: bool, paths: tuple[str, ...]
+) -> tuple[Outcome | Suppression, ...]:
     """The outcomes of a batch. After one edit, few facts then have to be read to gather all."""
-    return tuple(outcome for task in tasks for outcome in run_checks(sources, *task))
+    return tuple(outcome for path in paths for outcome in run_checks(sources, rules, compiling, path))
 
 
 @fact

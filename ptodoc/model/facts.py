@@ -4,7 +4,7 @@ Every request is recorded, and an answer is reused until something that it asked
 a check must be a pure function of its key, the settings and its requests.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, Literal, Protocol, TypeVar, TypeVarTuple, overload
 
 from ptodoc.model.settings import Settings
@@ -85,6 +85,13 @@ class Sources(Facts, Protocol):
 
     def listing(self, folder: str) -> dict[str, str]:
         """By name: "file", "folder" or "link". Ignored and excluded ones are there too."""
+
+    @property
+    def moment(self) -> object:
+        """Another object after each change of the files: a weak key for what a reader keeps in memory."""
+
+    def unsaved(self) -> Mapping[str, bytes]:
+        """By path, the text that stands in for a file on disk. `read` gives it; a library must be told."""
 
     def read(self, path: str) -> bytes: ...
 

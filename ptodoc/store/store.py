@@ -7,7 +7,7 @@ itself. A fact that is derived again and comes out the same leaves its dependant
 import importlib
 import os
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import groupby
@@ -119,6 +119,13 @@ class Store:
     def listing(self, folder: str) -> Listing:
         self._ask(f"listing\0{folder}")
         return self.tree.listing(folder)
+
+    @property
+    def moment(self) -> object:
+        return self.tree
+
+    def unsaved(self) -> Mapping[str, bytes]:
+        return self.tree._drafts
 
     def unpack(self) -> None:
         self.tree.unpack()

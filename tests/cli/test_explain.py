@@ -29,7 +29,7 @@ def test_a_rule_is_explained_with_its_example(project, language):
 
 
 def test_a_slip_gets_a_suggestion(project):
-    result = project.run("explain", "text/eol")
+    result = project.run("explain", "text/efo")
     assert (result.exit_code, "Did you mean `text/eof`?" in result.stderr) == (2, True)
 
 

@@ -71,6 +71,8 @@ class Overload(Struct, frozen=True, array_like=True, gc=False):
     source: str = ""  # the header's text of the extent
     doc: str = ""  # the comment above it
     targets: tuple[str, ...] = ()
+    qualifiers: Tokens = ()  # of `const`, `volatile`, `&`, `&&`, `noexcept`; `noexcept?` if conditional
+    specifiers: Tokens = ()  # of `static`, `explicit`, `virtual`, `constexpr`, `friend`, `delete`, `default`
 
     @property
     def brief(self) -> str:

@@ -26,7 +26,7 @@ def test_the_bad_example_breaks_the_rule(project, rule):
     assert {finding["rule"] for finding in report["findings"]} == {rule}
     assert any(finding["fixable"] for finding in report["findings"]) == entry.fixable
     if entry.fixable:
-        assert project.findings(rule, "--fix", *arguments) == []
+        assert project.findings(rule, "--fix", "--unsafe-fixes", *arguments) == []
 
 
 @pytest.mark.parametrize("rule", ENTRIES)

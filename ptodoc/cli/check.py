@@ -31,6 +31,8 @@ def _named(ctx: click.Context, option: click.Parameter, revision: str | None) ->
 @click.option("--format", "form", type=click.Choice(_FORMATS), default="text", show_default=True)
 @click.option("--fix", is_flag=True, help="Apply the fixes, then report what is left.")
 @click.option("--diff", is_flag=True, help="Print the fixes as a patch, and change nothing.")
+@click.option("--unsafe-fixes", is_flag=True, help="Include the fixes that are right only if the source is.")
+@click.option("--unchecked", is_flag=True, help="Also list what was seen and could not be judged.")
 @click.option("--strict", is_flag=True, help="Fail on warnings and skipped rules too.")
 @click.option(
     "--since", metavar="REV", callback=_named, help="Only what is new against the merge base with REV."
@@ -46,6 +48,8 @@ def check(
     form: str,
     fix: bool,
     diff: bool,
+    unsafe_fixes: bool,
+    unchecked: bool,
     strict: bool,
     since: str,
     no_baseline: bool,
@@ -66,14 +70,14 @@ def check(
         from ptodoc.report import patch
 
         if diff:
-            changes, _ = fixing.plan(project, request, _warn)
+            changes = fixing.plan(project, request, unsafe_fixes, _warn)
             click.echo(b"".join(map(patch.render, changes)), nl=False)
             sys.exit(1 if changes else 0)
-        fixed = fixing.fix(project, request, _warn)
+        fixed = fixing.fix(project, request, unsafe_fixes, _warn)
     report = run.check(project, request)
     if fix:
         report = replace(report, tallies={**report.tallies, "fixed": fixed})
-    click.echo(_render(report, form, count, project.root), color=True)
+    click.echo(_render(report, form, count, unchecked, project.root), color=True)
     sys.exit(1 if report.fails(strict) else 0)
 
 
@@ -81,12 +85,13 @@ def _warn(message: str) -> None:
     click.echo(f"warning: {printable(message)}", err=True)
 
 
-def _render(report: Report, form: str, count: bool, root: str) -> str:
+def _render(report: Report, form: str, count: bool, unchecked: bool, root: str) -> str:
     if form == "json":
-        return json.render(report, count)
+        return json.render(report, count, unchecked)
+    listed = text.not_judged(report) if unchecked else []
     if form == "text" and not count:
-        return text.render(report, wants_colour())
-    for_people = "\n".join([*(statistics.table(report) if count else ()), text.ending(report)])
+        return "\n".join([*listed, text.render(report, wants_colour())])
+    for_people = "\n".join([*listed, *(statistics.table(report) if count else ()), text.ending(report)])
     if form == "text":
         return for_people
     from ptodoc.report.repository import from_top

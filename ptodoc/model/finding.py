@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from itertools import accumulate
+from typing import Literal
 
 from msgspec import Struct
 
@@ -63,11 +64,15 @@ class Finding(Struct, frozen=True, tag=True, omit_defaults=True):
     unsafe: bool = False  # the edits are right only if the source is, so they wait for --unsafe-fixes
     # What is at fault, besides the rule, the page and the op: one entry for each fault that the message
     # states, such as a target and a type, a name or a link. The baseline and --since know a fault by this.
-    # Without any, the fault is the text of its line.
+    # Without any, the fault is known by its message.
     subjects: tuple[str, ...] = ()
     # Set when the rules are run:
     severity: str = ""
     excerpt: str = ""
+
+    @property
+    def fix(self) -> Literal["safe", "unsafe", ""]:
+        return "" if not self.edits else "unsafe" if self.unsafe else "safe"
 
 
 class Skipped(Struct, frozen=True, order=True, tag=True):
@@ -75,6 +80,7 @@ class Skipped(Struct, frozen=True, order=True, tag=True):
 
     rule: str
     reason: str
+    ran_on_base: bool = False  # set by --since: the change stopped the rule, which fails the check
 
 
 class Unchecked(Struct, frozen=True, order=True, tag=True):
@@ -101,9 +107,15 @@ class Report(Struct, frozen=True):
     tallies: dict[str, int]
     rules: tuple[str, ...]  # those that ran
     unchecked: tuple[Unchecked, ...] = ()
+    yielded: tuple[Finding, ...] = ()  # left out for another rule's finding with the same cause
 
     def count(self, severity: str) -> int:
         return sum(finding.severity == severity for finding in self.findings)
 
     def fails(self, strict: bool) -> bool:
-        return bool(self.findings or self.skipped) if strict else self.count("error") > 0
+        if strict:
+            return bool(self.findings or self.skipped)
+        return self.count("error") > 0 or any(skipped.ran_on_base for skipped in self.skipped)
+
+    def fixable(self, kind: str) -> int:
+        return sum(finding.fix == kind for finding in self.findings)

@@ -9,6 +9,10 @@ from ptodoc.model.finding import Finding, Report, Skipped
 from ptodoc.model.wording import counted
 from ptodoc.report.terminal import printable, width
 
+FIX_ADVICE = {
+    "safe": "`ptodoc check --fix` mends this",
+    "unsafe": "if the source is right, `ptodoc check --fix --unsafe-fixes` mends this",
+}
 _COLOURS = {"error": "red", "warning": "yellow"}
 _BEFORE, _EXCERPT = 60, 110  # characters shown before the fault, and in all
 _MANY = 50  # findings that nobody will mend before their next commit
@@ -38,13 +42,19 @@ def not_run(skips: Iterable[Skipped]) -> list[str]:
     return [f"skipped[{', '.join(names)}]: {printable(reason)}" for reason, names in rules.items()]
 
 
+def not_judged(report: Report) -> list[str]:
+    return [
+        f"unchecked[{item.rule}]: {printable(f'{item.place}: {item.reason}')}" for item in report.unchecked
+    ]
+
+
 def remarks(finding: Finding) -> list[str]:
     """The lines under a finding's message."""
     lines = [f"note: {printable(f'{note.message} at {note.place}')}" for note in finding.related]
     if finding.help:
         lines.append(f"help: {printable(finding.help)}")
-    if finding.edits:
-        lines.append("help: `ptodoc check --fix` mends this")
+    if finding.fix:
+        lines.append(f"help: {FIX_ADVICE[finding.fix]}")
     return lines
 
 
@@ -91,8 +101,12 @@ def summary(report: Report) -> str:
         checked += f" and {counted(ops, 'op')}"
     found = f"{counted(report.count('error'), 'error')}, {counted(report.count('warning'), 'warning')}"
     extras = [f"{name.replace('_', ' ')}: {count}" for name, count in sorted(tallies.items()) if count]
-    if fixable := sum(bool(finding.edits) for finding in report.findings):
-        extras.append(f"fixable with --fix: {fixable}")
+    if safe := report.fixable("safe"):
+        extras.append(f"fixable with --fix: {safe}")
+    if unsafe := report.fixable("unsafe"):
+        extras.append(f"fixable with --unsafe-fixes: {unsafe}")
+    if report.unchecked:
+        extras.append(f"unchecked: {len(report.unchecked)}")
     if report.skipped:
         extras.append(f"rules skipped: {len({skipped.rule for skipped in report.skipped})}")
     return f"Checked {checked}: {found}" + (f" ({', '.join(extras)})." if extras else ".")

@@ -3,7 +3,7 @@
 import codecs
 import re
 from bisect import bisect_left, insort
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 
 from ptodoc.model.finding import Edit
@@ -14,27 +14,42 @@ _Splice = tuple[int, int, str]  # from, to, the new text
 
 
 def apply_edits(data: bytes, groups: Iterable[Iterable[Edit]]) -> tuple[bytes, int]:
-    """The new bytes, and how many groups went in.
-
-    A group is left out whole if it overlaps an earlier one or itself, or names a place that is not there.
-    """
-    mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
-    text = data[len(mark) :].decode("utf-8", "surrogateescape")
-    lines = _Lines(text)
-    chosen: list[_Splice] = []  # in order, and apart
-    applied = 0
-    for group in groups:
-        located = [lines.splice(edit) for edit in group]
-        splices = sorted(filter(None, located))
-        if len(splices) == len(located) and _fit(splices, chosen):
-            for splice in splices:
-                insort(chosen, splice)
+    """The new bytes, and how many groups went in. A group that does not fit is left out whole."""
+    editor, applied = Editor(data), 0
+    for group in map(list, groups):
+        if editor.fits(group):
+            editor.add(group)
             applied += 1
-    pieces, done = [], 0
-    for start, end, replacement in chosen:
-        pieces += [text[done:start], replacement]
-        done = end
-    return mark + "".join([*pieces, text[done:]]).encode("utf-8", "surrogateescape"), applied
+    return editor.result(), applied
+
+
+class Editor:
+    """Gathers edits of one file. Their places all refer to the bytes that it was given."""
+
+    def __init__(self, data: bytes) -> None:
+        self._mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
+        self._text = data[len(self._mark) :].decode("utf-8", "surrogateescape")
+        self._lines = _Lines(self._text)
+        self._chosen: list[_Splice] = []  # in order, and apart
+
+    def fits(self, group: Sequence[Edit]) -> bool:
+        """False if the edits overlap earlier ones or each other, or name a place that is not there."""
+        splices = self._splices(group)
+        return len(splices) == len(group) and _fit(splices, self._chosen)
+
+    def add(self, group: Sequence[Edit]) -> None:
+        for splice in self._splices(group):
+            insort(self._chosen, splice)
+
+    def result(self) -> bytes:
+        pieces, done = [], 0
+        for start, end, replacement in self._chosen:
+            pieces += [self._text[done:start], replacement]
+            done = end
+        return self._mark + "".join([*pieces, self._text[done:]]).encode("utf-8", "surrogateescape")
+
+    def _splices(self, group: Sequence[Edit]) -> list[_Splice]:
+        return sorted(filter(None, map(self._lines.splice, group)))
 
 
 def _fit(splices: list[_Splice], chosen: list[_Splice]) -> bool:

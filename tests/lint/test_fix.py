@@ -34,7 +34,7 @@ def test_fixing_converges_adds_no_finding_and_matches_the_patch(sample, seed):
         text = page.read_text()
         text += "\n[TADD](../../en/ops/TADD.md)\n" if page.stem == "TMUL" else ""
         page.write_bytes(spoil(text, chance).encode())
-    rules = ["--select", "api,text,parity,link"]
+    rules = ["--select", "api,text,parity,link", "--unsafe-fixes"]
 
     def faults(*options):
         return {(f["rule"], f["path"]) for f in sample.report(*rules, *options)["findings"]}
@@ -71,7 +71,7 @@ def test_files_that_cannot_be_fixed_are_named_and_the_rest_is_fixed(project):
     assert [(project.root / f"{name}.md").read_bytes() for name in "abc"] == [b"a \n", b"\xe5\x8a \n", b"c\n"]
 
 
-@pytest.mark.parametrize("step", ["check_facts", "apply_edits"])
+@pytest.mark.parametrize("step", ["check_facts", "by_file"])
 def test_a_file_that_is_saved_meanwhile_is_left_alone(project, monkeypatch, step):
     project.write({"a.md": "a \n"})
     real = getattr(fix, step)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ptodoc.generate.parts import read_part
 from ptodoc.generate.regions import Standing, read_regions
 from ptodoc.model.facts import Facts
-from ptodoc.model.finding import Finding, Skipped
+from ptodoc.model.finding import Finding, Skipped, Unchecked
 from ptodoc.model.region import COMPILED_PART
 
 RULE = "generate/stale"
@@ -23,6 +23,12 @@ def check_by_compiling(facts: Facts, path: str) -> Iterator[Finding | Skipped]:
     for region in read_regions(facts, path)[0]:
         if region.part == COMPILED_PART:
             yield from _judge(facts, region)
+
+
+def check_without_compiling(facts: Facts, path: str) -> Iterator[Unchecked]:
+    for region in read_regions(facts, path)[0]:
+        if region.part == COMPILED_PART:
+            yield Unchecked(region.region.opening.place, RULE, f"--no-compile leaves out {region.title}")
 
 
 def _judge(facts: Facts, standing: Standing) -> Iterator[Finding | Skipped]:

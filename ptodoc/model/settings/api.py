@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from typing import Literal
 
 from ptodoc.model.settings.section import Patterns, Regex, Section, says
 
@@ -23,11 +24,14 @@ class ApiSettings(Section, frozen=True):
     macro: str = ""  # marks an op; without one, every function at namespace scope is an op
     targets: dict[str, Target] = {}
     kinds: dict[str, Regex] = {}  # operand kind: what its types and names look like
+    event_kind: str = ""  # the kind that ops return, and wait for in a trailing pack
+    scalar_types: tuple[str, ...] = ()  # types of numbers, besides those of C++
     generic_kinds: tuple[str, ...] = ()  # kinds whose name the header also uses for any other data
     data_names: Regex = ""  # operand names that stand for data of some kind, and never for a number
     scratch_names: Regex = ""  # operands that assembly forms and operand lists may leave out
     op_pages: Patterns = ()
     op_names: Regex = ""  # what a name must look like to be taken for an op that the headers lack
+    op_case: Literal["", "upper"] = ""  # how ops are written, where titles and file names differ
     placeholder_names: Regex = ""  # names that stand for any op
     ir_prefix: str = ""  # before an op's lower-case name in assembly
     ir_event: str = ""  # the result type that every assembly form of an op with a result must show

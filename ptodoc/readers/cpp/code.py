@@ -107,6 +107,9 @@ class Code:
             while innermost == "<":  # those were comparisons
                 opened.pop()
                 innermost = tokens[opened[-1]].text if opened else ""
+            while word == "}" and innermost not in ("", "{"):  # a bracket was left open
+                opened.pop()
+                innermost = tokens[opened[-1]].text if opened else ""
             if innermost == _OPENERS.get(word):
                 self.closer[opened.pop()] = len(tokens)
         elif innermost == "<" and word != "<":

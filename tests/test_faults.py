@@ -76,9 +76,8 @@ def test_workers_end_with_a_killed_parent(project):
     script = """
 import os
 from ptodoc.cli.main import main
-from ptodoc.store import store
-from ptodoc.store import workers
-store._WORTH_FORKING = 0
+from ptodoc.store import scheduler, workers
+scheduler._WORTH_A_WORKER = 0
 workers._adopt = lambda store, gain: os.kill(os.getpid(), 9)
 main()
 """

@@ -161,12 +161,15 @@ def test_ignored_files_and_build_output_are_skipped(project):
     project.write({"out/CMakeCache.txt": "", "src/CMakeCache.txt": "", "src/CMakeLists.txt": ""})
     project.write({"env/pyvenv.cfg": "", "docs/.gitignore": "!\na\\\n[z-a]\ndraft.md\n!notes-kept.md\n"})
     assert len(said(project)) == 3
+    project.git("init", "-q")
     project.write({".git/info/exclude": "notes*\n"})
     assert [path for _, path, *_ in said(project)] == ["docs/notes-kept.md", "src/a.md"]
 
 
 def test_the_repository_around_the_root_ignores_files_too(scratch):
-    repository = scratch("top").write({".git/info/exclude": "a.md\n", ".gitignore": "/sub/one/b.md\n/c.md\n"})
+    repository = scratch("top")
+    repository.git("init", "-q")
+    repository.write({".git/info/exclude": "a.md\n", ".gitignore": "/sub/one/b.md\n/c.md\n"})
     project = scratch("top/sub/one").write(
         {"ptodoc.toml": "", **dict.fromkeys(["a.md", "b.md", "c.md"], UNTIDY)}
     )

@@ -10,7 +10,7 @@ import click
 
 from ptodoc.config.load import find_root, load_settings
 from ptodoc.store.project import Project
-from ptodoc.store.store import Progress
+from ptodoc.store.scheduler import Progress
 
 F = TypeVar("F", bound=Callable[..., Any])
 

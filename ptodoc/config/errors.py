@@ -1,5 +1,6 @@
 """Says what is wrong with a user's configuration, and on which line."""
 
+import os
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -61,6 +62,8 @@ def _faults(
 
 def _place(path: str, keys: tuple[str, ...]) -> str:
     """tomllib keeps no positions, so look for the keys in turn."""
+    if not os.path.exists(path):  # a revision's, which is not on disk
+        return path
     with open(path, encoding="utf-8-sig") as file:
         text = file.read()
     at = max(text.find("[tool.ptodoc"), 0)

@@ -11,6 +11,7 @@ from ptodoc.config.catalogue import rules_folder
 from ptodoc.model.failure import Failure
 from ptodoc.model.settings import Settings
 from ptodoc.model.wording import did_you_mean
+from ptodoc.workspace.tree import Tree
 
 Table = dict[str, Any]
 
@@ -25,22 +26,23 @@ def find_root(start: str) -> str:
     return folder
 
 
-def detect_preset(root: str) -> str:
+def detect_preset(root: str, tree: Tree | None = None) -> str:
     for name, markers in _read(_preset_path("detect.toml")).items():
-        if all(os.path.exists(os.path.join(root, marker)) for marker in markers):
+        if all(_exists(os.path.join(root, marker), tree) for marker in markers):
             return name
     return ""
 
 
-def is_configured(root: str) -> bool:
-    return bool(_own_table(root) or detect_preset(root))
+def is_configured(root: str, tree: Tree | None = None) -> bool:
+    return bool(_own_table(root, tree) or detect_preset(root, tree))
 
 
-def load_settings(root: str, sources: Mapping[str, str] | None = None) -> Settings:
-    path, table = _own_table(root) or ("", {})
-    if "extends" not in table and (preset := detect_preset(root)):
+def load_settings(root: str, sources: Mapping[str, str] | None = None, tree: Tree | None = None) -> Settings:
+    """Given the `tree` of a revision, its files are read from there and not from the disk."""
+    path, table = _own_table(root, tree) or ("", {})
+    if "extends" not in table and (preset := detect_preset(root, tree)):
         table = {"extends": preset, **table}
-    merged = _merge(_preset("default", ()), _resolve(table, path, ()) if table else {})
+    merged = _merge(_preset("default", ()), _resolve(table, path, (), tree) if table else {})
     given = {name: os.path.join(root, folder) for name, folder in merged.get("sources", {}).items()}
     given |= sources or {}
     # A configured sibling may be absent on this machine: the rules that need it are then skipped.
@@ -48,12 +50,12 @@ def load_settings(root: str, sources: Mapping[str, str] | None = None) -> Settin
     return msgspec.convert(merged, Settings)
 
 
-def _own_table(root: str) -> tuple[str, Table] | None:
+def _own_table(root: str, tree: Tree | None = None) -> tuple[str, Table] | None:
     path = os.path.join(root, "ptodoc.toml")
-    if os.path.exists(path):
-        return path, _read(path)
+    if _exists(path, tree):
+        return path, _read(path, tree)
     path = os.path.join(root, "pyproject.toml")
-    match _read(path) if os.path.exists(path) else {}:
+    match _read(path, tree) if _exists(path, tree) else {}:
         case {"tool": {"ptodoc": dict(table)}}:
             return path, table
         case {"tool": {"ptodoc": _}}:
@@ -61,8 +63,18 @@ def _own_table(root: str) -> tuple[str, Table] | None:
     return None
 
 
-def _read(path: str) -> Table:
+def _within(path: str, tree: Tree) -> str:
+    return os.path.relpath(path, tree.root).replace(os.sep, "/")
+
+
+def _exists(path: str, tree: Tree | None) -> bool:
+    return tree.kind(_within(path, tree)) in ("file", "folder") if tree else os.path.exists(path)
+
+
+def _read(path: str, tree: Tree | None = None) -> Table:
     try:
+        if tree:
+            return tomllib.loads(tree.read(_within(path, tree)).decode("utf-8-sig"))
         with open(path, encoding="utf-8-sig") as file:
             return tomllib.loads(file.read())
     except OSError as error:
@@ -87,7 +99,7 @@ def _preset(name: str, chain: tuple[str, ...]) -> Table:
     return _resolve(preset_table(name), "", chain)
 
 
-def _resolve(table: Table, path: str, chain: tuple[str, ...]) -> Table:
+def _resolve(table: Table, path: str, chain: tuple[str, ...], tree: Tree | None = None) -> Table:
     """The table over what it extends. `path` is empty for a preset, which the tests validate."""
     own = dict(table)
     bases = own.pop("extends", [])
@@ -101,7 +113,7 @@ def _resolve(table: Table, path: str, chain: tuple[str, ...]) -> Table:
         if file in chain:
             raise Failure(f"{path}: `extends` goes round in a circle", f"Remove `{base}` from it.")
         if base.endswith(".toml"):
-            merged = _merge(merged, _resolve(_read(file), file, (*chain, file)))
+            merged = _merge(merged, _resolve(_read(file, tree), file, (*chain, file), tree))
         elif base in (presets := _preset_names()):
             merged = _merge(merged, _preset(base, chain))
         else:

@@ -100,14 +100,13 @@ def _batches(tasks: list[_Task]) -> Iterator[tuple[tuple[str, ...], bool, tuple[
 
 def _in_background(store: Store, tasks: list[_Task]) -> AbstractContextManager[None]:
     """Reading the source leaves cores idle, and checks that need none of it fill them."""
-    if store.jobs < 2 or len(store.pending(run_checks, tasks)) < _WORTH_A_WORKER:
+    if store.scheduler.jobs < 2 or len(store.pending(run_checks, tasks)) < _WORTH_A_WORKER:
         return nullcontext()
-    from ptodoc.store.workers import working_on
-
     # Twins side by side, or two processes would parse each English page.
     in_order = sorted(tasks, key=lambda task: english_path(store.settings.parity, task[2]))
     pending = store.pending(run_checks, in_order)
-    return working_on(store, pending, niceness=5)  # they can wait, and the source's readers cannot
+    # They can wait, and the source's readers cannot.
+    return store.scheduler.in_background(store, pending, niceness=5)
 
 
 def _read_source(sources: Sources, rules: list[str]) -> None:
@@ -139,7 +138,7 @@ def run_checks(
 @cache
 def _checks(rules: tuple[str, ...], compiling: bool) -> list[Callable[..., Iterable[Outcome]]]:
     """Rules may share a check, which then runs once."""
-    names = ("check", "check_by_compiling") if compiling else ("check",)
+    names = ("check", "check_by_compiling" if compiling else "check_without_compiling")
     found = (getattr(_module(rule), name, None) for rule in rules for name in names)
     return list(dict.fromkeys(filter(None, found)))
 

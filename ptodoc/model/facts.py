@@ -86,6 +86,9 @@ class Sources(Facts, Protocol):
     def listing(self, folder: str) -> dict[str, str]:
         """By name: "file", "folder" or "link". Ignored and excluded ones are there too."""
 
+    def ignored(self) -> tuple[str, ...] | None:
+        """The untracked files and folders (with a last `/`) that git ignores. None without a repository."""
+
     @property
     def moment(self) -> object:
         """Another object after each change of the files: a weak key for what a reader keeps in memory."""

@@ -17,7 +17,8 @@ class Rule(Struct, frozen=True, rename="kebab"):
     needs: tuple[str, ...] = ()  # settings, such as "api.headers", without which the rule does not apply
     sources: tuple[str, ...] = ()  # sibling checkouts without which it is skipped
     compiles: bool = False  # left out by --no-compile
-    partly_compiles: bool = False  # its module also has `check_by_compiling`, which --no-compile leaves out
+    # Its module has `check_by_compiling`, and may have `check_without_compiling` for --no-compile.
+    partly_compiles: bool = False
     fixable: bool = False
     covers: bool = False  # its fix rewrites its whole place, and so mends any other finding there
     yields_to: tuple[str, ...] = ()  # rules whose finding on the same lines has the same cause

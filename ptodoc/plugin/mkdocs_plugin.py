@@ -4,7 +4,6 @@ import gc
 import glob
 import logging
 import os
-import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -107,8 +106,7 @@ class PtodocPlugin(BasePlugin[PtodocConfig]):  # type: ignore[no-untyped-call]
         root = os.path.realpath(options.root) if options.root else find_root(start)
         self._watch(root, glob.glob("*.toml", root_dir=root))
         settings = load_settings(root, {name.lower(): folder for name, folder in options.sources.items()})
-        # A server has threads, and forking those is not safe.
-        project = Project(root, settings, jobs=1 if threading.active_count() > 1 else 0)
+        project = Project(root, settings)
         request = run.Request(tuple(options.select), tuple(options.ignore), options.compile)
         with _without_collecting(), project.facts() as facts:
             try:

@@ -5,6 +5,7 @@ happens to either file, and whoever else writes them, the worst outcome is a mis
 """
 
 import contextlib
+import hashlib
 import mmap
 import os
 import sys
@@ -16,17 +17,19 @@ import msgspec
 
 import ptodoc
 from ptodoc.config.catalogue import rules_folder
-from ptodoc.store.graph import Graph, Node
-from ptodoc.workspace.tree import Seen, digest
+from ptodoc.model.settings import Settings
+from ptodoc.store.graph import Graph, Node, Request
+from ptodoc.workspace.tree import Seen, digest, repository_top
 
 MAX_CACHE_BYTES = 512 * 2**20
+_LIBRARIES = frozenset(("jinja2", "libclang", "markdown", "markdown_it_py", "mkdocs", "pathspec", "pyyaml"))
 _INLINE_BYTES = 64  # a smaller value stays in the index
 _SLACK_BYTES = 16 * 2**20  # of values that nothing points to, before the file is rewritten
 
 
 class Snapshot(msgspec.Struct, array_like=True):
     seen: Seen = msgspec.field(default_factory=Seen)
-    observed: list[str] = msgspec.field(default_factory=list)  # the requests that are not nodes
+    observed: list[Request] = msgspec.field(default_factory=list)  # the requests that are not nodes
     graph: Graph = msgspec.field(default_factory=Graph)
     limit: int = 0  # with more traces than this, what is not in use is dropped
 
@@ -37,6 +40,9 @@ class Values:
     def __init__(self, path: str = "") -> None:
         self._path = path
         self._mapped: mmap.mmap | bytes | None = None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Values, (self._path,)
 
     def of(self, node: Node, graph: Graph) -> bytes | None:
         if node.value:
@@ -56,6 +62,7 @@ class Values:
             file.write(data)
             file.flush()
             offset = file.tell() - len(data)
+        self._mapped = None
         for node in large:
             node.offset, node.size, node.value = offset, len(node.value), b""
             offset += node.size
@@ -78,13 +85,35 @@ def cache_folder() -> str:
     return os.path.join(os.path.expanduser(base), "ptodoc")
 
 
-def scratch_folder(use_cache: bool) -> contextlib.AbstractContextManager[str]:
-    """The cache folder if it may be written, and else one that lasts for the run."""
-    with contextlib.suppress(OSError):
-        if use_cache:
-            os.makedirs(cache_folder(), mode=0o700, exist_ok=True)
-            if os.access(cache_folder(), os.W_OK):
-                return contextlib.nullcontext(cache_folder())
+def usable_folder(root: str) -> str:
+    """The cache folder, or "" if it cannot be written or may hold what the project's contributors chose."""
+    folder = cache_folder()
+    try:
+        if _is_planted(folder, root):
+            return ""
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+        for entry in os.scandir(folder):
+            if entry.is_symlink() and ".cache" in entry.name:  # writing would go through it
+                os.unlink(entry.path)
+    except OSError:
+        return ""
+    return folder if os.access(folder, os.W_OK) else ""
+
+
+def _is_planted(folder: str, root: str) -> bool:
+    """Some CI services keep a cache only inside the checkout, where a commit can put files and links."""
+    top = os.path.join(repository_top(root) or root, "")
+    if not folder.startswith(top):
+        return False
+    from ptodoc.workspace import git
+
+    return os.path.realpath(folder) != folder or (os.path.isdir(folder) and git.tracks_any(folder))
+
+
+def scratch_folder(folder: str) -> contextlib.AbstractContextManager[str]:
+    """The cache folder or, without one, a folder that lasts for the run."""
+    if folder:
+        return contextlib.nullcontext(folder)
     import tempfile
 
     return tempfile.TemporaryDirectory(prefix="ptodoc-")
@@ -92,45 +121,87 @@ def scratch_folder(use_cache: bool) -> contextlib.AbstractContextManager[str]:
 
 @cache
 def program_version() -> bytes:
-    """Changes with any file of this installation, so that no fact outlives the code that derived it."""
-    stamps = [sys.version]
-    for top in (ptodoc.__path__[0], rules_folder()):
+    """Changes with whatever code derives facts, and is the same for every installation of that code."""
+    version = hashlib.sha1(
+        repr((sys.version_info[:2], sys.platform, _libraries())).encode(), usedforsecurity=False
+    )
+    package = ptodoc.__path__[0]
+    for top in (package, rules_folder()):
         for folder, folders, names in os.walk(top):
-            folders[:] = sorted(name for name in folders if name != "__pycache__")
+            # In a wheel, the rules are inside the package.
+            skipped = ("__pycache__", "rules") if folder == package else ("__pycache__",)
+            folders[:] = sorted(name for name in folders if name not in skipped)
             for name in sorted(names):
-                status = os.stat(f"{folder}/{name}")
-                stamps.append(f"{name}{status.st_mtime_ns}{status.st_size}")
-    return digest("".join(stamps).encode()).encode()
+                with open(f"{folder}/{name}", "rb", buffering=0) as file:
+                    version.update(name.encode() + file.read())
+    return version.hexdigest().encode()
+
+
+def _libraries() -> list[str]:
+    """With their versions, by their folders' names: `importlib.metadata` costs a fifth of a warm run."""
+    installed = (name.lower() for folder in sys.path if os.path.isdir(folder) for name in os.listdir(folder))
+    return sorted({n for n in installed if n.endswith(".dist-info") and n.partition("-")[0] in _LIBRARIES})
 
 
 def _seal(body: bytes | memoryview) -> bytes:
     return program_version() + b"%08x" % zlib.crc32(body)
 
 
-def load(path: str) -> Snapshot:
-    with contextlib.suppress(OSError, msgspec.DecodeError), open(path, "rb", buffering=0) as file:
-        seal, body = file.read(len(_seal(b""))), file.readall()
-        if seal == _seal(body):
-            return msgspec.msgpack.decode(body, type=Snapshot)
-    return Snapshot()
+class CacheFiles:
+    """Those of one checkout under one configuration, or of a `revision` of it. Without a folder, none."""
 
+    def __init__(self, folder: str, root: str, settings: Settings, revision: str = "") -> None:
+        self.folder = folder
+        self._settings = digest(msgspec.msgpack.encode(settings))
+        stem = os.path.join(folder, f"{self._settings}-{digest(os.fsencode(root))}")
+        self._revision = revision
+        self.index_path = f"{stem}.{revision or 'index'}.cache"
+        self.values_path = f"{stem}.values.cache"
+        self.values = Values(self.values_path if folder else "")
 
-def save(path: str, snapshot: Snapshot, values: Values) -> None:
-    scratch = f"{path}.{os.getpid()}.cache"
-    with contextlib.suppress(OSError):
-        values.add(snapshot.graph.nodes.values())
-        body = msgspec.msgpack.encode(snapshot)
-        try:
-            with open(scratch, "wb") as file:
-                file.writelines((_seal(body), body))
-            # Renaming over a file makes some file systems wait for the disk, and a gap is only a miss.
-            with contextlib.suppress(FileNotFoundError):
-                os.unlink(path)
-            os.replace(scratch, path)
-        finally:
-            with contextlib.suppress(FileNotFoundError):
-                os.unlink(scratch)
-        _evict(os.path.dirname(path))
+    def load(self) -> Snapshot:
+        if not self.folder:
+            return Snapshot()
+        if not self._revision and not os.path.exists(self.index_path):
+            self._start_from_another_checkout()
+        with (
+            contextlib.suppress(OSError, msgspec.DecodeError),
+            open(self.index_path, "rb", buffering=0) as file,
+        ):
+            seal, body = file.read(len(_seal(b""))), file.readall()
+            if seal == _seal(body):
+                return msgspec.msgpack.decode(body, type=Snapshot)
+        return Snapshot()
+
+    def _start_from_another_checkout(self) -> None:
+        """Facts go by relative path and content, so those of a checkout in another folder serve."""
+        import glob
+        import shutil
+
+        pattern = os.path.join(glob.escape(self.folder), f"{self._settings}-*.index.cache")
+        with contextlib.suppress(OSError, ValueError):
+            newest = max(glob.glob(pattern), key=os.path.getmtime)
+            shutil.copyfile(newest.removesuffix("index.cache") + "values.cache", self.values_path)
+            shutil.copyfile(newest, self.index_path)
+            _evict(self.folder)
+
+    def save(self, snapshot: Snapshot) -> None:
+        path = self.index_path
+        scratch = f"{path}.{os.getpid()}.cache"
+        with contextlib.suppress(OSError):
+            self.values.add(snapshot.graph.nodes.values())
+            body = msgspec.msgpack.encode(snapshot)
+            try:
+                with open(scratch, "wb") as file:
+                    file.writelines((_seal(body), body))
+                # Renaming over a file makes some file systems wait for the disk, and a gap is only a miss.
+                with contextlib.suppress(FileNotFoundError):
+                    os.unlink(path)
+                os.replace(scratch, path)
+            finally:
+                with contextlib.suppress(FileNotFoundError):
+                    os.unlink(scratch)
+            _evict(self.folder)
 
 
 def _evict(folder: str) -> None:

@@ -1,58 +1,84 @@
 """Derived facts, and what each was derived from.
 
-A trace is a request with the digest of its answer: "<request>\\0<digest>". Many facts rest on the same ones,
-so each is written once and known by its number.
+A request is a fact's name and its key, packed. A trace is a request followed by the digest of its answer.
+Many facts rest on the same traces, so each is written once and known by its number.
 """
 
 from collections.abc import Iterable
 from functools import cached_property
 
-from msgspec import Struct, field
+from msgspec import Raw, Struct, field, msgpack
+
+from ptodoc.workspace.tree import DIGEST_LENGTH
+
+Request = bytes
+
+_UNPACKER = msgpack.Decoder(tuple[str, Raw])
+
+
+def pack(name: str, key: tuple[object, ...]) -> Request:
+    return msgpack.encode((name, key))
+
+
+def unpack(request: Request) -> tuple[str, Raw]:
+    """The name, and the key still packed: only the fact knows its type."""
+    return _UNPACKER.decode(request)
 
 
 class Node(Struct, array_like=True, gc=False):
     trace: int  # its own
     asked: list[int]  # in order
     value: bytes  # empty once it is in the file of values
-    spreads: bool = False  # its reader uses workers itself
+    spreads: bool = False  # its function shares out work itself
     offset: int = 0
     size: int = 0
 
 
 class Graph(Struct, array_like=True, dict=True):
-    traces: list[str] = field(default_factory=list)
-    nodes: dict[str, Node] = field(default_factory=dict)  # by request; mostly after those that it asked for
+    traces: list[bytes] = field(default_factory=list)
+    nodes: dict[Request, Node] = field(default_factory=dict)  # mostly after those that they asked for
 
     @cached_property
-    def _numbers(self) -> dict[str, int]:
+    def _numbers(self) -> dict[bytes, int]:
         return dict(zip(self.traces, range(len(self.traces)), strict=True))
 
-    def number(self, trace: str) -> int:
+    def number(self, request: Request, answer: str) -> int:
+        trace = request + answer.encode().ljust(DIGEST_LENGTH)
         number = self._numbers.setdefault(trace, len(self.traces))
         if number == len(self.traces):
             self.traces.append(trace)
         return number
 
-    def request(self, trace: int) -> str:
-        return self.traces[trace].rpartition("\0")[0]
+    def request(self, trace: int) -> Request:
+        return self.traces[trace][:-DIGEST_LENGTH]
 
     def answer(self, trace: int) -> str:
-        return self.traces[trace].rpartition("\0")[2]
+        return self.traces[trace][-DIGEST_LENGTH:].decode()
 
-    def absorb(self, other: "Graph", requests: Iterable[str]) -> "Graph":
-        """Take over some nodes of a graph that numbers its traces otherwise."""
+    def number_from(self, other: "Graph", trace: int) -> int:
+        """Our number for a trace of a graph that numbers its traces otherwise."""
+        return self.number(other.request(trace), other.answer(trace))
+
+    def absorb(self, other: "Graph", requests: Iterable[Request]) -> "Graph":
+        """Take over some nodes of another graph."""
+        numbers: dict[int, int] = {}
         for request in requests:
             node = other.nodes[request]
-            trace, *asked = [self.number(other.traces[at]) for at in (node.trace, *node.asked)]
-            self.nodes[request] = Node(trace, asked, node.value, node.spreads, node.offset, node.size)
+            for trace in (node.trace, *node.asked):
+                if trace not in numbers:
+                    numbers[trace] = self.number_from(other, trace)
+            asked = [numbers[trace] for trace in node.asked]
+            self.nodes[request] = Node(
+                numbers[node.trace], asked, node.value, node.spreads, node.offset, node.size
+            )
         return self
 
-    def beneath(self, traces: Iterable[int]) -> set[str]:
-        """Every request that these answers rest on, with their own."""
-        reached = set(traces)
+    def beneath(self, requests: Iterable[Request]) -> set[Request]:
+        """Every request that these rest on, with themselves."""
+        reached = set(requests)
         waiting = list(reached)
         while waiting:
-            if node := self.nodes.get(self.request(waiting.pop())):
-                waiting += (new := set(node.asked) - reached)
+            if node := self.nodes.get(waiting.pop()):
+                waiting += (new := set(map(self.request, node.asked)) - reached)
                 reached |= new
-        return set(map(self.request, reached))
+        return reached

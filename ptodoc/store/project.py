@@ -3,18 +3,23 @@
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import msgspec
+from msgspec.structs import replace
 
-from ptodoc.config.load import load_settings
+from ptodoc.config.load import is_configured, load_settings
 from ptodoc.model.failure import Failure, OutOfReach
 from ptodoc.model.settings import Settings
-from ptodoc.store import cache as cache_file
-from ptodoc.store.cache import Snapshot, Values
+from ptodoc.store import cache
+from ptodoc.store.cache import CacheFiles, Snapshot
 from ptodoc.store.graph import Graph
-from ptodoc.store.store import Progress, Store
-from ptodoc.workspace.tree import Tree, digest
+from ptodoc.store.scheduler import Progress, Scheduler
+from ptodoc.store.store import Store
+from ptodoc.workspace.tree import Tree
+
+if TYPE_CHECKING:
+    from ptodoc.workspace.revision import RevisionTree
 
 
 class Project(msgspec.Struct, frozen=True):
@@ -25,92 +30,139 @@ class Project(msgspec.Struct, frozen=True):
     progress: Progress | None = None
 
     @contextmanager
-    def facts(self, drafts: Mapping[str, bytes] | None = None) -> Iterator["WorkTree"]:
-        """The project as it is now. After changing a file, enter again."""
-        snapshot, values = self.load(), Values(self.cache_path("values"))
-        with ExitStack() as stack:
-            scratch = stack.enter_context(cache_file.scratch_folder(self.use_cache))
-
-            @cache
-            def sibling(name: str) -> Store:
-                root = self.settings.sources[name]
-                other = msgspec.structs.replace(self, root=root, settings=load_settings(root))
-                return stack.enter_context(other.facts())
-
-            store = WorkTree(self, Tree(self.root, snapshot.seen, drafts), snapshot, values, sibling, scratch)
+    def facts(self, unsaved: Mapping[str, bytes] | None = None) -> Iterator["WorkTree"]:
+        """The project as it is now. After changing a file, `refresh` it."""
+        folder = cache.usable_folder(self.root) if self.use_cache else ""
+        with cache.scratch_folder(folder) as scratch:
+            store = WorkTree.open(self, folder, scratch, unsaved)
             yield store
-        if self.use_cache and (fresh := store.snapshot()):
-            values.compact(fresh.graph)
-            cache_file.save(self.cache_path(), fresh, values)
+            store.save()
 
-    def cache_path(self, part: str = "") -> str:
-        name = digest(os.fsencode(self.root) + msgspec.msgpack.encode(self.settings))
-        return os.path.join(cache_file.cache_folder(), f"{name}.{part or 'index'}.cache")
-
-    def load(self, commit: str = "") -> Snapshot:
-        return cache_file.load(self.cache_path(commit)) if self.use_cache else Snapshot()
+    def __reduce__(self) -> tuple[object, ...]:
+        """A spawned worker works alone, and shows no progress."""
+        return Project, (self.root, self.settings, self.use_cache, 1)
 
 
 class WorkTree(Store):
-    """The facts of the files on disk, and the way to those of a revision."""
+    """The facts of one state of a project's files, and the way to those of its other states."""
 
     def __init__(
-        self,
-        project: Project,
-        tree: Tree,
-        snapshot: Snapshot,
-        values: Values,
-        sibling: Callable[[str], Store],
-        scratch: str,
+        self, project: Project, tree: Tree, snapshot: Snapshot, files: CacheFiles, scratch: str
     ) -> None:
-        super().__init__(tree, project.settings, snapshot, values, project.jobs or _cores(), sibling, scratch)
-        self.progress = project.progress or self.progress
-        self._project = project
+        self.project = project  # its root is the checkout's, also where the tree's is a temporary folder
+        self._files = files
+        self._siblings: dict[str, WorkTree] = {}
+        scheduler = Scheduler(project.jobs or _cores(), project.progress)
+        super().__init__(tree, project.settings, snapshot, files.values, scheduler, scratch)
+
+    @classmethod
+    def open(
+        cls, project: Project, folder: str, scratch: str, unsaved: Mapping[str, bytes] | None = None
+    ) -> "WorkTree":
+        files = CacheFiles(folder, project.root, project.settings)
+        snapshot = files.load()
+        store = cls(project, Tree(project.root, snapshot.seen, unsaved), snapshot, files, scratch)
+        store.sweep(snapshot.observed)
+        return store
+
+    def sibling(self, name: str) -> "WorkTree":
+        if name not in self._siblings:
+            root = self.settings.sources[name]
+            other = replace(self.project, root=root, settings=load_settings(root), jobs=self.scheduler.jobs)
+            self._siblings[name] = WorkTree.open(other, self._files.folder, self._scratch)
+        return self._siblings[name]
+
+    def save(self) -> None:
+        for sibling in self._siblings.values():
+            sibling.save()
+        if self._files.folder and (snapshot := self.snapshot()):
+            self._files.values.compact(snapshot.graph)
+            self._files.save(snapshot)
+
+    def refresh(self, unsaved: Mapping[str, bytes] | None = None) -> None:
+        """Look at the disk again, with `unsaved` text over it. Every fact that still holds is kept."""
+        for sibling in self._siblings.values():
+            sibling.refresh()
+        self.take(Tree(self.root, self.tree.known(), unsaved))
+
+    def edit(self, path: str, text: bytes) -> None:
+        """Take one file's unsaved text, without looking at the disk again."""
+        if self.tree.disturbed or self.tree.kind(path) != "file":
+            self.refresh({**self.tree.unsaved, path: text})
+        else:
+            self.take(self.tree.with_text(path, text), [path])
 
     @contextmanager
-    def at(self, commit: str, need: Callable[[Store], object]) -> Iterator[Store]:
-        """The project at a commit, once `need` has succeeded on it.
-
-        It is read under today's settings, so that changing them does not make old faults new. Where they do
-        not fit it, as when a header has moved, it is read under its own.
-        """
+    def staged(self) -> Iterator["WorkTree"]:
+        """The project as git would commit it."""
+        from ptodoc.workspace import git
         from ptodoc.workspace.revision import Revision, RevisionTree, temporary_folder
 
+        root = self.project.root
+        if git.all_is_staged(root):
+            yield self
+            return
         with temporary_folder() as scratch:
-            revision = Revision(self.root, commit, scratch)
-            for own in (False, True):
+            tree = RevisionTree(Revision(root, git.staged_entries(root), scratch), self.tree)
+            with self._revision("staged", tree, self._settings_in(tree)) as store:
+                yield store
+
+    @contextmanager
+    def at(
+        self, commit: str, need: Callable[[Store], object], own_settings: bool = False
+    ) -> Iterator["WorkTree"]:
+        """The project at a commit, once `need` has succeeded on it.
+
+        It is read under today's settings or, with `own_settings`, under its own. Where these do not fit it,
+        as when a header has moved, it is read under the others.
+        """
+        from ptodoc.workspace import git
+        from ptodoc.workspace.revision import Revision, RevisionTree, temporary_folder
+
+        root = self.project.root
+        with temporary_folder() as scratch:
+            revision = Revision(root, git.entries(root, commit), scratch)
+            for own in (own_settings, not own_settings):
                 with ExitStack() as stack:
                     try:
                         tree = RevisionTree(revision, self.tree)
                         settings = self._settings_in(tree) if own else self.settings
-                        need(store := stack.enter_context(self._revision(commit, tree, scratch, settings)))
+                        need(store := stack.enter_context(self._revision(commit, tree, settings)))
                     except OutOfReach:
                         raise
                     except Failure as failure:
-                        if not own:
+                        if own == own_settings:
                             continue
                         problem = failure.problem.replace(revision.folder + os.sep, "")
                         raise Failure(f"at {commit[:10]}: {problem}", "Name a later revision.") from failure
                     yield store
                     return
 
-    def _settings_in(self, tree: Tree) -> Settings:
-        tree.unpack()
-        return msgspec.structs.replace(load_settings(tree.root), sources=self.settings.sources)
+    def _settings_in(self, tree: "RevisionTree") -> Settings:
+        """A configuration that is not in git yet is still the one that its user means."""
+        if not is_configured(tree.root, tree):
+            return self.settings
+        return replace(load_settings(tree.root, tree=tree), sources=self.settings.sources)
 
     @contextmanager
-    def _revision(self, commit: str, tree: Tree, scratch: str, settings: Settings) -> Iterator[Store]:
-        """Facts go by relative path and content, so the work tree's serve. Only the others are stored."""
-        project = msgspec.structs.replace(self._project, settings=settings)
-        graph = Graph([*self.graph.traces], {**self.graph.nodes}) if settings == self.settings else Graph()
-        stored = project.load(commit).graph
+    def _revision(self, name: str, tree: "RevisionTree", settings: Settings) -> Iterator["WorkTree"]:
+        """Facts go by relative path and content, so this store's serve. Only the others are stored."""
+        files = CacheFiles(self._files.folder, self.project.root, settings, name)
+        graph = Graph()
+        if settings == self.settings:
+            graph, files.values = Graph([*self.graph.traces], {**self.graph.nodes}), self._files.values
+        stored = files.load().graph
         snapshot = Snapshot(graph=graph.absorb(stored, stored.nodes))
-        store = Store(tree, settings, snapshot, self._stored, self.jobs, self._sibling, scratch)
-        store.progress = self.progress
+        store = WorkTree(replace(self.project, settings=settings), tree, snapshot, files, tree.scratch)
+        store._siblings = self._siblings
+        store.sweep([])
         yield store
-        if project.use_cache and store.derived and not store.tree.disturbed:
-            own = Graph().absorb(graph, {**stored.nodes, **store.derived})
-            cache_file.save(project.cache_path(commit), Snapshot(graph=own), self._stored)
+        if files.folder and store.derived and not tree.disturbed:
+            files.save(Snapshot(graph=Graph().absorb(graph, {**stored.nodes, **store.derived})))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A spawned worker unpacks only the values that it needs."""
+        return self.__dict__ | {"_values": {}}
 
 
 def _cores() -> int:

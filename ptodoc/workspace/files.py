@@ -1,30 +1,20 @@
 """Which files belong to the project."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 from ptodoc.model import patterns
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
 from ptodoc.model.page import FileText
-from ptodoc.workspace.tree import decode
+from ptodoc.workspace.tree import decode, repository_top
 
 MAX_FOLDER_DEPTH = 100
 
 _ANCHORED = re.compile(r"/([\w-]+)/")
 _configured = lru_cache(maxsize=1)(patterns.configured)
-
-
-class _Ignores(NamedTuple):
-    """An ignore file, and what turns a path from the root into one from that file's folder."""
-
-    above: str
-    skip: int
-    spec: patterns.PathPatterns
 
 
 @fact
@@ -38,13 +28,12 @@ def _in_tops(sources: Sources, tops: Iterable[str]) -> tuple[str, ...]:
 
 @fact
 def in_top(sources: Sources, top: str) -> tuple[str, ...]:
-    """The files in a folder of the root, or with "" its own. Patterns for one folder then walk no other.
-
-    Reads .gitignore itself, so that a tree needs neither git nor its `.git`.
-    """
+    """The files in a folder of the root, or with "" its own. Patterns for one folder then walk no other."""
     excluded = _configured(sources.settings.exclude).matches
+    by_git = sources.ignored()
+    ignored = frozenset(by_git or ())
 
-    def walk(folder: str, ignores: list[_Ignores]) -> Iterator[str]:
+    def walk(folder: str, ignore_files: list[str]) -> Iterator[str]:
         if folder.count("/") >= MAX_FOLDER_DEPTH:
             raise Failure(f"{folder} is more than {MAX_FOLDER_DEPTH} folders deep", "Add it to `exclude`.")
         listing = sources.listing(folder)
@@ -52,46 +41,30 @@ def in_top(sources: Sources, top: str) -> tuple[str, ...]:
         if folder and (".git" in listing or "pyvenv.cfg" in listing or is_built):
             return  # another repository, a virtual environment or build output
         prefix = f"{folder}/" if folder else ""
-        if listing.get(".gitignore") == "file":
-            ignores = [_Ignores("", len(prefix), _spec(sources, prefix + ".gitignore")), *ignores]
+        if by_git is None and listing.get(".gitignore") == "file":
+            ignore_files = [prefix, *ignore_files]
+        specs = [(len(at), patterns.ignore_file(sources.text(f"{at}.gitignore"))) for at in ignore_files]
         for name, kind in listing.items():
             if not folder and top != (name if kind == "folder" else ""):
                 continue
             path = prefix + name + ("/" if kind == "folder" else "")
             # What a link points to is either checked under its own name or not the project's.
-            if name == ".git" or kind == "link" or _is_ignored(path, ignores) or excluded(path):
+            if name == ".git" or kind == "link" or path in ignored or _matches(specs, path) or excluded(path):
                 continue
-            yield from walk(prefix + name, ignores) if kind == "folder" else (path,)
+            yield from walk(prefix + name, ignore_files) if kind == "folder" else (path,)
 
-    return tuple(walk("", _outer_ignores(sources)))
+    return tuple(walk("", []))
 
 
-def _outer_ignores(sources: Sources) -> list[_Ignores]:
-    """Those of the repository around the root, nearest first. None count if they ignore the root."""
-    root = Path(sources.root)
-    top = top_of(root)
-    files = [(folder, folder / ".gitignore") for folder in root.parents if folder.is_relative_to(top)]
-    ignores = [
-        _Ignores("" if folder == root else f"{root.relative_to(folder).as_posix()}/", 0, _spec(sources, name))
-        for folder, file in [*files, (top, top / ".git/info/exclude")]
-        # By its stamp, because listing `.git` would change the cache with every git command.
-        if sources.stamp(name := os.path.relpath(file, root))
-    ]
-    return [] if top != root and _is_ignored("", ignores) else ignores
+def _matches(specs: list[tuple[int, patterns.PathPatterns]], path: str) -> bool:
+    """A tree without a repository has only its ignore files to go by. The nearest that speaks decides."""
+    verdicts = (spec.verdict(path[skip:]) for skip, spec in specs)
+    return next((verdict for verdict in verdicts if verdict is not None), False)
 
 
 def top_of(root: Path) -> Path:
     """The top of the repository around the root, or else the root."""
-    return next((above for above in (root, *root.parents) if (above / ".git").exists()), root)
-
-
-def _spec(sources: Sources, path: str) -> patterns.PathPatterns:
-    return patterns.ignore_file(sources.text(path))
-
-
-def _is_ignored(path: str, ignores: list[_Ignores]) -> bool:
-    verdicts = (spec.verdict(above + path[skip:]) for above, skip, spec in ignores)
-    return next((verdict for verdict in verdicts if verdict is not None), False)
+    return Path(repository_top(str(root)) or root)
 
 
 @fact

@@ -1,4 +1,4 @@
-"""Reads a repository's objects. No command here looks at the index or the work tree, or writes to `.git`."""
+"""Asks git what a repository holds. No command here writes to `.git`."""
 
 import os
 import subprocess
@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ptodoc.model.failure import Failure, OutOfReach
+from ptodoc.workspace.names import as_text
 
 # Git sets these for a hook. They would make a subfolder pass for the top, or name another repository.
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
@@ -14,9 +15,10 @@ _DEEPEN = (
     "(GitHub Actions) or `GIT_DEPTH: 0` (GitLab CI)."
 )
 _REFETCH = "Clone without --filter, or run `git fetch --refetch --no-filter`."
+_TRUST = "ptodoc asks git which files are tracked and ignored. Mend what git says."
 _CHECKOUT = "Revisions are compared in a git checkout: run there, or pass --root."
 # A partial clone must not fetch what it lacks. Older gits know only the second.
-_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
 _AT_ONCE = 50  # object names; they must fit in a pipe, or both sides would wait
 
 LINK, SUBMODULE = "120000", "160000"
@@ -28,25 +30,29 @@ class TreeEntry(NamedTuple):
     path: str
 
 
-def _start(folder: str, *arguments: str) -> "subprocess.Popen[bytes]":
+def _start(folder: str, *arguments: str, index: str = "") -> "subprocess.Popen[bytes]":
     env = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
     pipe = subprocess.PIPE
     try:
         return subprocess.Popen(
             ["git", *arguments],
             cwd=folder,
-            env=env | _OFFLINE,
+            env=env | _OFFLINE | ({"GIT_INDEX_FILE": index} if index else {}),
             stdin=pipe,
             stdout=pipe,
             stderr=pipe,
         )
     except FileNotFoundError as error:
-        raise Failure("git is needed to read a revision, and is not on the PATH", "Install git.") from error
+        raise Failure(
+            f"git is needed to read the repository at {folder}, and is not on the PATH", "Install git."
+        ) from error
 
 
-def run(folder: str, *arguments: str, statuses: tuple[int, ...] = (0, 1), remedy: str = _CHECKOUT) -> str:
+def run(
+    folder: str, *arguments: str, statuses: tuple[int, ...] = (0, 1), remedy: str = _CHECKOUT, index: str = ""
+) -> str:
     """Git's output. From most commands, status 1 is a "no" or "they differ", and no failure."""
-    process = _start(folder, *arguments)
+    process = _start(folder, *arguments, index=index)
     output, complaint = process.communicate()
     if process.returncode not in statuses:
         raise Failure(f"git cannot read {folder}: {complaint.decode(errors='replace').strip()}", remedy)
@@ -94,6 +100,60 @@ def entries(folder: str, commit: str) -> list[TreeEntry]:
         about, _, path = row.partition("\t")
         mode, _, name = about.split()
         found.append(TreeEntry(mode, name, path))
+    return found
+
+
+def ignored(folder: str) -> tuple[str, ...] | None:
+    """What git ignores below a folder. None if it ignores the folder itself, or knows no repository there."""
+    try:
+        listing = run(
+            folder, "ls-files", "-z", "-oi", "--exclude-standard", "--directory", statuses=(0,), remedy=_TRUST
+        )
+    except Failure as failure:
+        # Below an ignored folder, git stops with an internal error.
+        if "not a git repository" in failure.problem or run(folder, "check-ignore", ".", remedy=_TRUST):
+            return None
+        raise
+    paths = tuple(filter(None, as_text(listing).split("\0")))
+    return None if "./" in paths else paths
+
+
+def tracks_any(folder: str) -> bool:
+    return bool(run(folder, "ls-files", statuses=(0, 128)))
+
+
+def _index(folder: str) -> str:
+    """`git commit -a` and `git commit FILE` give their hook an index of their own. "" for the usual one."""
+    if named := os.environ.get("GIT_INDEX_FILE"):
+        # A hook starts in the top folder, which a relative name counts from.
+        named = os.path.realpath(os.path.join(run(folder, "rev-parse", "--show-toplevel"), named))
+        if os.path.dirname(named) == os.path.realpath(run(folder, "rev-parse", "--absolute-git-dir")):
+            return named
+    return ""
+
+
+def all_is_staged(folder: str) -> bool:
+    """Whether the index holds just what the work tree does, ignored files aside."""
+    options = ("--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignore-submodules=dirty")
+    rows = run(folder, "status", *options, ".", statuses=(0,), index=_index(folder)).split("\0")
+    return all(row[1] == " " for row in rows if row)
+
+
+def staged_entries(folder: str) -> list[TreeEntry]:
+    """What a commit of the index would hold below `folder`, with paths from there."""
+    index = _index(folder)
+    # `git add -N` only announces a file.
+    announced = run(folder, "diff-files", "-z", "--name-only", "--relative", "--diff-filter=A", index=index)
+    left_out, found = set(announced.split("\0")), []
+    for row in filter(None, run(folder, "ls-files", "-z", "--stage", statuses=(0,), index=index).split("\0")):
+        about, _, path = row.partition("\t")
+        mode, name, stage = about.split()
+        if stage != "0":
+            raise Failure(
+                f"{path} has a merge conflict, so nothing can be committed", "Resolve it, and add it."
+            )
+        if path not in left_out:
+            found.append(TreeEntry(mode, name, path))
     return found
 
 

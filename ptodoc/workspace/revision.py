@@ -27,19 +27,19 @@ def temporary_folder() -> Iterator[str]:
 
 
 class Revision:
-    """What `commit` holds below `root`, and the place for it in the empty folder `scratch`."""
+    """What a commit or the index holds below `root`, and the place for it in the empty folder `scratch`."""
 
-    def __init__(self, root: str, commit: str, scratch: str) -> None:
+    def __init__(self, root: str, entries: list[git.TreeEntry], scratch: str) -> None:
         self.folder = os.path.join(scratch, "tree")
         self.files: dict[str, tuple[str, git.TreeEntry]] = {}  # each with its repository
         self.listings: dict[str, Listing] = defaultdict(dict, {"": {}})
-        self._scratch = scratch
-        self._add(root, commit, "")
+        self.scratch = scratch
+        self._add(root, entries, "")
 
-    def _add(self, repository: str, commit: str, prefix: str) -> None:
-        for entry in git.entries(repository, commit):
+    def _add(self, repository: str, entries: list[git.TreeEntry], prefix: str) -> None:
+        for entry in entries:
             if {"", ".", "..", ".git"} & set(entry.path.replace(os.sep, "/").split("/")):
-                raise Failure(f"{commit[:10]} holds the unsafe path {entry.path}", "Name another revision.")
+                raise Failure(f"the revision holds the unsafe path {entry.path}", "Name another revision.")
             path = prefix + as_text(entry.path)
             if entry.mode != git.SUBMODULE:
                 self.files[path] = repository, entry
@@ -49,7 +49,8 @@ class Revision:
             self.listings[path] = {}  # one that is not checked out stays empty, as it is in the work tree
             if os.path.exists(os.path.join(checkout := os.path.join(repository, entry.path), ".git")):
                 self.listings[path][".git"] = "file"
-                self._add(checkout, git.find_commit(checkout, entry.object) or "HEAD", f"{path}/")
+                commit = git.find_commit(checkout, entry.object) or "HEAD"
+                self._add(checkout, git.entries(checkout, commit), f"{path}/")
 
     def _list(self, path: str, kind: str) -> None:
         folder, _, name = path.rpartition("/")
@@ -60,7 +61,7 @@ class Revision:
     def unpack(self) -> None:
         """Workers may ask at the same time, so each writes a copy, and the first to finish wins."""
         if not os.path.exists(self.folder):
-            self._write(copy := tempfile.mkdtemp(dir=self._scratch))
+            self._write(copy := tempfile.mkdtemp(dir=self.scratch))
             try:
                 os.rename(copy, self.folder)
             except OSError:
@@ -86,6 +87,7 @@ class RevisionTree(Tree):
 
     def __init__(self, revision: Revision, work: Tree) -> None:
         super().__init__(revision.folder, Seen())
+        self.scratch = revision.scratch
         self._revision = revision
         self._work = work
         self._targets: dict[str, str] = {}  # of links
@@ -94,6 +96,9 @@ class RevisionTree(Tree):
     def unpack(self) -> None:
         self._revision.unpack()
         self._started = time.time_ns()  # or the new files would seem to have changed during the run
+
+    def ignored(self) -> tuple[str, ...]:
+        return ()
 
     def digest(self, path: str) -> str:
         if path not in self.digests and (plain := self._plain(path)) is not None:
@@ -160,7 +165,7 @@ class RevisionTree(Tree):
                 if os.path.isabs(self._targets[here]):
                     return None
                 ahead[:0] = self._targets[here].split("/")
-            elif here == "..":
+            elif here == ".." or posixpath.basename(here) == ".git":
                 return None
             else:
                 done = "" if here == "." else here

@@ -1,12 +1,14 @@
 """The files on disk: contents, listings and their digests, each looked at once per run."""
 
+import copy
 import hashlib
 import os
 import posixpath
 import stat
 import time
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import chain, repeat
 
 from msgspec import Struct, msgpack
 
@@ -54,27 +56,64 @@ def decode(data: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
+def repository_top(folder: str) -> str:
+    """The top of the repository around a folder, or ""."""
+    while not os.path.exists(os.path.join(folder, ".git")):
+        if folder == (folder := os.path.dirname(folder)):
+            return ""
+    return folder
+
+
 class Tree:
-    def __init__(self, root: str, seen: Seen, drafts: Mapping[str, bytes] | None = None) -> None:
-        """`drafts` stand in for files on disk. Nothing derived from them is cached."""
+    """The files at one moment."""
+
+    def __init__(self, root: str, seen: Seen, unsaved: Mapping[str, bytes] | None = None) -> None:
+        """`unsaved` text stands in for files, whether or not they are on disk."""
         self.root = root
         self.seen = seen
         self.learnt = Seen()
-        self._drafts = dict(drafts or {})
-        self.digests = {path: file_digest(data) for path, data in self._drafts.items()}
-        self.disturbed = bool(drafts)  # also when a file changes mid-run: facts and digests may not match
+        self.unsaved = dict(unsaved or {})
+        self.digests = {path: file_digest(data) for path, data in self.unsaved.items()}
+        self.disturbed = False  # a file changed meanwhile, so facts and digests may not match
         self._packed: dict[str, bytes] = {}
         self._listings: dict[str, Listing] = {}
         self._kinds: dict[str, PathKind] = {"": "folder", ".": "folder"}
         self._recent: dict[str, bytes] = {}
         self._started = time.time_ns()
+        self._unsaved_entries: dict[str, Listing] = {}
+        for path in self.unsaved:
+            for kind in chain(["file"], repeat("folder", path.count("/"))):
+                path, _, name = path.rpartition("/")
+                self._unsaved_entries.setdefault(path, {})[name] = kind
+
+    def with_text(self, path: str, text: bytes) -> "Tree":
+        """The next moment, in which only the content of one file differs."""
+        tree = copy.copy(self)
+        tree.unsaved, tree.digests = self.unsaved | {path: text}, self.digests | {path: file_digest(text)}
+        tree._recent, tree._started = {}, time.time_ns()
+        return tree
+
+    def known(self) -> Seen:
+        return Seen(self.seen.digests | self.learnt.digests, self.seen.listings | self.learnt.listings)
+
+    def ignored(self) -> tuple[str, ...] | None:
+        """The untracked files and folders that git ignores. None where no repository speaks for the root."""
+        return self._ignored
+
+    @cached_property
+    def _ignored(self) -> tuple[str, ...] | None:
+        if not repository_top(self.root):
+            return None
+        from ptodoc.workspace import git
+
+        return git.ignored(self.root)
 
     def unpack(self) -> None:
         """See to it that every file is on disk below `root`."""
 
     def read(self, path: str) -> bytes:
         if path not in self._recent:  # the rules of one page all read it and its twin
-            data = self._drafts[path] if path in self._drafts else self._load(path)
+            data = self.unsaved[path] if path in self.unsaved else self._load(path)
             self.disturbed |= self.digests.setdefault(path, found := file_digest(data)) != found
             self._recent = {**dict(list(self._recent.items())[-3:]), path: data}
         return self._recent[path]
@@ -110,6 +149,9 @@ class Tree:
                 self._packed[folder] = msgpack.encode(self._scan(folder))
                 if stamp and self._settled(stamp):
                     self.learnt.listings[folder] = (stamp, self._packed[folder])
+            if added := self._unsaved_entries.get(folder):
+                whole = added | msgpack.decode(self._packed[folder])
+                self._packed[folder] = msgpack.encode(dict(sorted(whole.items())))
         return self._packed[folder]
 
     def kind(self, path: str) -> PathKind:
@@ -119,7 +161,7 @@ class Tree:
 
     def _kind_of(self, path: str) -> PathKind:
         folder, _, name = path.rpartition("/")
-        if name == ".." or path.startswith("/"):
+        if name in ("..", ".git") or path.startswith("/"):
             return "unknown"
         above = self.kind(folder)
         if above != "folder":
@@ -137,7 +179,8 @@ class Tree:
 
     def _kind_behind_link(self, path: str) -> PathKind:
         real = os.path.realpath(self._locate(path))
-        if not real.startswith(self.root + os.sep) and real != self.root:
+        below = real.removeprefix(self.root + os.sep)
+        if (below == real and real != self.root) or ".git" in below.split(os.sep):
             return "unknown"
         return "folder" if os.path.isdir(real) else "file" if os.path.isfile(real) else "missing"
 

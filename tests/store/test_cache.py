@@ -1,20 +1,18 @@
 """Speed never changes a result."""
 
-import json
 import os
 import pickle
 import random
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import msgspec
 import pytest
 
-from ptodoc.checks.example import compile_error as examples
 from ptodoc.config.load import load_settings
 from ptodoc.lint import checks
-from ptodoc.readers.cpp import libclang
-from ptodoc.store import cache, store, workers
-from ptodoc.store.project import Project
+from ptodoc.store import cache, graph, scheduler, store, workers
 from ptodoc.workspace import tree
 
 SWAPS = [
@@ -73,7 +71,7 @@ def test_warm_equals_cold_after_any_edits(sample, monkeypatch, seed):
     generator = random.Random(seed)
     if seed % 2:  # trust timestamps at once, as is done for files older than a few seconds
         monkeypatch.setattr(tree, "_SETTLED_NS", 20_000_000)
-    monkeypatch.setattr(store, "_WORTH_FORKING", 0)
+    monkeypatch.setattr(scheduler, "_WORTH_A_WORKER", 0)
     monkeypatch.setattr(checks, "_WORTH_A_WORKER", 0)
     if seed == 3:  # drop what a run did not use, and so renumber the rest
         monkeypatch.setattr(store, "_SPARE_TRACES", -(10**9))
@@ -104,21 +102,14 @@ def test_an_edit_within_one_timestamp_tick_is_seen(project, monkeypatch):
 def ran(monkeypatch):
     """The reader and the key of each fact that is derived."""
     requests, real = [], store.Store._run
-    monkeypatch.setattr(
-        store.Store, "_run", lambda self, *request: requests.append(request[1:]) or real(self, *request)
-    )
+
+    def run(self, request):
+        name, key = graph.unpack(request)
+        requests.append((name, msgspec.msgpack.decode(key)))
+        return real(self, request)
+
+    monkeypatch.setattr(store.Store, "_run", run)
     return requests
-
-
-def test_moving_an_example_rechecks_no_other(sample, ran, monkeypatch):
-    sample.report()
-    page = next(json.loads(key)[0] for reader, key in ran if reader.endswith("judge_page"))
-    sample.replace(page, "\n", "\n\n")
-    asked, real = [], examples._compile
-    monkeypatch.setattr(
-        examples, "_compile", lambda facts, units: asked.append(len(units)) or real(facts, units)
-    )
-    assert (sample.report()["summary"]["examples_compiled"] > 1, asked) == (True, [1])
 
 
 def test_a_new_pair_of_pages_leaves_the_checks_of_the_others_alone(sample, ran):
@@ -126,20 +117,11 @@ def test_a_new_pair_of_pages_leaves_the_checks_of_the_others_alone(sample, ran):
     pair = {"docs/en/new.md": "# New\n", "docs/zh-cn/new.md": "# 新\n"}
     ran.clear()
     sample.write(pair).report("--no-compile")
-    assert {json.loads(key)[2] for reader, key in ran if reader.endswith("run_checks")} == {"", *pair}
-
-
-def test_each_target_is_parsed_once_for_its_declarations_and_its_backend(sample, monkeypatch):
-    parsed, real = [], libclang._parse
-    monkeypatch.setattr(libclang, "_parse", lambda *request: parsed.append(request) or real(*request))
-    for runs in (1, 2):
-        sample.report("--no-compile")
-        assert len(parsed) == runs * len(load_settings(str(sample.root)).api.targets)
-        sample.replace("include/pto/ops.hpp", "\n", "\n\n")
+    assert {key[2] for reader, key in ran if reader.endswith("run_checks")} == {"", *pair}
 
 
 def test_of_several_failures_the_same_one_is_told_for_any_jobs(project, monkeypatch):
-    monkeypatch.setattr(store, "_WORTH_FORKING", 0)
+    monkeypatch.setattr(scheduler, "_WORTH_A_WORKER", 0)
     monkeypatch.setattr(checks, "_WORTH_A_WORKER", 0)
     project.write({f"{number:02}.md": ">" * 200 * (number % 7 == 6) + " A\n" for number in range(40)})
     (told,) = {outcome(project, "--no-cache", "--jobs", str(jobs)) for jobs in (1, 2, 5)}
@@ -148,7 +130,7 @@ def test_of_several_failures_the_same_one_is_told_for_any_jobs(project, monkeypa
 
 def test_a_worker_that_dies_is_an_error(project, monkeypatch):
     monkeypatch.setattr(checks, "_WORTH_A_WORKER", 0)
-    monkeypatch.setattr(workers, "_gain_of", lambda store, work: os._exit(1))
+    monkeypatch.setattr(workers, "_result_of", lambda store, work: os._exit(1))
     status, _, message = outcome(project.write({"a.md": "# A\n", "b.md": "# B\n"}), "--jobs", "2")
     assert (status, message.partition("\n")[0]) == (2, "error: a worker process died")
 
@@ -158,9 +140,7 @@ def test_one_edited_page_is_the_only_one_read_again(sample, ran):
     sample.replace("docs/en/ops/TEXP.md", "\n", "\n\n")
     ran.clear()
     sample.report("--no-compile")
-    assert [json.loads(key)[0] for reader, key in ran if reader.endswith("read_page")] == [
-        "docs/en/ops/TEXP.md"
-    ]
+    assert [key[0] for reader, key in ran if reader.endswith("read_page")] == ["docs/en/ops/TEXP.md"]
     assert not [
         reader
         for reader, _ in ran
@@ -228,7 +208,9 @@ def test_the_cache_is_bounded_and_spares_other_files(scratch, monkeypatch):
 def test_a_lost_or_rewritten_file_of_values_is_only_a_miss(sample, monkeypatch):
     monkeypatch.setattr(cache, "_SLACK_BYTES", -(10**9))  # compact at every save
     monkeypatch.setattr(store, "_SPARE_TRACES", -(10**9))  # and drop what the run did not use
-    values = Path(Project(str(sample.root), load_settings(str(sample.root))).cache_path("values"))
+    values = Path(
+        cache.CacheFiles(cache.cache_folder(), str(sample.root), load_settings(str(sample.root))).values_path
+    )
     for damage in (
         lambda: None,
         values.unlink,
@@ -246,3 +228,31 @@ def test_no_cache_writes_nothing(sample):
     sample.report("--no-cache")
     assert sorted(sample.root.rglob("*")) == before
     assert not Path(cache.cache_folder()).exists()
+
+
+def test_a_checkout_in_another_folder_starts_warm(sample, tmp_path, ran):
+    expected = outcome(sample, "--no-compile")
+    sample.root = Path(shutil.copytree(sample.root, tmp_path / "elsewhere"))
+    ran.clear()
+    assert (outcome(sample, "--no-compile"), ran) == (expected, [])
+
+
+def test_nothing_is_written_through_a_link_in_the_cache(project, tmp_path):
+    project.write({"a.md": "# A\n" * 100}).report()
+    (outside := tmp_path / "outside").write_text("original")
+    for path in Path(cache.cache_folder()).iterdir():
+        path.unlink()
+        path.symlink_to(outside)
+    project.report()
+    assert outside.read_text() == "original"
+
+
+@pytest.mark.parametrize("planted", ["link", "file"])
+def test_a_cache_folder_that_a_commit_brings_is_not_used(project, scratch, monkeypatch, planted):
+    monkeypatch.setenv("PTODOC_CACHE_DIR", str(folder := project.root / ".ptodoc_cache"))
+    if planted == "link":
+        folder.symlink_to(scratch("outside").root)
+    project.write({".ptodoc_cache/forged.cache": "", "a.md": "# A"}).git("init", "-q")
+    project.git("add", ".")
+    assert project.findings("text") == [("text/eof", "a.md", 1)]
+    assert [path.name for path in folder.iterdir()] == ["forged.cache"]

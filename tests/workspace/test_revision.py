@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from ptodoc.workspace import revision
+from ptodoc.workspace import git, revision
 from ptodoc.workspace.revision import Revision, RevisionTree
 from ptodoc.workspace.tree import Seen, Tree
 
@@ -16,7 +16,7 @@ def committed(repository, *options):
 
 
 def tree_at_head(project, scratch):
-    head = Revision(str(project.root), "HEAD", str(scratch("revision").root))
+    head = Revision(str(project.root), git.entries(str(project.root), "HEAD"), str(scratch("revision").root))
     return RevisionTree(head, Tree(str(project.root), Seen()))
 
 

@@ -1,0 +1,29 @@
+"""What facts rest on at last: the requests that are answered by looking, and not by running a function."""
+
+import os
+from collections.abc import Callable
+
+from ptodoc.workspace.tree import Tree, digest
+
+FILE, KIND, LISTING, IGNORED, STAMP, ENVIRONMENT = "file", "kind", "listing", "ignored", "stamp", "variable"
+SIBLING = "sibling"  # a fact of a sibling checkout, which that checkout's store answers
+
+
+def _stamp(tree: Tree, path: str) -> str:
+    stamp = tree.stamp(path)
+    return digest(repr(stamp).encode()) if stamp else ""
+
+
+def _ignored(tree: Tree, _: str) -> str:
+    return digest(repr(tree.ignored()).encode())
+
+
+# Each gives a digest of what it sees for a key, or a word that is no longer than one.
+INPUTS: dict[str, Callable[[Tree, str], str]] = {
+    FILE: lambda tree, path: tree.digest(path),
+    KIND: lambda tree, path: tree.kind(path),
+    LISTING: lambda tree, folder: digest(tree.packed_listing(folder)),
+    IGNORED: _ignored,
+    STAMP: _stamp,
+    ENVIRONMENT: lambda tree, name: digest(os.fsencode(os.environ.get(name, ""))),
+}

@@ -18,7 +18,7 @@ import msgspec
 import ptodoc
 from ptodoc.config.catalogue import rules_folder
 from ptodoc.model.settings import Settings
-from ptodoc.store.graph import Graph, Node, Request
+from ptodoc.store.graph import Graph, Node
 from ptodoc.workspace.tree import Seen, digest, repository_top
 
 MAX_CACHE_BYTES = 512 * 2**20
@@ -29,7 +29,7 @@ _SLACK_BYTES = 16 * 2**20  # of values that nothing points to, before the file i
 
 class Snapshot(msgspec.Struct, array_like=True):
     seen: Seen = msgspec.field(default_factory=Seen)
-    observed: list[Request] = msgspec.field(default_factory=list)  # the requests that are not nodes
+    observed: list[int] = msgspec.field(default_factory=list)  # the traces of the inputs
     graph: Graph = msgspec.field(default_factory=Graph)
     limit: int = 0  # with more traces than this, what is not in use is dropped
 

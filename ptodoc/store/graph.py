@@ -53,7 +53,7 @@ class Graph(Struct, array_like=True, dict=True):
         return self.traces[trace][:-DIGEST_LENGTH]
 
     def answer(self, trace: int) -> str:
-        return self.traces[trace][-DIGEST_LENGTH:].decode()
+        return self.traces[trace][-DIGEST_LENGTH:].decode().rstrip()
 
     def number_from(self, other: "Graph", trace: int) -> int:
         """Our number for a trace of a graph that numbers its traces otherwise."""

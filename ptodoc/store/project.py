@@ -16,7 +16,7 @@ from ptodoc.store.cache import CacheFiles, Snapshot
 from ptodoc.store.graph import Graph
 from ptodoc.store.scheduler import Progress, Scheduler
 from ptodoc.store.store import Store
-from ptodoc.workspace.tree import Tree
+from ptodoc.workspace.tree import Seen, Tree
 
 if TYPE_CHECKING:
     from ptodoc.workspace.revision import RevisionTree
@@ -60,8 +60,11 @@ class WorkTree(Store):
         cls, project: Project, folder: str, scratch: str, unsaved: Mapping[str, bytes] | None = None
     ) -> "WorkTree":
         files = CacheFiles(folder, project.root, project.settings)
-        snapshot = files.load()
-        store = cls(project, Tree(project.root, snapshot.seen, unsaved), snapshot, files, scratch)
+        tree = Tree(project.root, Seen(), unsaved)
+        with tree.asking_git():
+            snapshot = files.load()
+        tree.seen = snapshot.seen
+        store = cls(project, tree, snapshot, files, scratch)
         store.sweep(snapshot.observed)
         return store
 

@@ -7,7 +7,6 @@ import importlib
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from functools import cache
 from types import GenericAlias
 from typing import TYPE_CHECKING, Any
@@ -138,7 +137,7 @@ class Store(ABC):
         return os.environ.get(name, "")
 
     def stamp(self, path: str) -> str:
-        return self.graph.answer(self._ask(pack(STAMP, (path,)))).strip()
+        return self.graph.answer(self._ask(pack(STAMP, (path,))))
 
     def scratch_file(self, name: str) -> str:
         return f"{self._scratch}/{name}.cache"
@@ -175,23 +174,26 @@ class Store(ABC):
     def _kept(self) -> Snapshot:
         """Everything, until there is too much of it. Then only what is in use."""
         nodes, seen, limit = self.graph.nodes, self.tree.known(), self._limit
-        observed = [request for request in self.settled if request not in nodes]
+        observed = [trace for request, trace in self.settled.items() if request not in nodes]
         ordered = {request: nodes[request] for request in self.settled if request in nodes} | nodes
         graph = Graph(self.graph.traces, ordered)
         if limit and self._is_overgrown():
             used, limit = graph.beneath(self._wanted), 0
-            observed = [request for request in observed if request in used]
             graph = Graph().absorb(graph, (request for request in ordered if request in used))
+            observed = [graph.number_from(self.graph, t) for t in observed if self.graph.request(t) in used]
             seen = Seen({p: d for p, d in seen.digests.items() if pack(FILE, (p,)) in used}, seen.listings)
         return Snapshot(seen, observed, graph, limit or 2 * len(graph.traces) + _SPARE_TRACES)
 
-    def sweep(self, observed: list[Request]) -> None:
+    def sweep(self, observed: list[int]) -> None:
         """Settle, in one pass, all that nothing has touched. The rest is looked into when it is asked for."""
-        for request in observed:
-            with suppress(Failure):  # it may no longer be needed
-                if self.is_current(request):
-                    self.trace(request)
-        settled, valid = self.settled, self._valid
+        graph, settled, valid = self.graph, self.settled, self._valid
+        for trace in observed:
+            request = graph.request(trace)
+            try:
+                if self._observe(request, only_at_hand=True) == graph.answer(trace):
+                    self.settle(request, trace)
+            except Failure:
+                continue  # it may no longer be needed
         for request, node in self.graph.nodes.items():
             if valid.issuperset(node.asked):
                 settled[request] = node.trace
@@ -248,12 +250,12 @@ class Store(ABC):
             if request not in self.settled and unpack(request)[0] != SIBLING:
                 self.settle(request, self.graph.number_from(graph, trace))
 
-    def _observe(self, request: Request) -> str | None:
-        """The answer of an input. None for a fact."""
+    def _observe(self, request: Request, only_at_hand: bool = False) -> str | None:
+        """The answer of an input. None for a fact, and `only_at_hand` for one that a sibling must derive."""
         name, key = unpack(request)
         if name in INPUTS:
             return INPUTS[name](self.tree, *_ONE_WORD.decode(key))
-        if name != SIBLING:
+        if name != SIBLING or (only_at_hand and not self.is_current(request)):
             return None
         source, request = _OF_SIBLING.decode(key)
         sibling = self.sibling(source)

@@ -103,18 +103,19 @@ def entries(folder: str, commit: str) -> list[TreeEntry]:
     return found
 
 
-def ignored(folder: str) -> tuple[str, ...] | None:
+def start_ignored(folder: str) -> "subprocess.Popen[bytes]":
+    return _start(folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+
+
+def ignored(folder: str, started: "subprocess.Popen[bytes]") -> tuple[str, ...] | None:
     """What git ignores below a folder. None if it ignores the folder itself, or knows no repository there."""
-    try:
-        listing = run(
-            folder, "ls-files", "-z", "-oi", "--exclude-standard", "--directory", statuses=(0,), remedy=_TRUST
-        )
-    except Failure as failure:
+    output, complaint = started.communicate()
+    if started.returncode:
         # Below an ignored folder, git stops with an internal error.
-        if "not a git repository" in failure.problem or run(folder, "check-ignore", ".", remedy=_TRUST):
+        if b"not a git repository" in complaint or run(folder, "check-ignore", ".", remedy=_TRUST):
             return None
-        raise
-    paths = tuple(filter(None, as_text(listing).split("\0")))
+        raise Failure(f"git cannot read {folder}: {complaint.decode(errors='replace').strip()}", _TRUST)
+    paths = tuple(filter(None, as_text(os.fsdecode(output)).split("\0")))
     return None if "./" in paths else paths
 
 

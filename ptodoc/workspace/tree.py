@@ -6,8 +6,9 @@ import os
 import posixpath
 import stat
 import time
-from collections.abc import Mapping
-from functools import cached_property, lru_cache
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import lru_cache
 from itertools import chain, repeat
 
 from msgspec import Struct, msgpack
@@ -75,6 +76,8 @@ class Tree:
         self.unsaved = dict(unsaved or {})
         self.digests = {path: file_digest(data) for path, data in self.unsaved.items()}
         self.disturbed = False  # a file changed meanwhile, so facts and digests may not match
+        self._git_was_asked = False
+        self._ignored: tuple[str, ...] | None = None
         self._packed: dict[str, bytes] = {}
         self._listings: dict[str, Listing] = {}
         self._kinds: dict[str, PathKind] = {"": "folder", ".": "folder"}
@@ -98,15 +101,23 @@ class Tree:
 
     def ignored(self) -> tuple[str, ...] | None:
         """The untracked files and folders that git ignores. None where no repository speaks for the root."""
+        if not self._git_was_asked:
+            with self.asking_git():
+                pass
         return self._ignored
 
-    @cached_property
-    def _ignored(self) -> tuple[str, ...] | None:
-        if not repository_top(self.root):
-            return None
-        from ptodoc.workspace import git
+    @contextmanager
+    def asking_git(self) -> Iterator[None]:
+        """Git looks for the ignored files while the block runs."""
+        if repository_top(self.root):
+            from ptodoc.workspace import git
 
-        return git.ignored(self.root)
+            with git.start_ignored(self.root) as process:
+                yield
+                self._ignored = git.ignored(self.root, process)
+        else:
+            yield
+        self._git_was_asked = True
 
     def unpack(self) -> None:
         """See to it that every file is on disk below `root`."""

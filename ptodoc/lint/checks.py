@@ -83,7 +83,7 @@ def _prepare(store: Store, tasks: list[_Task]) -> None:
         for rule in rules:
             waiting[rule].append(path)
     for rule, paths in waiting.items():
-        if prepare := getattr(_module(rule), "prepare", None):
+        if prepare := getattr(module_of(rule), "prepare", None):
             with suppress(Failure):  # the check meets it too, if it gets that far
                 prepare(store, paths)
     store.prepare_each(run_checks, tasks)
@@ -112,7 +112,7 @@ def _in_background(store: Store, tasks: list[_Task]) -> AbstractContextManager[N
 def _read_source(sources: Sources, rules: list[str]) -> None:
     """A rule's module may name, as `AHEAD`, a fact about the source that its check will ask for."""
     for name in rules:
-        if ahead := getattr(_module(name), "AHEAD", None):
+        if ahead := getattr(module_of(name), "AHEAD", None):
             with suppress(Failure):  # the check meets it too, if it gets that far
                 ahead(sources)
 
@@ -139,11 +139,11 @@ def run_checks(
 def _checks(rules: tuple[str, ...], compiling: bool) -> list[Callable[..., Iterable[Outcome]]]:
     """Rules may share a check, which then runs once."""
     names = ("check", "check_by_compiling" if compiling else "check_without_compiling")
-    found = (getattr(_module(rule), name, None) for rule in rules for name in names)
+    found = (getattr(module_of(rule), name, None) for rule in rules for name in names)
     return list(dict.fromkeys(filter(None, found)))
 
 
-def _module(rule: str) -> ModuleType:
+def module_of(rule: str) -> ModuleType:
     return importlib.import_module(f"ptodoc.checks.{rule.replace('/', '.').replace('-', '_')}")
 
 

@@ -32,6 +32,9 @@ class Headers(Struct, frozen=True, array_like=True):
     include: tuple[str, ...] = ()  # folders, besides `api.include`
 
 
+API = Headers()
+
+
 class Symbol(Struct, frozen=True, array_like=True, gc=False):
     """One entity. A declaration and its definition are one symbol, and each overload is its own."""
 

@@ -1,10 +1,15 @@
-"""libclang, with each of its quirks kept here."""
+"""libclang, with each of its quirks and every private detail of its Python bindings kept here.
 
+What the bindings lack, do slowly or do differently from version to version goes by the stable C interface.
+"""
+
+import contextlib
 import ctypes
 import os
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from ctypes import POINTER, byref, c_int, c_uint, c_void_p
 from functools import cache
 from operator import add
 from typing import Any
@@ -15,14 +20,19 @@ from msgspec import Struct
 
 from ptodoc.model.facts import Sources
 
-Unit = Any  # cindex has no type annotations
+Cursor = Any  # cindex has no type annotations
+Position = tuple[int | None, int]  # a handle of the file, and an offset in bytes
 
 PUNCTUATION, KEYWORD, IDENTIFIER, LITERAL, COMMENT = range(5)
 
 RECORD_MACROS = 0x01
 SKIP_BODIES = 0x40
 KEEP_GOING = 0x200  # past a missing include
+FOR_SERIALIZATION = 0x10
+ERROR = 3  # the least severity of a diagnostic that stops a build
 _NEXT_SIBLING = 1
+_TERSE_OUTPUT = 17  # of a printing policy
+_INTEGER = 1  # of the result of an evaluation
 
 # The parser sees one unfinished raw string and so does nothing, while the lexer can start behind this.
 _INERT = b'R"ptodoc~lex~only('
@@ -30,7 +40,7 @@ _CONTINUATION = re.compile(rb"[\x80-\xbf][\x80-\xbf]*")  # with `+`, the search 
 _LEX_FLAGS = ["-xc++", "-std=c++20", "-nostdinc", "-undef", "-fno-builtin", "-w", "--target=wasm32"]
 
 # A target's backend is read right after its declarations, from the same parse.
-_LATEST: WeakKeyDictionary[Sources, dict[object, tuple[Unit, dict[str, Any]]]] = WeakKeyDictionary()
+_LATEST: WeakKeyDictionary[Sources, dict[object, tuple[Any, dict[str, Any]]]] = WeakKeyDictionary()
 
 
 class Token(Struct, frozen=True, gc=False):
@@ -46,11 +56,11 @@ class Token(Struct, frozen=True, gc=False):
 @cache
 def index() -> Any:
     os.environ["LIBCLANG_NOTHREADS"] = "1"  # a thread per parse costs more than lexing a snippet
-    return cindex.Index.create()
+    return cindex.Index.create(excludeDecls=True)  # a walk leaves out what is precompiled
 
 
 @cache
-def _lexer() -> Unit:
+def _lexer() -> Any:
     """Parsing again spares the driver's start-up, which is most of a snippet's cost."""
     return index().parse("snippet.cpp", _LEX_FLAGS, [("snippet.cpp", b"")])
 
@@ -88,9 +98,9 @@ def _lex(text: str) -> tuple[Sequence[int], list[int], list[int]]:
     unit.reparse([("snippet.cpp", _INERT + data)])
     file = unit.get_file("snippet.cpp")
     first, last = (cindex.SourceLocation.from_offset(unit, file, len(_INERT) + at) for at in (0, len(data)))
-    array, count = ctypes.POINTER(cindex.Token)(), ctypes.c_uint()
+    array, count = POINTER(cindex.Token)(), c_uint()
     extent = cindex.SourceRange.from_locations(first, last)
-    cindex.conf.lib.clang_tokenize(unit, extent, ctypes.byref(array), ctypes.byref(count))
+    cindex.conf.lib.clang_tokenize(unit, extent, byref(array), byref(count))
     if not count.value:
         return [], [], []
     # A CXToken starts with its kind, location and length. Reading them in bulk saves three calls a token.
@@ -114,7 +124,200 @@ def _in_code_points(data: bytes, offsets: list[int]) -> list[int]:
     return points + [at - surplus for at in offsets[len(points) :]]
 
 
-def parse(sources: Sources, main: str, flags: tuple[str, ...], options: int) -> tuple[Unit, dict[str, Any]]:
+class _String(ctypes.Structure):
+    _fields_ = (("data", c_void_p), ("flags", c_uint))
+
+
+class _Ranges(ctypes.Structure):
+    _fields_ = (("count", c_uint), ("ranges", POINTER(cindex.SourceRange)))
+
+
+_CURSOR, _LOCATION, _RANGE = cindex.Cursor, cindex.SourceLocation, cindex.SourceRange
+_FILE = POINTER(c_void_p)
+_VISITOR = ctypes.CFUNCTYPE(c_int, _CURSOR, _CURSOR, c_void_p)
+_INCLUSION_VISITOR = ctypes.CFUNCTYPE(None, _FILE, POINTER(_LOCATION), c_uint, c_void_p)
+
+# The result and the parameters of `clang_<name>`.
+_SIGNATURES: dict[str, tuple[Any, ...]] = {
+    "Cursor_Evaluate": (c_void_p, _CURSOR),
+    "Cursor_isAnonymous": (c_uint, _CURSOR),
+    "Cursor_isInlineNamespace": (c_uint, _CURSOR),
+    "EvalResult_dispose": (None, c_void_p),
+    "EvalResult_getAsLongLong": (ctypes.c_longlong, c_void_p),
+    "EvalResult_getAsUnsigned": (ctypes.c_ulonglong, c_void_p),
+    "EvalResult_getKind": (c_int, c_void_p),
+    "EvalResult_isUnsignedInt": (c_uint, c_void_p),
+    "PrintingPolicy_dispose": (None, c_void_p),
+    "PrintingPolicy_setProperty": (None, c_void_p, c_int, c_uint),
+    "disposeSourceRangeList": (None, POINTER(_Ranges)),
+    "disposeString": (None, _String),
+    "getCString": (ctypes.c_char_p, _String),
+    "getCXXAccessSpecifier": (c_uint, _CURSOR),
+    "getCursorExtent": (_RANGE, _CURSOR),
+    "getCursorLocation": (_LOCATION, _CURSOR),
+    "getCursorPrettyPrinted": (_String, _CURSOR, c_void_p),
+    "getCursorPrintingPolicy": (c_void_p, _CURSOR),
+    "getCursorSpelling": (_String, _CURSOR),
+    "getDiagnosticSpelling": (_String, cindex.Diagnostic),
+    "getExpansionLocation": (None, _LOCATION, c_void_p, c_void_p, c_void_p, c_void_p),
+    "getFileName": (_String, c_void_p),
+    "getInclusions": (None, cindex.TranslationUnit, _INCLUSION_VISITOR, c_void_p),
+    "getRangeEnd": (_LOCATION, _RANGE),
+    "getRangeStart": (_LOCATION, _RANGE),
+    "getSkippedRanges": (POINTER(_Ranges), cindex.TranslationUnit, c_void_p),
+    "isInvalidDeclaration": (c_uint, _CURSOR),
+    "visitChildren": (c_uint, _CURSOR, _VISITOR, c_void_p),
+}
+
+
+class _Interface:
+    """Functions of our own, so that the bindings' stay as they are."""
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        function: Any = cindex.conf.lib[f"clang_{name}"]
+        function.restype, *parameters = _SIGNATURES[name]
+        function.argtypes = parameters
+        setattr(self, name, function)
+        return function  # type: ignore[no-any-return]
+
+
+_C = _Interface()
+
+
+def _bytes(string: _String) -> bytes:
+    data: bytes = _C.getCString(string) or b""
+    _C.disposeString(string)
+    return data
+
+
+def _text(string: _String) -> str:
+    """The bindings decode strictly, and a header may be in a legacy encoding."""
+    return _bytes(string).decode(errors="replace")
+
+
+def translate(main: str, flags: Sequence[str], texts: Mapping[str, bytes], options: int) -> Any:
+    """Parse in this process, with `texts` in place of files. None if libclang caught its own crash."""
+    files = [(os.fsencode(name), text) for name, text in texts.items()]
+    try:
+        return index().parse(os.fsencode(main), list(map(os.fsencode, flags)), files, options)
+    except cindex.TranslationUnitLoadError:
+        return None
+
+
+def save(raw: Any, path: str) -> None:
+    """Write a precompiled header. If that fails, the file is missing."""
+    with contextlib.suppress(cindex.TranslationUnitSaveError):
+        raw.save(path)
+
+
+def inclusions(raw: Any) -> list[tuple[Any, Any]]:
+    """Each file that was included, with the location of the directive."""
+    found: list[tuple[Any, Any]] = []
+
+    def visit(file: Any, stack: Any, depth: int, data: Any) -> None:
+        if depth:
+            found.append((cindex.File(file), _LOCATION.from_buffer_copy(stack[0])))
+
+    _C.getInclusions(raw, _INCLUSION_VISITOR(visit), None)
+    return found
+
+
+def file_name(file: Any) -> str:
+    """Of one of the bindings' files, or of a handle."""
+    return os.fsdecode(_bytes(_C.getFileName(file)))
+
+
+def message_of(diagnostic: Any) -> str:
+    return _text(_C.getDiagnosticSpelling(diagnostic))
+
+
+def children(parent: Cursor) -> list[Cursor]:
+    """`Cursor.get_children` crosses into libclang twice more for each, to assert that it is not null."""
+    found: list[Cursor] = []
+    raw = parent.translation_unit
+
+    def visit(child: Cursor, parent: Cursor, data: Any) -> int:
+        child._tu = raw
+        found.append(child)
+        return _NEXT_SIBLING
+
+    _C.visitChildren(parent, _VISITOR(visit), None)
+    return found
+
+
+def kind_of(cursor: Cursor) -> int:
+    """The value of `cursor.kind`, which fails for the kinds that the bindings do not list."""
+    return int(cursor._kind_id)
+
+
+def name_of(cursor: Cursor) -> str:
+    return _text(_C.getCursorSpelling(cursor))
+
+
+def access_of(cursor: Cursor) -> int:
+    """0 outside a class, then public, protected and private."""
+    return int(_C.getCXXAccessSpecifier(cursor))
+
+
+def is_unnamed(cursor: Cursor) -> bool:
+    return bool(_C.Cursor_isAnonymous(cursor))
+
+
+def is_inline_namespace(cursor: Cursor) -> bool:
+    return bool(_C.Cursor_isInlineNamespace(cursor))
+
+
+def is_invalid(cursor: Cursor) -> bool:
+    return bool(_C.isInvalidDeclaration(cursor))
+
+
+def position(location: Any) -> Position:
+    """For what a macro wrote, where the macro is used."""
+    file, offset = c_void_p(), c_uint()
+    _C.getExpansionLocation(location, byref(file), None, None, byref(offset))
+    return file.value, offset.value
+
+
+def position_of(cursor: Cursor) -> Position:
+    """Of its name."""
+    return position(_C.getCursorLocation(cursor))
+
+
+def extent_of(cursor: Cursor) -> tuple[Position, Position]:
+    extent = _C.getCursorExtent(cursor)
+    return position(_C.getRangeStart(extent)), position(_C.getRangeEnd(extent))
+
+
+def skipped(raw: Any, file: Any) -> list[tuple[int, int]]:
+    """The offsets of each `#if` branch that was not taken."""
+    found = _C.getSkippedRanges(raw, file)
+    ranges = found.contents.ranges[: found.contents.count]
+    offsets = [(position(_C.getRangeStart(each))[1], position(_C.getRangeEnd(each))[1]) for each in ranges]
+    _C.disposeSourceRangeList(found)
+    return offsets
+
+
+def integer_value(cursor: Cursor) -> int | None:
+    """Of a constant or an expression, if clang can work it out."""
+    result = _C.Cursor_Evaluate(cursor)
+    if not result:
+        return None
+    read = _C.EvalResult_getAsUnsigned if _C.EvalResult_isUnsignedInt(result) else _C.EvalResult_getAsLongLong
+    value = int(read(result)) if _C.EvalResult_getKind(result) == _INTEGER else None
+    _C.EvalResult_dispose(result)
+    return value
+
+
+def pretty_printed(cursor: Cursor, terse: bool = False) -> str:
+    """A declaration as clang understood it, with macros expanded. A `terse` one has no body."""
+    policy = _C.getCursorPrintingPolicy(cursor)
+    _C.PrintingPolicy_setProperty(policy, _TERSE_OUTPUT, terse)
+    text = _text(_C.getCursorPrettyPrinted(cursor, policy))
+    _C.PrintingPolicy_dispose(policy)
+    return text
+
+
+def parse(sources: Sources, main: str, flags: tuple[str, ...], options: int) -> tuple[Any, dict[str, Any]]:
     """Parse `main` against the project's headers. The files that it read, by path, become dependencies."""
     request = main, flags, options
     if request not in _LATEST.get(sources, ()):
@@ -126,7 +329,7 @@ def parse(sources: Sources, main: str, flags: tuple[str, ...], options: int) -> 
     return unit, files
 
 
-def _parse(sources: Sources, main: str, flags: tuple[str, ...], options: int) -> tuple[Unit, dict[str, Any]]:
+def _parse(sources: Sources, main: str, flags: tuple[str, ...], options: int) -> tuple[Any, dict[str, Any]]:
     sources.unpack()
     api = sources.settings.api
     folders = include_flags(sources.root, api.include)
@@ -136,11 +339,11 @@ def _parse(sources: Sources, main: str, flags: tuple[str, ...], options: int) ->
     return unit, {project_path(sources, file.name): file for file in included_files(unit)}
 
 
-def include_flags(root: str, folders: Iterable[str]) -> list[str]:
+def include_flags(root: str, folders: Sequence[str]) -> list[str]:
     return [f"-I{os.path.normpath(os.path.join(root, folder))}" for folder in folders]
 
 
-def included_files(unit: Unit) -> list[Any]:
+def included_files(unit: Any) -> list[Any]:
     files: list[Any] = []
 
     def visit(file: Any, stack: Any, depth: int, data: Any) -> None:
@@ -149,19 +352,6 @@ def included_files(unit: Unit) -> list[Any]:
 
     cindex.conf.lib.clang_getInclusions(unit, cindex.callbacks["translation_unit_includes"](visit), None)
     return files
-
-
-def children(parent: Any) -> list[Any]:
-    """`Cursor.get_children` crosses into libclang twice more for each, to assert that it is not null."""
-    found: list[Any] = []
-
-    def visit(child: Any, parent: Any, unit: Unit) -> int:
-        child._tu = unit
-        found.append(child)
-        return _NEXT_SIBLING
-
-    cindex.conf.lib.clang_visitChildren(parent, cindex.callbacks["cursor_visit"](visit), parent._tu)
-    return found
 
 
 def spelling(token: Any) -> str:
@@ -184,16 +374,12 @@ def project_path(sources: Sources, name: str) -> str:
     return os.path.normpath(name).removeprefix(sources.root + os.sep).replace(os.sep, "/")
 
 
-class _Ranges(ctypes.Structure):
-    _fields_ = (("count", ctypes.c_uint), ("ranges", ctypes.POINTER(cindex.SourceRange)))
-
-
-def skipped_lines(unit: Unit, file: Any) -> list[tuple[int, int]]:
+def skipped_lines(unit: Any, file: Any) -> list[tuple[int, int]]:
     """The first and last line of each `#if` branch not taken. The Python bindings lack this call."""
     lib = cindex.conf.lib
     lib.clang_getSkippedRanges.argtypes = [cindex.TranslationUnit, cindex.File]
-    lib.clang_getSkippedRanges.restype = ctypes.POINTER(_Ranges)
-    lib.clang_disposeSourceRangeList.argtypes = [ctypes.POINTER(_Ranges)]
+    lib.clang_getSkippedRanges.restype = POINTER(_Ranges)
+    lib.clang_disposeSourceRangeList.argtypes = [POINTER(_Ranges)]
     found = lib.clang_getSkippedRanges(unit, file)
     lines = [(extent.start.line, extent.end.line) for extent in found.contents.ranges[: found.contents.count]]
     lib.clang_disposeSourceRangeList(found)

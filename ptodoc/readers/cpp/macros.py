@@ -7,14 +7,16 @@ from functools import cache
 from clang import cindex
 
 from ptodoc.model.api import Macro, Tokens
-from ptodoc.readers.cpp.libclang import COMMENT, IDENTIFIER, PUNCTUATION, Token, Unit, spelling, tokenize_each
+from ptodoc.readers.cpp.libclang import COMMENT, IDENTIFIER, PUNCTUATION, Token, spelling, tokenize_each
 
 Lookup = Callable[[Token], Macro | None]
 
 _SPLICE = re.compile(r"\\[ \t]*(?:\r\n?|\n)")  # a continued line, which clang leaves in a token
 
 
-def definition_at(unit: Unit, location: cindex.SourceLocation) -> Iterator[tuple[str, Macro]]:
+def definition_at(
+    unit: cindex.TranslationUnit, location: cindex.SourceLocation
+) -> Iterator[tuple[str, Macro]]:
     """The macro that is used at a location, if one is, and those that it uses in turn."""
     waiting, seen = [location], set()
     while waiting:

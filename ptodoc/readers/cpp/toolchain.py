@@ -8,16 +8,18 @@ import subprocess
 from msgspec import Struct
 
 from ptodoc.model.facts import Sources, fact
+from ptodoc.readers.cpp.includes import digest_of
 
 _COMPILERS = ("c++", "g++", "clang++")
 _INFLUENCES = ("CPATH", "CPLUS_INCLUDE_PATH", "SDKROOT", "DEVELOPER_DIR")
+_VERSION = re.compile(r"version [\w.]+(?: \([ -~]*?\))?")
 _SEARCH_LIST = re.compile(r"^#include <\.\.\.>[^\n]*\n(.*?)^End of search list", re.MULTILINE | re.DOTALL)
 
 
 class Toolchain(Struct, frozen=True):
     folders: tuple[str, ...] = ()
-    # An upgrade replaces files, which shows in their folders' stamps. So no system header is watched.
-    stamps: tuple[str, ...] = ()
+    # Of the compiler's version and the sizes of the headers. Unlike a time, it is the same on a fresh runner.
+    contents: str = ""
 
     def holds(self, real_path: str) -> bool:
         return real_path.startswith(tuple(folder + os.sep for folder in self.folders))
@@ -26,8 +28,6 @@ class Toolchain(Struct, frozen=True):
 @fact
 def compiler_problem(sources: Sources) -> str:
     """Why nothing can be compiled or probed on this machine, with the remedy; "" when it can."""
-    if not hasattr(os, "fork"):
-        return "compiling needs Linux or macOS; use WSL, or pass --no-compile"
     if not find_toolchain(sources).folders:
         return "no C++ standard library was found; install g++ or clang++, set CXX, or pass --no-compile"
     return ""
@@ -42,10 +42,12 @@ def find_toolchain(sources: Sources) -> Toolchain:
     for program, *arguments in _commands(sources.environment("CXX")):
         paths = [program] if os.path.isabs(program) else [os.path.join(folder, program) for folder in search]
         for path in paths:
-            folders = _search_list([path, *arguments]) if sources.stamp(path) else ()
-            stamps = tuple(map(sources.stamp, folders))
+            answer = _ask([path, *arguments]) if sources.stamp(path) else ""
+            folders = _search_list(answer)
+            for folder in folders:  # an upgrade replaces files, which shows here; no header is watched
+                sources.stamp(folder)
             if any(sources.stamp(os.path.join(folder, "cstdint")) for folder in folders):
-                return Toolchain(folders, stamps)
+                return Toolchain(folders, digest_of(_VERSION.findall(answer), list(map(_sizes, folders))))
     return Toolchain()
 
 
@@ -56,7 +58,7 @@ def _commands(chosen: str) -> list[list[str]]:
         return []
 
 
-def _search_list(command: list[str]) -> tuple[str, ...]:
+def _ask(command: list[str]) -> str:
     try:
         answer = subprocess.run(
             [*command, "-xc++", "-E", "-v", "-"],
@@ -67,7 +69,16 @@ def _search_list(command: list[str]) -> tuple[str, ...]:
             timeout=60,
         )
     except (OSError, subprocess.TimeoutExpired):
-        return ()
-    found = _SEARCH_LIST.search(os.fsdecode(answer.stderr))
+        return ""
+    return os.fsdecode(answer.stderr)
+
+
+def _sizes(folder: str) -> list[tuple[bytes, int]]:
+    with os.scandir(os.fsencode(folder)) as entries:
+        return sorted((entry.name, entry.stat().st_size) for entry in entries if entry.is_file())
+
+
+def _search_list(answer: str) -> tuple[str, ...]:
+    found = _SEARCH_LIST.search(answer)
     lines = map(str.strip, found[1].splitlines()) if found else ()
     return tuple(os.path.realpath(line) for line in lines if os.path.isabs(line) and os.path.isdir(line))

@@ -1,0 +1,181 @@
+"""Runs clang in a child process, so that a hang, a crash or a runaway costs only that answer.
+
+One child serves for as long as it lives. A thread in it watches the limits, which works on every system.
+"""
+
+import contextlib
+import faulthandler
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from multiprocessing.connection import Connection, wait
+from typing import Any, NoReturn, TypeVar
+
+from ptodoc.model.failure import Failure
+
+A = TypeVar("A")
+R = TypeVar("R")
+
+MEMORY_MIB = 1024  # on top of what the child starts with
+IDLE_SECONDS = 20  # without any progress, as when a header includes a pipe
+_TICK = 0.05
+_OUT_OF_TIME, _OUT_OF_MEMORY, _BLOCKED, _CRASHED = range(70, 74)  # exit codes
+
+
+class Stopped(Failure):
+    """The child crashed or passed a limit. `problem` says which."""
+
+
+def run_contained(function: Callable[[A], R], argument: A, seconds: float) -> R:
+    """Call a top-level function in the child, which may use `seconds` of processor time for it."""
+    result: R = _CHILD.ask((function, argument, seconds, IDLE_SECONDS, MEMORY_MIB))
+    return result
+
+
+def give_up() -> NoReturn:
+    """In the child: end as a crash does, because clang's state can no longer be trusted."""
+    os._exit(_CRASHED)
+
+
+_Request = tuple[Callable[[Any], Any], Any, float, float, int]
+
+
+class _Child:
+    def __init__(self) -> None:
+        self._owner = 0  # a forked worker inherits this object, and needs a child of its own
+
+    def ask(self, request: _Request) -> Any:
+        used = self._owner == os.getpid()
+        if not used:
+            self._start()
+        try:
+            self._pipe.send(request)
+            answer, error = self._pipe.recv()
+        except (EOFError, OSError):
+            code = self._stop()
+            if used and code not in (_OUT_OF_TIME, _BLOCKED):
+                return self.ask(request)  # what earlier requests left behind must not decide this one
+            raise Stopped(_why(code, *request[2:])) from None
+        except BaseException:
+            self._process.kill()
+            self._stop()
+            raise
+        if error:
+            raise error
+        return answer
+
+    def _start(self) -> None:
+        # Forking saves an interpreter's start, but is safe only on Linux and without other threads.
+        forks = sys.platform == "linux" and hasattr(os, "fork") and threading.active_count() == 1
+        context: Any = multiprocessing.get_context("fork" if forks else "spawn")
+        self._pipe, theirs = context.Pipe()
+        self._process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        with theirs, _safe_path():
+            self._process.start()
+        self._owner = os.getpid()
+
+    def _stop(self) -> int:
+        self._owner = 0
+        self._pipe.close()
+        self._process.join()
+        return int(self._process.exitcode)
+
+
+_CHILD = _Child()
+
+
+@contextlib.contextmanager
+def _safe_path() -> Iterator[None]:
+    """A spawned Python would import from the current folder first, and that is the checked project."""
+    before = os.environ.get("PYTHONSAFEPATH")
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ["PYTHONSAFEPATH"]
+        else:
+            os.environ["PYTHONSAFEPATH"] = before
+
+
+def _why(code: int, seconds: float, idle_seconds: float, memory: int) -> str:
+    return {
+        _OUT_OF_TIME: f"clang needed more than {seconds:g} seconds",
+        _OUT_OF_MEMORY: f"clang needed more than {memory} MiB of memory",
+        _BLOCKED: f"clang waited {idle_seconds:g} seconds for a file",
+    }.get(code, "clang crashed")
+
+
+def _serve(pipe: Connection) -> None:
+    _shut_in()
+    watch = _Watch()
+    threading.Thread(target=watch.run, daemon=True).start()
+    with contextlib.suppress(EOFError, OSError):
+        while True:
+            function, argument, *limits = pipe.recv()
+            with watch.limited(*limits):
+                try:
+                    answer: tuple[Any, Exception | None] = function(argument), None
+                except Failure as failure:
+                    answer = None, failure
+                except MemoryError:
+                    os._exit(_OUT_OF_MEMORY)
+                except Exception:
+                    answer = None, RuntimeError(traceback.format_exc())
+            pipe.send(answer)
+
+
+def _shut_in() -> None:
+    faulthandler.disable()
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for stream in range(3):  # pragmas can print, and /dev/stdin can be included
+        os.dup2(nothing, stream)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent gets it too, and ends this process
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    with contextlib.suppress(ImportError):  # Windows has no core files
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+class _Watch:
+    """Ends the child when it passes a limit or loses its parent. It runs while libclang does."""
+
+    def __init__(self) -> None:
+        import psutil
+
+        self._process = psutil.Process()
+        self._memory_at_start = self._process.memory_info().rss
+        self._limits: tuple[float, float, int] | None = None
+
+    @contextlib.contextmanager
+    def limited(self, seconds: float, idle_seconds: float, memory: int) -> Iterator[None]:
+        self._limits = time.process_time() + seconds, idle_seconds, self._memory_at_start + memory * 2**20
+        try:
+            yield
+        finally:
+            self._limits = None
+
+    def run(self) -> None:
+        parent = multiprocessing.parent_process()
+        assert parent
+        worked, idle = 0.0, 0.0
+        while not wait([parent.sentinel], _TICK):
+            before, worked = worked, time.process_time() - time.thread_time()
+            limits = self._limits
+            idle = idle + _TICK if limits and worked - before < _TICK / 1000 else 0.0
+            if limits is None:
+                continue
+            deadline, idle_seconds, memory = limits
+            if time.process_time() > deadline:
+                os._exit(_OUT_OF_TIME)
+            if self._process.memory_info().rss > memory:
+                os._exit(_OUT_OF_MEMORY)
+            if idle > idle_seconds:
+                os._exit(_BLOCKED)
+        give_up()

@@ -1,4 +1,4 @@
-"""A Markdown page, as a flat list of blocks with exact positions."""
+"""A Markdown page, as a flat list of blocks with exact positions. Each block knows its containers."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -9,6 +9,8 @@ from typing import Literal
 from msgspec import Struct
 
 from ptodoc.model.finding import Place, line_starts
+
+CPP_LANGUAGES = frozenset({"cpp", "c++", "cxx", "cc", "hpp", "c", "h"})  # as fences name them
 
 
 class Span(Struct, frozen=True, array_like=True, gc=False):
@@ -52,11 +54,27 @@ class Passage(Struct, frozen=True, array_like=True, gc=False):
         return [span for span in self.spans if span.kind == kind]
 
 
+ContainerKind = Literal["item", "quote", "admonition", "tab", "description"]
+
+
+class Container(Struct, frozen=True, array_like=True, gc=False):
+    """Something that holds blocks. The title of an admonition or a tab is the first block in it."""
+
+    kind: ContainerKind
+    line: int  # where it opens, which tells it from its neighbours
+    name: str = ""  # an admonition's type, such as "warning"
+
+
 class _Block(Struct, frozen=True, array_like=True, tag=True, gc=False):
     line: int
     end_line: int  # inclusive
     body: Passage
-    depth: int  # how many lists enclose it
+    containers: tuple[Container, ...]  # outermost first
+
+    @property
+    def depth(self) -> int:
+        """How many lists enclose it."""
+        return sum(container.kind == "item" for container in self.containers)
 
 
 class Heading(_Block, frozen=True):
@@ -118,6 +136,10 @@ class Page(Struct, frozen=True, array_like=True, dict=True):
                 continue
             sections.append(Section(above, [block]))
         return sections
+
+    def index_at(self, line: int) -> int:
+        """The index of the last block that starts on or before a line, or -1."""
+        return bisect_right(self.blocks, line, key=lambda block: block.line) - 1
 
     def outline(self) -> list[tuple[tuple[Heading, ...], Block]]:
         """Each block with the headings that it stands under."""

@@ -4,11 +4,11 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 
-from ptodoc.model.page import Fence, Heading, Page, Paragraph, Passage
+from ptodoc.model.page import CPP_LANGUAGES, Fence, Heading, Page, Paragraph, Passage
 from ptodoc.model.settings.api import ApiSettings
 from ptodoc.model.settings.section import says
 
-CPP_LANGUAGES = frozenset({"cpp", "c++", "cxx", "cc", "hpp", "c", "h"})
+__all__ = ["CPP_LANGUAGES", "sentence_around", "wrong_lines"]
 
 _SENTENCE_END = re.compile(r"[。！？；]|[.!?;](?=\s|$)")
 _HIDDEN = re.compile(r"<!--.*?-->", re.DOTALL)

@@ -1,9 +1,13 @@
-"""`[claims]`: performance figures and their sources."""
+"""`[claims]`: what the words of a page say about its code, names and figures."""
 
 from ptodoc.model.settings.section import Regex, Section
 
 
 class ClaimSettings(Section, frozen=True):
+    absent_cues: tuple[Regex, ...] = ()  # words that deny a call, name or path, for which `@` stands
+    absent_predicates: tuple[Regex, ...] = ()  # what denies it when said of it: "removed", "not exist"
+    absent_labels: tuple[Regex, ...] = ()  # a whole heading, column head or cell that denies what it lists
+    right_cues: tuple[Regex, ...] = ()  # the code that follows is the right way, after a wrong one
     units: tuple[Regex, ...] = ()  # after a number, they make it a figure
     measures: tuple[Regex, ...] = ()  # in a table's head they make its numbers figures, and so with times
     source_cues: tuple[Regex, ...] = ()  # a sentence says where figures come from

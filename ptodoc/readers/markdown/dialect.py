@@ -10,7 +10,7 @@ from markdown_it.rules_block import StateBlock, hr, lheading, reference
 MAX_NESTING = 100
 
 _CONTAINER = re.compile(
-    r"""(?:!!!|\?\?\?\+?) ?[\w-]+(?: +[\w-]+)*(?: +"(.*)")?\s*$|===[!+]{0,2} +"(.*)"\s*$"""
+    r"""(?:!!!|\?\?\?\+?) ?([\w-]+)(?: +[\w-]+)*(?: +"(.*)")?\s*$|===[!+]{0,2} +"(.*)"\s*$"""
 )
 _DELIMITER_ROW = re.compile(r"\|?[ \t]*:?-+:?[ \t]*(?:\|[ \t]*:?-+:?[ \t]*)*\|?$")
 _OPAQUE = re.compile(r"<!--|\$\$|\\\[$|<(script|style|pre)(?=[\s>]|$)", re.IGNORECASE)
@@ -112,11 +112,13 @@ def _container(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         return False
     if silent:
         return True
-    _push(state, "title", start, start + 1, opening[1] or opening[2] or "")
+    kind = "admonition" if opening[1] else "tab"
+    token = state.push(f"{kind}_open", "div", 1)
+    token.map, token.info = [start, start + 1], (opening[1] or "").lower()
+    _push(state, "title", start, start + 1, opening[2] or opening[3] or "")
     outer, state.blkIndent = state.blkIndent, state.sCount[start] + 4
-    state.level += 1
     state.md.block.tokenize(state, start + 1, end)
-    state.level -= 1
+    state.push(f"{kind}_close", "div", -1)
     state.blkIndent = outer
     return True
 

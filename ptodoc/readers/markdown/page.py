@@ -9,13 +9,32 @@ from markdown_it.utils import EnvType
 
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
-from ptodoc.model.page import Block, Fence, Heading, Page, Paragraph, Passage, Span, Table, Verbatim
+from ptodoc.model.page import (
+    Block,
+    Container,
+    ContainerKind,
+    Fence,
+    Heading,
+    Page,
+    Paragraph,
+    Passage,
+    Span,
+    Table,
+    Verbatim,
+)
 from ptodoc.readers.markdown.dialect import MAX_NESTING, parser
 from ptodoc.readers.markdown.inlines import LITERAL, plain_spaces, spans_of
 from ptodoc.readers.markdown.state import LeanState
 
 _CELL_EDGE = re.compile(LITERAL + r"|\|")
 _LANGUAGE = re.compile(r"[\s{.]*([\w+#-]*)")
+
+_CONTAINERS: dict[str, ContainerKind] = {
+    "list_item": "item",
+    "blockquote": "quote",
+    "admonition": "admonition",
+    "tab": "tab",
+}
 
 
 @fact
@@ -45,30 +64,33 @@ class _Reader:
         self.env = env
 
     def blocks(self, tokens: list[Token]) -> Iterator[Block]:
-        depth = 0
+        within: tuple[Container, ...] = ()
         for index, token in enumerate(tokens):
             if token.nesting:
-                if token.tag == "li":
-                    depth += token.nesting
+                if kind := _CONTAINERS.get(token.type.rpartition("_")[0]):
+                    name = token.info if kind == "admonition" else ""
+                    within = (*within, Container(kind, token.map[0] + 1, name)) if token.map else within[:-1]
             elif token.map:
                 opener = tokens[index - 1] if token.type == "inline" else token
                 first, last = opener.map or token.map
                 is_item = index > 1 and tokens[index - 2].type == "list_item_open"
-                if block := self.block(opener, token.content, first + 1, last, depth, is_item):
+                if block := self.block(opener, token.content, first + 1, last, within, is_item):
                     yield block
 
-    def block(self, token: Token, text: str, line: int, end: int, depth: int, is_item: bool) -> Block | None:
+    def block(
+        self, token: Token, text: str, line: int, end: int, within: tuple[Container, ...], is_item: bool
+    ) -> Block | None:
         match token.type:
             case "heading_open":
-                return Heading(line, end, self.prose(text, line), depth, int(token.tag[1]))
+                return Heading(line, end, self.prose(text, line), within, int(token.tag[1]))
             case "paragraph_open":
-                return Paragraph(line, end, self.prose(text, line), depth, "item" if is_item else "prose")
+                return Paragraph(line, end, self.prose(text, line), within, "item" if is_item else "prose")
             case "title":
-                return Paragraph(line, end, self.prose(text, line), depth, "title")
+                return Paragraph(line, end, self.prose(text, line), within, "title")
             case "definition":
                 source = self.lines[line - 1]
                 link = Span("link", 0, len(source), token.meta["url"])
-                return Paragraph(line, end, Passage(source, line, (1,), (link,)), depth, "definition")
+                return Paragraph(line, end, Passage(source, line, (1,), (link,)), within, "definition")
             case "fence":
                 rows = text.count("\n") + (bool(text) and not text.endswith("\n"))
                 language = _LANGUAGE.match(token.info)
@@ -76,16 +98,16 @@ class _Reader:
                 body = self.passage(text.removesuffix("\n"), line + 1)
                 body = Passage(plain_spaces(body.text), body.line, body.columns)
                 return Fence(
-                    line, end, body, depth, name, token.info.strip(), end > line + rows, token.markup
+                    line, end, body, within, name, token.info.strip(), end > line + rows, token.markup
                 )
             case "table":
-                return self.table(text.split("\n"), line, end, depth)
+                return self.table(text.split("\n"), line, end, within)
             case "comment":
-                return Verbatim(line, end, self.prose(text, line), depth, "comment")
+                return Verbatim(line, end, self.prose(text, line), within, "comment")
             case "code_block":
-                return Verbatim(line, end, self.passage(text.removesuffix("\n"), line), depth, "code")
+                return Verbatim(line, end, self.passage(text.removesuffix("\n"), line), within, "code")
             case "front-matter" | "math" | "html" as kind:
-                return Verbatim(line, end, self.passage(text, line), depth, kind)
+                return Verbatim(line, end, self.passage(text, line), within, kind)
         return None
 
     def prose(self, text: str, line: int) -> Passage:
@@ -105,14 +127,14 @@ class _Reader:
         content = row.lstrip()
         return source.rfind(content) + 1 - (len(row) - len(content))
 
-    def table(self, rows: list[str], line: int, end: int, depth: int) -> Table:
+    def table(self, rows: list[str], line: int, end: int, within: tuple[Container, ...]) -> Table:
         header = tuple(self.cells(rows[0], line))
         body = []
         for number, row in enumerate(rows[2:], line + 2):
             cells = tuple(self.cells(row, number))
             absent = Passage("", number, (len(self.lines[number - 1]) + 1,))
             body.append((cells + (absent,) * (len(header) - len(cells)))[: len(header)])
-        return Table(line, end, self.passage(rows[0], line), depth, header, tuple(body))
+        return Table(line, end, self.passage(rows[0], line), within, header, tuple(body))
 
     def cells(self, row: str, line: int) -> Iterator[Passage]:
         origin, row = self.column(row, line), row.rstrip()

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -65,6 +66,13 @@ def kind_of(facts: Facts, path: str) -> PathKind:
             if f"{path}/".startswith(f"{submodule}/") and facts.kind(submodule) == "missing":
                 return "unknown"
     return kind
+
+
+def missing_folder(facts: Facts, path: str) -> str:
+    """For `Finding.cause`: names the outermost folder of a path that is not there. "" if all are."""
+    folders = accumulate(path.rstrip("/").split("/")[:-1], posixpath.join)
+    gone = next((folder for folder in folders if kind_of(facts, folder) == "missing"), "")
+    return gone and f"the folder {gone} does not exist"
 
 
 def in_site(facts: Facts, site: Site, path: str) -> tuple[str, PathKind]:

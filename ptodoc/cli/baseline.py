@@ -32,16 +32,18 @@ def baseline(
     project = open_project(root, sources, not no_cache, jobs or 0)
     with project.facts() as facts:
         report = run.to_record(facts, run.Request(select, ignore, not no_compile))
-        result = update(facts, report, prune)
+        result = update(facts, report, not no_compile, prune)
     changed = result.new != result.old
     if changed and not write(project.root, Change(FILE, result.old, result.new)):
         raise Failure(f"{FILE} changed meanwhile, and was left as it is", "Run again.")
     for line in not_run(report.skipped):
         click.echo(line)
-    holds = f"{FILE} holds {counted(result.entries, 'finding')}"
+    holds = f"{FILE} holds {counted(result.findings, 'finding')}"
     if result.old is None:
         click.echo(f"{holds}. Commit it: `ptodoc check` now reports only new ones.")
         if len(result.new) > _LARGE_FILE:
             click.echo("If a hook refuses so large a file, commit it with SKIP=check-added-large-files.")
     else:
         click.echo(f"{holds}: {result.added} added, {result.removed} dropped.")
+    if result.kept:
+        click.echo(f"Entries kept for rules that did not run whole: {result.kept}.")

@@ -1,6 +1,5 @@
 """`ptodoc check`."""
 
-import importlib
 import os
 import sys
 
@@ -8,14 +7,15 @@ import click
 from msgspec.structs import replace
 
 from ptodoc.cli.options import open_project, project_options, wants_colour
+from ptodoc.cli.paths import locate
 from ptodoc.cli.selection import selection_options
 from ptodoc.lint import run
-from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Report
-from ptodoc.report import json, statistics, text
+from ptodoc.report import concise, grouped, json, statistics, text
 from ptodoc.report.terminal import printable
 
-_FORMATS = ("text", "json", "sarif", "github", "gitlab")
+_FOR_TERMINALS = {"text": grouped.render, "full": text.render, "concise": concise.render}
+_FORMATS = (*_FOR_TERMINALS, "markdown", "json", "sarif", "github", "gitlab")
 
 
 def _named(ctx: click.Context, option: click.Parameter, revision: str | None) -> str:
@@ -37,6 +37,7 @@ def _named(ctx: click.Context, option: click.Parameter, revision: str | None) ->
 @click.option(
     "--since", metavar="REV", callback=_named, help="Only what is new against the merge base with REV."
 )
+@click.option("--staged", is_flag=True, help="Judge what git would commit, not the work tree.")
 @click.option("--no-baseline", is_flag=True, help="Report what the baseline records too.")
 @click.option("--statistics", "count", is_flag=True, help="Count the findings of each rule.")
 def check(
@@ -52,6 +53,7 @@ def check(
     unchecked: bool,
     strict: bool,
     since: str,
+    staged: bool,
     no_baseline: bool,
     count: bool,
     no_compile: bool,
@@ -61,9 +63,10 @@ def check(
     """Check the docs against the source. PATHS limit what is reported, never what is known."""
     if diff and form != "text":
         raise click.UsageError("--diff prints a patch, so it takes no --format.")
-    project = open_project(root, sources, not no_cache, jobs or 0)
-    within = tuple(_in_root(project.root, path) for path in paths)
-    request = run.Request(select, ignore, not no_compile, within, not no_baseline, since)
+    folder, within = locate(paths, root)
+    project = open_project(folder, sources, not no_cache, jobs or 0)
+    push = _push() if staged else None
+    request = run.Request(select, ignore, not no_compile, within, not no_baseline, since, staged, push)
     fixed = 0
     if diff or fix:
         from ptodoc.lint import fix as fixing
@@ -77,6 +80,8 @@ def check(
     report = run.check(project, request)
     if fix:
         report = replace(report, tallies={**report.tallies, "fixed": fixed})
+        if staged and fixed:
+            _warn("the fixes are in the work tree, and this report is about what git holds. Stage them.")
     click.echo(_render(report, form, count, unchecked, project.root), color=True)
     sys.exit(1 if report.fails(strict) else 0)
 
@@ -85,27 +90,31 @@ def _warn(message: str) -> None:
     click.echo(f"warning: {printable(message)}", err=True)
 
 
+def _push() -> run.Push | None:
+    """What pre-commit says at `pre-push`, where the index need not hold what is pushed."""
+    new = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH")
+    return run.Push(new, os.environ.get("PRE_COMMIT_FROM_REF", "")) if new else None
+
+
 def _render(report: Report, form: str, count: bool, unchecked: bool, root: str) -> str:
     if form == "json":
         return json.render(report, count, unchecked)
     listed = text.not_judged(report) if unchecked else []
-    if form == "text" and not count:
-        return "\n".join([*listed, text.render(report, wants_colour())])
+    if form in _FOR_TERMINALS and not count:
+        return "\n".join([*listed, _FOR_TERMINALS[form](report, wants_colour())])
     for_people = "\n".join([*listed, *(statistics.table(report) if count else ()), text.ending(report)])
-    if form == "text":
+    if form in _FOR_TERMINALS:
         return for_people
-    from ptodoc.report.repository import from_top
-
     click.echo(for_people, err=True)  # the job's log says why it failed, wherever the report goes
-    rendered: str = importlib.import_module(f"ptodoc.report.{form}").render(from_top(report, root))
-    return rendered
+    return _for_code_host(report, form, unchecked, root)
 
 
-def _in_root(root: str, path: str) -> str:
-    """A path is taken from the current folder or, failing that, from the root."""
-    for candidate in (os.path.realpath(path), os.path.realpath(os.path.join(root, path))):
-        if os.path.exists(candidate) and os.path.commonpath([root, candidate]) == root:
-            return os.path.relpath(candidate, root).replace(os.sep, "/")
-    raise Failure(
-        f"{path} is not a file or folder of the project at {root}", "Check the path, or pass --root."
-    )
+def _for_code_host(report: Report, form: str, unchecked: bool, root: str) -> str:
+    from ptodoc.report import github, gitlab, markdown, repository, sarif
+
+    report = repository.from_top(report, root)
+    if form == "markdown":
+        return markdown.render(report, repository.Repository(root), unchecked)
+    if form == "sarif":
+        return sarif.render(report, _warn)
+    return github.render(report) if form == "github" else gitlab.render(report)

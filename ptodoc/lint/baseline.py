@@ -1,7 +1,8 @@
 """The baseline: the faults that a project had when it adopted ptodoc.
 
-The file is JSON Lines: a header with the version of the format, then one sorted `Identity` a line. It holds
-no line numbers and no counts, so two branches change different lines of it.
+The file is JSON Lines: a header with the version of the format, then one sorted `Fault` a line. It holds no
+line numbers and no counts, so two branches change different lines of it. A fault that is known by its message
+has no op in its line. In version 1, all were.
 """
 
 import re
@@ -9,25 +10,25 @@ from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 
 import msgspec
-from msgspec.structs import replace
 
 from ptodoc.config.catalogue import read_rules
 from ptodoc.lint.identity import (
-    Identity,
-    cancel,
-    cancel_partly_mended,
+    Fault,
+    Matcher,
+    faults_of,
     identical,
-    identify,
     in_any_file,
-    same_line,
-    same_message,
+    partly_mended,
+    reworded,
+    same_subject,
 )
+from ptodoc.lint.overlap import said_once
 from ptodoc.model.facts import Sources
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Finding, Report
 
 FILE = "ptodoc-baseline.jsonl"
-VERSION = 1
+VERSION = 2
 
 _CONFLICT_MARKER = re.compile(r"([<=>|])\1{6}")
 
@@ -39,19 +40,20 @@ class _Header(msgspec.Struct):
 class Update(msgspec.Struct, frozen=True):
     old: bytes | None
     new: bytes
-    entries: int
-    added: int
-    removed: int
+    findings: int  # as `check` counts them
+    added: int  # findings
+    removed: int  # entries
+    kept: int  # entries of the rules that did not run whole
 
 
 def exists(sources: Sources) -> bool:
     return sources.kind(FILE) == "file"
 
 
-def parse(text: str, merging: bool = False) -> list[Identity]:
+def parse(text: str, merging: bool = False) -> list[Fault]:
     """With `merging`, both sides of a conflict count."""
-    decoder = msgspec.json.Decoder(tuple[str, str, str, int] | _Header)
-    entries: list[Identity] = []
+    decoder = msgspec.json.Decoder(list[str | int] | _Header)
+    entries: list[Fault] = []
     versioned = False
     for number, line in enumerate(text.split("\n"), 1):
         conflict = _CONFLICT_MARKER.match(line)
@@ -63,13 +65,18 @@ def parse(text: str, merging: bool = False) -> list[Identity]:
             item = decoder.decode(line)
         except msgspec.DecodeError as error:
             raise _damaged(number, f"not an entry ({error})") from error
-        if isinstance(item, _Header):
-            _require_known(item.version)
-            versioned = True
-        elif versioned:
-            entries.append(Identity(*item))
-        else:
-            raise _damaged(number, "the line with the version is missing")
+        match item:
+            case _Header(version):
+                _require_known(version)
+                versioned = True
+            case _ if not versioned:
+                raise _damaged(number, "the line with the version is missing")
+            case [str(path), str(rule), str(op), str(subject), int(checksum)]:
+                entries.append(Fault(path, rule, op, subject, checksum))
+            case [str(path), str(rule), str(message), int(checksum)]:
+                entries.append(Fault(path, rule, "", message, checksum, by_message=True))
+            case _:
+                raise _damaged(number, "not an entry")
     return entries
 
 
@@ -84,58 +91,63 @@ def _require_known(version: int) -> None:
         )
 
 
-def render(entries: Iterable[Identity]) -> bytes:
-    """In ASCII, so that a project's own English-only check accepts messages that quote Chinese pages."""
+def render(entries: Iterable[Fault]) -> bytes:
+    """In ASCII, so that a project's own English-only check accepts entries that quote Chinese pages."""
     import json
 
-    lines = [msgspec.to_builtins(item) for item in (_Header(VERSION), *sorted(entries))]
+    rows = (
+        (
+            entry.path,
+            entry.rule,
+            *(() if entry.by_message else (entry.op,)),
+            entry.subject,
+            entry.line_checksum,
+        )
+        for entry in sorted(entries)
+    )
+    lines = [msgspec.to_builtins(_Header(VERSION)), *rows]
     return "".join(f"{json.dumps(line)}\n" for line in lines).encode()
 
 
-def _compare(
-    sources: Sources, findings: Sequence[Finding], entries: Sequence[Identity]
-) -> tuple[list[Finding], list[Identity]]:
-    """The findings without an entry, and the entries without a finding."""
-    new, unused = cancel_partly_mended(*cancel(findings, entries, identical, same_message, same_line))
+def _excuse(sources: Sources, matcher: Matcher, entries: Iterable[Fault]) -> list[Fault]:
+    """Returns the entries that no finding has."""
+    unused = matcher.excuse(entries, identical, same_subject)
+    unused = matcher.excuse_by_wording(matcher.excuse_by_wording(unused, partly_mended), reworded)
     gone = {path for path in sorted({entry.path for entry in unused}) if sources.kind(path) == "missing"}
-    new, not_moved = cancel(new, [entry for entry in unused if entry.path in gone], in_any_file)
-    return new, [*(entry for entry in unused if entry.path not in gone), *not_moved]
+    not_moved = matcher.excuse((entry for entry in unused if entry.path in gone), in_any_file)
+    return [*(entry for entry in unused if entry.path not in gone), *not_moved]
 
 
-def subtract(sources: Sources, report: Report, suspects: Container[Finding] = ()) -> Report:
-    """The report without the recorded faults. Of identical findings, `suspects` are excused last."""
-    ordered = sorted(report.findings, key=suspects.__contains__) if suspects else report.findings
-    new, unused = _compare(sources, ordered, parse(sources.text(FILE)))
-    tallies = {
-        "in_baseline": len(ordered) - len(new),
-        "fixed_since_baseline": _count_fixed(sources, report, unused),
-    }
-    return replace(report, findings=tuple(new), tallies=report.tallies | tallies)
+def subtract(
+    sources: Sources, findings: Sequence[Finding], suspects: Container[Finding] = ()
+) -> tuple[list[Finding], list[Fault]]:
+    """The findings without an entry, and the entries without a finding. `suspects` are excused last."""
+    matcher = Matcher(sorted(findings, key=suspects.__contains__) if suspects else findings)
+    unused = _excuse(sources, matcher, parse(sources.text(FILE)))
+    return matcher.new(), unused
 
 
-def _count_fixed(sources: Sources, report: Report, unused: Iterable[Identity]) -> int:
-    """An entry may be unused only because, in this run, its finding yields to another rule's."""
+def fixed(sources: Sources, report: Report, compiling: bool, unused: Iterable[Fault]) -> list[Fault]:
+    """The unused entries whose rules ran whole. Nothing is known of the others."""
     rules = read_rules(sources)
-    found = {(finding.rule, finding.place.path) for finding in report.findings}
-    return sum(
-        entry.rule in report.rules
-        and all((rule, entry.path) not in found for rule in rules[entry.rule].yields_to)
-        for entry in unused
-    )
+    whole = {name for name in report.rules if compiling or not rules[name].partly_compiles}
+    return [entry for entry in unused if entry.rule in whole]
 
 
-def update(sources: Sources, report: Report, prune: bool) -> Update:
+def update(sources: Sources, report: Report, compiling: bool, prune: bool) -> Update:
     """Record the report or, with `prune`, only its recorded part. Rules that did not run keep theirs."""
     old = sources.read(FILE) if exists(sources) else None
     if prune and old is None:
         raise Failure(f"there is no {FILE} to prune", "`ptodoc baseline` writes one.")
-    before = parse(sources.text(FILE), merging=True) if old else []
-    new, unused = _compare(sources, report.findings, before)
-    entries = Counter(map(identify, report.findings))
-    entries.subtract(map(identify, new if prune else ()))
-    kept = [entry for entry in unused if entry.rule not in report.rules]
-    entries.update(kept)
+    matcher = Matcher(report.findings)
+    unused = _excuse(sources, matcher, parse(sources.text(FILE), merging=True) if old else [])
+    removed = fixed(sources, report, compiling, unused)
+    kept = Counter(unused) - Counter(removed)
+    entries = kept + Counter(fault for finding in report.findings for fault in faults_of(finding))
+    entries.subtract(matcher.new_faults() if prune else ())
     data = render(entries.elements())
     if old and b"\r\n" in old:
         data = data.replace(b"\n", b"\r\n")
-    return Update(old, data, entries.total(), 0 if prune else len(new), len(unused) - len(kept))
+    total, new = (len(said_once(some, read_rules(sources))) for some in (report.findings, matcher.new()))
+    recorded, added = (total - new, 0) if prune else (total, new)
+    return Update(old, data, recorded, added, len(removed), kept.total())

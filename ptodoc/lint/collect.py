@@ -1,30 +1,62 @@
 """Makes a report of what the selected checks found."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ptodoc.config.catalogue import read_rules, severities
 from ptodoc.lint.checks import illustrate, outcomes_of
-from ptodoc.lint.overlap import said_once
+from ptodoc.lint.overlap import not_yielding, uncovered
 from ptodoc.lint.suppressions import UNUSED, Suppression, Suppressions
 from ptodoc.model.facts import fact
-from ptodoc.model.finding import Finding, Report, Skipped, Tally, Unchecked
+from ptodoc.model.finding import Finding, Outcome, Report, Skipped, Tally, Unchecked
 from ptodoc.store.store import Store
 
 
+class Scope(Struct, frozen=True):
+    """Which checks run, and on which files. None stands for all files."""
+
+    rules: tuple[str, ...]
+    compiling: bool  # rules that partly compile run whole
+    files: tuple[str, ...] | None = None
+    compiled: tuple[str, ...] | None = None  # those of the files for which anything is compiled
+
+
 @fact
-def collect(sources: Store, selected: tuple[str, ...], compiling: bool) -> Report:
-    """The report of the rules. With `compiling`, those that partly compile run whole."""
-    settings, rules = sources.settings, read_rules(sources)
-    tallies = Counter({"pages": len(sources.files(settings.pages)), "ops": 0})
-    outcomes = outcomes_of(sources, selected, compiling)
-    if any("api.headers" in rules[name].needs for name in selected):
+def collect(sources: Store, scope: Scope) -> Report:
+    """The report of the rules. It still has the findings that yield to others, which may be excused."""
+    pages = set(sources.files(sources.settings.pages))
+    tallies = {"pages": len(pages if scope.files is None else pages.intersection(scope.files)), "ops": 0}
+    report = report_of(sources, scope, _outcomes(sources, scope) if scope.rules else ())
+    if any("api.headers" in read_rules(sources)[name].needs for name in scope.rules):
         from ptodoc.readers.cpp.header import op_count
 
         tallies["ops"] = op_count(sources)
+    return replace(report, tallies=tallies | report.tallies)
 
+
+def _outcomes(sources: Store, scope: Scope) -> Iterator[Outcome | Suppression]:
+    if scope.compiled is None or not scope.compiling:
+        yield from outcomes_of(sources, scope.rules, scope.compiling, scope.files)
+        return
+    rules, compiled = read_rules(sources), set(scope.compiled)
+    light = tuple(name for name in scope.rules if not rules[name].compiles)
+    heavy = tuple(name for name in scope.rules if rules[name].compiles or rules[name].partly_compiles)
+    for outcome in outcomes_of(sources, light, False, scope.files):
+        of_heavy_rule = isinstance(outcome, Finding | Unchecked) and outcome.rule in heavy
+        if not of_heavy_rule or (isinstance(outcome, Finding) and outcome.place.path not in compiled):
+            yield outcome
+    for outcome in outcomes_of(sources, heavy, True, scope.compiled) if compiled else ():
+        if isinstance(outcome, Skipped | Tally) or outcome.place.path in compiled:
+            yield outcome
+
+
+def report_of(sources: Store, scope: Scope, outcomes: Iterable[Outcome | Suppression]) -> Report:
+    """Sort the outcomes out, apply the suppressions among them, and give each finding its severity."""
+    rules = read_rules(sources)
+    tallies: Counter[str] = Counter()
     found: dict[Finding, None] = {}
     skipped = set()
     unchecked = set()
@@ -34,25 +66,38 @@ def collect(sources: Store, selected: tuple[str, ...], compiling: bool) -> Repor
             tallies[outcome.name] += outcome.count
         elif isinstance(outcome, Suppression):
             comments[outcome] = None
-        elif outcome.rule in selected and isinstance(outcome, Skipped):
+        elif outcome.rule not in scope.rules:
+            continue  # rules may share a check
+        elif isinstance(outcome, Skipped):
             skipped.add(outcome)
-        elif outcome.rule in selected and isinstance(outcome, Unchecked):
+        elif isinstance(outcome, Unchecked):
             unchecked.add(outcome)
-        elif outcome.rule in selected and isinstance(outcome, Finding):
+        else:
             found[outcome] = None
-    ran = tuple(name for name in selected if all(skip.rule != name for skip in skipped))
+    ran = tuple(name for name in scope.rules if all(skip.rule != name for skip in skipped))
 
     suppressions = Suppressions(sources, comments)
-    # Before findings yield to each other: a suppression is in use even if its finding would yield.
     hidden = set(filter(suppressions.hide, found))
-    findings = [finding for finding in said_once(list(found), rules) if not (hidden and finding in hidden)]
-    if UNUSED in selected:
-        ran_whole = [name for name in ran if compiling or not rules[name].partly_compiles]
-        idle = illustrate(sources, suppressions.faults(sources, ran_whole))
-        findings += [f for f in idle if isinstance(f, Finding) and not suppressions.hide(f)]
-    levels = severities(rules, settings)
+    findings = not_yielding([f for f in uncovered(list(found), rules) if f not in hidden], hidden, rules)
+    # A claim that is suppressed needs no verdict, and its suppression may well be in use.
+    undecided = [item for item in unchecked if not suppressions.hide(Finding(item.rule, item.place, ""))]
+    if UNUSED in scope.rules:
+        findings += _idle(sources, scope, suppressions, ran)
+    levels = severities(rules, sources.settings)
     graded = (replace(finding, severity=levels[finding.rule]) for finding in findings)
-    return Report(in_order(graded), tuple(sorted(skipped)), dict(tallies), ran, tuple(sorted(unchecked)))
+    return Report(in_order(graded), tuple(sorted(skipped)), dict(tallies), ran, tuple(sorted(undecided)))
+
+
+def _idle(sources: Store, scope: Scope, suppressions: Suppressions, ran: Sequence[str]) -> list[Finding]:
+    """The suppressions that hid nothing, although their rules ran whole where they apply."""
+    rules = read_rules(sources)
+    light = [name for name in ran if not rules[name].compiles and not rules[name].partly_compiles]
+    idle = list(suppressions.faults(sources, light))
+    if scope.compiling:
+        whole = suppressions.faults(sources, ran)
+        idle += (f for f in whole if scope.compiled is None or f.place.path in scope.compiled)
+    wanted = (f for f in dict.fromkeys(idle) if scope.files is None or f.place.path in scope.files)
+    return [f for f in illustrate(sources, wanted) if isinstance(f, Finding) and not suppressions.hide(f)]
 
 
 def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:

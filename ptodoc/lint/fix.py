@@ -1,14 +1,16 @@
 """`check --fix` and `check --diff`. Fixes are worked out in memory, pass by pass, before any is written."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+
+from msgspec.structs import replace
 
 from ptodoc.lint.run import Request, check_facts
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Edit, Finding
 from ptodoc.model.wording import counted
 from ptodoc.store.project import Project, WorkTree
-from ptodoc.workspace.edits import Editor
+from ptodoc.workspace.edits import Editor, by_file
 from ptodoc.workspace.tree import file_digest
 from ptodoc.workspace.write import Change, write
 
@@ -34,24 +36,24 @@ def plan(project: Project, request: Request, unsafe: bool, tell: Tell) -> list[C
     return draft.changes(draft.texts)
 
 
-def by_file(edits: Iterable[Edit]) -> dict[str, list[Edit]]:
-    files = defaultdict(list)
-    for edit in edits:
-        files[edit.place.path].append(edit)
-    return files
-
-
 def _draft(project: Project, request: Request, unsafe: bool, tell: Tell) -> "_Draft":
     draft = _Draft(tell)
-    for _ in range(_MAX_PASSES):
-        with project.facts(draft.texts) as store:
-            findings = check_facts(store, request).findings
-            edited = draft.apply(store, [f for f in findings if f.edits and (unsafe or not f.unsafe)])
-        if not edited:
-            break
-    else:
+    with project.facts() as store:
+        staged_files = None
+        if request.staged:  # fixes go to the work tree, in the files that are at fault in the index
+            staged_files = {e.place.path for f in check_facts(store, request).findings for e in f.edits}
+            request = replace(request, staged=False, push=None)
+        for _ in range(_MAX_PASSES):
+            fixable = [
+                finding
+                for finding in check_facts(store, request).findings
+                if finding.edits and (staged_files is None or by_file(finding.edits).keys() <= staged_files)
+            ]
+            draft.held_back = 0 if unsafe else sum(finding.unsafe for finding in fixable)
+            if not (edited := draft.apply(store, [f for f in fixable if unsafe or not f.unsafe])):
+                return draft
+            store.refresh(dict(draft.texts))
         draft.give_up(edited)
-    draft.held_back = 0 if unsafe else sum(finding.fix == "unsafe" for finding in findings)
     return draft
 
 

@@ -1,6 +1,5 @@
 """What makes two findings the same fault, when lines have moved and files have been edited."""
 
-import hashlib
 import re
 import zlib
 from collections import Counter, defaultdict, deque
@@ -8,104 +7,132 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import islice
 
 from msgspec import Struct
-from msgspec.structs import astuple
 
 from ptodoc.model.finding import Finding
 
 _SEPARATOR = re.compile(r"[,;] (?![^()<>]*[)>])")  # between the items of a list, and not between operands
+_WORD = re.compile(r"[\w./+-]+")
+_TOKEN = re.compile(r"`[^`]*`|\w+(?:[./]\w+)*")
 _MOST_COMPARED = 100  # or a long table that was rewritten would take quadratic time
 
 
-class Identity(Struct, frozen=True, order=True, array_like=True, gc=False):
-    """A finding without its position. Baselines store these: the fields and the checksum are fixed."""
+class Fault(Struct, frozen=True, order=True, gc=False):
+    """One subject of a finding, without its position. Baselines store these."""
 
     path: str
     rule: str
-    message: str
-    line_checksum: int  # in decimal, because spell checkers "correct" hexadecimal
+    op: str
+    subject: str
+    line_checksum: int  # tells like faults apart; in decimal, because spell checkers "correct" hexadecimal
+    by_message: bool = False  # `subject` is the message of a whole finding, which had no subjects
 
 
-# What two identities must share to be one fault.
-Likeness = Callable[[Identity], Hashable]
+# What two faults must share to be one.
+Likeness = Callable[[Fault], Hashable]
 
 
-def identify(finding: Finding) -> Identity:
+def faults_of(finding: Finding) -> list[Fault]:
+    whole = as_worded(finding)
+    subjects = (Fault(whole.path, whole.rule, finding.op, s, whole.line_checksum) for s in finding.subjects)
+    return list(subjects) or [whole]
+
+
+def as_worded(finding: Finding) -> Fault:
     line = "".join(finding.excerpt.split())  # a table that is aligned anew still holds the same rows
-    return Identity(finding.place.path, finding.rule, finding.message, zlib.crc32(line.encode()))
+    return Fault(finding.place.path, finding.rule, "", finding.message, zlib.crc32(line.encode()), True)
 
 
-def identical(identity: Identity) -> Hashable:
-    return identity
+def identical(fault: Fault) -> Hashable:
+    return fault
 
 
-def same_message(identity: Identity) -> Hashable:
+def same_subject(fault: Fault) -> Hashable:
     """The faulty line was edited, and not mended."""
-    return identity.path, identity.rule, identity.message
+    return fault.path, fault.rule, fault.op, fault.subject
 
 
-def same_line(identity: Identity) -> Hashable:
-    """The line is as it was, and what is said about it changed."""
-    return identity.path, identity.rule, identity.line_checksum
+def in_any_file(fault: Fault) -> Hashable:
+    """The line is as it was, and files have moved. That changes the paths in a subject, and a page's op."""
+    subject = _WORD.sub(lambda word: "" if re.search(r"/|\.\w", word[0]) else word[0], fault.subject)
+    return fault.rule, subject, fault.line_checksum
 
 
-def in_any_file(identity: Identity) -> Hashable:
-    return identity.rule, identity.message, identity.line_checksum
+class Matcher:
+    """Tells which findings are new. A known fault excuses at most one, the earliest first.
+
+    A finding is old once each of its subjects is excused. So mending some of them is nothing new.
+    """
+
+    def __init__(self, findings: Sequence[Finding]) -> None:
+        self._findings = findings
+        self._open = {index: faults_of(finding) for index, finding in enumerate(findings)}
+
+    def new(self) -> list[Finding]:
+        return [self._findings[index] for index in self._open]
+
+    def new_faults(self) -> list[Fault]:
+        return [fault for faults in self._open.values() for fault in faults]
+
+    def excuse(self, known: Iterable[Fault], *likenesses: Likeness) -> list[Fault]:
+        """Try one likeness after another. Returns the known faults that excused nothing."""
+        for likeness in likenesses:
+            spare: dict[Hashable, deque[Fault]] = defaultdict(deque)
+            for fault in known:
+                spare[fault.by_message, likeness(fault)].append(fault)
+            for index, faults in list(self._open.items()) if spare else ():
+                left = [fault for fault in faults if not _take(spare, fault, likeness)]
+                if left and not _take(spare, as_worded(self._findings[index]), likeness):
+                    self._open[index] = left
+                else:
+                    del self._open[index]
+            known = [fault for alike in spare.values() for fault in alike]
+        return list(known)
+
+    def excuse_by_wording(self, known: Iterable[Fault], same: Callable[[Fault, Fault], bool]) -> list[Fault]:
+        """As `excuse`, for faults that are known by a message for which `same(new, old)` holds."""
+        spare: dict[tuple[str, str, bool], list[Fault]] = defaultdict(list)
+        for fault in known:
+            spare[fault.path, fault.rule, fault.by_message].append(fault)
+        for index in list(self._open):
+            new = as_worded(self._findings[index])
+            alike = spare.get((new.path, new.rule, True), [])
+            if old := next((old for old in islice(alike, _MOST_COMPARED) if same(new, old)), None):
+                alike.remove(old)
+                del self._open[index]
+        return [fault for alike in spare.values() for fault in alike]
 
 
-def cancel(
-    findings: Sequence[Finding], known: Sequence[Identity], *likenesses: Likeness
-) -> tuple[list[Finding], list[Identity]]:
-    """What is left of both sides once each known fault has excused at most one finding, earliest first."""
-    new = [(identify(finding), finding) for finding in findings] if known else []
-    if not new:
-        return list(findings), list(known)
-    for likeness in likenesses:
-        spare: dict[Hashable, deque[Identity]] = defaultdict(deque)
-        for identity in known:
-            spare[likeness(identity)].append(identity)
-        unmatched = []
-        for pair in new:
-            if alike := spare.get(likeness(pair[0])):
-                alike.popleft()
-            else:
-                unmatched.append(pair)
-        new, known = unmatched, [identity for alike in spare.values() for identity in alike]
-    return [finding for _, finding in new], list(known)
+def _take(spare: dict[Hashable, deque[Fault]], fault: Fault, likeness: Likeness) -> bool:
+    alike = spare.get((fault.by_message, likeness(fault)))
+    return bool(alike and alike.popleft())
 
 
-def cancel_partly_mended(
-    findings: Sequence[Finding], known: Sequence[Identity]
-) -> tuple[list[Finding], list[Identity]]:
-    """As `cancel`, for messages that list fewer things than before: mending some of them is no new fault."""
-    spare: dict[tuple[str, str], list[Identity]] = defaultdict(list)
-    for identity in known:
-        spare[identity.path, identity.rule].append(identity)
-    new = []
-    for finding in findings:
-        alike = spare.get((finding.place.path, finding.rule), [])
-        near = islice(alike, _MOST_COMPARED)
-        if longer := next((old for old in near if _lists_fewer(finding.message, old.message)), None):
-            alike.remove(longer)
-        else:
-            new.append(finding)
-    return new, [identity for alike in spare.values() for identity in alike]
-
-
-def _lists_fewer(message: str, earlier: str) -> bool:
-    (first, *rest), (old_first, *old_rest) = _SEPARATOR.split(message), _SEPARATOR.split(earlier)
+def partly_mended(new: Fault, old: Fault) -> bool:
+    """Whether the message lists fewer of the same things."""
+    (first, *rest), (old_first, *old_rest) = _SEPARATOR.split(new.subject), _SEPARATOR.split(old.subject)
     # The first item carries the words that open the message.
     leads = (first.removesuffix(item) for item in old_rest if first.endswith(f" {item}"))
     opens_alike = first == old_first or any(map(old_first.startswith, leads))
     return opens_alike and len(rest) < len(old_rest) and set(rest) <= set(old_rest)
 
 
-def fingerprints(findings: Iterable[Finding]) -> list[str]:
-    """One for each finding, all different, and the same for as long as the faulty line is."""
-    seen: Counter[Identity] = Counter()
-    prints = []
-    for identity in map(identify, findings):
-        seen[identity] += 1
-        parts = (*astuple(identity), seen[identity])
-        data = "\0".join(map(str, parts)).encode(errors="replace")
-        prints.append(hashlib.blake2b(data, digest_size=12).hexdigest())  # fixed: CI services store them
-    return prints
+def reworded(new: Fault, old: Fault) -> bool:
+    """Whether, of the same line, the message names nothing new and keeps most of its words."""
+    if new.line_checksum != old.line_checksum:
+        return False
+    (names, words), (old_names, old_words) = _split(new.subject), _split(old.subject)
+    if not names and not old_names:
+        return True
+    return names <= old_names and 2 * len(words & old_words) > len(words)
+
+
+def _split(message: str) -> tuple[Counter[str], set[str]]:
+    """What a message names (code, numbers, ops, targets and paths), and its ordinary words."""
+    tokens = _TOKEN.findall(message)
+    words = {token for token in tokens if token.isalpha() and token.islower()}
+    return Counter(token.strip("`") for token in tokens if token not in words), words
+
+
+def after_moves(text: str, moved: dict[str, str]) -> str:
+    """The text, with each moved file under its new path."""
+    return _WORD.sub(lambda word: moved.get(word[0], word[0]), text) if moved else text

@@ -1,37 +1,66 @@
 """One cause gives one finding, even where two rules see it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from ptodoc.model.finding import Finding
+from ptodoc.model.finding import Finding, Place
 from ptodoc.model.rule import Rule
 
 _ENCODING = "text/encoding"
 
 
-def said_once(findings: Sequence[Finding], rules: Mapping[str, Rule]) -> Iterator[Finding]:
-    taken = {(finding.rule, finding.place.path, finding.place.line) for finding in findings}
+def uncovered(findings: Sequence[Finding], rules: Mapping[str, Rule]) -> Iterator[Finding]:
+    """Without the findings in text that another's fix rewrites, or that could not be decoded."""
     rewritten = {
         (finding.place.path, line)
         for finding in findings
         if finding.edits and rules[finding.rule].covers
-        for line in _lines(finding)
+        for line in _lines(finding.place)
     }
     # Every other byte of UTF-16 reads as NUL, so nothing else that is said about such a page holds.
     garbled = {f.place.path for f in findings if f.rule == _ENCODING and f.excerpt.count("\0") > 1}
     for finding in findings:
-        rule, path = rules[finding.rule], finding.place.path
+        at = finding.place
         if (
             garbled
             and finding.rule != _ENCODING
-            and garbled & {path, *(note.place.path for note in finding.related)}
+            and garbled & {at.path, *(note.place.path for note in finding.related)}
         ):
             continue
-        yields = rule.yields_to and any(
-            (other, path, line) in taken for other in rule.yields_to for line in _lines(finding)
-        )
-        if not yields and (rule.covers or (path, finding.place.line) not in rewritten):
+        if rules[finding.rule].covers or (at.path, at.line) not in rewritten:
             yield finding
 
 
-def _lines(finding: Finding) -> range:
-    return range(finding.place.line, finding.place.last_line + 1)
+def said_once(findings: Sequence[Finding], rules: Mapping[str, Rule]) -> list[Finding]:
+    return not_yielding(findings, findings, rules)
+
+
+def not_yielding(
+    findings: Sequence[Finding], others: Iterable[Finding], rules: Mapping[str, Rule]
+) -> list[Finding]:
+    """Without the findings whose rule yields to that of one of `others` in the same place."""
+    taken: dict[tuple[str, str, int], list[Place]] = defaultdict(list)
+    for other in others:
+        taken[other.rule, other.place.path, other.place.line].append(other.place)
+
+    def yields(finding: Finding) -> bool:
+        at, rule = finding.place, rules[finding.rule]
+        # A compiler points at any word of a statement that it rejects.
+        return any(
+            rules[name].compiles or not _apart(at, place)
+            for name in rule.yields_to
+            for line in _lines(at)
+            for place in taken.get((name, at.path, line), ())
+        )
+
+    return [finding for finding in findings if not yields(finding)]
+
+
+def _apart(one: Place, other: Place) -> bool:
+    """Whether the two are separate spans of one line."""
+    are_spans = one.line == one.end_line == other.line == other.end_line
+    return are_spans and (one.end_column <= other.column or other.end_column <= one.column)
+
+
+def _lines(place: Place) -> range:
+    return range(place.line, place.last_line + 1)

@@ -1,20 +1,33 @@
 """One check of a project, as the command line, the hook and the MkDocs plugin all run it."""
 
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ptodoc.config.catalogue import expand, read_rules, severities
+from ptodoc.config.catalogue import read_rules
 from ptodoc.lint import baseline
-from ptodoc.lint.collect import collect
-from ptodoc.model.facts import Facts, Sources, fact
+from ptodoc.lint.collect import Scope, collect, in_order
+from ptodoc.lint.overlap import said_once
+from ptodoc.lint.paths import files_to_check, narrowed
+from ptodoc.lint.selection import Selection, select
+from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
-from ptodoc.model.finding import Report, Skipped
+from ptodoc.model.finding import Finding, Report, Skipped
 from ptodoc.model.settings import Settings
 from ptodoc.store.project import Project, WorkTree
+from ptodoc.store.store import Store
 
-STALE = "parity/stale"  # the one rule that compares two revisions
+T = TypeVar("T")
+
+
+class Push(Struct, frozen=True):
+    """Commits that are about to leave this repository."""
+
+    new: str
+    old: str  # what the remote has; empty if it has none of this history
 
 
 class Request(Struct, frozen=True):
@@ -24,6 +37,8 @@ class Request(Struct, frozen=True):
     paths: tuple[str, ...] = ()  # relative to the root; they limit what is reported
     baseline: bool = True  # leave out what the baseline records
     since: str = ""  # a revision: leave out what the merge base with it had
+    staged: bool = False  # judge git's index in place of the work tree
+    push: Push | None = None  # judge this in place of either
 
 
 def check(project: Project, request: Request) -> Report:
@@ -31,73 +46,151 @@ def check(project: Project, request: Request) -> Report:
         return check_facts(facts, request)
 
 
-def check_facts(facts: WorkTree, request: Request) -> Report:
-    runnable, skipped = _select(facts, request)
-    if facts.settings.pages != Settings().pages and not facts.files(facts.settings.pages):
-        raise Failure(f"`pages` matches no file in {facts.root}", "Check --root, `pages` and `exclude`.")
-    selection = tuple(name for name in runnable if name != STALE)
-    recorded = request.baseline and baseline.exists(facts)
-    if request.since:
-        from ptodoc.lint.since import new_since
-
-        report = new_since(
-            facts, request.since, partial(_report, selection, request.compile), STALE in runnable, recorded
-        )
-    else:
-        report = (
-            unrecorded(facts, selection, request.compile)
-            if recorded and selection
-            else _report(selection, request.compile, facts)
-        )
-    folders = tuple(f"{path}/" for path in request.paths)
-    findings = report.findings
-    if folders and "./" not in folders:
-        findings = tuple(finding for finding in findings if f"{finding.place.path}/".startswith(folders))
-    return replace(report, findings=findings, skipped=tuple(sorted((*report.skipped, *skipped))))
+def check_facts(work: WorkTree, request: Request) -> Report:
+    with _judged(work, request) as now:
+        selection, scope = _plan(now, request)
+        paths = () if "." in request.paths else request.paths
+        scope = replace(scope, files=files_to_check(now, paths)) if paths else scope
+        recorded = request.baseline and baseline.exists(now)
+        base = _base(work.project.root, request)
+        if base and request.since:
+            report = _since(now, base, selection, scope, paths, recorded)
+        else:
+            report = reported(now, scope, paths, recorded)
+            if base and selection.comparing:
+                report = _with_comparison(now, base, selection.comparing, paths, report)
+    skipped = tuple(sorted((*report.skipped, *selection.skipped)))
+    left_out = {"rules_left_out": selection.not_compiled} if selection.not_compiled else {}
+    return replace(report, skipped=skipped, tallies=report.tallies | left_out)
 
 
 def to_record(facts: WorkTree, request: Request) -> Report:
     """For a baseline: also the findings that yield to another rule's, and so appear in a run without it."""
-    report = check_facts(facts, replace(request, baseline=False))
-    rules = read_rules(facts)
-    findings = dict.fromkeys(report.findings)
-    for name in report.rules:
-        if any(finding.rule in rules[name].yields_to for finding in report.findings):
-            findings |= dict.fromkeys(_report((name,), request.compile, facts).findings)
-    return replace(report, findings=tuple(findings))
+    selection, scope = _plan(facts, request)
+    report = collect(facts, scope)
+    return replace(report, skipped=tuple(sorted((*report.skipped, *selection.skipped))))
 
 
-def _report(selection: tuple[str, ...], compiling: bool, facts: Facts) -> Report:
-    if selection:
-        return collect(facts, selection, compiling)
-    return Report((), (), {"pages": len(facts.files(facts.settings.pages)), "ops": 0}, ())
+@contextmanager
+def _judged(work: WorkTree, request: Request) -> Iterator[WorkTree]:
+    if request.push:
+        from ptodoc.workspace import git
+
+        commit = git.commit(work.project.root, request.push.new)
+        with work.at(commit, read_rules, own_settings=True) as pushed:
+            yield pushed
+    elif request.staged:
+        with work.staged() as index:
+            yield index
+    else:
+        yield work
+
+
+def _plan(now: WorkTree, request: Request) -> tuple[Selection, Scope]:
+    has_base = bool(request.since or request.staged)
+    selection = select(now, request.select, request.ignore, request.compile, has_base)
+    if now.settings.pages != Settings().pages and not now.files(now.settings.pages):
+        raise Failure(
+            f"`pages` matches no file in {now.project.root}", "Check --root, `pages` and `exclude`."
+        )
+    return selection, Scope(selection.rules, request.compile)
+
+
+def _base(root: str, request: Request) -> str:
+    """The commit to compare with, or "" if there is none."""
+    if not (request.since or request.staged):
+        return ""
+    from ptodoc.workspace import git
+
+    if request.push:
+        # For a commit, HEAD is what came before it. For a push, that is what the remote has.
+        old = request.push.old if request.since in ("", "HEAD") else request.since
+        return old and git.run(root, "merge-base", git.commit(root, old), git.commit(root, request.push.new))
+    return git.merge_base(root, request.since) if request.since else git.find_commit(root, "HEAD")
 
 
 @fact
-def unrecorded(sources: Sources, selection: tuple[str, ...], compiling: bool) -> Report:
+def reported(sources: Store, scope: Scope, paths: tuple[str, ...], recorded: bool) -> Report:
     """A fact, so that a warm run reads neither the baseline nor the findings that it hides."""
-    return baseline.subtract(sources, collect(sources, selection, compiling))
+    report = narrowed(sources, collect(sources, scope), paths)
+    if not recorded:
+        return _keeping(sources, report, report.findings)
+    new, unused = baseline.subtract(sources, report.findings)
+    # The entries of other paths are unused too, and are not fixed.
+    fixed = (
+        {}
+        if paths
+        else {"fixed_since_baseline": len(baseline.fixed(sources, report, scope.compiling, unused))}
+    )
+    excused = _count(sources, report.findings) - _count(sources, new)
+    return _keeping(sources, report, new, in_baseline=excused, **fixed)
 
 
-def _select(facts: Facts, request: Request) -> tuple[list[str], list[Skipped]]:
-    rules = read_rules(facts)
-    wanted = expand(request.select, rules, "--select") if request.select else set(rules)
-    wanted -= expand(request.ignore, rules, "--ignore")
-    runnable, skipped = [], []
-    for name in severities(rules, facts.settings):
-        if name not in wanted or (rules[name].compiles and not request.compile):
-            continue
-        if name == STALE and not request.since:
-            if name in request.select:
-                skipped.append(Skipped(name, "it compares two revisions: pass --since REV"))
-        elif absent := [source for source in rules[name].sources if source not in facts.settings.sources]:
-            options = " ".join(f"--source {source}=DIR" for source in absent)
-            skipped.append(Skipped(name, f"it needs a checkout of {' and '.join(absent)}: pass {options}"))
-        else:
-            runnable.append(name)
-    if not runnable and not skipped:
-        raise Failure(
-            "none of the selected rules applies to this project",
-            "`ptodoc explain RULE` names the settings that a rule needs.",
-        )
-    return runnable, skipped
+def _since(
+    now: WorkTree,
+    commit: str,
+    selection: Selection,
+    scope: Scope,
+    paths: Sequence[str],
+    recorded: bool,
+) -> Report:
+    from ptodoc.lint import since
+    from ptodoc.lint.changes import FileChanges, compare
+
+    scope = since.needed_today(now, commit, scope)
+    report = narrowed(now, collect(now, scope), paths)
+    unrecorded = baseline.subtract(now, report.findings)[0] if recorded else report.findings
+    doubtful = {finding.place.path for finding in unrecorded}
+    candidates = [finding for finding in report.findings if finding.place.path in doubtful]
+
+    def judge(base: Store) -> tuple[list[Finding], list[Skipped], Report]:
+        changes = FileChanges(base, now)
+        skipped = since.mark_stopped(changes, scope, report.skipped)
+        skipped += since.lost_settings(base, now, selection.wanted)
+        return since.new_findings(changes, scope, candidates), skipped, compare(changes, selection.comparing)
+
+    new, skipped, compared = _at(now, commit, judge)
+    tallies = {"older_findings": _count(now, candidates) - _count(now, new)}
+    if recorded:
+        new = list(set(new).intersection(baseline.subtract(now, report.findings, set(new))[0]))
+        tallies["in_baseline"] = _count(now, report.findings) - tallies["older_findings"] - _count(now, new)
+    report = replace(report, findings=tuple(new), skipped=tuple(skipped), tallies=report.tallies | tallies)
+    return _joined(now, report, narrowed(now, compared, paths))
+
+
+def _with_comparison(
+    now: WorkTree, commit: str, rules: tuple[str, ...], paths: Sequence[str], report: Report
+) -> Report:
+    from ptodoc.lint.changes import FileChanges, compare
+
+    try:
+        compared = _at(now, commit, lambda base: compare(FileChanges(base, now), rules))
+    except Failure as failure:  # this may be the commit that mends it
+        compared = Report((), tuple(Skipped(name, failure.problem) for name in rules), {}, ())
+    return _joined(now, report, narrowed(now, compared, paths))
+
+
+def _at(now: WorkTree, commit: str, job: Callable[[Store], T]) -> T:
+    results: list[T] = []
+    with now.at(commit, lambda base: results.append(job(base)), own_settings=True):
+        return results[-1]
+
+
+def _joined(sources: Sources, report: Report, other: Report) -> Report:
+    both = replace(
+        report,
+        skipped=report.skipped + other.skipped,
+        rules=report.rules + other.rules,
+        unchecked=tuple(sorted(report.unchecked + other.unchecked)),
+    )
+    return _keeping(sources, both, report.findings + other.findings, **other.tallies)
+
+
+def _keeping(sources: Sources, report: Report, findings: Sequence[Finding], **tallies: int) -> Report:
+    """Findings yield to each other last of all, so that an old fault hides no new one."""
+    kept = in_order(said_once(findings, read_rules(sources)))
+    return replace(report, findings=kept, tallies=report.tallies | tallies)
+
+
+def _count(sources: Sources, findings: Sequence[Finding]) -> int:
+    return len(said_once(findings, read_rules(sources)))

@@ -1,97 +1,138 @@
-"""`check --since`: both revisions are checked whole, because an edit breaks pages that it does not touch."""
+"""`check --since`: which of today's findings the base had too, and which of its rules no longer run."""
 
-import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cache
 
 from msgspec.structs import replace
 
-from ptodoc.checks.parity.stale import left_behind
-from ptodoc.config.catalogue import read_rules, severities
-from ptodoc.lint import baseline
-from ptodoc.lint.checks import illustrate
-from ptodoc.lint.collect import in_order
+from ptodoc.config.catalogue import read_rules, setting, severities
+from ptodoc.lint.changes import FileChanges, changed_documents
+from ptodoc.lint.collect import Scope, collect
 from ptodoc.lint.identity import (
-    Identity,
-    cancel,
-    cancel_partly_mended,
+    Fault,
+    Matcher,
+    after_moves,
+    faults_of,
     identical,
-    identify,
-    same_line,
-    same_message,
+    in_any_file,
+    partly_mended,
+    same_subject,
 )
-from ptodoc.lint.suppressions import unsuppressed
+from ptodoc.lint.paths import with_twins
 from ptodoc.model.facts import Facts
-from ptodoc.model.finding import Finding, Report
+from ptodoc.model.finding import Finding, Skipped
 from ptodoc.store.project import WorkTree
-from ptodoc.store.store import Store
-from ptodoc.workspace import git
 from ptodoc.workspace.lines import LineMatcher
-from ptodoc.workspace.renames import renames
 
 
-def new_since(
-    now: WorkTree, revision: str, check: Callable[[Facts], Report], stale: bool, recorded: bool
-) -> Report:
-    """With `stale`, twins that were left behind are added. With `recorded`, the baseline applies as well."""
-    commit = git.merge_base(now.root, revision)
-    report = check(now)
-    with now.at(commit, check) as base:
-        moved = renames(base, now)
-        new = set(_unknown_to(base, now, moved, check(base).findings, report.findings))
-        behind = _stale(base, now, moved) if stale else []
-    tallies = {"older_findings": len(report.findings) - len(new)}
-    if recorded:
-        excused = new - set(baseline.subtract(now, report, new).findings)
-        new, tallies = new - excused, tallies | {"in_baseline": len(excused)}
-    return replace(report, findings=in_order([*new, *behind]), tallies=report.tallies | tallies)
+def needed_today(now: WorkTree, commit: str, scope: Scope) -> Scope:
+    """While the source is as it was, compiling says nothing new of the pages that did not change."""
+    rules = read_rules(now)
+    compiles = scope.compiling and any(
+        rules[name].compiles or rules[name].partly_compiles for name in scope.rules
+    )
+    documents = changed_documents(now, commit) if compiles else None
+    if documents is None:
+        return scope
+    touched = with_twins(now, set(documents).intersection(now.files(now.settings.pages)))
+    return replace(
+        scope, compiled=tuple(path for path in touched if scope.files is None or path in scope.files)
+    )
 
 
-def _unknown_to(
-    base: Store, now: Store, moved: Mapping[str, str], old: Sequence[Finding], findings: Sequence[Finding]
-) -> list[Finding]:
-    known = [_after_moves(identify(finding), moved) for finding in old]
-    new, spare = cancel(_old_lines_first(base, now, moved, known, findings), known, identical, same_message)
-    new, spare = cancel_partly_mended(new, spare)
-    # A message may name a moved file by a relative path, or by its name alone.
-    targets = set(moved.values())
-    near_moves = [f for f in new if targets & {f.place.path, *(note.place.path for note in f.related)}]
-    excused = set(near_moves) - set(cancel(near_moves, spare, same_line)[0])
-    return [finding for finding in new if finding not in excused]
+def new_findings(changes: FileChanges, scope: Scope, findings: Sequence[Finding]) -> list[Finding]:
+    """Of the findings that `scope` gave today, those that the base does not have."""
+    if not findings:
+        return []
+    moved = changes.moved
+    known: list[Fault] = []
+    near_moves: set[Fault] = set()
+    for old in collect(changes.before, _needed_on_base(changes, scope, findings)).findings:
+        faults = [
+            replace(f, path=moved.get(f.path, f.path), subject=after_moves(f.subject, moved))
+            for f in faults_of(old)
+        ]
+        known += faults
+        near_moves.update(faults if moved.keys() & _paths_of(old) else ())
+    matcher = Matcher(_old_lines_first(changes, known, findings))
+    spare = matcher.excuse_by_wording(matcher.excuse(known, identical, same_subject), partly_mended)
+    # A subject may name a moved file by a relative path, or by its name alone.
+    matcher.excuse(filter(near_moves.__contains__, spare), lambda fault: (fault.path, in_any_file(fault)))
+    return matcher.new()
 
 
-def _after_moves(identity: Identity, moved: Mapping[str, str]) -> Identity:
-    if not moved:
-        return identity
-    message = re.sub(r"[\w./+-]*\w", lambda word: moved.get(word[0], word[0]), identity.message)
-    return replace(identity, path=moved.get(identity.path, identity.path), message=message)
+def _paths_of(finding: Finding) -> set[str]:
+    return {finding.place.path, *(note.place.path for note in finding.related)}
+
+
+def _needed_on_base(changes: FileChanges, scope: Scope, findings: Sequence[Finding]) -> Scope:
+    """The checks that can have found these faults. Of those, the store reruns what the change reached."""
+    base, rules = changes.before, read_rules(changes.after)
+    applicable = severities(rules, base.settings)
+    faulty = {finding.rule for finding in findings}
+    pages = set(changes.after.files(changes.after.settings.pages))
+    if any(rules[f.rule].scope in ("page", "run") and f.place.path not in pages for f in findings):
+        return Scope(tuple(name for name in scope.rules if name in applicable), scope.compiling)
+    # Whether a suppression is in use depends on every other rule.
+    about_run = {finding.rule for finding in findings if rules[finding.rule].scope == "run"}
+    costly = {name for name in scope.rules if rules[name].compiles or rules[name].scope == "project"}
+    left_out = set() if about_run else costly - faulty
+    compiling = {name for name in faulty if rules[name].compiles or rules[name].partly_compiles} | about_run
+    return Scope(
+        tuple(name for name in scope.rules if name in applicable and name not in left_out),
+        scope.compiling,
+        files=_earlier_files(changes, findings),
+        compiled=_earlier_files(changes, [finding for finding in findings if finding.rule in compiling]),
+    )
+
+
+def _earlier_files(changes: FileChanges, findings: Sequence[Finding]) -> tuple[str, ...]:
+    paths = sorted({finding.place.path for finding in findings})
+    return with_twins(changes.before, filter(None, map(changes.origin, paths)))
 
 
 def _old_lines_first(
-    base: Store, now: Store, moved: Mapping[str, str], known: Sequence[Identity], findings: Sequence[Finding]
+    changes: FileChanges, known: Sequence[Fault], findings: Sequence[Finding]
 ) -> list[Finding]:
     """So that of two identical faults, the one on the added line is the new one."""
-    origins = {target: source for source, target in moved.items()}
-    before, after = Counter(known), Counter(map(identify, findings))
+    before, after = Counter(known), Counter(fault for finding in findings for fault in faults_of(finding))
 
     @cache
     def kept_lines(path: str) -> set[int]:
-        old, new = base.text(origins.get(path, path)), now.text(path)
+        if not (origin := changes.origin(path)):
+            return set()
+        old, new = changes.before.text(origin), changes.after.text(path)
         blocks = LineMatcher(old.split("\n"), new.split("\n")).get_matching_blocks()
         return {block.b + offset + 1 for block in blocks for offset in range(block.size)}
 
     def is_added_copy(finding: Finding) -> bool:
-        identity = identify(finding)
-        return 0 < before[identity] < after[identity] and finding.place.line not in kept_lines(identity.path)
+        multiplied = any(0 < before[fault] < after[fault] for fault in faults_of(finding))
+        return multiplied and finding.place.line not in kept_lines(finding.place.path)
 
     return sorted(findings, key=is_added_copy)
 
 
-def _stale(base: Store, now: Store, moved: Mapping[str, str]) -> list[Finding]:
-    origins = {moved.get(path, path): path for path in base.files(base.settings.pages)}
-    kept = {path: origins[path] for path in now.files(now.settings.pages) if path in origins}
-    edited = [path for path in kept if now.tree.digest(path) != base.tree.digest(kept[path])]
-    levels = severities(read_rules(now), now.settings)
-    found = illustrate(now, unsuppressed(now, list(left_behind(base, now, kept, edited))))
-    return [replace(f, severity=levels[f.rule]) for f in found if isinstance(f, Finding)]
+def mark_stopped(changes: FileChanges, scope: Scope, skipped: Sequence[Skipped]) -> list[Skipped]:
+    """The skips, with those marked whose rule ran on the base, or ran there for more."""
+    base = changes.before
+    applicable = severities(read_rules(base), base.settings)
+    today = Counter(skip.rule for skip in skipped if skip.rule in scope.rules and skip.rule in applicable)
+    stopped = tuple(today)
+    # As a rule the files that are checked today show the same skip, which spares a run on all.
+    for files in dict.fromkeys((scope.compiled or scope.files, None)):
+        if stopped:
+            earlier = Counter(s.rule for s in collect(base, Scope(stopped, scope.compiling, files)).skipped)
+            stopped = tuple(name for name in stopped if earlier[name] < today[name])
+    return [replace(skip, ran_on_base=skip.rule in stopped) for skip in skipped]
+
+
+def lost_settings(base: Facts, now: Facts, wanted: Container[str]) -> Iterator[Skipped]:
+    """The rules that applied to the base, are not turned off, and now lack a setting that they need."""
+    rules = read_rules(now)
+    turned_on = severities({name: replace(rule, needs=()) for name, rule in rules.items()}, now.settings)
+    for name in severities(rules, base.settings):
+        lacking = [key for key in rules[name].needs if not setting(now.settings, key)]
+        if lacking and name in wanted and name in turned_on:
+            reason = f"`{lacking[0]}` is no longer set: set it again, or turn the rule off in `[rules]`"
+            yield Skipped(name, reason, ran_on_base=True)

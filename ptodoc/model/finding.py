@@ -66,6 +66,9 @@ class Finding(Struct, frozen=True, tag=True, omit_defaults=True):
     # states, such as a target and a type, a name or a link. The baseline and --since know a fault by this.
     # Without any, the fault is known by its message.
     subjects: tuple[str, ...] = ()
+    cause: str = (
+        ""  # a sentence that findings with one cause share, where rule, op and subjects do not show it
+    )
     # Set when the rules are run:
     severity: str = ""
     excerpt: str = ""
@@ -107,7 +110,6 @@ class Report(Struct, frozen=True):
     tallies: dict[str, int]
     rules: tuple[str, ...]  # those that ran
     unchecked: tuple[Unchecked, ...] = ()
-    yielded: tuple[Finding, ...] = ()  # left out for another rule's finding with the same cause
 
     def count(self, severity: str) -> int:
         return sum(finding.severity == severity for finding in self.findings)

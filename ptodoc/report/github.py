@@ -1,16 +1,21 @@
 """Workflow commands, which GitHub Actions shows as annotations on a pull request."""
 
-from ptodoc.model.finding import Finding, Report
+from ptodoc.model.finding import Finding, Report, Skipped
 from ptodoc.report.terminal import printable
-from ptodoc.report.text import remarks
+from ptodoc.report.text import STOPPED, remarks
 
 _MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
 _PROPERTY = _MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def render(report: Report) -> str:
-    skips = [_command("warning", {"title": f"{s.rule} was skipped"}, [s.reason]) for s in report.skipped]
-    return "\n".join([*map(_annotation, report.findings), *skips])
+    return "\n".join([*map(_annotation, report.findings), *map(_skip, report.skipped)])
+
+
+def _skip(skipped: Skipped) -> str:
+    if skipped.ran_on_base:
+        return _command("error", {"title": skipped.rule}, [f"{STOPPED}: {skipped.reason}"])
+    return _command("warning", {"title": f"{skipped.rule} was skipped"}, [skipped.reason])
 
 
 def _annotation(finding: Finding) -> str:

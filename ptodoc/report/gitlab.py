@@ -1,7 +1,7 @@
 """GitLab's Code Quality report."""
 
-from ptodoc.lint.identity import fingerprints
 from ptodoc.model.finding import Finding, Report
+from ptodoc.report.fingerprints import fingerprints
 from ptodoc.report.terminal import json_line, printable
 from ptodoc.report.text import remarks
 

@@ -3,6 +3,7 @@
 import codecs
 import re
 from bisect import bisect_left, insort
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 
@@ -21,6 +22,13 @@ def apply_edits(data: bytes, groups: Iterable[Iterable[Edit]]) -> tuple[bytes, i
             editor.add(group)
             applied += 1
     return editor.result(), applied
+
+
+def by_file(edits: Iterable[Edit]) -> dict[str, list[Edit]]:
+    files: dict[str, list[Edit]] = defaultdict(list)
+    for edit in edits:
+        files[edit.place.path].append(edit)
+    return files
 
 
 class Editor:

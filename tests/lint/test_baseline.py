@@ -97,7 +97,7 @@ def test_a_conflict_stops_check_and_prune_resolves_it(adopted):
 @pytest.mark.parametrize(
     ("stored", "complaint"),
     [
-        ('{"ptodoc-baseline": 2}\n{"another": "shape"}\n', "Upgrade ptodoc"),
+        ('{"ptodoc-baseline": 3}\n{"another": "shape"}\n', "Upgrade ptodoc"),
         ('{"ptodoc-baseline": 1}\n["guide.md", 3]\n', f"{FILE}:2: not an entry"),
         ('["guide.md", "text/eof", "m", 0]\n', "version is missing"),
     ],

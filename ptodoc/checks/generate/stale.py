@@ -1,5 +1,6 @@
 """generate/stale."""
 
+import zlib
 from collections.abc import Iterator
 
 from ptodoc.generate.parts import read_part
@@ -34,13 +35,17 @@ def check_without_compiling(facts: Facts, path: str) -> Iterator[Unchecked]:
 def _judge(facts: Facts, standing: Standing) -> Iterator[Finding | Skipped]:
     fresh = read_part(facts, *standing.key())
     place, op = standing.region.place, next(iter(standing.ops), "")
+    name = " ".join([standing.part, *standing.ops])
     if fresh.unavailable:
         yield Skipped(RULE, f"`{standing.part}` regions were not looked at: {fresh.unavailable}")
     elif fresh.mistake:
         yield Finding(RULE, standing.region.opening.place, fresh.mistake, op)
     elif (state := standing.state(fresh.text)) == "stale":
         edits = (standing.refreshed(fresh.text),)
-        yield Finding(RULE, place, f"{standing.title} is out of date", op, edits=edits)
+        # With what it should say, so that a further change of the source is a new fault.
+        subjects = (f"{name} stale {zlib.crc32(fresh.text.encode())}",)
+        yield Finding(RULE, place, f"{standing.title} is out of date", op, edits=edits, subjects=subjects)
     elif state == "edited":
         remedy = "Move your text outside the markers, then run `ptodoc generate --force`."
-        yield Finding(RULE, place, f"{standing.title} was edited by hand", op, help=remedy)
+        message = f"{standing.title} was edited by hand"
+        yield Finding(RULE, place, message, op, help=remedy, subjects=(f"{name} edited",))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from ptodoc.analysis.anchors import anchors_of, is_built_in
-from ptodoc.analysis.link_targets import links_on, place_of
+from ptodoc.analysis.link_targets import links_on, missing_folder, place_of
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Finding
 
@@ -24,7 +24,14 @@ def check(facts: Facts, path: str) -> Iterator[Finding]:
     for link in links_on(facts, path):
         if link.kind == "missing":
             message = f"this {link.span.kind} leads to {link.target}, which does not exist"
-            yield Finding("link/broken", place_of(path, link), message, help=_other_case(facts, link.target))
+            yield Finding(
+                "link/broken",
+                place_of(path, link),
+                message,
+                help=_other_case(facts, link.target),
+                subjects=(link.target,),
+                cause=missing_folder(facts, link.target),
+            )
         elif link.to_page and link.anchor and not is_built_in(link.anchor):
             known = anchors(link.target)
             if known is not None and known.get(link.anchor) != link.anchor:
@@ -36,6 +43,7 @@ def check(facts: Facts, path: str) -> Iterator[Finding]:
                     place_of(path, link),
                     f"{owner} has no anchor `#{link.anchor}`",
                     help=remedy,
+                    subjects=(f"{link.target}#{link.anchor}",),
                 )
 
 

@@ -27,7 +27,8 @@ def check(facts: Facts) -> Iterator[Finding | Skipped]:
         found = [in_site(facts, site, path) for path in _readings(facts, site, address)]
         listed |= {target for target, _ in found}
         if all(kind == "missing" for _, kind in found):
-            yield Finding("link/nav", place, f"the nav lists {entry}, but there is no such page")
+            message = f"the nav lists {entry}, but there is no such page"
+            yield Finding("link/nav", place, message, subjects=(address,))
     unlisted = ignore_file("\n".join(listing.unlisted))
     for page in filter(site.holds, facts.files(facts.settings.pages)):
         # The i18n plugin lists a translation wherever the nav lists its twin.
@@ -35,7 +36,13 @@ def check(facts: Facts) -> Iterator[Finding | Skipped]:
         is_covered = page in listed or (english != page and twin_of(facts, page))
         if not is_covered and not unlisted.matches(posixpath.relpath(f"/{page}", f"/{site.folder}")):
             related = (Note(listing.place, "the nav is"),)
-            yield Finding("link/nav", Place(page), "this page is missing from the nav", related=related)
+            yield Finding(
+                "link/nav",
+                Place(page),
+                "this page is missing from the nav",
+                related=related,
+                subjects=("unlisted",),
+            )
 
 
 def _readings(facts: Facts, site: Site, address: str) -> Iterator[str]:

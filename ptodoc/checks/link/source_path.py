@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ptodoc.analysis.claims.cues import sentence_around
-from ptodoc.analysis.link_targets import kind_of
+from ptodoc.analysis.link_targets import kind_of, missing_folder
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Finding
 from ptodoc.model.page import Block, Passage, Table
@@ -73,7 +73,14 @@ def check(facts: Facts, path: str) -> Iterator[Finding]:
             if not any(says(settings.absent_cues, words) for words in context):
                 place = passage.place(path, start, start + len(named))
                 message = f"the repository has no {named}"
-                yield Finding("link/source-path", place, message, help=_namesake(facts, named))
+                yield Finding(
+                    "link/source-path",
+                    place,
+                    message,
+                    help=_namesake(facts, named),
+                    subjects=(named,),
+                    cause=missing_folder(facts, named) if _is_from_root(facts, named) else "",
+                )
         if not _is_led(block):
             introduces = passage.text.rstrip("* ").endswith((":", "："))
             lead = sentence_around(passage, len(passage.text) - 1) if introduces else ""
@@ -84,6 +91,10 @@ def _top_of(page: str, named: str) -> str:
     steps = named.split("/")
     climbs = steps.count("..")
     return steps[climbs] if climbs == page.count("/") and climbs < len(steps) else steps[0]
+
+
+def _is_from_root(facts: Facts, named: str) -> bool:
+    return not named.startswith("../") and facts.kind(named.partition("/")[0]) == "folder"
 
 
 def _is_led(block: Block) -> bool:

@@ -1,33 +1,34 @@
-"""parity/stale. It needs two revisions, so `--since` calls it and the catalogue does not."""
+"""parity/stale. It compares two revisions."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from ptodoc.analysis.twins.pairs import LANGUAGE_NAMES, language_of, twin_of
+from ptodoc.model.changes import Changes
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place
 from ptodoc.model.page import Block, Fence, Heading, Page, Passage, Table, prose_of
 from ptodoc.readers.markdown.page import read_page
 
 
-def left_behind(
-    before: Facts, after: Facts, origins: Mapping[str, str], edited: Iterable[str]
-) -> Iterator[Finding]:
-    """`origins` has the earlier path of each page that both revisions have; `edited` differ in bytes."""
+def check(before: Facts, after: Facts, changes: Changes) -> Iterator[Finding]:
     lines = {
-        path: _first_change(read_page(before, origins[path]), read_page(after, path), read_page(after, twin))
-        for path in edited
-        if (twin := twin_of(after, path)) in origins
+        path: _first_change(
+            read_page(before, changes.origin(path)), read_page(after, path), read_page(after, twin)
+        )
+        for path in changes.edited(after.settings.pages)
+        if (twin := twin_of(after, path)) and changes.origin(twin)
     }
     for path, line in lines.items():
         twin = twin_of(after, path)
-        if line and (twin not in lines or _says(before, origins[twin]) == _says(after, twin)):
+        if line and (twin not in lines or _says(before, changes.origin(twin)) == _says(after, twin)):
             language = LANGUAGE_NAMES[language_of(after.settings.parity, path)]
             yield Finding(
                 "parity/stale",
                 Place(twin, _same_section(read_page(after, path), line, read_page(after, twin))),
                 f"the {language} twin changed, and this page did not",
                 related=(Note(Place(path, line), "the first change is"),),
+                subjects=("left behind",),
             )
 
 

@@ -1,0 +1,82 @@
+"""A long report for a terminal: each cause once, the gravest first, and then what to do."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from ptodoc.model.finding import Finding, Report
+from ptodoc.model.wording import counted
+from ptodoc.report import statistics, text
+from ptodoc.report.causes import Cause, by_cause, by_message, fitting
+from ptodoc.report.terminal import printable
+
+SHORT = 20  # findings that are simply listed
+_LINES = 280  # for the whole report
+_WIDTH = 110
+_NOTES = 3  # of one finding
+
+
+def render(report: Report, colour: bool = False) -> str:
+    if len(report.findings) <= SHORT:
+        return text.render(report, colour)
+    causes = by_cause(report.findings)
+    ending = text.ending(report)
+    room = _LINES - len(statistics.by_rule(report)) - ending.count("\n")
+    # The fewer the causes, the more lines each may spend on its places.
+    share = max(4, room // len(causes) - 10)
+    shown, rest = fitting(causes, lambda cause: _describe(cause, share, False).count("\n") + 2, room)
+    lines = [_describe(cause, share, colour) + "\n" for cause in shown]
+    if rest:
+        left = replace(report, findings=tuple(finding for cause in rest for finding in cause))
+        lines.append(
+            f"Not shown: {counted(len(left.findings), 'finding')} with {counted(len(rest), 'cause')}."
+        )
+        lines += [*(f"  {row}" for row in statistics.table(left)), ""]
+    return "\n".join([*lines, ending, *_next_steps(report, causes[0][0].rule)])
+
+
+def _describe(cause: Cause, share: int, colour: bool) -> str:
+    """The first finding in full, and the places of the others in at most `share` lines."""
+    first, lines, listed = cause[0], [], 1
+    if first.cause and len(cause) > 1:
+        lines.append(f"cause: {printable(first.cause)}")
+    for number, (line, count) in enumerate(_other_places(cause)):
+        if number == share:
+            lines.append(f"and {counted(len(cause) - listed, 'more place')}")
+            break
+        lines.append(line)
+        listed += count
+    return "\n  ".join([text.describe(replace(first, related=first.related[:_NOTES]), colour), *lines])
+
+
+def _other_places(cause: Cause) -> Iterator[tuple[str, int]]:
+    """Lines, each with the number of places that it names."""
+    same, *others = by_message(cause)
+    yield from _wrapped("also at", same[1:])
+    for findings in others:
+        first = findings[0]
+        yield f"{first.severity}[{first.rule}]: {printable(first.message)}", 0
+        yield from _wrapped("  at", findings)
+
+
+def _wrapped(opening: str, findings: Sequence[Finding]) -> Iterator[tuple[str, int]]:
+    places: list[str] = []
+    for place in (printable(str(finding.place)) for finding in findings):
+        if places and len(", ".join([*places, place])) > _WIDTH - len(opening):
+            yield f"{opening} {', '.join(places)}", len(places)
+            places = []
+        places.append(place)
+    if places:
+        yield f"{opening} {', '.join(places)}", len(places)
+
+
+def _next_steps(report: Report, gravest: str) -> Iterator[str]:
+    yield "Next:"
+    if safe := report.fixable("safe"):
+        yield f"  `--fix` mends {counted(safe, 'finding')}. `--diff` shows the fixes first."
+    if unsafe := report.fixable("unsafe"):
+        yield f"  `--fix --unsafe-fixes` mends {unsafe} more, if the source is right."
+    yield f"  `--select {gravest}` shows one rule, and `ptodoc explain {gravest}` says what to do."
+    yield "  `--format concise` lists every finding, and `--format full` shows each with its line."
+    if report.unchecked:
+        yield "  `--unchecked` lists what could not be judged."

@@ -100,6 +100,7 @@ nav:
           - generation.md
           - hook-and-ci.md
           - mkdocs.md
+          - editors.md
       - Checks:
           - api.md
           - backends.md

@@ -24,7 +24,8 @@ MAY_IMPORT = {
     "lint": {*FACTS, "config", "store", "checks"},
     "report": {*FACTS, "config", "lint"},
     "plugin": {*FACTS, "config", "store", "lint", "report"},
-    "cli": {*FACTS, "config", "store", "lint", "generate", "report"},
+    "cli": {*FACTS, "config", "store", "lint", "generate", "report", "server"},
+    "server": {*FACTS, "config", "store", "lint", "generate"},
 }
 ONLY_IN = {
     "clang": ("readers/cpp/",),

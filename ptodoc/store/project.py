@@ -165,7 +165,7 @@ class WorkTree(Store):
 
     def __getstate__(self) -> dict[str, Any]:
         """A spawned worker unpacks only the values that it needs."""
-        return self.__dict__ | {"_values": {}}
+        return self.__dict__ | {"_values": {}, "before_deriving": None}
 
 
 def _cores() -> int:

@@ -6,7 +6,7 @@ A fact that is derived again and comes out the same leaves its dependants alone.
 import importlib
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from types import GenericAlias
 from typing import TYPE_CHECKING, Any
@@ -52,6 +52,7 @@ class Store(ABC):
         self.settled: dict[
             Request, int
         ] = {}  # each with its trace as things are, after those that it rests on
+        self.before_deriving: Callable[[], None] | None = None  # it may raise, to drop outdated work
         self._scratch = scratch
         self._stored = values
         self._limit = snapshot.limit
@@ -294,6 +295,8 @@ class Store(ABC):
         return True
 
     def _run(self, request: Request) -> Node:
+        if self.before_deriving:
+            self.before_deriving()
         name, key = unpack(request)
         fact, prepared = _fact_named(name), self._prepared
         self._asked.append({})

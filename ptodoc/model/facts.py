@@ -67,6 +67,18 @@ class Facts(Protocol):
     def prepare_each(self, fact: Fact[T, *Key], keys: Sequence[tuple[*Key]]) -> None:
         """As `prepare`, for a key of several parts."""
 
+    def prepare_together(
+        self,
+        fact: Fact[T, *Key],
+        keys: Sequence[tuple[*Key]],
+        batch: Fact[list[T | None], tuple[tuple[*Key], ...]],
+        size: int,
+    ) -> None:
+        """As `prepare_each`, where `batch` can answer up to `size` keys at less cost than one by one.
+
+        It must answer each key as `fact` would, or with None to leave it to `fact`.
+        """
+
     def files(self, patterns: Sequence[str]) -> tuple[str, ...]:
         """The sorted files that match gitignore-style patterns, less the ignored and the excluded."""
 

@@ -74,6 +74,9 @@ class Store(ABC):
             self._ask(pack(SIBLING, (source, request)))
             return self.sibling(source).get(fact, *key)
         self._ask(request)
+        return self._value(fact, request)
+
+    def _value(self, fact: Fact[T, *Key], request: Request) -> T:
         if request not in self._values:
             if data := self._stored.of(self.graph.nodes[request], self.graph):
                 self._values[request] = _value_decoder(fact).decode(data)
@@ -92,6 +95,25 @@ class Store(ABC):
     def prepare_each(self, fact: Fact[T, *Key], keys: Sequence[tuple[*Key]]) -> None:
         self._prepared += 1
         self.scheduler.run(self, self.pending(fact, keys), fact.slow)
+
+    def prepare_together(
+        self,
+        fact: Fact[T, *Key],
+        keys: Sequence[tuple[*Key]],
+        batch: Fact[list[T | None], tuple[tuple[*Key], ...]],
+        size: int,
+    ) -> None:
+        waiting = [key for key in dict.fromkeys(keys) if self.pending(fact, [key])]
+        count = -(-len(waiting) // size) if len(waiting) > 1 else 0
+        groups = [tuple(waiting[at::count]) for at in range(count)]  # neighbours are apt to fail alike
+        self.prepare(batch, groups)
+        for group in groups:
+            self.trace(request := pack(batch.name, (group,)))
+            asked = self.graph.nodes[request].asked
+            for key, value in zip(group, self._value(batch, request), strict=True):
+                if value is not None:
+                    self.settle(each := pack(fact.name, key), self._file(each, value, asked).trace)
+        self.prepare_each(fact, keys)
 
     def pending(self, fact: Fact[T, *Key], keys: Sequence[tuple[*Key]]) -> list[Request]:
         """The requests for which the function may have to run."""
@@ -304,11 +326,14 @@ class Store(ABC):
             value = fact.derive(self, *_key_decoder(fact).decode(key))
         finally:
             asked = list(self._asked.pop())
+        return self._file(request, value, asked, spreads=self._prepared > prepared)
+
+    def _file(self, request: Request, value: object, asked: list[int], spreads: bool = False) -> Node:
         self._values[request] = value
         data = msgspec.msgpack.encode(value)
         self.derived[request] = None
         trace = self.graph.number(request, digest(data))
-        node = self.graph.nodes[request] = Node(trace, asked, data, self._prepared > prepared)
+        node = self.graph.nodes[request] = Node(trace, asked, data, spreads)
         return node
 
 

@@ -13,7 +13,7 @@ from ptodoc.model.chain import Chain, CompilerOp
 from ptodoc.model.compiler import intrinsic_source, leaf, mnemonic_key, namespace, same_name_keys
 from ptodoc.model.dsl import Wrapper
 from ptodoc.model.facts import Facts, fact
-from ptodoc.model.matrix import Row
+from ptodoc.model.matrix import StatusRow
 from ptodoc.readers.cpp.header import read_api
 from ptodoc.readers.python.evidence import read_tests
 from ptodoc.readers.python.handlers import read_handlers
@@ -67,7 +67,7 @@ def bare_chains(facts: Facts) -> dict[str, Chain]:
     They lack tests and debug handlers, which take reading many files.
     """
     settings, assembler, ops = facts.settings, read_assembler(facts).ops, compiler_ops(facts)
-    rows: dict[str, list[Row]] = defaultdict(list)
+    rows: dict[str, list[StatusRow]] = defaultdict(list)
     for page in read_matrices(facts).pages:
         for row in page.rows:
             rows[row.mnemonic].append(row)

@@ -9,7 +9,7 @@ from ptodoc.model.api import Op
 from ptodoc.model.compiler import AssemblerOp, Conversion, Lowering, Registration
 from ptodoc.model.dsl import Test, Wrapper
 from ptodoc.model.finding import Place
-from ptodoc.model.matrix import Row
+from ptodoc.model.matrix import StatusRow
 
 
 class CompilerOp(Struct, frozen=True):
@@ -37,4 +37,4 @@ class Chain(Struct, frozen=True):
     assembler: AssemblerOp | None
     # Those that bear its name or emit it, and those that convert to one of these under the same name.
     ops: tuple[CompilerOp, ...]
-    rows: tuple[Row, ...]  # one per language
+    rows: tuple[StatusRow, ...]  # one per language

@@ -36,9 +36,14 @@ class Mention(Struct, frozen=True, array_like=True, gc=False):
     place: Place
 
 
-class Argument(Struct, frozen=True, array_like=True, gc=False):
+class OpArgument(Struct, frozen=True, array_like=True, gc=False):
     name: str
     description: str
+
+    @property
+    def optional(self) -> bool:
+        """The registry has no flag for it: its descriptions say so."""
+        return bool(re.search(r"(?<!not )\b(?:optional|variadic)", self.description, re.IGNORECASE))
 
 
 class Attribute(Struct, frozen=True, array_like=True, gc=False):
@@ -51,7 +56,7 @@ class Registration(Struct, frozen=True, array_like=True):
     place: Place
     category: str
     description: str
-    arguments: tuple[Argument, ...]
+    arguments: tuple[OpArgument, ...]
     attributes: tuple[Attribute, ...]
 
 
@@ -119,17 +124,24 @@ class Assembler(Struct, frozen=True):
     ops: dict[str, AssemblerOp] = {}  # of the configured file, in its order
     included: tuple[str, ...] = ()  # mnemonics of the files that it includes
     problem: str = ""  # why nothing can be judged by it, with the remedy
+    off_pin: str = ""  # why only the names of its ops can be relied on, with the remedy
 
     def has(self, mnemonic: str) -> bool:
         return mnemonic in self.ops or mnemonic in self.included
 
 
-ASSEMBLER_SIBLING = "ptoas"
-INTRINSIC_SIBLING = "pto-isa"
+class Pinning(Struct, frozen=True):
+    """How a sibling checkout stands to the project's pin."""
+
+    path: str  # of the project's file that holds the pin
+    pinned: str
+    actual: str
+    agrees: bool
 
 
 def intrinsic_source(settings: Settings) -> str | None:
     """The `source` to ask for API facts: "" for the project itself, None when there is none."""
     if settings.api.headers:
         return ""
-    return INTRINSIC_SIBLING if INTRINSIC_SIBLING in settings.sources else None
+    sibling = settings.compiler.intrinsic_sibling
+    return sibling if sibling in settings.sources else None

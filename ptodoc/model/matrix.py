@@ -9,18 +9,20 @@ from ptodoc.model.settings.matrix import Mark
 AVAILABLE = "available"
 
 
-class Cell(Struct, frozen=True, array_like=True, gc=False):
+class MarkCell(Struct, frozen=True, array_like=True, gc=False):
     heading: str
     mark: Mark
     place: Place  # of the mark
     opposite: str  # the word that a fix writes
+    unread: bool = False  # it holds something that is neither a mark nor a dash
 
 
-class Row(Struct, frozen=True, array_like=True):
+class StatusRow(Struct, frozen=True, array_like=True):
     mnemonic: str
     place: Place
     intrinsics: tuple[Mention, ...]  # the words of its intrinsic cell that claim to be ops
-    cells: dict[str, Cell]  # by a key of `matrix.frontends` or `matrix.tests`, or AVAILABLE
+    cells: dict[str, MarkCell]  # by a key of `matrix.frontends` or `matrix.tests`, or AVAILABLE
+    remarks: str = ""  # the text of its other cells
 
     def mark(self, column: str) -> Mark:
         return self.cells[column].mark if column in self.cells else "none"
@@ -33,11 +35,13 @@ class Figure(Struct, frozen=True, array_like=True):
     place: Place
     stated: int
     counted: int
+    doubtful: int = 0  # further rows that may count: those without an op, or with a mark of their own
+    restated: bool = False  # other numbers on the page repeat it, or add up to it
 
 
 class Matrix(Struct, frozen=True):
     place: Place  # of the header row
-    rows: tuple[Row, ...]
+    rows: tuple[StatusRow, ...]
     figures: tuple[Figure, ...]
     excluded: int  # how many assembler ops it says that it leaves out
 

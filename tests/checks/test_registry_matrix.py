@@ -135,3 +135,54 @@ def test_a_page_that_lost_its_table_is_not_a_pass(sample):
     report = sample.write({EN: "# Op status\n"}).report("--select", "registry/matrix-total")
     assert report["findings"] == []
     assert [EN in skipped["reason"] for skipped in report["skipped"]] == [True]
+
+
+def test_a_cell_is_not_ticked_beside_a_note_that_calls_it_missing(sample):
+    sample.replace(EN, DIV, "| pto.tdiv | TDIV | ✅ | ❌ | ❌ | ❌ | MISSING (owner) |\n")
+    before = sample.read(EN)
+    (finding,) = sample.report("--select", "registry/matrix-cell", "--fix")["findings"]
+    assert 'also says "MISSING"' in finding["help"]
+    assert sample.read(EN) == before
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("ST coverage 6 (6 regular).", []),
+        ("有 ST 测试 6（普通 6）。", []),
+        ("5 lack same-name ST coverage (5 regular).", []),
+        (
+            "5 lack same-name ST coverage (6 regular).",
+            ["6 ops without a regular system test, the table has 5"],
+        ),
+        ("ST coverage 6 (5 regular).", ["5 ops with a regular system test, the table has 6"]),
+        ("Some tests are slow (3 regular and 2 distributed).", []),
+        ("These ops need a total of 3 passes. 本文共 3 个小节。", []),
+        ("ST coverage 2026-07-16.", []),
+    ],
+)
+def test_brackets_count_what_their_sentence_counts(sample, sentence, expected):
+    sample.write({EN: f"{sample.read(EN)}\n{sentence}\n"})
+    assert messages(sample, "registry/matrix-total") == [f"the page counts {text}" for text in expected]
+
+
+@pytest.mark.parametrize(("stated", "expected"), [(12, []), (13, []), (14, ["12 to 13"])])
+def test_a_row_without_an_op_may_count_or_not_and_is_never_fixed(sample, stated, expected):
+    sample.replace(EN, DIV, DIV + "| — | TIMG | ❌ | ❌ | ❌ | — | |\n")
+    sample.replace(EN, "lists 12", f"lists {stated}")
+    found = sample.report("--select", "registry/matrix-total", "--fix")["findings"]
+    assert [finding["message"].partition("has ")[2] for finding in found] == expected
+
+
+def test_a_total_that_other_numbers_add_up_to_has_no_safe_fix(sample):
+    sample.replace(EN, "The table lists 12 ops:", "With 9 old and 4 new ones, the table lists 13 ops:")
+    (finding,) = sample.report("--select", "registry/matrix-total")["findings"]
+    assert "change them too" in finding["help"]
+
+
+@pytest.mark.parametrize(("stated", "wrong"), [(4, True), (5, False), (6, False), (7, True)])
+def test_a_part_in_brackets_may_be_within_a_total_or_beside_it(sample, stated, wrong):
+    rows = "| pto.tadd | ✅ | ❌ |\n" * 5 + "| pto.tmul | ❌ | ✅ |\n"
+    table = f"| Op | ST | Distributed ST |\n| --- | --- | --- |\n{rows}"
+    sample.write({EN: f"{table}\nST coverage {stated} (1 distributed).\n"})
+    assert sample.findings("registry/matrix-total", "--fix") == [("registry/matrix-total", EN, 10)] * wrong

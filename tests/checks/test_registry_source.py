@@ -148,3 +148,22 @@ def test_an_export_that_the_manual_never_names(sample):
     assert sample.findings("registry/docstring") == [("registry/docstring", PACKAGE, 8)]
     sample.write({"docs/en/lanes.md": "There are `tl.LANES` lanes.\n"})
     assert sample.findings("registry/docstring") == []
+
+
+@pytest.mark.parametrize(
+    ("row", "advice"),
+    [
+        ('"tile.mulc", "pto.tmulc"', ["", "Register the op, or remove the entry."]),
+        ('"tile.ad_d", "pto.tadd"', ["`tile.add` has an entry of its own: remove this one."]),
+        ('"tile.square", "pto.mul"', ["Did you mean `pto.tmul`?"]),
+    ],
+)
+def test_advice_rests_on_evidence(sample, row, advice):
+    sample.replace(BACKEND, '{"tile.exp",', f'{{{row}, 1}}, {{"tile.exp",')
+    assert sorted(f.get("help") or "" for f in sample.report("--select", LOWERING)["findings"]) == advice
+
+
+def test_code_that_is_switched_off_is_not_read(sample):
+    off = '#if 0\n#ifdef X\n#else\n#endif\n{"tile.gone", "pto.tgone", 1},\n#else\n{"tile.exp",'
+    sample.replace(BACKEND, '{"tile.exp",', f"\n{off}")
+    assert messages(sample, LOWERING) == []

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.page import Fence, Passage
+from ptodoc.model.settings.section import says
 from ptodoc.model.snippet import IrForm
 from ptodoc.readers.markdown.page import read_page
 
 _VALUE = re.compile(r"%([\w.]+)")
 _GROUP = re.compile(r"\b(?:ins|outs)\s*\(")
-_LEVEL = re.compile(r"(?<![a-z])(?:SSA|DPS)(?![a-z])", re.IGNORECASE)
 
 
 @fact
 def read_forms(facts: Facts, path: str) -> tuple[IrForm, ...]:
+    headings = tuple(facts.settings.compiler.form_headings.values())
     prefix = re.escape(facts.settings.api.ir_prefix)
     start = rf"[ \t]*(?:(%[^=\n(]*)=\s*)?{prefix}"
     # A statement goes on up to the next one, a comment or a gap.
@@ -22,7 +23,7 @@ def read_forms(facts: Facts, path: str) -> tuple[IrForm, ...]:
     return tuple(
         form
         for section in read_page(facts, path).sections
-        if section.above and _LEVEL.search(section.above[-1].body.text)
+        if section.above and says(headings, section.above[-1].body.text)
         for block in section.blocks
         if isinstance(block, Fence)
         for form in _forms(path, block.body, statement)

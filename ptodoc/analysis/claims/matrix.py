@@ -1,19 +1,20 @@
 """The status matrix: its rows, and the figures that it states about them."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 
+from ptodoc.analysis.claims.matrix_totals import Count, stated_exclusions, stated_totals
 from ptodoc.model.compiler import Mention
 from ptodoc.model.facts import Facts, fact
-from ptodoc.model.finding import Place
-from ptodoc.model.matrix import AVAILABLE, Cell, Figure, Matrices, Matrix, Row
-from ptodoc.model.page import Page, Paragraph, Passage, Table
+from ptodoc.model.matrix import AVAILABLE, Figure, MarkCell, Matrices, Matrix, StatusRow
+from ptodoc.model.page import Passage, Table
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.matrix import MatrixSettings, Total
 from ptodoc.model.settings.section import says
 from ptodoc.readers.markdown.page import read_page
 
 _GROUP = re.compile(r"[*_\s]*(.*?)\s*[(（]\s*(\d{1,9})\s*[)）][*_\s]*")
+_BLANK = re.compile(r"(?:n/?a|不适用)?[-—–*`_\s]*", re.IGNORECASE)
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]")
 _CAPITALS = re.compile(r"[\s`*]*(?:\w+::)*([A-Z][A-Z0-9_]+)[\s`*]*")
 
@@ -36,22 +37,19 @@ def read_matrices(facts: Facts) -> Matrices:
 def read_matrix(facts: Facts, path: str) -> Matrix | None:
     page, settings = read_page(facts, path), facts.settings
     tables = [b for b in page.blocks if isinstance(b, Table) and _columns(b, settings.matrix)]
-    rows: list[Row] = []
+    rows: list[StatusRow] = []
     figures: list[Figure] = []
     for table in tables:
         for title, members in _groups(path, table, settings):
             rows += members
             if title and (found := _GROUP.fullmatch(title.text)):
-                place = title.place(path, *found.span(2))
-                figures.append(Figure(f'rows under "{found[1]}"', place, int(found[2]), len(members)))
-    if not rows:
+                count = Count(f'rows under "{found[1]}"', Total())
+                figures.append(count.figure(title.place(path, *found.span(2)), int(found[2]), members))
+    if not (named := tuple(row for row in rows if row.mnemonic)):
         return None
-    for subject, total in settings.matrix.totals.items():
-        if not total.columns or any(column in rows[0].cells for column in total.columns):
-            counted = sum(_counts(row, total) for row in rows)
-            figures += (Figure(subject, *stated, counted) for stated in _stated(page, total.phrases).items())
-    excluded = next(iter(_stated(page, settings.matrix.excluded).values()), 0)
-    return Matrix(tables[0].header[0].place(path), tuple(rows), tuple(figures), excluded)
+    figures += stated_totals(page, rows, settings.matrix)
+    excluded = stated_exclusions(page, settings.matrix)
+    return Matrix(tables[0].header[0].place(path), named, tuple(figures), excluded)
 
 
 def _columns(table: Table, settings: MatrixSettings) -> dict[str, int]:
@@ -66,32 +64,33 @@ def _column(table: Table, pattern: str) -> int:
     return next(named, 0) if pattern else 0
 
 
-def _groups(path: str, table: Table, settings: Settings) -> list[tuple[Passage | None, list[Row]]]:
-    """A row that fills only its first cell, and not with an op, heads a group."""
+def _groups(path: str, table: Table, settings: Settings) -> list[tuple[Passage | None, list[StatusRow]]]:
+    """A row that fills only its first cell heads a group. Other rows without an op have no mnemonic."""
     columns, intrinsic = _columns(table, settings.matrix), _column(table, settings.matrix.intrinsic)
     op = re.compile(rf"[\[`*\s]*({re.escape(settings.api.ir_prefix)}[\w.]+)", re.ASCII | re.IGNORECASE)
-    groups: list[tuple[Passage | None, list[Row]]] = [(None, [])]
+    groups: list[tuple[Passage | None, list[StatusRow]]] = [(None, [])]
     for row in table.rows:
-        if found := op.match(row[0].text):
-            cells = {
-                name: _cell(path, table.header[i], row[i], settings.matrix) for name, i in columns.items()
-            }
-            words = tuple(_intrinsics(path, row[intrinsic], settings)) if intrinsic else ()
-            groups[-1][1].append(Row(found[1].lower(), row[0].place(path, *found.span(1)), words, cells))
-        elif not any(cell.text for cell in row[1:]):
+        found = op.match(row[0].text)
+        if not found and not any(cell.text for cell in row[1:]):
             groups.append((row[0], []))
+            continue
+        cells = {name: _cell(path, table.header[i], row[i], settings.matrix) for name, i in columns.items()}
+        words = tuple(_intrinsics(path, row[intrinsic], settings)) if intrinsic else ()
+        remarks = " | ".join(cell.text for i, cell in enumerate(row) if i not in (0, intrinsic))
+        place = row[0].place(path, *found.span(1)) if found else row[0].place(path)
+        groups[-1][1].append(StatusRow(found[1].lower() if found else "", place, words, cells, remarks))
     return groups
 
 
-def _cell(path: str, heading: Passage, cell: Passage, settings: MatrixSettings) -> Cell:
+def _cell(path: str, heading: Passage, cell: Passage, settings: MatrixSettings) -> MarkCell:
     text = cell.text.lstrip("*`_ ")
     start = len(cell.text) - len(text)
     for pair in zip(settings.yes, settings.no, strict=False):
         for word, opposite in (pair, pair[::-1]):
             if found := re.match(rf"{re.escape(word)}\ufe0f?(?![a-z])", text, re.IGNORECASE):
                 place = cell.place(path, start, start + found.end())
-                return Cell(heading.text, "yes" if word == pair[0] else "no", place, opposite)
-    return Cell(heading.text, "none", cell.place(path), "")
+                return MarkCell(heading.text, "yes" if word == pair[0] else "no", place, opposite)
+    return MarkCell(heading.text, "none", cell.place(path), "", unread=not _BLANK.fullmatch(text))
 
 
 def _intrinsics(path: str, cell: Passage, settings: Settings) -> Iterator[Mention]:
@@ -102,24 +101,3 @@ def _intrinsics(path: str, cell: Passage, settings: Settings) -> Iterator[Mentio
     for found in filter(None, parts):
         if all(parts) or says(op_like, found[1]):
             yield Mention(found[1], cell.place(path, *found.span(1)))
-
-
-def _counts(row: Row, total: Total) -> bool:
-    marks: Iterable[bool] = (row.mark(column) == total.mark for column in total.columns)
-    return all(marks) if total.mark == "none" or not total.columns else any(marks)
-
-
-def _stated(page: Page, phrases: Sequence[str]) -> dict[Place, int]:
-    patterns = [re.compile(phrase.replace(" ", r"\s*"), re.IGNORECASE) for phrase in phrases]
-    stated = {}
-    for block in page.blocks:
-        if isinstance(block, Paragraph):
-            text = block.body.text.translate(_PLAIN)
-            for found in (found for pattern in patterns for found in pattern.finditer(text)):
-                if found.lastindex and (found[1] or "").isdecimal():
-                    stated[block.body.place(page.path, *found.span(1))] = int(found[1])
-    return stated
-
-
-# Each keeps the length, so that offsets hold.
-_PLAIN = str.maketrans("*`（），；：／", "  (),;:/")

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from ptodoc.model.compiler import Lowering, mnemonic_key, same_name_keys
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding
-from ptodoc.model.wording import did_you_mean
+from ptodoc.model.wording import respelling, suggestion
 from ptodoc.readers.registry.lowerings import read_lowerings
 from ptodoc.readers.registry.registry import read_registry
 
@@ -13,10 +14,21 @@ def check(facts: Facts) -> Iterator[Finding]:
     registry = read_registry(facts)
     for op, entries in read_lowerings(facts).entries.items():
         for entry in () if op in registry else entries:
-            yield Finding(
-                "registry/dead-lowering",
-                entry.place,
-                f"the backend lowers {op}, which is not registered",
-                op,
-                help=did_you_mean(op, registry) or "Register the op, or remove the entry.",
-            )
+            message = f"the backend lowers {op}, which is not registered"
+            remedy = _remedy(facts, entry)
+            yield Finding("registry/dead-lowering", entry.place, message, op, help=remedy, subjects=(op,))
+
+
+def _remedy(facts: Facts, entry: Lowering) -> str:
+    """Another op is meant only if it is the same name respelt, or waits for just what the entry emits."""
+    registry, lowered = read_registry(facts), read_lowerings(facts).entries
+    emitted = {mnemonic_key(mnemonic, facts.settings) for mnemonic in entry.mnemonics}
+    waiting = [
+        op
+        for op in registry
+        if op not in lowered and emitted.intersection(same_name_keys(op, facts.settings))
+    ]
+    meant = respelling(entry.op, registry) or suggestion(entry.op, waiting)
+    if meant in lowered:
+        return f"`{meant}` has an entry of its own: remove this one."
+    return f"Did you mean `{meant}`?" if meant else "Register the op, or remove the entry."

@@ -1,15 +1,16 @@
 """registry/matrix-row."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from ptodoc.analysis.chain import bare_chains
 from ptodoc.analysis.claims.matrix import read_matrices
+from ptodoc.analysis.namesakes import respelt
 from ptodoc.model.compiler import Assembler, AssemblerOp, intrinsic_source, namespace
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Outcome, Skipped
-from ptodoc.model.matrix import AVAILABLE, Matrix, Row
-from ptodoc.model.wording import did_you_mean, likely_name
+from ptodoc.model.matrix import AVAILABLE, Matrix, StatusRow
+from ptodoc.model.wording import did_you_mean, suggestion
 from ptodoc.readers.cpp.header import all_op_names
 from ptodoc.readers.registry.siblings import intrinsics_problem, read_assembler
 
@@ -36,11 +37,12 @@ def check(facts: Facts) -> Iterator[Outcome]:
 
 
 def _repeated(matrix: Matrix) -> Iterator[Finding]:
-    first: dict[str, Row] = {}
+    first: dict[str, StatusRow] = {}
     for row in matrix.rows:
         if first.setdefault(row.mnemonic, row) is not row:
             earlier = Note(first[row.mnemonic].place, "its first row is")
-            yield Finding(_RULE, row.place, f"{row.mnemonic} has two rows", row.mnemonic, related=(earlier,))
+            message = f"{row.mnemonic} has two rows"
+            yield Finding(_RULE, row.place, message, row.mnemonic, related=(earlier,), subjects=("repeated",))
 
 
 def _against_assembler(facts: Facts, matrix: Matrix, assembler: Assembler) -> Iterator[Finding]:
@@ -49,21 +51,37 @@ def _against_assembler(facts: Facts, matrix: Matrix, assembler: Assembler) -> It
     excess = len(unlisted) - matrix.excluded
     for row in matrix.rows:
         if not assembler.has(row.mnemonic) and row.mark(AVAILABLE) != "no":
-            remedy = did_you_mean(row.mnemonic, unlisted)
-            if unlisted.pop(likely_name(row.mnemonic, unlisted), None):
+            meant = _meant(facts, row, unlisted)
+            remedy = f"Did you mean `{meant}`?" if meant else ""
+            if unlisted.pop(meant, None):
                 excess -= 1  # a misspelt row is not also a missing one
             message = f"the assembler defines no {row.mnemonic}"
-            yield Finding(_RULE, row.place, message, row.mnemonic, help=remedy)
+            yield Finding(_RULE, row.place, message, row.mnemonic, help=remedy, subjects=("undefined",))
     if excess <= 0:
         return
     missing = _most_public(facts, matrix, list(unlisted.values()), excess) if excess <= _FEW else []
     if missing:
         for op in missing:
             related = (Note(op.place, f"{op.mnemonic} is defined"),)
-            yield Finding(_RULE, matrix.place, f"{op.mnemonic} has no row", op.mnemonic, related=related)
+            yield Finding(
+                _RULE,
+                matrix.place,
+                f"{op.mnemonic} has no row",
+                op.mnemonic,
+                related=related,
+                subjects=("no row",),
+            )
     else:
         message = f"{len(unlisted)} assembler ops have no row, but the page leaves out {matrix.excluded}"
-        yield Finding(_RULE, matrix.place, message, help=f"Without a row: {', '.join(unlisted)}.")
+        remedy = f"Without a row: {', '.join(unlisted)}."
+        yield Finding(_RULE, matrix.place, message, help=remedy, subjects=tuple(unlisted))
+
+
+def _meant(facts: Facts, row: StatusRow, unlisted: Collection[str]) -> str:
+    """The op without a row that a misspelt row stands for, going by its name or by its intrinsic."""
+    names = (row.mnemonic, *(word.name for word in row.intrinsics[:1]))
+    found = (respelt(name, unlisted, facts.settings) for name in names)
+    return next(filter(None, found), "") or suggestion(row.mnemonic, unlisted)
 
 
 def _most_public(facts: Facts, matrix: Matrix, unlisted: list[AssemblerOp], count: int) -> list[AssemblerOp]:
@@ -83,9 +101,10 @@ def _most_public(facts: Facts, matrix: Matrix, unlisted: list[AssemblerOp], coun
 
 def _undeclared(facts: Facts, matrix: Matrix) -> Iterator[Finding]:
     declared = set(all_op_names(facts, source=intrinsic_source(facts.settings) or ""))
+    unlisted = declared - {word.name for row in matrix.rows for word in row.intrinsics}
     for row in matrix.rows:
         for word in row.intrinsics:
             if word.name not in declared:
                 message = f"the row of {row.mnemonic} names the intrinsic {word.name}, which is not declared"
-                remedy = did_you_mean(word.name, sorted(declared))
-                yield Finding(_RULE, word.place, message, row.mnemonic, help=remedy)
+                remedy = did_you_mean(word.name, unlisted)
+                yield Finding(_RULE, word.place, message, row.mnemonic, help=remedy, subjects=(word.name,))

@@ -2,34 +2,39 @@
 
 from collections.abc import Iterator
 
-from ptodoc.checks.registry.namesakes import namesakes, ops_by_key
-from ptodoc.model.compiler import (
-    any_is,
-    namespace,
-)
+from ptodoc.analysis.namesakes import namesakes, ops_by_key
+from ptodoc.model.compiler import any_is, namespace
 from ptodoc.model.facts import Facts
-from ptodoc.model.finding import Finding, Note
+from ptodoc.model.finding import Finding, Note, Outcome, Unchecked
 from ptodoc.readers.registry.lowerings import read_lowerings
 from ptodoc.readers.registry.passes import lowered_namespaces, read_passes
 from ptodoc.readers.registry.registry import read_registry
 from ptodoc.readers.registry.siblings import read_assembler
 
+_RULE = "registry/no-lowering"
 
-def check(facts: Facts) -> Iterator[Finding]:
+
+def check(facts: Facts) -> Iterator[Outcome]:
     passes, namespaces = read_passes(facts), lowered_namespaces(facts)
     lowered = {*read_lowerings(facts).entries, *passes.conversions, *passes.dispatched}
     for op, registration in read_registry(facts).items():
-        if op not in lowered and namespace(op) in namespaces and (lack := _lack(facts, op)):
+        if op in lowered or namespace(op) not in namespaces:
+            continue
+        if not (lack := _lack(facts, op)):
+            reason = f"{op} has no backend entry, and a pass that tests for it may or may not replace it"
+            yield Unchecked(registration.place, _RULE, reason)
+        else:
             sources = [c for found in passes.conversions.values() for c in found if op in c.targets]
             related = [Note(source.place, f"{source.op} is converted to it") for source in sources]
             related += [Note(place, "a pass tests for it") for place in passes.rewrites.get(op, ())[:1]]
             yield Finding(
-                "registry/no-lowering",
+                _RULE,
                 registration.place,
                 f"{op} is registered, but no backend lowers it{lack}",
                 op,
                 related=tuple(related),
                 help="Add a backend entry or a conversion: a kernel that uses the op cannot be compiled.",
+                subjects=(op,),
             )
 
 
@@ -42,6 +47,8 @@ def _lack(facts: Facts, op: str) -> str:
         list(map(namespace, ops)).count(namespace(op))
         for ops in (read_lowerings(facts).entries, passes.conversions)
     )
-    same = namesakes(facts, op, ops_by_key(facts, read_assembler(facts))) if entries > conversions else []
+    assembler = read_assembler(facts)
+    is_judged = entries > conversions and not assembler.problem
+    same = namesakes(facts, op, ops_by_key(facts, assembler)) if is_judged else []
     is_left = same and not any_is(passes.emits, same[0].mnemonic)
     return f", though the assembler has {same[0].mnemonic}" if is_left else ""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ptodoc.analysis.claims.matrix import read_matrices
-from ptodoc.checks.registry.ways import Ways
+from ptodoc.analysis.routes import Routes
 from ptodoc.model.compiler import any_is
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Outcome, Skipped
@@ -16,22 +16,22 @@ _RULE = "registry/test-evidence"
 
 
 def check(facts: Facts) -> Iterator[Outcome]:
-    matrices, ways, assembler = read_matrices(facts), Ways(facts), read_assembler(facts)
+    matrices, routes, assembler = read_matrices(facts), Routes(facts), read_assembler(facts)
     yield from (Skipped(_RULE, problem) for problem in matrices.problems)
     for row in (row for matrix in matrices.pages for row in matrix.rows):
         ticks = [row.cells[column] for column in facts.settings.matrix.tests if row.mark(column) == "yes"]
         misspelt = assembler.ops and not assembler.problem and not assembler.has(row.mnemonic)
-        if ticks and not misspelt and (reason := _unreached(facts, ways, row.mnemonic)):
+        if ticks and not misspelt and (reason := _unreached(facts, routes, row.mnemonic)):
             message = f'column "{ticks[0].heading}" of {row.mnemonic} is ticked, but {reason}'
             remedy = "Add the test, or clear the tick until one has passed on hardware."
-            yield Finding(_RULE, ticks[0].place, message, row.mnemonic, help=remedy)
+            yield Finding(_RULE, ticks[0].place, message, row.mnemonic, help=remedy, subjects=("test",))
 
 
-def _unreached(facts: Facts, ways: Ways, mnemonic: str) -> str:
+def _unreached(facts: Facts, routes: Routes, mnemonic: str) -> str:
     """Why no system test can reach a mnemonic, or "". Any test may reach what the compiler inserts."""
     passes, tests = read_passes(facts), read_tests(facts, "system")
-    unknown = [op for op in ways.namesakes(mnemonic) if op.lowerings and not op.lowerings[0].emits]
-    ops = ways.with_converters([*ways.emitters(mnemonic), *unknown])
+    unknown = [op for op in routes.namesakes(mnemonic) if op.lowerings and not op.lowerings[0].emits]
+    ops = routes.with_converters([*routes.emitters(mnemonic), *unknown])
     if any_is(passes.emits, mnemonic) or any(op.name in tests or op.name in passes.built for op in ops):
         return ""
     if ops:

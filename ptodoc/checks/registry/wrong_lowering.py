@@ -1,26 +1,21 @@
 """registry/wrong-lowering."""
 
-import re
 from collections.abc import Iterator
 
-from ptodoc.checks.registry.lowering_tables import stated_lowerings
-from ptodoc.checks.registry.namesakes import namesakes, ops_by_key
-from ptodoc.model.compiler import (
-    Assembler,
-    Emit,
-    Lowering,
-    Registration,
-)
+from ptodoc.analysis.chain import compiler_ops
+from ptodoc.analysis.claims.lowering_tables import StatedLowering, stated_lowerings
+from ptodoc.analysis.namesakes import namesakes, ops_by_key, respelt
+from ptodoc.model.chain import CompilerOp
+from ptodoc.model.compiler import Assembler, Emit, Lowering, Registration
 from ptodoc.model.facts import Facts
-from ptodoc.model.finding import Finding, Note, Outcome, Skipped
-from ptodoc.model.wording import counted, did_you_mean
+from ptodoc.model.finding import Finding, Note, Outcome, Skipped, Unchecked
+from ptodoc.model.wording import counted
 from ptodoc.readers.registry.lowerings import read_lowerings
 from ptodoc.readers.registry.passes import read_passes
 from ptodoc.readers.registry.registry import read_registry
 from ptodoc.readers.registry.siblings import read_assembler
 
-_WRONG = "registry/wrong-lowering"
-_OPTIONAL = re.compile(r"\b(?:optional|variadic)", re.IGNORECASE)
+_RULE = "registry/wrong-lowering"
 
 
 def check(facts: Facts) -> Iterator[Outcome]:
@@ -29,34 +24,40 @@ def check(facts: Facts) -> Iterator[Outcome]:
     for entry in entries:
         if entry.op in registry:
             yield from _arity(entry, registry[entry.op])
-    yield from stated_lowerings(facts)
-    if assembler.problem:
-        yield Skipped(_WRONG, assembler.problem)
-    elif assembler.ops:
+    yield from _tables(facts)
+    if problem := assembler.problem or assembler.off_pin:
+        yield Skipped(_RULE, problem)
+    if assembler.ops and not assembler.problem:
         owners = {emit.place: entry.op for entry in entries for emit in entry.emits}
         for emit in (*lowerings.emits, *read_passes(facts).emits):
-            if emit.certain and not assembler.has(emit.mnemonic):
-                yield _undefined(emit, owners.get(emit.place, ""), assembler)
+            if not emit.certain:
+                yield Unchecked(emit.place, _RULE, f"{emit.mnemonic} is put together at run time")
+            elif not assembler.has(emit.mnemonic):
+                yield _undefined(facts, emit, owners.get(emit.place, ""), assembler)
         yield from _other_mnemonics(facts, entries, assembler)
 
 
 def _arity(entry: Lowering, registration: Registration) -> Iterator[Finding]:
     most = len(registration.arguments)
-    least = sum(not _OPTIONAL.search(argument.description) for argument in registration.arguments)
+    least = sum(not argument.optional for argument in registration.arguments)
     if entry.arity is not None and not least <= entry.arity <= most:
         names = ", ".join(argument.name for argument in registration.arguments)
         yield Finding(
-            _WRONG,
+            _RULE,
             entry.place,
             f"{entry.op} is lowered with {counted(entry.arity, 'argument')} and registered with {most}",
             entry.op,
             related=(Note(registration.place, f"registered as {entry.op}({names})"),),
+            subjects=("arity",),
         )
 
 
-def _undefined(emit: Emit, op: str, assembler: Assembler) -> Finding:
+def _undefined(facts: Facts, emit: Emit, op: str, assembler: Assembler) -> Finding:
     message = f"{op or 'the compiler'} emits {emit.mnemonic}, which the assembler does not define"
-    return Finding(_WRONG, emit.place, message, op, help=did_you_mean(emit.mnemonic, assembler.ops))
+    same = namesakes(facts, op, ops_by_key(facts, assembler)) if op else []
+    meant = respelt(emit.mnemonic, assembler.ops, facts.settings) or (same[0].mnemonic if same else "")
+    remedy = f"Did you mean `{meant}`?" if meant else ""
+    return Finding(_RULE, emit.place, message, op, help=remedy, subjects=(emit.mnemonic,))
 
 
 def _other_mnemonics(facts: Facts, entries: list[Lowering], assembler: Assembler) -> Iterator[Finding]:
@@ -67,9 +68,33 @@ def _other_mnemonics(facts: Facts, entries: list[Lowering], assembler: Assembler
         if judged and not any(entry.may_emit(op.mnemonic) for op in same):
             emitted = " and ".join(entry.mnemonics)
             yield Finding(
-                _WRONG,
+                _RULE,
                 entry.place,
                 f"{entry.op} emits {emitted}, though the assembler has {same[0].mnemonic}",
                 entry.op,
                 related=(Note(same[0].place, f"{same[0].mnemonic} is defined"),),
+                subjects=tuple(entry.mnemonics),
             )
+
+
+def _tables(facts: Facts) -> Iterator[Outcome]:
+    rows = [row for page in facts.many(stated_lowerings, facts.files(facts.settings.pages)) for row in page]
+    ops = compiler_ops(facts) if rows else {}
+    meanings = {name: w.ops for op in ops.values() for w in op.wrappers for name in w.names}
+    for row in rows:
+        if meant := (row.name,) if row.name in ops else meanings.get(row.name, ()):
+            yield from _table_row(row, [ops[op] for op in meant])
+
+
+def _table_row(row: StatedLowering, ops: list[CompilerOp]) -> Iterator[Outcome]:
+    entries, place = [entry for op in ops for entry in op.lowerings], row.mnemonics[0].place
+    said = tuple(dict.fromkeys(mnemonic.name for mnemonic in row.mnemonics))
+    if any(entry.may_emit(mnemonic) for entry in entries for mnemonic in said):
+        return
+    if any(op.conversions or not op.lowerings for op in ops) or not all(entry.emits for entry in entries):
+        yield Unchecked(place, _RULE, f"not all that {row.name} is lowered to can be seen")
+        return
+    emitted = " and ".join(dict.fromkeys(name for entry in entries for name in entry.mnemonics))
+    message = f"the table lowers {row.name} to {' and '.join(said)}, the backend emits {emitted}"
+    note = Note(entries[0].place, "its backend entry is")
+    yield Finding(_RULE, place, message, row.name, related=(note,), subjects=said)

@@ -1,5 +1,7 @@
 """`[compiler]`: where the compiler's registry, lowerings and DSL are."""
 
+from typing import Literal
+
 from ptodoc.model.settings.section import Patterns, Regex, Section
 
 
@@ -17,11 +19,22 @@ class Calls(Section, frozen=True):
     diagnose: tuple[Regex, ...] = ()  # its strings are never emitted
 
 
+class Pin(Section, frozen=True):
+    """By file: a pattern whose first group is a version or a commit. The first file that has one counts."""
+
+    pinned: dict[str, Regex] = {}  # in the project
+    version: dict[str, Regex] = {}  # in the sibling; git is asked when the pin is a commit
+
+
 class CompilerSettings(Section, frozen=True):
     registry: Patterns = ()
     backends: Patterns = ()
     passes: Patterns = ()  # conversions, passes and any other code that may consume an op
-    assembler: str = ""  # a TableGen file, in the project or else in the sibling `ptoas`
+    assembler: str = ""  # a TableGen file, in the project or else in its sibling
+    assembler_sibling: str = ""  # a key of `sources`
+    intrinsic_sibling: str = ""
+    pins: dict[str, Pin] = {}  # by sibling
+    form_headings: dict[Literal["SSA", "DPS"], Regex] = {}  # what a page's assembly forms stand under
     mnemonic_prefixes: tuple[str, ...] = ("",)  # "t" makes `tadd` the same name as `tile.add`
     python_root: str = ""
     dsl: dict[str, str] = {}  # a package by the alias that pages and tests give it

@@ -11,7 +11,9 @@ class Total(Section, frozen=True):
     """A figure in the prose: the rows with the mark in any of the columns ("none": in all of them)."""
 
     phrases: tuple[Regex, ...] = ()  # the first group is the figure; a space stands for any spacing
-    columns: tuple[str, ...] = ()  # keys of `frontends` or `tests`; without any, every row counts
+    columns: tuple[
+        str, ...
+    ] = ()  # keys of `frontends` or `tests`, or "available"; without any, every row counts
     mark: Mark = "yes"
 
 
@@ -25,5 +27,7 @@ class MatrixSettings(Section, frozen=True):
     # A fix swaps a word for the one at the same position in the other list.
     yes: tuple[str, ...] = ()
     no: tuple[str, ...] = ()
+    missing_cues: tuple[Regex, ...] = ()  # a row's note says that a frontend is missing
+    parts: dict[str, Regex] = {}  # by column: its name in the brackets that break a total down
     totals: dict[str, Total] = {}
     excluded: tuple[Regex, ...] = ()  # phrases that say how many assembler ops are left out on purpose

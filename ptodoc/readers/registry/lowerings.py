@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from ptodoc.model.compiler import Emit, Lowering, Lowerings, Mention
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
-from ptodoc.readers.registry.outline import Outline, Site
+from ptodoc.readers.registry.outline import EntrySite, Outline
 
 
 class _Body(Struct, frozen=True, array_like=True):
@@ -86,7 +86,7 @@ def read_file(sources: Sources, path: str) -> _File:
     return _File(entries, helpers, outline.emits_in(0, len(outline.words)))
 
 
-def _table_rows(outline: Outline) -> Iterator[Site]:
+def _table_rows(outline: Outline) -> Iterator[EntrySite]:
     """`{"tile.add", "pto.tadd", 2}`."""
     code = outline.code
     for at in outline.literals:
@@ -97,10 +97,10 @@ def _table_rows(outline: Outline) -> Iterator[Site]:
             and not outline.op_at(at + 2)
             and outline.emits_in(at + 2, at + 3)
         ):
-            yield Site(at, at, code.after(at - 1))
+            yield EntrySite(at, at, code.after(at - 1))
 
 
-def _entry(outline: Outline, site: Site) -> _Entry:
+def _entry(outline: Outline, site: EntrySite) -> _Entry:
     strings = map(outline.string, outline.literals_in(site.start, site.end))
     words = [string for string in strings if re.fullmatch(r"[a-z]\w*", string)]
     op = Mention(outline.op_at(site.at), outline.place(site.at))

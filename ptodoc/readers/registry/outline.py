@@ -20,10 +20,11 @@ from ptodoc.readers.cpp.source import SourceFile
 Range = tuple[int, int]
 
 _BOUNDARIES = frozenset(";{}")
+_DISABLED = re.compile(r"^[ \t]*#[ \t]*if[ \t]+(?:0|false)[ \t]*(?:$|/)", re.MULTILINE)
 _AFTER_PARAMETERS = frozenset({"const", "noexcept", "override"})
 
 
-class Site(NamedTuple):
+class EntrySite(NamedTuple):
     """Where an op is handed to a registering function."""
 
     at: int  # the op's literal
@@ -31,10 +32,25 @@ class Site(NamedTuple):
     end: int
 
 
+def _without_disabled(text: str) -> str:
+    """Blank what `#if 0` switches off. Other conditions are the build's, and both branches are read."""
+    if not _DISABLED.search(text):
+        return text
+    lines, depth = text.split("\n"), 0
+    for at, line in enumerate(lines):
+        directive = found[1] if (found := re.match(r"\s*#\s*(if|el|endif)", line)) else ""
+        if depth:
+            lines[at] = ""
+            depth += (directive == "if") - (directive == "endif" or (directive == "el" and depth == 1))
+        elif _DISABLED.match(line):
+            depth = 1
+    return "\n".join(lines)
+
+
 class Outline:
     def __init__(self, path: str, text: str, settings: Settings) -> None:
         self.settings = settings
-        self.source = SourceFile(path, text)
+        self.source = SourceFile(path, _without_disabled(text))
         self.code = Code(self.source.tokens)
         self.words = self.code.words
         self.literals = [at for at, word in enumerate(self.words) if word[0] == '"']
@@ -108,7 +124,7 @@ class Outline:
         named = (at for at in range(start, end) if self.code.is_name(at))
         return tuple({self.words[at]: None for at in named if self.words[at - 1] not in (".", "->")})
 
-    def sites(self, registrars: Collection[str]) -> list[Site]:
+    def sites(self, registrars: Collection[str]) -> list[EntrySite]:
         """Calls of the registrars, and of local helpers that pass their argument on to one."""
         names = set(registrars)
         while True:
@@ -122,7 +138,7 @@ class Outline:
                 break
             names |= forwarding
         direct = ((self._op_argument(at), at) for at in self.calls(names))
-        found = [Site(literal, at - 1, self._entry_end(at)) for literal, at in direct if literal]
+        found = [EntrySite(literal, at - 1, self._entry_end(at)) for literal, at in direct if literal]
         return sorted([*found, *self._looped(indirect)])
 
     def emits_in(self, start: int, end: int) -> tuple[Emit, ...]:
@@ -171,10 +187,10 @@ class Outline:
             end = self.statement_end(end + 1)
         return end
 
-    def _looped(self, registering: list[int]) -> Iterator[Site]:
+    def _looped(self, registering: list[int]) -> Iterator[EntrySite]:
         """`for (name : {"tile.a", "tile.b"}) reg(name, ...)`."""
         for head in self.calls({"for"}):
             body = self.code.after(head)
             end = self.code.after(body) if self.code.word(body) == "{" else self.statement_end(body)
             if any(body <= at < end for at in registering):
-                yield from (Site(at, body, end) for at in self.literals_in(head, body) if self.op_at(at))
+                yield from (EntrySite(at, body, end) for at in self.literals_in(head, body) if self.op_at(at))

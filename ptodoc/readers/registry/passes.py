@@ -10,7 +10,7 @@ from ptodoc.model.facts import Sources, fact
 from ptodoc.model.finding import Place
 from ptodoc.model.settings.section import says
 from ptodoc.readers.registry.lowerings import read_lowerings
-from ptodoc.readers.registry.outline import Outline, Range, Site
+from ptodoc.readers.registry.outline import EntrySite, Outline, Range
 from ptodoc.readers.registry.registry import read_registry
 
 
@@ -112,7 +112,7 @@ def _lines_that_matter(text: str, prefix: str) -> str:
     return "\n".join(kept)
 
 
-def _literals_reached(outline: Outline, site: Site, helpers: dict[str, list[Range]]) -> list[int]:
+def _literals_reached(outline: Outline, site: EntrySite, helpers: dict[str, list[Range]]) -> list[int]:
     """The op literals of a conversion and of the local helpers that it uses."""
     ranges: list[Range] = [(site.start + 1, site.end)]
     seen: set[str] = set()

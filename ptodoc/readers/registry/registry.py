@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ptodoc.model.api import spell
-from ptodoc.model.compiler import Argument, Attribute, Registration
+from ptodoc.model.compiler import Attribute, OpArgument, Registration
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
 from ptodoc.readers.registry.outline import Outline
@@ -42,7 +42,7 @@ def _registration(outline: Outline, opener: int) -> Registration:
         outline.place(opener + 1),
         next((strings[0] for _, strings in given(calls.category)), ""),
         next((strings[0] for _, strings in given(calls.description)), ""),
-        tuple(Argument(strings[0], strings[1]) for _, strings in given(calls.argument)),
+        tuple(OpArgument(strings[0], strings[1]) for _, strings in given(calls.argument)),
         tuple(Attribute(strings[0], type_) for type_, strings in given(calls.attribute)),
     )
 

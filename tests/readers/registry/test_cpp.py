@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from ptodoc.model.compiler import Argument, Attribute
+from ptodoc.model.compiler import Attribute, OpArgument
 from ptodoc.readers.registry.lowerings import read_lowerings
 from ptodoc.readers.registry.passes import read_passes
 from ptodoc.readers.registry.registry import read_registry
@@ -41,7 +41,7 @@ def test_a_registration_has_its_arguments_and_attributes(compiler):
     """
     (cast,) = compiler.write({"ops.cpp": source}).get(read_registry).values()
     assert (cast.op, cast.place.line, cast.description) == ("tile.cast", 4, "Convert elements")
-    assert cast.arguments == (Argument("src", "A tile"),)
+    assert cast.arguments == (OpArgument("src", "A tile"),)
     assert cast.attributes == (Attribute("axes", "std::vector<int>"),)
 
 

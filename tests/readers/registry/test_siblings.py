@@ -97,3 +97,63 @@ def test_show_reaches_into_siblings_and_does_without(apart):
         "../library/include/pto/ops.hpp:" in sample.run("show", "tile.axpy", "--no-compile", *options).stdout
     )
     assert sample.run("show", "TAXPY").stdout.endswith("Unknown: overloads, assembler.\n")
+
+
+PINS = """
+    [compiler.pins.ptoas]
+    pinned = { "pins.env" = '^AS=(\\S+)' }
+    version = { "CMakeLists.txt" = 'VERSION ([\\d.]+)' }
+    [compiler.pins.pto-isa]
+    pinned = { "pins.env" = '^ISA=(\\S+)' }
+"""
+
+
+@pytest.fixture
+def pinned(apart):
+    sample, assembler, _ = apart
+    sample.write({"ptodoc.toml": sample.read("ptodoc.toml") + PINS, "pins.env": "AS=v0.5\n"})
+    assembler.write({"CMakeLists.txt": "project(as VERSION 0.5.0)\n"})
+    return apart
+
+
+def test_a_sibling_at_the_pin_is_the_truth_and_another_is_one_message(pinned):
+    sample, assembler, options = pinned
+    for mnemonic in ("tadd", "tmul", "tdiv", "tshl", "texp"):
+        assembler.replace(TABLEGEN, f'PTO_Op<"{mnemonic}">', "Trait")
+    assert sample.findings("registry/wrong-lowering", *options) == [
+        ("registry/wrong-lowering", "compiler/src/backend/npu.cpp", line) for line in (4, 5, 6, 7, 10)
+    ]
+    sample.write({"pins.env": "AS=v0.4\n"})
+    report = sample.report("--select", "registry", *options)
+    (reason,) = {skipped["reason"] for skipped in report["skipped"]}
+    assert "it is at 0.5.0, and pins.env pins v0.4" in reason
+    assert report["findings"] == []
+
+
+def test_off_the_pin_a_sibling_that_the_matrix_describes_still_gives_its_names(pinned):
+    sample, _, options = pinned
+    sample.write({"pins.env": "AS=v0.4\n"}).replace("docs/en/status.md", "pto.tdiv", "pto.tdivv")
+    report = sample.report("--select", "registry", *options)
+    assert [finding["message"] for finding in report["findings"]] == ["the assembler defines no pto.tdivv"]
+    assert ["pins v0.4" in reason for reason in {skipped["reason"] for skipped in report["skipped"]}] == [
+        True
+    ]
+
+
+def test_a_pinned_commit_is_compared_with_the_checkouts(pinned, scratch):
+    sample, _, options = pinned
+    library = scratch("library")
+    library.git("init")
+    library.git("commit", "--allow-empty", "-m", "First")
+    sample.write({"pins.env": f"ISA={library.git('rev-parse', 'HEAD')}"})
+    assert sample.report("--select", "registry/matrix-row", *options)["skipped"] == []
+    library.git("commit", "--allow-empty", "-m", "Second")
+    (skipped,) = sample.report("--select", "registry/matrix-row", *options)["skipped"]
+    assert "pto-isa is at the wrong revision" in skipped["reason"]
+
+
+def test_without_the_assembler_the_ticks_of_an_unknown_row_are_not_rewritten(apart):
+    sample, _, _ = apart
+    sample.replace("docs/en/status.md", "pto.tdiv", "pto.tdivide")
+    (finding,) = sample.report("--select", "registry/matrix-cell", "--fix")["findings"]
+    assert finding["help"].startswith("Either the tick or the name")

@@ -1,4 +1,4 @@
-"""The ways from the compiler's ops to the mnemonic of a status row.
+"""The routes from the compiler's ops to the mnemonic of a status row.
 
 A mark is wrong only when the source leaves no doubt: a tick when nothing at all could stand behind it, a
 cross when the op itself is there. In between, as where one op merely uses another, people decide.
@@ -13,8 +13,8 @@ from ptodoc.model.compiler import leaf, mnemonic_key, same_name_keys
 from ptodoc.model.facts import Facts
 
 
-class Ways:
-    """The ways from the compiler's ops to a mnemonic."""
+class Routes:
+    """The routes from the compiler's ops to a mnemonic."""
 
     def __init__(self, facts: Facts) -> None:
         self.settings = facts.settings

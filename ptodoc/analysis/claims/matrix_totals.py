@@ -1,0 +1,110 @@
+"""The totals that the prose around a status matrix states, and what the rows give."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ptodoc.model.finding import Place
+from ptodoc.model.matrix import Figure, StatusRow
+from ptodoc.model.page import Page, Paragraph, Passage
+from ptodoc.model.settings.matrix import MatrixSettings, Total
+
+# Each keeps the length, so that offsets hold.
+_PLAIN = str.maketrans("*`（），；：／", "  (),;:/")
+_NUMBER = re.compile(r"(?<![\w.#/-])\d{1,9}(?![\w%/-]|\.\d)", re.ASCII)
+_BREAKDOWN = re.compile(r"[^\d().,;。]{0,20}\(([^()]*)\)")
+_PART = re.compile(r"(?:(?!\band\b)[^,;+、和])+")
+
+
+class Count(NamedTuple):
+    """What a figure counts."""
+
+    subject: str
+    total: Total
+    aside: tuple[str, ...] = ()  # "74 tests (8 distributed)" may mean 74 in all, or 74 and 8 more
+
+    def figure(self, place: Place, stated: int, rows: Sequence[StatusRow]) -> Figure:
+        verdicts = [self._includes(row) for row in rows]
+        return Figure(self.subject, place, stated, verdicts.count(True), verdicts.count(None))
+
+    def _includes(self, row: StatusRow) -> bool | None:
+        """None where the page's author may or may not have counted the row."""
+        columns, mark = self.total.columns, self.total.mark
+        unread = any(row.cells[column].unread for column in columns if column in row.cells)
+        marks = [row.mark(column) == mark for column in columns]
+        if mark == "none" or not columns:
+            return all(marks) and ((bool(row.mnemonic) and not unread) or None)
+        if any(marks):
+            is_sure = any(row.mark(column) == mark for column in columns if column not in self.aside)
+            return (is_sure and bool(row.mnemonic)) or None
+        return None if unread else False
+
+
+def stated_totals(page: Page, rows: Sequence[StatusRow], settings: MatrixSettings) -> list[Figure]:
+    present = {column for row in rows for column in row.cells}
+    found: dict[Place, Figure] = {}
+    for subject, total in settings.totals.items():
+        if total.columns and present.isdisjoint(total.columns):
+            continue
+        for passage, phrase in _phrases(page, total.phrases):
+            parts = list(_breakdown(phrase, total, settings))
+            told = {column for part, _ in parts for column in part.total.columns}
+            aside = tuple(told) if told < set(total.columns) else ()
+            for count, (start, end) in [(Count(subject, total, aside), phrase.span(1)), *parts]:
+                place = passage.place(page.path, start, end)
+                found[place] = count.figure(place, int(passage.text[start:end]), rows)
+    restated = _restated(page, found)
+    return [replace(f, restated=f.stated in restated and _is_of_all(f, settings)) for f in found.values()]
+
+
+def stated_exclusions(page: Page, settings: MatrixSettings) -> int:
+    return next((int(phrase[1]) for _, phrase in _phrases(page, settings.excluded)), 0)
+
+
+def _paragraphs(page: Page) -> list[Passage]:
+    return [block.body for block in page.blocks if isinstance(block, Paragraph)]
+
+
+def _phrases(page: Page, phrases: Sequence[str]) -> Iterator[tuple[Passage, re.Match[str]]]:
+    """The phrases whose figure is a whole number, and not the end of a date or a version."""
+    patterns = [re.compile(phrase.replace(" ", r"\s*"), re.IGNORECASE) for phrase in phrases]
+    for passage in _paragraphs(page):
+        text = passage.text.translate(_PLAIN)
+        numbers = {number.span() for number in _NUMBER.finditer(text)}
+        for found in (found for pattern in patterns for found in pattern.finditer(text)):
+            if found.lastindex and found.span(1) in numbers:
+                yield passage, found
+
+
+def _breakdown(
+    phrase: re.Match[str], whole: Total, settings: MatrixSettings
+) -> Iterator[tuple[Count, tuple[int, int]]]:
+    """In "9 lack a test (7 regular and 2 distributed)", the brackets count what the sentence does."""
+    text = phrase.string
+    if not (brackets := _BREAKDOWN.match(text, phrase.end())):
+        return
+    for part in _PART.finditer(text, *brackets.span(1)):
+        numbers = list(_NUMBER.finditer(text, *part.span()))
+        rest = _NUMBER.sub("", part[0]).strip()
+        for subject, total in settings.totals.items() if len(numbers) == 1 else ():
+            column = total.columns[0] if len(total.columns) == 1 else ""
+            is_part = column in whole.columns and column in settings.parts and total.mark == whole.mark
+            if is_part and re.fullmatch(settings.parts[column], rest, re.IGNORECASE):
+                yield Count(subject, total), numbers[0].span()
+
+
+def _restated(page: Page, figures: dict[Place, Figure]) -> set[int]:
+    """The numbers that no phrase reads, and each paragraph's sum of them."""
+    found: set[int] = set()
+    for passage in _paragraphs(page):
+        numbers = _NUMBER.finditer(passage.text)
+        unread = [int(n[0]) for n in numbers if passage.place(page.path, *n.span()) not in figures]
+        found.update(unread, [sum(unread)] if unread else [])
+    return found
+
+
+def _is_of_all(figure: Figure, settings: MatrixSettings) -> bool:
+    """Only the number of all ops is told in several ways. Smaller ones equal other numbers by chance."""
+    return not settings.totals[figure.subject].columns

@@ -156,6 +156,7 @@ def test_a_cell_is_not_ticked_beside_a_note_that_calls_it_missing(sample):
             ["6 ops without a regular system test, the table has 5"],
         ),
         ("ST coverage 6 (5 regular).", ["5 ops with a regular system test, the table has 6"]),
+        ("ST coverage 5 (6 regular and 0 distributed).", ["5 ops with a system test, the table has 6"]),
         ("Some tests are slow (3 regular and 2 distributed).", []),
         ("These ops need a total of 3 passes. 本文共 3 个小节。", []),
         ("ST coverage 2026-07-16.", []),

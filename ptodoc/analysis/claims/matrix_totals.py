@@ -15,7 +15,7 @@ from ptodoc.model.settings.matrix import MatrixSettings, Total
 _PLAIN = str.maketrans("*`（），；：／", "  (),;:/")
 _NUMBER = re.compile(r"(?<![\w.#/-])\d{1,9}(?![\w%/-]|\.\d)", re.ASCII)
 _BREAKDOWN = re.compile(r"[^\d().,;。]{0,20}\(([^()]*)\)")
-_PART = re.compile(r"(?:(?!\band\b)[^,;+、和])+")
+_PART = re.compile(r"[^,;+、和]+")
 
 
 class Count(NamedTuple):
@@ -82,7 +82,7 @@ def _breakdown(
     phrase: re.Match[str], whole: Total, settings: MatrixSettings
 ) -> Iterator[tuple[Count, tuple[int, int]]]:
     """In "9 lack a test (7 regular and 2 distributed)", the brackets count what the sentence does."""
-    text = phrase.string
+    text = re.sub(r"\band\b", "  ,", phrase.string)
     if not (brackets := _BREAKDOWN.match(text, phrase.end())):
         return
     for part in _PART.finditer(text, *brackets.span(1)):

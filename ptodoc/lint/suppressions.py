@@ -11,7 +11,7 @@ from ptodoc.config.catalogue import expand, read_rules
 from ptodoc.model.facts import Facts
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Finding, Place
-from ptodoc.model.page import Block, Paragraph, Table, Verbatim
+from ptodoc.model.page import MARKDOWN_SUFFIXES, Block, Container, Table, Verbatim
 from ptodoc.workspace.files import read_text
 
 UNUSED = "text/unused-suppression"
@@ -35,7 +35,7 @@ class Suppression(Struct, frozen=True, tag=True):
 
 
 def comments_of(facts: Facts, path: str) -> Iterator[Suppression]:
-    if not path.lower().endswith(".md") or "<!--" not in read_text(facts, path).text:
+    if not path.lower().endswith(MARKDOWN_SUFFIXES) or "<!--" not in read_text(facts, path).text:
         return
     from ptodoc.readers.markdown.page import read_page  # a warm run loads no parser
 
@@ -54,22 +54,21 @@ def _reach(blocks: Sequence[Block], at: int, comment: Place) -> tuple[int, int]:
         return comment.line, comment.line
     if not isinstance(blocks[at], Verbatim):
         return blocks[at].line, blocks[at].end_line
-    depth = blocks[at].depth
+    depth = len(blocks[at].containers)
     rest = (blocks[index] for index in range(at + 1, len(blocks)))
     near = islice(rest, _MOST_STACKED)
     opener = next((b for b in near if not (isinstance(b, Verbatim) and b.kind == "comment")), blocks[at])
     last = opener.end_line
-    is_title = isinstance(opener, Paragraph) and opener.role == "title"
     for block in rest:
-        if not (min(opener.depth, block.depth) > depth or (is_title and _indent(block) > comment.column)):
+        if not _share_container(opener.containers[depth:], block.containers[depth:]):
             break
         last = block.end_line
     return comment.line, last
 
 
-def _indent(block: Block) -> int:
-    """The column of a block's text, except for a title, whose text starts after its marker."""
-    return 0 if isinstance(block, Paragraph) and block.role == "title" else max(block.body.columns)
+def _share_container(one: tuple[Container, ...], other: tuple[Container, ...]) -> bool:
+    """The items of a list count as one container."""
+    return bool(one and other) and (one[0] == other[0] or one[0].kind == other[0].kind == "item")
 
 
 def unsuppressed(facts: Facts, findings: Sequence[Finding]) -> list[Finding]:

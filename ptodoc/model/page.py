@@ -11,6 +11,7 @@ from msgspec import Struct
 from ptodoc.model.finding import Place, line_starts
 
 CPP_LANGUAGES = frozenset({"cpp", "c++", "cxx", "cc", "hpp", "c", "h"})  # as fences name them
+MARKDOWN_SUFFIXES = (".md", ".markdown")
 
 
 class Span(Struct, frozen=True, array_like=True, gc=False):
@@ -18,11 +19,12 @@ class Span(Struct, frozen=True, array_like=True, gc=False):
 
     - code: the offsets and `value` leave out the backticks.
     - link, image: `value` is the destination as written; HTML `href` and `src` count too.
-    - id: an anchor set by HTML or by `{#id}`.
+    - id: an anchor set by HTML, or by a list of attributes such as `{#id}` or `{: .wide id="x" }`.
+    - attributes: such a list, in a place where Python-Markdown's attr_list takes it out of the text.
     - comment, math: `value` is what stands between the markers.
     """
 
-    kind: Literal["code", "link", "image", "id", "comment", "math"]
+    kind: Literal["code", "link", "image", "id", "attributes", "comment", "math"]
     start: int
     end: int
     value: str
@@ -79,6 +81,7 @@ class _Block(Struct, frozen=True, array_like=True, tag=True, gc=False):
 
 class Heading(_Block, frozen=True):
     level: int
+    tight: bool = False  # `##Title`: a heading for MkDocs, and text for GitHub
 
 
 class Paragraph(_Block, frozen=True):

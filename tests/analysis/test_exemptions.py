@@ -87,6 +87,7 @@ DENIED = """
     不存在 `f(x)` 这种形式。
     没有名为 `f(x)` 的接口。
     头文件不提供两操作数的 `f(x)`。
+    **无短格式：** `g(x)`、`f(x)`
     不要写成 `f(x)`。
     请使用 `g(x)`，而不是 `f(x)`。
     `f(x)` 并不存在。
@@ -276,6 +277,7 @@ OTHER_COMMENTS = """
     bad pixels
     don't saturate
     avoid overflow
+    Raise ValueError with a position
     fails over to the scalar path
     not saturated
     removed lanes are zero

@@ -23,14 +23,14 @@ NOUN = (
 )
 NOUN_ZH = (
     r"(?:调用|形式|重载|变体|版本|签名|写法|语法|用法|名称|名字|别名|算子|操作|指令|函数|方法|成员|字段|类型|枚举|宏"
-    r"|接口|API|选项|参数|属性|文件|目录|脚本|模块|路径|示例|例子|代码|片段|语句|程序|方式)"
+    r"|接口|API|选项|参数|属性|文件|目录|脚本|模块|路径|示例|例子|代码|片段|语句|程序|方式|格式|简写)"
 )
 # Words that may stand between a denial and the thing: "no [separate two-operand form such as] `f(x)`".
 _BEFORE = re.compile(
     rf"(?:\b(?:(?<!not )(?<!n't )(?<!never ){NOUN}|(?<!instead )(?<!place )of\b|calls? to\b"
     r"|(?:an?|the|any|such|as|like|named|called|dedicated|separate|public|direct|standalone|plain|bare|short"
     r"|corresponding|matching|unary|binary|\w+-\w+|calling|using|writing)\b)"
-    rf"|{NOUN_ZH}|名为|形如|类似|诸如|像|任何|所谓|直接|使用|写成|写作|写|用|(?:独立|单独|专门|对应|公开|公共)的?"
+    rf"|{NOUN_ZH}|名为|形如|类似|诸如|像|任何|所谓|直接|使用|写成|写作|写|用|(?:简?短|独立|单独|专门|对应|公开|公共)的?"
     r"|[一两二三四单双\d]\s?个?(?:操作数|参数)|的|了|[\s:：])$",
     re.IGNORECASE,
 )

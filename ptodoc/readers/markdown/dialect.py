@@ -1,4 +1,7 @@
-"""markdown-it, taught the blocks of Python-Markdown that MkDocs sites use."""
+"""markdown-it, taught the blocks of Python-Markdown that MkDocs sites use.
+
+Each is a block rule, added through the ruler as any plugin's is.
+"""
 
 import re
 from functools import cache
@@ -15,57 +18,40 @@ _CONTAINER = re.compile(
 _DELIMITER_ROW = re.compile(r"\|?[ \t]*:?-+:?[ \t]*(?:\|[ \t]*:?-+:?[ \t]*)*\|?$")
 _OPAQUE = re.compile(r"<!--|\$\$|\\\[$|<(script|style|pre)(?=[\s>]|$)", re.IGNORECASE)
 _UNDERLINE = re.compile(r"\n(?<!\n\n)[ \t>]*[-=]+[ \t]*$", re.MULTILINE)
-_MARKERS = {
-    "front_matter": "-",
-    "fence": "`~",
-    "container": "!?=",
-    "opaque": "<$\\",
-    "blockquote": ">",
-    "hr": "*-_",
-    "list": "*-+0123456789",
-    "reference": "[",
-    "heading": "#",
-}
+_TIGHT_HEADING = re.compile(r"(#{2,6}+|#(?!include|define|pragma|if|el|endif|undef|error|[\W\d]))(\S.*)")
+_DESCRIPTION = re.compile(r": {1,3}(?=\S)")
 _CLOSERS = {"<!--": ("comment", "-->"), "$$": ("math", "$$"), "\\[": ("math", "\\]")}
+
+
+class _Parser(MarkdownIt):
+    """Nothing is rendered, so an address stays as it is written."""
+
+    def normalizeLink(self, url: str) -> str:
+        return url
+
+    def validateLink(self, url: str) -> bool:
+        return True
 
 
 @cache
 def parser() -> MarkdownIt:
-    """Other HTML is left to paragraphs: unlike CommonMark, MkDocs sees a fence under `<summary>`."""
-    md = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING, "inline_definitions": True})
-    md.disable("html_block")
-    md.normalizeLink = lambda url: url  # type: ignore[method-assign]
-    md.validateLink = lambda url: True  # type: ignore[method-assign]
+    """Of blocks only. Other HTML is left to paragraphs: MkDocs sees a fence under `<summary>`."""
+    md = _Parser("commonmark", {"maxNesting": MAX_NESTING, "inline_definitions": True})
+    md.disable(["normalize", "inline", "text_join", "html_block"])
     interrupts = ["paragraph", "reference", "blockquote", "list"]
-    md.block.ruler.before("code", "front_matter", _front_matter)
-    md.block.ruler.after("fence", "container", _container, {"alt": interrupts})
-    md.block.ruler.after("fence", "opaque", _opaque, {"alt": interrupts})
+    md.block.ruler.after("code", "extensions", _extension, {"alt": interrupts})
+    md.block.ruler.after("heading", "rows", _table, {"alt": ["paragraph", "reference"]})
     md.block.ruler.at("hr", _ruler, {"alt": interrupts})
     md.block.ruler.at("lheading", _underlined)
     md.block.ruler.at("reference", _reference)
-    md.block.ruler.after("heading", "rows", _table, {"alt": ["paragraph", "reference"]})
-    names = dict(zip(md.block.ruler.getRules(""), md.block.ruler.get_active_rules(), strict=True))
-    chains = {chain: [_dispatcher(md.block.ruler.getRules(chain), names)] for chain in ("", *interrupts)}
-    md.block.ruler.getRules = lambda chainName="": chains[chainName]  # type: ignore[method-assign]
     return md
 
 
-def _dispatcher(rules: list[RuleFuncBlockType], names: dict[RuleFuncBlockType, str]) -> RuleFuncBlockType:
-    """One rule that tries only those that a line's first character can start."""
-    always = [rule for rule in rules if names[rule] not in _MARKERS]
-    by_marker = {
-        marker: [rule for rule in rules if marker in _MARKERS.get(names[rule], marker)]
-        for marker in "".join(_MARKERS.values())
-    }
-
-    def dispatch(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-        at = state.bMarks[start] + state.tShift[start]
-        for rule in by_marker.get(state.src[at : at + 1], always):  # noqa: SIM110 (a generator costs more)
-            if rule(state, start, end, silent):
-                return True
-        return False
-
-    return dispatch
+def _extension(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """The blocks that are known by their first character. One rule costs less than one for each."""
+    at = state.bMarks[start] + state.tShift[start]
+    rule = _EXTENSIONS.get(state.src[at : at + 1])
+    return rule is not None and not state.is_code_block(start) and rule(state, start, end, silent)
 
 
 def _ruler(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -92,7 +78,7 @@ def _push(state: StateBlock, kind: str, start: int, end: int, content: str) -> b
 
 
 def _front_matter(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    if start or state.level or _line(state, 0).rstrip() != "---":
+    if start or silent or state.level or _line(state, 0).rstrip() != "---":
         return False
     last = next((line for line in range(1, end) if _line(state, line).rstrip() in ("---", "...")), 0)
     if not last or not re.match(r"[\w\"'-]+.*:|#", _line(state, 1)):
@@ -108,7 +94,7 @@ def _reference(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 def _container(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """An admonition or a tab, whose indented body is Markdown and not code."""
     opening = _CONTAINER.match(state.src, state.bMarks[start] + state.tShift[start], state.eMarks[start])
-    if not opening or state.is_code_block(start):
+    if not opening:
         return False
     if silent:
         return True
@@ -126,7 +112,7 @@ def _container(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 def _opaque(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """A comment, display maths or raw HTML that fills its lines: nothing inside is Markdown."""
     opening = _OPAQUE.match(state.src, state.bMarks[start] + state.tShift[start], state.eMarks[start])
-    if not opening or state.is_code_block(start):
+    if not opening:
         return False
     kind, closer = _CLOSERS.get(opening[0]) or ("html", f"</{opening[1]}>")
     closes = state.src.find(closer, opening.end())
@@ -159,3 +145,42 @@ def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     while last < end and state.sCount[last] >= state.blkIndent and "|" in _line(state, last):
         last += 1
     return _push(state, "table", start, last, "\n".join(_line(state, line) for line in range(start, last)))
+
+
+def _tight_heading(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """`##Title`. With one `#` it must open a block and be a word: `#12` in a sentence is not meant as one."""
+    found = _TIGHT_HEADING.match(_line(state, start))
+    if not found or found[2][0] == "#" or state.sCount[start] > state.blkIndent:
+        return False
+    if silent:
+        return len(found[1]) > 1
+    _push(state, "tight_heading", start, start + 1, found[2].rstrip().rstrip("#").rstrip())
+    state.tokens[-1].markup = found[1]
+    return True
+
+
+def _description(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """The `: text` under a term of a definition list, with the blocks that are indented below it."""
+    marker = _DESCRIPTION.match(_line(state, start))
+    if not marker or silent:
+        return bool(marker)
+    if not state.tokens or state.tokens[-1].type not in ("paragraph_close", "description_close"):
+        return False
+    state.push("description_open", "dd", 1).map = [start, start + 1]
+    # As in a list item, the content is indented as far as the text after the marker.
+    outer = state.blkIndent, state.tShift[start], state.sCount[start]
+    state.blkIndent = state.sCount[start] = state.sCount[start] + marker.end()
+    state.tShift[start] += marker.end()
+    state.md.block.tokenize(state, start, end)
+    state.blkIndent, state.tShift[start], state.sCount[start] = outer
+    state.push("description_close", "dd", -1)
+    return True
+
+
+_EXTENSIONS: dict[str, RuleFuncBlockType] = {
+    "-": _front_matter,
+    "#": _tight_heading,
+    ":": _description,
+    **dict.fromkeys("!?=", _container),
+    **dict.fromkeys("<$\\", _opaque),
+}

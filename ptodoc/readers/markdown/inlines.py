@@ -4,12 +4,13 @@ import html
 import re
 from collections import deque
 from collections.abc import Iterator
+from typing import Literal
 
-from markdown_it.rules_inline import StateInline, image, link
+from markdown_it.common.utils import normalizeReference
+from markdown_it.helpers import parseLinkDestination, parseLinkTitle
 from markdown_it.utils import EnvType
 
 from ptodoc.model.page import Span
-from ptodoc.readers.markdown.dialect import parser
 
 # An escape, a code span, or backticks that open none. Each length of run may cost one search to the end.
 # Here and wherever this is used, every alternative starts with a plain character: `re` then skips to one.
@@ -22,13 +23,19 @@ _OPENER = re.compile(
     |\\\((?P<formula>(?:(?!\\\().)+?)\\\)
     |<(?P<autolink>[a-z][a-z0-9+.-]+://[^\s<>]*)>
     |<(?P<tag>[a-zA-Z][a-zA-Z0-9]*)\s[^<>]*>
-    |\{:?[ ]*(?:\.[\w-]+[ ]+)*\#(?P<id>[^\s{}]+)[^{}\n]*\}
+    |\{:?[ ]*+(?P<attributes>(?:[#.]|[\w-]+=)(?:[^{}\n`$<\["]|"[^"{\n]*")*+)\}
     |\[(?P<link>)|!\[(?P<image>)""",
     re.DOTALL | re.VERBOSE,
 )
 _BRACKET = re.compile(LITERAL + r"|\[|\]", re.DOTALL)
 _MAX_BRACKETS = 20  # inside each other
 _ATTRIBUTE = re.compile(r"""\s(href|src|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE)
+_LISTED_ID = re.compile(r"""(?:^|\s)(?:#([^\s=]+)|id=(?:"([^"]*)"|'([^']*)'|([^\s=]+)))|"[^"]*"|'[^']*'""")
+_SPACE = re.compile(r"[ \t\n]*")
+# Python-Markdown allows spaces in an address. Without a file's suffix, `a[i](x, y)` is more likely code.
+_SPACED = re.compile(r"""([^\n()<>"]{1,300}?\.[a-zA-Z]\w{1,7}(?:#[^\s()]*)?)(?: +"[^"\n]*")? *\)""")
+_REFERENCE = re.compile(r"\[([^\[\]]*)\]")
+_MAX_LABEL = 1000  # of a reference, as in CommonMark
 
 
 def plain_spaces(code: str) -> str:
@@ -36,12 +43,13 @@ def plain_spaces(code: str) -> str:
     return code.replace("\xa0", " ").replace("\u3000", " ")
 
 
-def spans_of(text: str, env: EnvType) -> tuple[Span, ...]:
+def spans_of(text: str, env: EnvType, gap: str) -> tuple[Span, ...]:
+    """`gap` sets off a list of attributes at the end: a space in a heading or a cell, else a line break."""
     first = _OPENER.search(text)
-    return tuple(_scan(text, first, len(text), env)) if first else ()
+    return tuple(_scan(text, first, len(text), env, gap)) if first else ()
 
 
-def _scan(text: str, found: re.Match[str] | None, end: int, env: EnvType) -> Iterator[Span]:
+def _scan(text: str, found: re.Match[str] | None, end: int, env: EnvType, gap: str) -> Iterator[Span]:
     labels = _labels(text, found.start(), end, env) if found and text.find("]", found.end(), end) >= 0 else {}
     while found:
         at = found.end()
@@ -57,14 +65,14 @@ def _scan(text: str, found: re.Match[str] | None, end: int, env: EnvType) -> Ite
                 yield Span("math", found.start(), at, found[0].strip("$"))
             case "autolink":
                 yield Span("link", found.start(), at, found["autolink"])
-            case "id":
-                yield Span("id", found.start(), at, found["id"])
+            case "attributes":
+                yield from _attribute_list(found, gap)
             case "tag":
                 yield from _attributes(found)
             case "link" | "image":
-                if at in labels and (span := _link(text, found.start(), end, env)):
+                if at in labels and (span := _link(found, labels[at], end, env)):
                     yield span
-                    yield from _scan(text, _OPENER.search(text, at, labels[at]), labels[at], env)
+                    yield from _scan(text, _OPENER.search(text, at, labels[at]), labels[at], env, gap)
                     at = span.end
         found = _OPENER.search(text, at, end)
 
@@ -79,8 +87,21 @@ def _attributes(tag: re.Match[str]) -> Iterator[Span]:
             yield Span("id", *found.span(group), value)
 
 
+def _attribute_list(found: re.Match[str], gap: str) -> Iterator[Span]:
+    """Other renderers take `{#id}` in more places than attr_list does, so an id counts anywhere."""
+    text, start = found.string, found.start()
+    before = text[max(0, start - 20) : start]
+    is_last = found.end() == len(text) and before.rstrip(" " if gap == "\n" else "").endswith(gap)
+    applies = is_last or before.endswith((")", "]", "`", "*", "_", ">"))
+    ids = [each for each in _LISTED_ID.finditer(found["attributes"]) if each.lastindex]
+    if ids and (applies or ids[-1][1]):
+        yield Span("id", *found.span(), ids[-1][ids[-1].lastindex or 0])
+    if applies:
+        yield Span("attributes", *found.span(), found["attributes"].strip())
+
+
 def _labels(text: str, start: int, end: int, env: EnvType) -> dict[int, int]:
-    """Where each text in brackets that may be a link's starts and ends. The parser is slow to say no."""
+    """Where each text in brackets that may be a link's starts and ends."""
     labels = {}
     opened: deque[int] = deque(maxlen=_MAX_BRACKETS)
     for found in _BRACKET.finditer(text, start, end):
@@ -93,11 +114,33 @@ def _labels(text: str, start: int, end: int, env: EnvType) -> dict[int, int]:
     return labels
 
 
-def _link(text: str, start: int, end: int, env: EnvType) -> Span | None:
-    is_image = text[start] == "!"
-    state = StateInline(text, parser(), env, [])
-    state.pos, state.posMax = start, end
-    if not (image if is_image else link)(state, False):
-        return None
-    destination = str(state.tokens[0].attrs["src" if is_image else "href"])
-    return Span("image" if is_image else "link", start, state.pos, destination)
+def _link(opener: re.Match[str], closer: int, end: int, env: EnvType) -> Span | None:
+    """The link or image whose label ends at `closer`, if it has an address."""
+    text = opener.string
+    kind: Literal["image", "link"] = "image" if opener.lastgroup == "image" else "link"
+    if text.startswith("(", closer + 1, end) and (inline := _address(text, closer + 2, end)):
+        return Span(kind, opener.start(), inline[1], inline[0])
+    named = _REFERENCE.match(text, closer + 1, end)
+    label = (named and named[1]) or text[opener.end() : min(closer, opener.end() + _MAX_LABEL)]
+    if definition := env.get("references", {}).get(normalizeReference(label)):
+        return Span(kind, opener.start(), named.end() if named else closer + 1, definition["href"])
+    return None
+
+
+def _address(text: str, start: int, end: int) -> tuple[str, int] | None:
+    """The address that follows `](`, and the end of the link."""
+    at = start = _after_space(text, start, end)
+    destination = parseLinkDestination(text, at, end)
+    if destination.ok:
+        at = _after_space(text, destination.pos, end)
+        if at > destination.pos and (title := parseLinkTitle(text, at, end)).ok:
+            at = _after_space(text, title.pos, end)
+    if text.startswith(")", at, end):
+        return destination.str, at + 1
+    spaced = _SPACED.match(text, start, end)
+    return (spaced[1], spaced.end()) if spaced else None
+
+
+def _after_space(text: str, at: int, end: int) -> int:
+    space = _SPACE.match(text, at, end)
+    return space.end() if space else at

@@ -24,7 +24,6 @@ from ptodoc.model.page import (
 )
 from ptodoc.readers.markdown.dialect import MAX_NESTING, parser
 from ptodoc.readers.markdown.inlines import LITERAL, plain_spaces, spans_of
-from ptodoc.readers.markdown.state import LeanState
 
 _CELL_EDGE = re.compile(LITERAL + r"|\|")
 _LANGUAGE = re.compile(r"[\s{.]*([\w+#-]*)")
@@ -34,6 +33,7 @@ _CONTAINERS: dict[str, ContainerKind] = {
     "blockquote": "quote",
     "admonition": "admonition",
     "tab": "tab",
+    "description": "description",
 }
 
 
@@ -47,9 +47,7 @@ def parse_page(path: str, text: str) -> Page:
     env: EnvType = {}
     text = text.replace("\0", "\ufffd")
     # A second byte-order mark is a finding of its own, and must not hide the title as well.
-    state = LeanState(text.lstrip("\ufeff"), parser(), env, [])
-    state.md.block.tokenize(state, 0, state.lineMax)
-    tokens = state.tokens
+    tokens = parser().parse(text.lstrip("\ufeff"), env)
     if deep := [token.map for token in tokens if token.level >= MAX_NESTING - 1 and token.map]:
         raise Failure(
             f"{path}:{deep[0][0] + 1}: blocks nest too deeply to read",
@@ -82,7 +80,9 @@ class _Reader:
     ) -> Block | None:
         match token.type:
             case "heading_open":
-                return Heading(line, end, self.prose(text, line), within, int(token.tag[1]))
+                return Heading(line, end, self.prose(text, line, " "), within, int(token.tag[1]))
+            case "tight_heading":
+                return Heading(line, end, self.prose(text, line, " "), within, len(token.markup), tight=True)
             case "paragraph_open":
                 return Paragraph(line, end, self.prose(text, line), within, "item" if is_item else "prose")
             case "title":
@@ -110,8 +110,8 @@ class _Reader:
                 return Verbatim(line, end, self.passage(text, line), within, kind)
         return None
 
-    def prose(self, text: str, line: int) -> Passage:
-        return self.passage(text, line, spans_of(text, self.env))
+    def prose(self, text: str, line: int, gap: str = "\n") -> Passage:
+        return self.passage(text, line, spans_of(text, self.env, gap))
 
     def passage(self, text: str, line: int, spans: tuple[Span, ...] = ()) -> Passage:
         if "\n" not in text:
@@ -146,4 +146,4 @@ class _Reader:
         for left, right in pairwise(edges):
             padded = row[left + 1 : right]
             text = padded.strip()
-            yield Passage(text, line, (origin + left + 1 + padded.find(text),), spans_of(text, self.env))
+            yield Passage(text, line, (origin + left + 1 + padded.find(text),), spans_of(text, self.env, " "))

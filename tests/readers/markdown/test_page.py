@@ -1,13 +1,14 @@
 import random
-from operator import attrgetter
+import re
+import time
 
+import markdown
 import pytest
+from markdown_it import MarkdownIt
 
 from ptodoc.model.failure import Failure
 from ptodoc.model.page import Paragraph, prose_of
-from ptodoc.readers.markdown.dialect import parser
 from ptodoc.readers.markdown.page import parse_page, read_page
-from ptodoc.readers.markdown.state import LeanState
 
 
 def outline(text):
@@ -41,6 +42,23 @@ def spans(text):
         ("<!--\n# a\n\n-->\n", [("comment", 1, 4, 1, "<!--\n# a\n\n-->")]),
         ("<details>\n```\na\n```\n", [("prose", 1, 1, 1, "<details>"), ("Fence", 2, 4, 1, "a")]),
         ("    code\n", [("code", 1, 1, 5, "code")]),
+        (
+            "a\n##Title##\nb",
+            [("prose", 1, 1, 1, "a"), ("Heading", 2, 2, 3, "Title"), ("prose", 3, 3, 1, "b")],
+        ),
+        ("#标题\n", [("Heading", 1, 1, 2, "标题")]),
+        ("see\n#tag\n\n#12 it\n", [("prose", 1, 2, 1, "see\n#tag"), ("prose", 4, 4, 1, "#12 it")]),
+        ("#include <a>\n", [("prose", 1, 1, 1, "#include <a>")]),
+        (
+            "Term\n:   one\n\n    ```c\n    f();\n    ```\n: two\n",
+            [
+                ("prose", 1, 1, 1, "Term"),
+                ("prose", 2, 2, 5, "one"),
+                ("Fence", 4, 6, 5, "f();"),
+                ("prose", 7, 7, 3, "two"),
+            ],
+        ),
+        (": no term\n", [("prose", 1, 1, 1, ": no term")]),
         ("[^1]: 脚注\n", [("prose", 1, 1, 1, "[^1]: 脚注")]),
     ],
 )
@@ -54,8 +72,15 @@ def test_blocks(text, expected):
         ("见 `` a`b `` 与 [甲](乙.md#丙)", [("code", 1, 6, "a`b"), ("link", 1, 15, "乙.md#丙")]),
         ("[![a](i.png)](<p q.md> 't')", [("link", 1, 1, "p q.md"), ("image", 1, 2, "i.png")]),
         ("$a[i](j)$ costs $5 `[a](b)`", [("math", 1, 1, "a[i](j)"), ("code", 1, 21, "[a](b)")]),
-        ('# a {#b}\n<a id="c" href=d>', [("id", 1, 5, "b"), ("id", 2, 8, "c"), ("link", 2, 16, "d")]),
+        (
+            '# a {#b}\n<a id="c" href=d>',
+            [("id", 1, 5, "b"), ("attributes", 1, 5, "#b"), ("id", 2, 8, "c"), ("link", 2, 16, "d")],
+        ),
         ("- a\n  [b][c] \\[d](e)\n\n[c]: f.md", [("link", 2, 3, "f.md"), ("link", 4, 1, "f.md")]),
+        ("[a](my page.md#b) x[i](j, k)", [("link", 1, 1, "my page.md#b")]),
+        ("## a { .b id='c' }", [("id", 1, 6, "c"), ("attributes", 1, 6, ".b id='c'")]),
+        ("## a {.b}", [("attributes", 1, 6, ".b")]),
+        ("a {id=b} c", []),
         ("| a | b |\n|-|-|\n| `x|y` | `z` |", [("code", 3, 4, "x|y"), ("code", 3, 12, "z")]),
     ],
 )
@@ -127,7 +152,21 @@ PIECES = [
     "<!--",
     "-->",
 ]
-PIECES += ['!!! note "n"', '!!! t "t"', '=== "a"', "---", "[r]: t", "[r]", "#", " ", "\u3000", "\\"]
+PIECES += [
+    '!!! note "n"',
+    '!!! t "t"',
+    '=== "a"',
+    "---",
+    "[r]: t",
+    "[r]",
+    ": d",
+    "##h",
+    "{#i}",
+    "#",
+    " ",
+    "\u3000",
+    "\\",
+]
 
 
 def random_pages(seed):
@@ -140,13 +179,93 @@ def random_pages(seed):
         ]
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_the_lean_state_gives_the_tokens_that_markdown_it_would(seed):
-    read = attrgetter("type", "tag", "nesting", "level", "map", "content", "markup", "info")
-    for text in map("\n".join, random_pages(seed)):
-        state = LeanState(text, parser(), {}, [])
-        parser().block.tokenize(state, 0, state.lineMax)
-        assert list(map(read, state.tokens)) == list(map(read, parser().parse(text))), text
+def test_blocks_know_their_containers():
+    text = '!!! Warning\n    > - a\n\n=== "T"\n\n    b\n\nc\n: d\n'
+    found = [
+        [(c.kind, c.line, c.name) for c in block.containers] for block in parse_page("a.md", text).blocks
+    ]
+    box, tab = ("admonition", 1, "warning"), ("tab", 4, "")
+    assert found == [
+        [box],
+        [box, ("quote", 2, ""), ("item", 2, "")],
+        [tab],
+        [tab],
+        [],
+        [("description", 9, "")],
+    ]
+
+
+def test_links_are_those_that_markdown_it_finds():
+    chance, md = random.Random(0), MarkdownIt()
+    pieces = ["[a]", "![a]", "[r]", "[]", "(", ")", "(t)", "(<t>)", '(t "u")', "(t(u))", " ", "`", "b", "\\"]
+    for _ in range(1000):
+        text = "x " + "".join(chance.choices(pieces, k=4)) + " z\n\n[r]: d"
+        tokens = md.parse(text)[1].children
+        expected = [
+            t.attrs.get("href", t.attrs.get("src")) for t in tokens if t.type in ("link_open", "image")
+        ]
+        found = [
+            md.normalizeLink(value) for kind, line, _, value in spans(text) if kind != "code" and line == 1
+        ]
+        assert found == expected, text
+
+
+@pytest.mark.parametrize(
+    "attributes", ["{#i}", "{: #i }", '{ .c k="a #b" #i }', "{id=i}", '{: id="i" .c}', "{.c}"]
+)
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "## a @",
+        "##a @",
+        "a\n@",
+        "a @",
+        "a @ b",
+        "- a\n@",
+        "[a](b)@ c",
+        "*a*@",
+        "`a`@",
+        "|a|\n|-|\n|b @|",
+        "a\n: b\n@",
+    ],
+)
+def test_attributes_apply_where_python_markdown_applies_them(layout, attributes):
+    text = layout.replace("@", attributes)
+    built = markdown.markdown(text, extensions=["attr_list", "tables", "def_list"])
+    found = {kind: value for kind, _, _, value in spans(text)}
+    assert ("attributes" in found) == ("{" not in built)
+    if "attributes" in found:
+        assert found.get("id") == next(iter(re.findall(' id="(.*?)"', built)), None)
+
+
+@pytest.mark.parametrize(
+    "piece",
+    [
+        "`f(x)` ",
+        "`f(x)`\n",
+        "[a](b) ",
+        "[a](",
+        "[a](b c ",
+        '[a](b "',
+        "[r]",
+        "[",
+        "{a=",
+        '{a="',
+        "<a ",
+        "$a ",
+        "- ",
+        "a\n: ",
+    ],
+)
+def test_a_long_paragraph_takes_linear_time(piece):
+    def seconds(count):
+        start = time.process_time()
+        for _, passage in parse_page("a.md", "x " + piece * count + "]\n\n[r]: t").prose:
+            for span in passage.spans:
+                passage.place("a.md", span.start, span.end)
+        return time.process_time() - start
+
+    assert seconds(4000) < 8 * seconds(1000) + 0.05
 
 
 @pytest.mark.parametrize("seed", range(10))

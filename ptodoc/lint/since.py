@@ -116,11 +116,13 @@ def _old_lines_first(
 def mark_stopped(changes: FileChanges, scope: Scope, skipped: Sequence[Skipped]) -> list[Skipped]:
     """The skips, with those marked whose rule ran on the base, or ran there for more."""
     base = changes.before
-    applicable = severities(read_rules(base), base.settings)
-    today = Counter(skip.rule for skip in skipped if skip.rule in scope.rules and skip.rule in applicable)
+    rules = read_rules(base)
+    # `compiled` is set if only documents changed, and those cannot stop a compiler.
+    at_risk = [n for n in severities(rules, base.settings) if scope.compiled is None or not rules[n].compiles]
+    today = Counter(skip.rule for skip in skipped if skip.rule in at_risk)
     stopped = tuple(today)
     # As a rule the files that are checked today show the same skip, which spares a run on all.
-    for files in dict.fromkeys((scope.compiled or scope.files, None)):
+    for files in dict.fromkeys((scope.files, None)):
         if stopped:
             earlier = Counter(s.rule for s in collect(base, Scope(stopped, scope.compiling, files)).skipped)
             stopped = tuple(name for name in stopped if earlier[name] < today[name])

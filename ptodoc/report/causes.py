@@ -11,7 +11,13 @@ _GRAVEST_FIRST = (
     *("generate", "api/missing-page", "link", "text/unclosed-fence", "parity", "claim", "text"),
 )
 # When an op's declaration changes, all of these report it.
-_ABOUT_SIGNATURE = ("api/signature-mismatch", "api/missing-overload", "api/operand-table", "api/bad-call")
+_ABOUT_SIGNATURE = (
+    "api/signature-mismatch",
+    "api/missing-overload",
+    "api/operand-table",
+    "api/bad-call",
+    "api/ir-form",
+)
 
 Cause = list[Finding]  # the gravest first
 

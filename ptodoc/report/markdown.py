@@ -1,5 +1,6 @@
 """A review comment: each cause once, the gravest first, with links to the lines and the fixes as patches."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -15,8 +16,11 @@ from ptodoc.workspace.edits import apply_edits, by_file
 from ptodoc.workspace.write import Change
 
 _LIMIT = 64_000  # bytes. GitHub takes a comment of 65,536 characters.
+_READABLE = 18_000  # bytes; to stay below this, the later points are told briefly
+_IN_FULL = 3  # the first points are told in full in any case
+_LARGEST_POINT = 7000  # bytes
 # The most that one point shows of each:
-_MESSAGES, _PLACES, _NOTES, _PATCH_BYTES = 5, 8, 3, 2500
+_MESSAGES, _PLACES, _NOTES, _FIXES, _PATCH_BYTES = 5, 5, 2, 3, 2500
 _MOST_LISTED = 10  # skipped rules and unchecked claims
 
 
@@ -27,17 +31,22 @@ def render(report: Report, repository: Repository, unchecked: bool = False) -> s
         text.summary(report),
         *_not_checked(report, unchecked),
     ]
-    points: dict[int, str] = {}
-
-    def size(cause: Cause) -> int:
-        points[id(cause)] = _point(cause, repository)
-        return len(points[id(cause)].encode()) + len("### 1000. \n\n")
-
-    room = _LIMIT - len("\n\n".join([*opening, *_rest(report)]).encode())
-    shown, rest = fitting(by_cause(report.findings), size, room)
-    body = (f"### {number}. {points[id(cause)]}" for number, cause in enumerate(shown, 1))
+    room = _LIMIT - _size([*opening, *_rest(report)]) - _IN_FULL * _LARGEST_POINT
+    shown, rest = fitting(by_cause(report.findings), lambda cause: _size([_brief(cause, repository)]), room)
+    points = [_brief(cause, repository) for cause in shown]
+    for index, cause in enumerate(shown):
+        longer = [*points[:index], _in_full(cause, repository), *points[index + 1 :]]
+        if index >= _IN_FULL and _size([*opening, *longer]) > _READABLE:
+            break
+        if _size([longer[index]]) <= _LARGEST_POINT:
+            points = longer
+    body = (f"### {number}. {point}" for number, point in enumerate(points, 1))
     left = replace(report, findings=tuple(finding for cause in rest for finding in cause))
     return "\n\n".join([*opening, *body, *_rest(left)])
+
+
+def _size(parts: Sequence[str]) -> int:
+    return sum(len(part.encode()) + len("### 1000. \n\n") for part in parts)
 
 
 def _verdict(report: Report) -> str:
@@ -68,53 +77,64 @@ def _rest(left: Report) -> Iterator[str]:
         yield "Run the check with `--format concise` to list every finding."
 
 
-def _point(cause: Cause, repository: Repository) -> str:
-    first, groups = cause[0], by_message(cause)
-    ops = {finding.op for finding in cause}
-    about = prose(first.cause) if first.cause else code(first.op) if ops == {first.op} and first.op else ""
-    rules = ", ".join(map(code, dict.fromkeys(finding.rule for finding in cause)))
-    title = f"{first.severity.capitalize()}: {f'{about} ({rules})' if about else rules}"
+def _brief(cause: Cause, repository: Repository) -> str:
+    first = cause[0]
+    more = f" (and {counted(len(cause) - 1, 'more finding')})" if len(cause) > 1 else ""
+    item = f"- At {_link(first.place, repository)}: {prose(first.message)}{more}"
+    return "\n\n".join([_title(cause), item, *_advice(cause)])
+
+
+def _in_full(cause: Cause, repository: Repository) -> str:
+    groups = by_message(cause)
     items = [line for findings in groups[:_MESSAGES] for line in _item(findings, repository)]
     if others := sum(map(len, groups[_MESSAGES:])):
         items.append(f"- And {counted(others, 'more finding')} with this cause.")
-    return "\n\n".join([title, "\n".join(items), *_fixes(cause, repository)])
+    return "\n\n".join([_title(cause), "\n".join(items), *_advice(cause), *_fixes(cause, repository)])
+
+
+def _title(cause: Cause) -> str:
+    first, ops = cause[0], {finding.op for finding in cause}
+    about = prose(first.cause) if first.cause else code(first.op) if first.op and len(ops) == 1 else ""
+    rules = ", ".join(map(code, dict.fromkeys(finding.rule for finding in cause)))
+    return f"{first.severity.capitalize()}: {f'{about} ({rules})' if about else rules}"
+
+
+def _link(place: Place, repository: Repository, whole_path: bool = True) -> str:
+    if not (address := repository.address(place)):
+        return code(str(place))
+    return f"[{code(str(place) if whole_path else posixpath.basename(str(place)))}]({address})"
 
 
 def _item(findings: Sequence[Finding], repository: Repository) -> Iterator[str]:
     """Findings with one message. The notes and the help are the first one's."""
     first, *others = findings
-
-    def link(place: Place) -> str:
-        address = repository.address(place)
-        return f"[{code(str(place))}]({address})" if address else code(str(place))
-
-    yield f"- At {link(first.place)}: {prose(first.message)}"
+    yield f"- At {_link(first.place, repository)}: {prose(first.message)}"
     for note in first.related[:_NOTES]:
-        yield f"    - Note: {prose(note.message)} at {link(note.place)}"
+        yield f"    - Note: {prose(note.message)} at {_link(note.place, repository, whole_path=False)}"
     if first.help:
         yield f"    - Help: {prose(first.help)}"
     if others:
+        links = (_link(finding.place, repository, whole_path=False) for finding in others[:_PLACES])
         more = f", and {counted(len(others) - _PLACES, 'more place')}" if len(others) > _PLACES else ""
-        yield f"    - Also at {', '.join(link(finding.place) for finding in others[:_PLACES])}{more}"
+        yield f"    - Also at {', '.join(links)}{more}"
+
+
+def _advice(cause: Cause) -> Iterator[str]:
+    if fixes := [finding.fix for finding in cause if finding.fix]:
+        partly = f" ({len(fixes)} of {len(cause)} findings)" if len(fixes) < len(cause) else ""
+        yield f"Fix: {text.FIX_ADVICE['unsafe' if 'unsafe' in fixes else 'safe']}{partly}."
 
 
 def _fixes(cause: Cause, repository: Repository) -> Iterator[str]:
-    """The advice, and a patch of as many of the fixes as are quickly read."""
+    """A patch of as many of the fixes as are quickly read."""
     fixable = [finding for finding in cause if finding.edits]
-    if not fixable:
-        return
-    advice = text.FIX_ADVICE["unsafe" if any(finding.unsafe for finding in fixable) else "safe"]
-    shown, count = "", 0
-    for number in range(1, min(len(fixable), _PLACES) + 1):
-        longer = _patch(fixable[:number], repository)
-        if not longer or len(longer.encode()) > _PATCH_BYTES:
-            break
-        shown, count = longer, number
-    part = f" The patch has {count} of the {len(fixable)} fixes." if 0 < count < len(fixable) else ""
-    partly = f" ({len(fixable)} of {len(cause)} findings)" if len(fixable) < len(cause) else ""
-    yield f"Fix: {advice}{partly}.{part}"
-    if shown:
-        yield fenced(shown, "diff")
+    for count in range(min(len(fixable), _FIXES), 0, -1):
+        diff = _patch(fixable[:count], repository)
+        if 0 < len(diff.encode()) <= _PATCH_BYTES:
+            if count < len(fixable):
+                yield f"This patch has {count} of the {len(fixable)} fixes:"
+            yield fenced(diff, "diff")
+            return
 
 
 def _patch(findings: Sequence[Finding], repository: Repository) -> str:

@@ -8,7 +8,8 @@ import re
 
 from ptodoc.report.terminal import printable
 
-_PIECE = re.compile(r"(\(?)`([^`]+)`([),;.:]*)(?!\S)|\S+")
+# A code span, a call with its operands, or a word.
+_PIECE = re.compile(r"(\(?)`([^`]+)`([),;.:]*)(?!\S)|[^\s(`]{1,200}\([^()`]{0,200}\)\S*|\S+")
 _PLAIN = re.compile(r"\(?[^\W_]+(?:['/-][^\W_]+)*\)?[,;.:?]?")
 _REFERENCE = re.compile(r"\bgh-\d|\b[0-9a-f]{7,}\b", re.IGNORECASE)  # to an issue or a commit
 _LONGEST = 600  # characters of one text
@@ -31,8 +32,9 @@ def _piece(found: re.Match[str]) -> str:
         return found[1] + code(found[2]) + found[3]
     if _PLAIN.fullmatch(found[0]) and not _REFERENCE.search(found[0]):
         return found[0]
-    word = found[0].rstrip(",;.:") or found[0]
-    return code(word) + found[0][len(word) :]
+    word = found[0].rstrip(",;.:").removeprefix("(") or found[0]
+    before, _, after = found[0].partition(word)
+    return before + code(word) + after
 
 
 def fenced(text: str, language: str) -> str:

@@ -17,7 +17,7 @@ from ptodoc.model.example import compiled_targets
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.region import PARTS_OF_THE_PROJECT, Rendered
 from ptodoc.model.wording import suggestion
-from ptodoc.readers.cpp.backends import read_backends, support_of
+from ptodoc.readers.cpp.backends import doubt_about, read_backends, support_of
 from ptodoc.readers.cpp.header import all_op_names, ops_named, read_api
 from ptodoc.readers.cpp.precompiled import why_unusable
 from ptodoc.readers.cpp.probes import read_probes
@@ -49,17 +49,21 @@ def render_part(
             near = suggestion(name, all_op_names(facts))
             return Rendered(mistake=f"there is no op {name}" + (f": did you mean {near}?" if near else ""))
         ops.append(op)
+    api = facts.settings.api
+    targets = api.target_names if part in ("backends", "backend-matrix") else ()
+    doubts = {target: doubt for target in targets if (doubt := doubt_about(facts, target))}
+    if broken := [doubt.message(t, api.label(t)) for t, doubt in doubts.items() if doubt.place]:
+        return Rendered(unavailable=broken[0])
     if part in PARTS_OF_THE_PROJECT:
-        return Rendered(
-            render(facts, part, page, **_listing(facts, page, ops or read_api(facts).ops, part, new))
-        )
+        values = _listing(facts, page, ops or read_api(facts).ops, part, new)
+        return Rendered(render(facts, part, page, **values), unsure=bool(doubts))
     if not (ops := ops or list(subjects_of(facts, page))):
         return Rendered(mistake=f"this is no op's page, so name the op: `ptodoc:{part} OP`")
     try:
         texts = [render(facts, part, page, op=op.name, **_OF_AN_OP[part](facts, page, op)) for op in ops]
     except _Unavailable as lack:
         return Rendered(unavailable=str(lack))
-    return Rendered("\n\n".join(filter(None, texts)))
+    return Rendered("\n\n".join(filter(None, texts)), unsure=bool(doubts))
 
 
 def op_called(facts: Facts, name: str, page: str) -> Op | None:

@@ -19,7 +19,31 @@ class Support(Struct, frozen=True, array_like=True, gc=False):
         return Note(self.place, f"{target_label}: {self.evidence}")
 
 
+class Doubt(Struct, frozen=True, array_like=True):
+    """Why a target's backend cannot be relied on."""
+
+    reason: str
+    whole: bool = True  # every op is "unknown"; otherwise only those that seem to be missing
+    place: Place | None = (
+        None  # of a fault in the headers; None where the configuration is the likelier cause
+    )
+
+    def message(self, target: str, label: str) -> str:
+        where = f" in {self.place.path}" if self.place else ""
+        remedy = "mend the include" if self.place else f"check `api.targets.{target}` and the includes"
+        return f"what {label} implements is unknown, because {self.reason}{where}; {remedy}"
+
+
+class Backend(Struct, frozen=True):
+    """One target."""
+
+    support: dict[str, Support]  # by `Op.qualified`
+    doubt: Doubt | None
+    dispatches: bool  # some op calls an implementation
+    nowhere: tuple[str, ...]  # under doubt: the ops that no header of the library could implement
+
+
 class Backends(Struct, frozen=True):
     ops: dict[str, dict[str, Support]]  # by `Op.qualified`, then by target, in the configuration's order
-    # Targets whose includes reach no implementation at all. Every op is "unknown" on them.
+    # Targets that the configuration does not reach, or reaches wrongly. Every op is "unknown" on them.
     unreached: tuple[str, ...]

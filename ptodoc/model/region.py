@@ -51,6 +51,7 @@ class Rendered(Struct, frozen=True):
     text: str = ""
     unavailable: str = ""  # this machine lacks something, and another may not; with the remedy
     mistake: str = ""  # the marker asks for something that does not exist
+    unsure: bool = False  # the text is right only if the configuration reaches every target that it can
 
 
 def checksum(text: str) -> str:

@@ -56,9 +56,63 @@ def test_status_cells_are_fixed_in_the_tables_own_words(library):
         "TADD is implemented on CPU, but the CPU 仿真 column says `todo`",
         "TMX is not implemented on A2/A3, but the A2 column says `是`",
     ]
-    assert library.findings(RULE, "--fix") == []
+    assert library.findings(RULE, "--fix", "--unsafe-fixes") == []
     library.replace("status.md", "| TMORE | TODO | TODO | ? |\r\n", "")
     assert library.read("status.md") == table + rows.format("是", "TODO")
+
+
+def test_a_library_without_backends_hears_nothing(project):
+    header = "template <int N> int size_impl() { return N; }\ninline int size() { return size_impl<1>(); }\nint rank();"
+    project.write({"ptodoc.toml": '[api]\nheaders = ["geo.hpp"]\n', "geo.hpp": header})
+    report = project.report("--select", "backend", "--unchecked", "--no-compile")
+    assert (report["findings"], report["skipped"], report["unchecked"]) == ([], [], [])
+
+
+def test_an_unreached_target_gets_one_message_and_blames_no_op(library):
+    library.replace(
+        "ops.hpp", "template <typename T> void TADD_IMPL", "#ifdef CPU\ntemplate <typename T> void TADD_IMPL"
+    )
+    library.replace("ops.hpp", "#ifndef OLD", "#endif\n#ifdef OTHER")
+    library.write({"npu.hpp": "template <typename T> void TMX_IMPL(T& a) {}\n"})
+    library.write({"status.md": "| Op | A5 |\n|-|-|\n| TADD | Yes |\n| TMX | Yes |\n"})
+    report = library.report("--select", f"{RULE},backend/unimplemented", "--unchecked")
+    assert report["findings"] == []
+    assert [skip["reason"] for skip in report["skipped"] if skip["rule"] == RULE] == [
+        "what A5 implements is unknown, because its includes reach no implementation; "
+        "check `api.targets.new` and the includes"
+    ]
+    assert [(each["path"], each["line"]) for each in report["unchecked"]] == [
+        ("ops.hpp", 8),
+        ("status.md", 3),
+        ("status.md", 4),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("body", "arguments", "fixes"),
+    [
+        ("", (), ["safe"]),
+        ("", ("--no-compile",), ["unsafe"]),
+        ("undeclared(dst);", (), ["unsafe"]),
+    ],
+)
+def test_a_yes_needs_a_call_that_compiles(sample, body, arguments, fixes):
+    sample.write({"docs/support.md": "| Op | CPU |\n|-|-|\n| TNEW | TODO |\n"})
+    op = f"template <typename Tile> void TNEW_IMPL(Tile& dst) {{ {body} }}\n"
+    op += "template <typename Tile> PTO_INST void TNEW(Tile& dst) { TNEW_IMPL(dst); }\n"
+    sample.replace("include/pto/ops.hpp", "namespace pto {\n", f"namespace pto {{\n{op}")
+    assert [found["fix"] for found in sample.report("--select", RULE, *arguments)["findings"]] == fixes
+
+
+@pytest.mark.parametrize("note", ["the kernel is missing", "Not supported on A5.", "尚未实现"])
+def test_a_cell_is_not_ticked_against_its_note(library, note):
+    library.write({"status.md": f"| Op | A5 | Notes |\n|-|-|-|\n| TADD | No | {note} |\n"})
+    assert {finding["fix"] for finding in library.report("--select", RULE)["findings"]} == {None}
+
+
+def test_a_mistyped_include_rewrites_no_generated_page(sample):
+    sample.replace("include/pto/ops.hpp", "npu/backend.hpp", "npu/backnd.hpp")
+    assert sample.findings(f"generate/stale,{RULE},backend/unimplemented", "--no-compile") == []
 
 
 def test_no_fix_wipes_out_a_column(library):

@@ -3,33 +3,62 @@
 from collections.abc import Iterator
 
 from ptodoc.analysis.claims.target_names import labelled
+from ptodoc.model.api import Op
+from ptodoc.model.backend import Backend
 from ptodoc.model.facts import Facts
-from ptodoc.model.finding import Finding, Skipped
-from ptodoc.readers.cpp.backends import read_backends
+from ptodoc.model.finding import Finding, Outcome, Skipped, Unchecked
+from ptodoc.readers.cpp.backends import read_backend
 from ptodoc.readers.cpp.header import read_api
 
-AHEAD = read_backends
+RULE = "backend/unimplemented"
 
 
-def check(facts: Facts) -> Iterator[Finding | Skipped]:
-    api, backends = facts.settings.api, read_backends(facts)
-    reached = [target for target in api.target_names if target not in backends.unreached]
-    if not reached and api.targets:
-        reason = "no target's includes reach an implementation: check `backends.suffixes` and the `defines`"
-        yield Skipped("backend/unimplemented", reason)
-    for op in read_api(facts).ops if reached else ():
-        support = backends.ops[op.qualified]
-        if all(support[target].status == "missing" for target in reached):
-            causes: dict[tuple[str, object], list[str]] = {}
-            for target in reached:
-                causes.setdefault((support[target].evidence, support[target].place), []).append(target)
-            yield Finding(
-                "backend/unimplemented",
-                op.place,
-                f"{op.name} is declared, but no backend implements it",
-                op=op.name,
-                related=tuple(
-                    support[targets[0]].note(labelled(facts, targets)) for targets in causes.values()
-                ),
-                help="Implement it and include the file in a backend's header, or remove the declaration.",
+def check(facts: Facts) -> Iterator[Outcome]:
+    api = facts.settings.api
+    lacking = list(read_api(facts).ops)
+    backends: dict[str, Backend] = {}
+    for target in api.target_names:  # the later targets are parsed only while some op is still in question
+        if lacking:
+            backends[target] = backend = read_backend(facts, target)
+            lacking = [op for op in lacking if backend.support[op.qualified].status != "implemented"]
+    if not any(backend.dispatches for backend in backends.values()):
+        return
+    if all(backend.doubt and backend.doubt.whole for backend in backends.values()):
+        if api.targets:
+            reason = (
+                "no target's includes reach an implementation: check `backends.suffixes` and the `defines`"
             )
+            yield Skipped(RULE, reason)
+        return
+    for op in lacking:
+        yield from _judge(facts, op, backends)
+
+
+def _judge(facts: Facts, op: Op, backends: dict[str, Backend]) -> Iterator[Outcome]:
+    api = facts.settings.api
+    support = {
+        t: each.support[op.qualified] for t, each in backends.items() if op.qualified not in each.nowhere
+    }
+    unknown = [target for target, found in support.items() if found.status == "unknown"]
+    if unknown:
+        if api.targets:  # without any, a function that calls no implementation is simply a function
+            reason = f"{op.name} on {api.label(unknown[0])}: {support[unknown[0]].evidence}"
+            yield Unchecked(op.place, RULE, reason)
+        doubts = {target: doubt for target in unknown if (doubt := backends[target].doubt)}
+        if len(doubts) == len(unknown):
+            yield from (
+                Skipped(RULE, doubt.message(t, api.label(t))) for t, doubt in list(doubts.items())[:1]
+            )
+        return
+    causes: dict[tuple[str, object], list[str]] = {}
+    for target, found in support.items():
+        causes.setdefault((found.evidence, found.place), []).append(target)
+    yield Finding(
+        RULE,
+        op.place,
+        f"{op.name} is declared, but no backend implements it",
+        op=op.name,
+        related=tuple(support[targets[0]].note(labelled(facts, targets)) for targets in causes.values()),
+        help="Implement it and include the file in a backend's header, or remove the declaration.",
+        subjects=(op.qualified,),
+    )

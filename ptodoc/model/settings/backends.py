@@ -5,11 +5,13 @@ from ptodoc.model.settings.section import Regex, Section
 
 class BackendSettings(Section, frozen=True):
     suffixes: tuple[str, ...] = ("_IMPL", "_impl", "Impl")  # of the functions that wrappers dispatch to
+    aspects: dict[str, tuple[str, ...]] = {}  # "type", "location" and so on: the members that say it
     secondary: tuple[str, ...] = ()  # targets that "A5 only" says nothing about
     columns: dict[str, tuple[Regex, ...]] = {}  # target: column heads, besides the target's `names`
     target_words: tuple[Regex, ...] = ()  # may stand around a target's name: "the CPU simulator"
     implemented_cells: tuple[str, ...] = ()
     missing_cells: tuple[str, ...] = ()
+    missing_notes: tuple[Regex, ...] = ()  # a note that keeps a fix from ticking a cell in its row
     status_cues: tuple[Regex, ...] = ()  # in a status table's heading, lead-in or head
     general_headings: tuple[Regex, ...] = ()  # under them, "Not supported on A5." is about the whole op
     # Sentences. `{op}` stands for an op or one of `op_words`, and `{targets}` for a list of targets.
@@ -25,6 +27,9 @@ class BackendSettings(Section, frozen=True):
             if word in text:
                 return True
         return False
+
+    def aspect_of(self, member: str) -> str:
+        return next((aspect for aspect, members in self.aspects.items() if member in members), "")
 
     def is_implementation(self, name: str) -> bool:
         return name.endswith(self.suffixes)

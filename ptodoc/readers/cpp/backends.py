@@ -1,72 +1,217 @@
 """What each target's backend implements, and all of them joined into one table."""
 
-from bisect import bisect_left
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import chain
 
-from msgspec import Struct
-
-from ptodoc.model.api import Op, Overload
-from ptodoc.model.backend import Backends, Support
-from ptodoc.model.facts import Sources, fact
-from ptodoc.readers.cpp.bodies import closing_brace
-from ptodoc.readers.cpp.definitions import Definitions
-from ptodoc.readers.cpp.dispatch import Dispatch
+from ptodoc.model.api import Op
+from ptodoc.model.backend import Backend, Backends, Doubt, Support
+from ptodoc.model.facts import Facts, Sources, fact
+from ptodoc.model.finding import Place
+from ptodoc.readers.cpp.dispatch import Dispatch, Frame
 from ptodoc.readers.cpp.header import read_api
-from ptodoc.readers.cpp.libclang import Token
-from ptodoc.readers.cpp.source import SourceFile
-from ptodoc.readers.cpp.targets import Build, read_target
+from ptodoc.readers.cpp.libclang import library_patterns
+from ptodoc.readers.cpp.printed import read_program
+from ptodoc.readers.cpp.support import op_support
 
-
-class Backend(Struct, frozen=True):
-    support: dict[str, Support]  # by qualified op
-    reached: bool
-
-    def of(self, op: Op) -> Support:
-        if not self.reached:
-            return Support("unknown", "the includes reach no backend from the declaration", op.place)
-        undeclared = Support("missing", "the target's build leaves out the declaration", op.place)
-        return self.support.get(op.qualified, undeclared)
+_FEW = 5  # a target with less than one in this many implementations may not be set up
+_COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_AFTER_TYPE = re.compile(r"(?:[\w>]\s+|[*&]\s*)\Z")
 
 
 @fact(slow=True)
 def read_backend(sources: Sources, target: str) -> Backend:
-    dispatch = _dispatch(sources, target)
-    return Backend({op: dispatch.support(op) for op in dispatch.ops}, dispatch.has_backend)
+    return _Target(sources, target).backend()
 
 
 @fact
-def may_have(sources: Sources, target: str, op: str) -> bool:
-    """If true, the op is not "missing" on the target. No other op is followed."""
-    dispatch = _dispatch(sources, target)
-    return op in dispatch.ops and dispatch.support(op).status != "missing"
-
-
-def _dispatch(sources: Sources, target: str) -> Dispatch:
-    overloads = read_target(sources, target).overloads
-    build = Build(sources, target)
-    headers = {path: build.header(path) for path in dict.fromkeys(o.place.path for o in overloads)}
-    return Dispatch(Definitions(build), [(o, _body(o, *headers[o.place.path])) for o in overloads])
-
-
-def _body(wrapper: Overload, source: SourceFile, tokens: list[Token]) -> list[Token]:
-    """Empty where the wrapper is only declared, or is written by a macro."""
-    end = source.offset(wrapper.extent.end_line, wrapper.extent.end_column)
-    at = bisect_left(tokens, end, key=lambda token: token.start)
-    opens = at < len(tokens) and tokens[at].text == "{"
-    return tokens[at + 1 : closing_brace(tokens, at)] if opens else []
+def support_on(facts: Facts, target: str, op: str) -> Support:
+    """A qualified op's support on one target. No other target's function bodies are parsed for it."""
+    return read_backend(facts, target).support[op]
 
 
 @fact
-def read_backends(sources: Sources) -> Backends:
-    """Ask for this before the API, and one parse of each target serves both."""
-    names = sources.settings.api.target_names
-    backends = dict(zip(names, sources.many(read_backend, names), strict=True))
+def doubt_about(facts: Facts, target: str) -> Doubt | None:
+    return read_backend(facts, target).doubt
+
+
+def may_have(facts: Facts, target: str, op: str) -> bool:
+    return support_on(facts, target, op).status != "missing"
+
+
+@fact
+def support_of(facts: Facts, qualified: str) -> dict[str, Support]:
+    """The op's support on each target."""
+    names = facts.settings.api.target_names
+    facts.prepare(read_backend, names)
+    return {target: support_on(facts, target, qualified) for target in names}
+
+
+@fact
+def read_backends(facts: Facts) -> Backends:
+    names = facts.settings.api.target_names
+    backends = dict(zip(names, facts.many(read_backend, names), strict=True))
+    ops = [op.qualified for op in read_api(facts).ops]
     return Backends(
-        {op.qualified: {name: backends[name].of(op) for name in names} for op in read_api(sources).ops},
-        tuple(name for name in names if not backends[name].reached),
+        {op: {name: backends[name].support[op] for name in names} for op in ops},
+        tuple(name for name in names if (doubt := backends[name].doubt) and doubt.whole),
     )
 
 
 @fact
-def support_of(sources: Sources, qualified: str) -> dict[str, Support]:
-    """The op's support on each target."""
-    return read_backends(sources).ops[qualified]
+def implementations_in(sources: Sources, path: str) -> dict[str, int]:
+    """The line of each implementation that a file seems to define, in any branch of the preprocessor."""
+    suffixes, text = sources.settings.backends.suffixes, sources.text(path)
+    if not any(suffix in text for suffix in suffixes):
+        return {}
+    text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    found: dict[str, int] = {}
+    for number, line in enumerate(text.split("\n"), 1):
+        for name in re.finditer(r"\b(\w+)\s*\(", line) if any(suffix in line for suffix in suffixes) else ():
+            before = line[: name.start()]
+            if name[1].endswith(suffixes) and _AFTER_TYPE.search(before) and "return" not in before:
+                found.setdefault(name[1], number)
+    return found
+
+
+class _Target:
+    def __init__(self, sources: Sources, name: str) -> None:
+        self.sources = sources
+        self.name = name
+        self.program = read_program(sources, name)
+        self.dispatch = Dispatch(self.program, sources.settings)
+        self.is_implementation = sources.settings.backends.is_implementation
+        self.ops = read_api(sources).ops
+
+    def backend(self) -> Backend:
+        support = {op.qualified: self._support(op) for op in self.ops}
+        if not (doubt := self._doubt()):
+            return Backend(support, None, bool(self._called), ())
+        lacking = [op for op in self.ops if support[op.qualified].status == "missing"]
+        for op in self.ops if doubt.whole else lacking:
+            support[op.qualified] = Support("unknown", doubt.reason, doubt.place or op.place)
+        nowhere = (op.qualified for op in lacking if not doubt.place and self._is_nowhere(op))
+        return Backend(support, doubt, bool(self._called), tuple(nowhere))
+
+    def _support(self, op: Op) -> Support:
+        if wrappers := self._wrappers[op.qualified]:
+            return op_support(wrappers, self._undefined)
+        if self.name in op.targets:
+            return Support("unknown", f"clang could not read {op.name}", op.place)
+        return Support("missing", "the target's build leaves out the declaration", op.place)
+
+    def _undefined(self, name: str, caller: Frame) -> Support:
+        mention = self._mention(name)
+        for path, error in self.program.errors.items():
+            is_caller = path in self._declaring
+            if name in implementations_in(self.sources, path) or (
+                not is_caller and mention.search(self.sources.text(path))
+            ):
+                return Support("unknown", f"an error may hide {name} ({error.message})", error.place)
+        for place in self._outside.get(name, ()):
+            if posixpath.dirname(place.path) == self._folder:
+                return Support(
+                    "missing", f"{name} is defined in a file that the target never includes", place
+                )
+        return Support("missing", f"nothing defines the {name} that is called", caller.printed.place)
+
+    def _mention(self, name: str) -> re.Pattern[str]:
+        """A macro may paste an implementation's name together."""
+        stem = min(map(name.removesuffix, self.sources.settings.backends.suffixes), key=len)
+        return re.compile(rf"\b(?:{name}|{stem})\b")
+
+    def _is_nowhere(self, op: Op) -> bool:
+        """Whether no header could implement the op, even if this target included them all."""
+        names = self._calls(self._wrappers[op.qualified])
+        if not names or names & self._outside.keys():
+            return False
+        mentions = [re.compile(rf"\(\s*{self._mention(name).pattern}") for name in names]
+        return not any(
+            mention.search(text)
+            for text in map(self.sources.text, self._not_included)
+            for mention in mentions
+        )
+
+    def _calls(self, wrappers: Iterable[Frame]) -> set[str]:
+        names = (
+            name for each in wrappers for name in (*(c.name for c in each.calls), *each.printed.undeclared)
+        )
+        return set(filter(self.is_implementation, names))
+
+    @cached_property
+    def _wrappers(self) -> dict[str, list[Frame]]:
+        return {op.qualified: self.dispatch.wrappers(op.qualified) for op in self.ops}
+
+    @cached_property
+    def _declaring(self) -> set[str]:
+        """The files with wrappers."""
+        return {wrapper.printed.place.path for wrapper in chain(*self._wrappers.values())}
+
+    @cached_property
+    def _called(self) -> set[str]:
+        """The implementations that the wrappers call."""
+        return self._calls(chain(*self._wrappers.values()))
+
+    @cached_property
+    def _not_included(self) -> list[str]:
+        included = set(self.program.files)
+        return [path for path in self.sources.files(library_patterns(self.sources)) if path not in included]
+
+    @cached_property
+    def _defined(self) -> dict[str, list[str]]:
+        """The files of each implementation that the target has."""
+        return {
+            name: paths
+            for name in filter(self.is_implementation, self.program.functions)
+            if (paths := [f.printed.place.path for f in self.dispatch.named(name) if f.defined or f.deleted])
+        }
+
+    @cached_property
+    def _folder(self) -> str | None:
+        """Where most of the target's implementations are."""
+        folders = Counter(posixpath.dirname(path) for paths in self._defined.values() for path in paths)
+        return next((folder for folder, _ in folders.most_common(1)), None)
+
+    @cached_property
+    def _outside(self) -> dict[str, list[Place]]:
+        """The implementations in the headers that this target does not include."""
+        paths = self._not_included
+        found: dict[str, list[Place]] = {}
+        for path, lines in zip(paths, self.sources.many(implementations_in, paths), strict=True):
+            for name, line in lines.items():
+                found.setdefault(name, []).append(Place(path, line))
+        return found
+
+    def _doubt(self) -> Doubt | None:
+        """What shows that the configuration does not reach this target's backend, or reaches another too."""
+        if not self._called and any(self._wrappers.values()):
+            return None  # a library without backends
+        defined = self._called & self._defined.keys()
+        for missing in self.program.missing_includes:
+            if not defined or self._gathers_backends(missing.place.path):
+                return Doubt(f"an include is missing: {missing.message}", not defined, missing.place)
+        own = self.sources.settings.api.target(self.name).headers
+        if unreached := [path for path in own if path not in self.program.files]:
+            return Doubt(f"its includes do not reach {unreached[0]}")
+        if len(twice := sorted(self._called & self.program.redefined)) > 1:
+            return Doubt(f"its includes reach two backends, which both define {twice[0]}")
+        if not defined:
+            return Doubt("its includes reach no implementation")
+        if len(defined) * _FEW < len(self._called & self._outside.keys()) and self._is_shared(defined):
+            return Doubt("its includes reach only the few implementations that other targets share")
+        return None
+
+    def _gathers_backends(self, path: str) -> bool:
+        """Whether a file declares ops, or includes files with implementations."""
+        if path in self._declaring:
+            return True
+        files = {posixpath.basename(each) for paths in self._defined.values() for each in paths}
+        return not files.isdisjoint(re.findall(r'([^/"<]+)[">]', self.sources.text(path)))
+
+    def _is_shared(self, names: set[str]) -> bool:
+        files = {path for name in names for path in self._defined[name]}
+        others = (name for name in self.sources.settings.api.target_names if name != self.name)
+        return any(files <= set(read_program(self.sources, name).files) for name in others)

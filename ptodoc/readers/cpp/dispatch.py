@@ -1,123 +1,276 @@
-"""Follows each op from its wrapper to what one target defines."""
+"""The walk from an op's wrapper through its calls, on one target. Support and constraints both read it.
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+The calls depend on template arguments, so clang cannot resolve them. A call leads to every function of that
+name that its arguments could fit. An operand's name stands for its value and for its type: `dst::DType`.
+"""
 
-from ptodoc.model.api import Overload, qualify
-from ptodoc.model.backend import Support
-from ptodoc.readers.cpp.bodies import Body, Call, read_body
-from ptodoc.readers.cpp.code import Code
-from ptodoc.readers.cpp.definitions import Definitions
-from ptodoc.readers.cpp.libclang import Token
-from ptodoc.readers.cpp.macros import expand
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+
+from ptodoc.model.api import qualify
+from ptodoc.model.settings import Settings
+from ptodoc.readers.cpp.bodies import Assertion, Call, Function, Parameter, Path, Return
+from ptodoc.readers.cpp.conditions import (
+    Condition,
+    Test,
+    compare,
+    join,
+    negated,
+    number,
+    parse,
+    rewritten,
+    spelled,
+)
+from ptodoc.readers.cpp.expressions import NAME, bare, bracketed, simplified, split, substitute
+from ptodoc.readers.cpp.printed import Program
+
+_DEEPEST = 16  # calls
+_HELPER = re.compile(r"(?:\w*::)*?(\w+)(?=[<(]|$)")
+_ENUMERATOR = re.compile(r"(?:\w*::)*(\w+)::(\w+)")
+
+_function = lru_cache(maxsize=8192)(Function)  # ops and targets share most of their helpers
 
 
 class Dispatch:
-    def __init__(self, definitions: Definitions, wrappers: Sequence[tuple[Overload, list[Token]]]) -> None:
-        """Each wrapper comes with the tokens of its body."""
-        self.definitions = definitions
-        self.has_backend = False
-        self._wrappers: dict[str, list[tuple[Overload, list[Token]]]] = defaultdict(list)
-        self.ops: dict[str, list[tuple[Overload, list[Token]]]] = defaultdict(list)  # by qualified name
-        for wrapper in wrappers:
-            self._wrappers[wrapper[0].name].append(wrapper)
-            self.ops[qualify(wrapper[0].namespace, wrapper[0].name)].append(wrapper)
+    def __init__(self, program: Program, settings: Settings) -> None:
+        self.program = program
+        self.settings = settings
+        self.settled: dict[Test, Condition] = {}
+        self._functions: dict[str, list[Function]] = {}
 
-    def support(self, op: str) -> Support:
-        """An op is implemented if one of its overloads is."""
-        return _best(self._wrapper(*each, ()) for each in self.ops[op])
+    def named(self, name: str) -> list[Function]:
+        if name not in self._functions:
+            self._functions[name] = list(map(_function, self.program.functions.get(name, ())))
+        return self._functions[name]
 
-    def _wrapper(self, overload: Overload, tokens: list[Token], callers: tuple[Overload, ...]) -> Support:
-        body = self._body(tokens)
-        if body.refuses:
-            return Support("missing", f"{overload.name} only refuses", overload.place)
-        dispatched = [call for call in body.calls if self.definitions.is_implementation(call.name)]
-        calls = dispatched or [call for call in body.calls if call.always]
-        if not calls:
-            return Support("unknown", f"{overload.name} dispatches to no implementation", overload.place)
-        follow = self._implementation if dispatched else self._forwarded
-        results = [(call, follow(call, overload, callers)) for call in calls]
-        failed = [found for call, found in results if call.always and found.status != "implemented"]
-        if failed:
-            return min(failed, key=lambda found: found.status != "missing")
-        best = _best(found for _, found in results)
-        # A forwarding op picks one branch of this wrapper, and which one is not known.
-        if callers and any(found.status != best.status for _, found in results):
-            return Support(
-                "unknown", f"only some branches of {overload.name} are implemented", overload.place
-            )
-        return best
-
-    def _body(self, tokens: list[Token]) -> Body:
-        code = Code(expand(tokens, self.definitions.macro))
-        is_implementation = self.definitions.is_implementation
-        return read_body(code, 0, len(code.words), lambda w: w in self._wrappers or is_implementation(w))
-
-    def _forwarded(self, call: Call, caller: Overload, callers: tuple[Overload, ...]) -> Support:
-        """A wrapper that is written in terms of another op."""
-        chain = (*callers, caller)
-        results = [
-            self._wrapper(overload, tokens, chain)
-            for overload, tokens in self._wrappers[call.name]
-            if overload not in chain and _visible(overload, call, caller) and _fits(overload, call)
+    def wrappers(self, op: str) -> list["Frame"]:
+        """A frame for each overload of a qualified op that the target declares."""
+        namespace, _, name = op.rpartition("::")
+        declared = [f for f in self.named(name) if f.printed.namespace == namespace and not f.printed.owner]
+        defined = [function for function in declared if function.defined or function.deleted]
+        return [
+            Frame(self, each, {type_: name for name, type_ in reversed(each.deduced.items())}, None)
+            for each in defined or declared
         ]
-        if len({found.status for found in results}) == 1:
-            return results[0]
-        return Support("unknown", f"it is not known which {call.name} is called", caller.place)
-
-    def _implementation(self, call: Call, caller: Overload, callers: tuple[Overload, ...]) -> Support:
-        return _best(self._candidates(call, caller, (*callers, caller)))
-
-    def _candidates(self, call: Call, caller: Overload, chain: tuple[Overload, ...]) -> Iterator[Support]:
-        doubt = ""
-        if call.qualifier and call.qualifier.rpartition("::")[2] not in self.definitions.namespaces:
-            doubt = f"{call.name} is a member of a class"
-        fitted = False
-        for overload, body in () if doubt else self.definitions.named(call.name):
-            if not _visible(overload, call, caller):
-                # An unqualified call may still reach it through its arguments or a `using`.
-                doubt = doubt or ("" if call.qualifier else f"{call.name} is defined in another namespace")
-            elif not _fits(overload, call):
-                doubt = f"no {call.name} takes the {call.arguments} arguments that are passed"
-            else:
-                fitted = self.has_backend = True
-                yield self._defined(overload, body, chain)
-        if not fitted and doubt:
-            yield Support("unknown", doubt, caller.place)
-        elif not fitted:
-            yield Support("missing", f"nothing defines the {call.name} that is called", caller.place)
-
-    def _defined(self, overload: Overload, body: Body, chain: tuple[Overload, ...]) -> Support:
-        if body.refuses:
-            return Support("missing", f"{overload.name} only refuses", overload.place)
-        for call in body.calls:
-            if call.always and all(call.name != link.name for link in (*chain, overload)):
-                inner = self._implementation(call, overload, chain)
-                if inner.status == "missing" and inner.place != overload.place:
-                    return inner
-                if inner.status == "missing":  # undefined, but perhaps by a header that is not at hand
-                    return Support("unknown", inner.evidence, inner.place)
-        return Support("implemented", f"{overload.name} is defined", overload.place)
 
 
-def _best(results: Iterable[Support]) -> Support:
-    """The first that is implemented, without looking further; else doubt outweighs absence."""
-    seen = []
-    for found in results:
-        if found.status == "implemented":
-            return found
-        seen.append(found)
-    return min(seen, key=lambda found: found.status != "unknown")
+class Frame:
+    """A function, with what its parameters stand for in terms of the op's operands."""
+
+    def __init__(
+        self, dispatch: Dispatch, function: Function, values: dict[str, str], caller: "Frame | None"
+    ) -> None:
+        self.dispatch = dispatch
+        self.function = function
+        self.printed = function.printed
+        self.values = values
+        self.callers: tuple[Frame, ...] = (*caller.callers, caller) if caller else ()
+        self.wrapper: Function = caller.wrapper if caller else function
+        self.is_too_deep = len(self.callers) >= _DEEPEST
+        self.pack: tuple[str, list[str]] | None = None  # of a helper's template: its name and its items
+        self._conditions: dict[str, Condition] = {}
+
+    def resolved(self, text: str) -> str:
+        text = simplified(substitute(_unpacked(text, *self.pack) if self.pack else text, self.values))
+        library = self.wrapper.printed.namespace.partition("::")[0]
+        return re.sub(rf"(?<![\w:>])(?:::)?{library}::", "", text) if library and library in text else text
+
+    def condition(self, text: str) -> Condition:
+        if text not in self._conditions:
+            self._conditions[text] = rewritten(parse(self.resolved(text)), self._settled)
+        return self._conditions[text]
+
+    def guards(self, path: Path) -> list[Condition]:
+        return [self.condition(guard) for guard in path.guards]
+
+    def stays(self, path: Path) -> list[Condition]:
+        """What holds if the function has not returned before."""
+        return [negated(self.condition(exit_)) for exit_ in path.exits]
+
+    def always(self, path: Path) -> bool:
+        return path.sure and all(each is True for each in (*self.guards(path), *self.stays(path)))
+
+    @property
+    def assertions(self) -> list[Assertion]:
+        return [step for step in self.function.steps if isinstance(step, Assertion)]
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        """Without `Wait(events...)`, which is a preamble and not the op's work."""
+        is_implementation = self.dispatch.settings.backends.is_implementation
+        return [
+            step
+            for step in self.function.steps
+            if isinstance(step, Call)
+            and (is_implementation(step.name) or not _only_waits(step))
+            and False not in self.guards(step.path)
+        ]
+
+    def candidates(self, call: Call) -> list[Function]:
+        """The definitions that name lookup finds."""
+        found = [f for f in self.dispatch.named(call.name) if f.defined or f.deleted]
+        qualifier = call.qualifier
+        if self.is_member(call):
+            owner = self.resolved(qualifier).partition("<")[0].rpartition("::")[2]
+            return [f for f in found if f.printed.owner and owner in (".", f.printed.owner)]
+        if not qualifier and (own := [f for f in found if f.printed.owner == self.printed.owner != ""]):
+            return own
+        scopes = self.printed.namespace.split("::")
+        outwards = {qualify(*scopes[:depth], qualifier) for depth in range(len(scopes) + 1)}
+        return [f for f in found if not f.printed.owner and f.printed.namespace in outwards]
+
+    def is_member(self, call: Call) -> bool:
+        last = call.qualifier.rpartition("::")[2]
+        return bool(call.qualifier) and last not in self.dispatch.program.namespaces
+
+    def callees(self, call: Call) -> list["Frame"]:
+        """A frame for each definition that the call fits, unless that would go round in a circle."""
+        template, arguments = ([bare(self.resolved(x)) for x in xs] for xs in (call.template, call.arguments))
+        frames = []
+        for function in () if self.is_too_deep else self.candidates(call):
+            is_new = all(function is not frame.function for frame in (*self.callers, self))
+            if is_new and self._fits(function, template, arguments):
+                values = self._of_owner(function, call) | _bound(function, template, arguments)
+                frames.append(Frame(self.dispatch, function, values, self))
+        return [frame for frame in frames if frame.enabled is not False]
+
+    @cached_property
+    def enabled(self) -> Condition:
+        return join("&&", map(self.condition, self.function.conditions))
+
+    def _of_owner(self, function: Function, call: Call) -> dict[str, str]:
+        names, qualifier = function.printed.owner_template, self.resolved(call.qualifier)
+        given = split(bracketed(qualifier, qualifier.index("<"))[0]) if "<" in qualifier else []
+        inherited = {
+            name: self.values.get(name, f"${name}") if not qualifier else f"${name}" for name in names
+        }
+        return inherited | dict(zip(names, given, strict=False))
+
+    def _fits(self, function: Function, template: list[str], arguments: list[str]) -> bool:
+        if len(template) > len(function.template) and not _has_pack(function.template, template):
+            return function.specialised
+        operands = function.operands
+        fixed = [argument for argument in arguments if not argument.endswith("...")]
+        if len(fixed) > len(operands) and not any(each.pack for each in operands):
+            return False
+        if fixed == arguments and len(fixed) < sum(not (each.default or each.pack) for each in operands):
+            return False
+        if len(self.dispatch.named(function.printed.name)) == 1:
+            return True
+        ours = {
+            each.name: self._kind(each, self.wrapper) for each in self.wrapper.operands if each.name in fixed
+        }
+        kinds = (
+            (ours.get(a, ""), self._kind(each, function)) for a, each in zip(fixed, operands, strict=False)
+        )
+        return not any({given, taken} == {"scalar", "object"} for given, taken in kinds)
+
+    def _kind(self, parameter: Parameter, function: Function) -> str:
+        """Whether it surely takes a number or surely takes an object, such as a tile; else empty."""
+        if parameter.pack:
+            return ""
+        if deduced := function.deduced.get(parameter.name):
+            named = self.dispatch.settings.api.kind_named(deduced)
+            return "object" if named not in ("", "scalar") and parameter.type.endswith("&") else ""
+        is_number = re.fullmatch(r"(?:const )?(?:u?int\d*(?:_t)?|unsigned.*|float|bool)", parameter.type)
+        element = self.dispatch.settings.backends.aspect_of(parameter.type.rpartition("::")[2]) == "type"
+        return "scalar" if is_number or element else ""
+
+    def _settled(self, test: Test) -> Condition:
+        """With enumerators compared, and with constants and helpers replaced by what they stand for."""
+        if test not in self.dispatch.settled:
+            self.dispatch.settled[test] = self._settle(test)
+        return self.dispatch.settled[test]
+
+    def _settle(self, test: Test) -> Condition:
+        left, relation, right = test
+        if right in ("true", "false"):
+            meaning = self._meaning(left)
+            return test if meaning is None else meaning if right == "true" else negated(meaning)
+        a, b = _ENUMERATOR.fullmatch(left), _ENUMERATOR.fullmatch(right)
+        if a and b and a[1] == b[1] in self.dispatch.program.enums and relation in ("==", "!="):
+            return (a[2] == b[2]) == (relation == "==")
+        return compare(self._constant(left), relation, self._constant(right))
+
+    def _constant(self, text: str) -> str:
+        """The number that a name stands for, or else the text."""
+        is_operand = any(text == each.name for each in (*self.wrapper.template, *self.wrapper.operands))
+        found = self.dispatch.named(text) if NAME.fullmatch(text) and not is_operand else ()
+        steps = found[0].steps if len(found) == 1 and found[0].printed.is_variable else ()
+        values = (step.value for step in steps if isinstance(step, Return))
+        return next((value for value in values if number(value) is not None), text)
+
+    def _meaning(self, text: str) -> Condition | None:
+        """What a use of a `constexpr` function or variable comes to, if it has only one definition."""
+        name = _HELPER.match(text)
+        found = self.dispatch.named(name[1]) if name else ()
+        if not name or len(found) != 1 or found[0].printed.owner or self.is_too_deep:
+            return None
+        helper, rest, lists = found[0], text[name.end() :], []
+        for opener in "<(":
+            inside, end = bracketed(rest, 0) if rest.startswith(opener) else ("", 0)
+            lists.append(split(inside))
+            rest = rest[end:]
+        returns = [step for step in helper.steps if isinstance(step, Return)]
+        is_plain = (
+            returns and all(step.path.sure and step.value for step in returns) and not helper.printed.errors
+        )
+        # Only a helper that works through a pack is sure to end its recursion.
+        is_circular = not _has_pack(helper.template, ()) and any(
+            helper is f.function for f in (*self.callers, self)
+        )
+        if rest or not is_plain or is_circular:
+            return None
+        frame = Frame(self.dispatch, helper, _bound(helper, *lists), self)
+        if helper.template and helper.template[-1].pack:
+            frame.pack = helper.template[-1].name, lists[0][len(helper.template) - 1 :]
+        meaning = join("||", map(frame._returns, returns))
+        return None if "$" in spelled(meaning) and "$" not in text else meaning
+
+    def _returns(self, step: Return) -> Condition:
+        way = join("&&", [*self.guards(step.path), *self.stays(step.path)])
+        return way and join("&&", [way, self.condition(step.value)])
 
 
-def _visible(callee: Overload, call: Call, caller: Overload) -> bool:
-    scopes = caller.namespace.split("::")
-    outwards = (qualify(*scopes[:depth], call.qualifier) for depth in range(len(scopes) + 1))
-    return callee.namespace in outwards
+def _only_waits(call: Call) -> bool:
+    return not call.returned and len(call.arguments) == 1 and call.arguments[0].endswith("...")
 
 
-def _fits(callee: Overload, call: Call) -> bool:
-    if call.arguments is None:
-        return True
-    has_room = call.arguments <= len(callee.operands) or any(operand.pack for operand in callee.operands)
-    return has_room and call.arguments >= sum(operand.required for operand in callee.operands)
+def _has_pack(parameters: Sequence[Parameter], arguments: Sequence[str]) -> bool:
+    return any(each.pack for each in parameters) or any(each.endswith("...") for each in arguments)
+
+
+def _bound(function: Function, template: list[str], arguments: list[str]) -> dict[str, str]:
+    """What each parameter stands for in a call. One that cannot be told is written `$name`."""
+    values = dict(_paired(function.template, template))
+    for name, argument in _paired(function.operands, arguments):
+        values[name] = argument
+        if (type_ := function.deduced.get(name)) and NAME.fullmatch(argument):
+            values.setdefault(type_, argument)
+    deducible = {word for each in function.operands for word in NAME.findall(each.type)}
+    expanded = any(each.endswith("...") for each in (*template, *arguments))
+    for each in (*function.template, *function.operands):
+        if each.name not in values:
+            by_default = each.default and each.name not in deducible and not expanded
+            values[each.name] = substitute(each.default, values) if by_default else f"${each.name}"
+    values.pop("", None)
+    return values
+
+
+def _paired(parameters: Sequence[Parameter], arguments: Sequence[str]) -> Iterator[tuple[str, str]]:
+    for parameter, argument in zip(parameters, arguments, strict=False):
+        if parameter.pack or argument.endswith("..."):
+            return
+        yield parameter.name, argument
+
+
+def _unpacked(text: str, name: str, items: list[str]) -> str:
+    """With a template's pack written out, also in a fold such as `(is_same_v<T, Ts> || ...)`."""
+    for word, empty in (("||", "false"), ("&&", "true")):
+        parts = split(bare(text), word)
+        if len(parts) == 2 and "..." in parts:
+            parts.remove("...")
+            return f" {word} ".join(substitute(parts[0], {name: each}) for each in items) or empty
+    text = text.replace(f"sizeof...({name})", str(len(items)))
+    return text.replace(f", {name}...", "".join(f", {each}" for each in items))

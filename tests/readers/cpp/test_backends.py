@@ -12,6 +12,11 @@ targets.cpu = { defines = ["CPU"] }
 targets.npu = { defines = ["NPU"] }
 """
 HEADER = """
+#include <cassert>
+#include <cstdlib>
+#include <type_traits>
+template <typename T> constexpr bool always_false_v = false;
+#define MY_ASSERT(c) do { if (!(c)) std::abort(); } while (0)
 #define PTO_INST inline
 #define MAP(NAME, ...) do { NAME##_IMPL(__VA_ARGS__); } while (0)
 #include "both.hpp"
@@ -67,13 +72,15 @@ def statuses(project, op="pto::TFOO"):
         (HEAD + ' { static_assert(sizeof(typename T::DType) == 0, "no"); }', "missing"),
         (HEAD + ' { (void)a; MY_ASSERT(false && "no"); }', "missing"),
         (HEAD + " { static_assert(always_false_v<T>); }", "missing"),
-        (HEAD + ' { throw std::runtime_error("no"); }', "missing"),
+        (HEAD + ' { throw "no"; }', "missing"),
         (HEAD + " { std::abort(); }", "missing"),
         (HEAD + " {\n#ifdef CPU\n    static_assert(!sizeof(T));\n#endif\n}", "missing"),
         ("#define REFUSE(T) static_assert(sizeof(T) == 0)\n" + HEAD + " { REFUSE(T); }", "missing"),
         ("void BAR_IMPL() { assert(0); }\n" + HEAD + " { BAR_IMPL(); }", "missing"),
         (HEAD + " { VENDOR_IMPL(a); }", "unknown"),
         ("template <typename T> void TFOO_IMPL(T& a, T& b) { a.run(b); }", "unknown"),
+        (f"void unfinished() {{\n{WORKS}", "unknown"),
+        (f'#include "absent.hpp"\n{WORKS}', "implemented"),
         (f"namespace other {{\n{WORKS}\n}}", "unknown"),
     ],
 )
@@ -88,7 +95,10 @@ def test_what_counts_as_an_implementation(project, cpu, status):
         ("return TBAR(a);", ("implemented", "missing")),
         ("if constexpr (T::big) { NO_IMPL(a); } else { TBAR_IMPL(a); }", ("implemented", "missing")),
         ("TBAR_IMPL(a); NO_IMPL(a);", ("missing", "missing")),
-        ("\n#ifdef CPU\nstatic_assert(M != M);\n#else\nTSYNC_IMPL();\n#endif\n", ("missing", "implemented")),
+        (
+            "\n#ifdef CPU\nstatic_assert(T::M != T::M);\n#else\nTSYNC_IMPL();\n#endif\n",
+            ("missing", "implemented"),
+        ),
         ("a.TBAR_IMPL();", ("unknown", "unknown")),
         ("a.run();", ("unknown", "unknown")),
     ],
@@ -115,6 +125,59 @@ def test_nothing_is_known_of_a_target_that_reaches_no_backend(project):
     lay_out(project, WORKS).write({"both.hpp": ""})
     assert project.get(read_backends).unreached == ("npu",)
     assert statuses(project) == ("implemented", "unknown")
+
+
+def test_a_definition_that_takes_fewer_template_arguments_is_not_the_one_called(project):
+    assert statuses(lay_out(project, WORKS, WRAPPER % "TFOO_IMPL<T, 1>(a);")) == ("unknown", "missing")
+
+
+def test_a_mistyped_include_proves_nothing_missing(project):
+    lay_out(project, WORKS).replace("ops.hpp", '"cpu.hpp"', '"cpuu.hpp"')
+    assert statuses(project) == ("unknown", "missing")
+    assert statuses(project, "pto::TSYNC") == ("implemented", "implemented")
+
+
+def test_a_header_that_a_leaf_file_lacks_hides_no_implementation(project):
+    lay_out(project, '#include "leaf.hpp"').write({"leaf.hpp": "#include <vendor/tables.h>\n"})
+    assert statuses(project) == ("missing", "missing")
+
+
+def test_the_evidence_is_a_definition_that_is_never_included(project):
+    lay_out(project, "").write({"foo.hpp": f"// TFOO_IMPL(a)\n{WORKS}\n"})
+    support = project.get(support_of, "pto::TFOO")["cpu"]
+    assert (support.status, support.evidence, str(support.place)) == (
+        "missing",
+        "TFOO_IMPL is defined in a file that the target never includes",
+        "foo.hpp:3",
+    )
+
+
+def many_ops(project, includes):
+    """Twelve ops, each implemented in `npu.hpp` and in `model.hpp`."""
+    names = [f"TOP{number}" for number in range(12)]
+    backend = "".join(f"template <typename T> void {name}_IMPL(T& a) {{}}\n" for name in names)
+    ops = "".join(
+        f"template <typename T> PTO_INST void {name}(T& a) {{ MAP({name}, a); }}\n" for name in names
+    )
+    files = {"npu.hpp": backend, "model.hpp": backend}
+    return lay_out(project, '#include "model.hpp"', f"{includes}\n{ops}").write(files)
+
+
+@pytest.mark.parametrize(
+    ("includes", "unreached"),
+    [
+        ('#ifdef NPU\n#include "npu.hpp"\n#endif', ()),
+        ('#ifdef OTHER_MACRO\n#include "npu.hpp"\n#endif', ("npu",)),
+        ('#include "npu.hpp"', ("cpu",)),
+    ],
+)
+def test_a_target_that_is_reached_wrongly_is_unknown(project, includes, unreached):
+    assert many_ops(project, includes).get(read_backends).unreached == unreached
+
+
+def test_a_target_whose_own_header_is_not_reached_is_unknown(project):
+    lay_out(project, WORKS).replace("ptodoc.toml", '["CPU"]', '["CPU"], headers = ["model/ops.hpp"]')
+    assert statuses(project) == ("unknown", "missing")
 
 
 def test_an_edit_of_a_backend_is_noticed(project):

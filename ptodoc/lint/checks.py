@@ -48,7 +48,11 @@ def outcomes_of(
     with _in_background(sources, plain):
         _read_source(sources, [name for name in selected if rules[name].scope != "run"])
     # The project's checks go one by one: each spreads its own reading over the cores.
-    of_project = [run_checks(sources, (n,), compiling, "") for n in selected if rules[n].scope == "project"]
+    of_project = [
+        run_checks(sources, (n,), compiling, "")
+        for n in selected
+        if rules[n].scope == "project" or rules[n].also_project
+    ]
     _prepare(sources, tasks)
     outcomes = [*chain(*of_project, *(gather(sources, *batch) for batch in _batches(tasks)))]
     faulty = {outcome.place.path for outcome in outcomes if isinstance(outcome, Finding)}
@@ -131,15 +135,18 @@ def run_checks(
 ) -> tuple[Outcome | Suppression, ...]:
     """A page's suppressions come along with its outcomes."""
     arguments = (sources, path) if path else (sources,)
-    outcomes = [outcome for check in _checks(rules, compiling) for outcome in check(*arguments)]
+    outcomes = [outcome for check in _checks(rules, compiling, bool(path)) for outcome in check(*arguments)]
     return (*illustrate(sources, outcomes), *comments_of(sources, path))
 
 
 @cache
-def _checks(rules: tuple[str, ...], compiling: bool) -> list[Callable[..., Iterable[Outcome]]]:
+def _checks(rules: tuple[str, ...], compiling: bool, of_file: bool) -> list[Callable[..., Iterable[Outcome]]]:
     """Rules may share a check, which then runs once."""
     names = ("check", "check_by_compiling" if compiling else "check_without_compiling")
-    found = (getattr(module_of(rule), name, None) for rule in rules for name in names)
+    modules = list(map(module_of, rules))
+    if not of_file and hasattr(modules[0], "check_project"):
+        return [modules[0].check_project]
+    found = (getattr(module, name, None) for module in modules for name in names)
     return list(dict.fromkeys(filter(None, found)))
 
 

@@ -14,6 +14,7 @@ class Rule(Struct, frozen=True, rename="kebab"):
     # A rule about the "run" has no check: `ptodoc.lint` reports it.
     scope: Literal["project", "page", "file", "run"] = "page"
     files: str = ""
+    also_project: bool = False  # a page rule whose `check_project(facts)` judges what is on no page
     needs: tuple[str, ...] = ()  # settings, such as "api.headers", without which the rule does not apply
     sources: tuple[str, ...] = ()  # sibling checkouts without which it is skipped
     compiles: bool = False  # left out by --no-compile

@@ -41,13 +41,13 @@ class Compiled(Struct, frozen=True, array_like=True):
     """What one target makes of one example.
 
     - doubtful: its errors may come from what the example leaves out, or from what this machine lacks.
-    - suspect: invalid, but the target's headers have errors of their own.
-    - foreign: it includes a file outside the project and the toolchain.
+    - foreign: it includes a file that is missing or not to be read, so no target can tell.
     - stopped: clang crashed, or ran out of time or memory.
     """
 
-    outcome: Literal["valid", "invalid", "doubtful", "suspect", "foreign", "stopped"]
-    complaints: tuple[Complaint, ...] = ()
+    outcome: Literal["valid", "invalid", "doubtful", "foreign", "stopped"]
+    complaints: tuple[Complaint, ...] = ()  # of an invalid example: those that are certain
+    reason: str = ""  # why it is doubtful or foreign
 
 
 def library_includes(code: str, facts: Facts) -> Iterator[int]:

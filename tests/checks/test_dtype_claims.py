@@ -146,7 +146,7 @@ def test_a_target_that_refuses_the_op_vouches_for_no_type(sample, claimed):
 
 
 def test_a_mistyped_target_is_named(sample):
-    sample.replace("ptodoc.toml", "[parity]", '[examples]\ntargets = ["cpu", "npux"]\n[parity]')
+    sample.replace("ptodoc.toml", "[parity]", '[examples]\ntargets = ["cpu", "npuu"]\n[parity]')
     sample.write({"docs/en/ops/TDIV.md": "# TDIV\n\nSupported types: `float`.\n"})
     result = sample.run("check", "--select", RULE)
     assert (result.exit_code, "Did you mean `npu`?" in result.stderr) == (2, True)

@@ -3,7 +3,10 @@ import random
 
 import pytest
 
-from ptodoc.readers.cpp import compiler
+from ptodoc.config.load import load_settings
+from ptodoc.readers.cpp import parse
+from ptodoc.readers.cpp.examples import compile_example, compile_together
+from ptodoc.store.project import Project
 
 RULE = "example/compile-error"
 CONFIG = """
@@ -52,8 +55,13 @@ def library(project):
 @pytest.fixture
 def jobs(monkeypatch):
     """What clang is given."""
-    given, ask = [], compiler._CLANG.ask
-    monkeypatch.setattr(compiler._CLANG, "ask", lambda job, seconds: given.append(job) or ask(job, seconds))
+    given, run = [], parse.run_contained
+
+    def spy(function, call, seconds):
+        given.append(call[1].job.code)
+        return run(function, call, seconds)
+
+    monkeypatch.setattr(parse, "run_contained", spy)
     return given
 
 
@@ -98,6 +106,7 @@ def test_a_finding_points_at_the_column_and_at_each_assertion(library):
         (10, "the error arises"),
         (5, "for NPU, a `static_assert` fails: TEXP takes narrow types"),
     ]
+    assert finding["help"] == "it was tried for CPU, NPU; either the example or the assertion is wrong"
 
 
 def test_an_error_deep_in_a_backend_counts_unless_stand_ins_may_cause_it(library):
@@ -121,23 +130,69 @@ def test_one_target_is_enough(library):
     assert (report["findings"], report["summary"]["examples_compiled"]) == ([], 3)
 
 
-def test_what_cannot_be_judged_is_counted(library):
-    pages = [
-        fence("float a;\nTEXP(a, b);"),
-        fence("for (int i = 0; i < n; ++i) {}"),
-        fence("void f(float a) { TEXP(a, ...); }"),
-        fence("void f(float a) {\n// ...\nTEXP(a, b); }"),
-        fence("void f(float a) { TEXP(a, /* the source */); }"),
-        fence("#include <torch/not_installed.h>\nvoid f() { torch::go(); }"),
-        fence("void f() { vendor_barrier(); }"),
-        fence(BAD, "<!-- compile: skip -->"),
-        "```cpp\nvoid f() { TEXP(); }\n```\n",
-    ]
-    library.write({f"{at}.md": page for at, page in enumerate(pages)})
-    library.write({"tutorial.md": fence("using Real = float;") + fence("void f(Real a) { TEXP(a, a); }")})
-    report = library.report("--select", RULE)
+def unchecked(project):
+    report = project.report("--select", RULE, "--unchecked")
     assert report["findings"] == []
-    assert (report["summary"]["examples_compiled"], report["summary"]["examples_not_compiled"]) == (1, 10)
+    assert report["summary"]["examples_not_compiled"] == len(report["unchecked"])
+    return {each["path"]: each["reason"] for each in report["unchecked"]}
+
+
+def test_what_cannot_be_judged_is_listed_with_the_reason(library):
+    fragment, elided = "it is a fragment: its statements stand in no function", "it leaves out code"
+    pages = {
+        fence("float a;\nTEXP(a, b);"): fragment,
+        fence("for (int i = 0; i < n; ++i) {}"): fragment,
+        fence("void f(float a) { TEXP(a, ...); }"): elided,
+        fence("void f(float a) {\n// ...\nTEXP(a, b); }"): elided,
+        fence("void f(float a) {\nTEXP(a, a);\n// ..."): elided,
+        fence("void f(float a) { TEXP(a, /* the source */); }"): elided,
+        fence("#include <torch/no.h>\nvoid f() { torch::go(); }"): (
+            "it includes `torch/no.h`, which this machine lacks"
+        ),
+        fence("void f() { vendor_barrier(); }"): "`vendor_barrier` belongs to the vendor's toolchain",
+        fence(BAD, "<!-- compile: skip -->"): "it is marked `compile: skip`",
+        fence(BAD, "Wrong:"): 'the page labels it as wrong ("Wrong")',
+        fence("void f(Real a) { TEXP(a, a); }", "## A skeleton"): (
+            "the page calls it a sketch, and leaves `Real` to the reader"
+        ),
+        fence("using Real = float;") + fence("void f(Real a) { TEXP(a, a); }"): (
+            "it continues an earlier block, which defines `Real`"
+        ),
+        b"```cpp\nvoid f() { TEXP(); }\n```\n": (
+            "it includes none of the project's headers, so it is taken for a fragment"
+        ),
+    }
+    library.write({f"{at}.md": page for at, page in enumerate(pages)})
+    assert unchecked(library) == {f"{at}.md": reason for at, reason in enumerate(pages.values())}
+
+
+def test_a_sketch_is_still_held_to_what_it_does_show(library):
+    assert list(said(library.write({"a.md": fence(BAD, "## A skeleton")}))) == ["a.md"]
+
+
+def test_a_whole_example_that_does_not_parse_is_a_fault(library):
+    library.write(
+        {
+            "last.md": fence("void f(float a) {\nTEXP(a, a);"),
+            "inner.md": fence("void f(float a) {\nfor (;;) {\nTEXP(a, a);\n}"),
+            "extra.md": fence("void f(float a) {\n}\nTEXP(a, a);\n}"),
+            "first.md": fence("void f(float a)\nTEXP(a, a);\nTEXP(a, a);\n}"),
+            "bracket.md": fence("void f(float a) {\nTEXP(a, a;\n}"),
+        }
+    )
+    lines = {path: line for path, (line, _) in said(library).items()}
+    assert lines == {"last.md": 5, "inner.md": 7, "extra.md": 6, "first.md": 5, "bracket.md": 5}
+
+
+def test_each_error_is_a_subject_and_a_label_excuses_only_its_own(library):
+    code = (
+        "void f(double a) {\nTEXP(a); // error: too few\n\n  TEXP(a, b);\nTEXP(b, a);\nTEXP(a,  a); // it\n}"
+    )
+    (finding,) = library.write({"a.md": fence(code)}).report("--select", RULE)["findings"]
+    assert (finding["line"], finding["column"], finding["subjects"]) == (7, 11, ["b", "TEXP(a,a);"])
+    assert [(note["line"], note["message"]) for note in finding["related"]] == [
+        (9, "also, a `static_assert` fails: TEXP takes 32-bit types")
+    ]
 
 
 def test_labels_and_marks(library):
@@ -188,9 +243,9 @@ def test_a_file_outside_the_project_stays_out_of_the_report(library, tmp_path):
 
 
 def test_only_what_changed_is_compiled(library, jobs):
-    library.write({"a.md": fence(GOOD), "twin.md": fence(GOOD), "b.md": fence(BAD)})
+    library.write({"a.md": fence(GOOD), "twin.md": fence(f"  {GOOD} // 指数\n"), "b.md": fence(BAD)})
     first = said(library)
-    assert sum(GOOD.encode() in job for job in jobs) == 1
+    assert sum(job.endswith(GOOD) for job in jobs) == 1
     jobs.clear()
     library.write({"b.md": fence(BAD, "Reworded.")})
     assert (said(library), jobs) == (first, [])
@@ -240,11 +295,35 @@ def test_a_precompiled_header_is_not_left_on_a_base_that_was_made_again(library,
     assert said(library.write({"b.md": fence(GOOD.replace("f(", "g("))})) == {}
 
 
-def test_headers_that_do_not_compile_skip_the_rule(library):
-    library.write({"include/lib/ops.hpp": "#include <not/here.h>\n" + HEADER, "a.md": fence(BAD)})
+def test_a_header_that_this_machine_lacks_is_a_skip_that_blames_no_one(library):
+    library.write({"include/lib/ops.hpp": "#include <not/here.h>\n" + HEADER})
+    library.write({"a.md": fence(BAD), "b.md": fence("void f() { from_that_header(); }")})
     report = library.report("--select", RULE)
-    assert report["findings"] == []
-    assert "do not compile for CPU (include/lib/ops.hpp:1: 'not/here.h'" in report["skipped"][0]["reason"]
+    assert [finding["path"] for finding in report["findings"]] == ["a.md"]
+    (skipped,) = report["skipped"]
+    assert skipped["reason"].startswith("the headers for CPU include `not/here.h`, which was not found")
+
+
+def test_an_unrelated_error_in_the_headers_hides_no_fault(library):
+    library.write({"include/lib/ops.hpp": HEADER + "\n" * 5 + "void lost(Missing m);\n"})
+    library.write(
+        {
+            "twice.md": fence("void f() { int dst; float dst; }"),
+            "undeclared.md": fence("void f(float a) { TEXP(a, b); }"),
+            "assertion.md": fence(BAD),
+            "good.md": fence(GOOD),
+            "related.md": fence("void f() { lost(1, 2); }"),
+        }
+    )
+    report = library.report("--select", RULE, "--unchecked")
+    assert [finding["path"] for finding in report["findings"]] == [
+        "assertion.md",
+        "twice.md",
+        "undeclared.md",
+    ]
+    assert [(each["path"], each["reason"]) for each in report["unchecked"]] == [
+        ("related.md", "the headers for NPU have an error near `lost`")
+    ]
 
 
 def test_other_targets_go_on_when_the_native_headers_do_not_compile(library):
@@ -254,7 +333,7 @@ def test_other_targets_go_on_when_the_native_headers_do_not_compile(library):
     assert ([finding["path"] for finding in report["findings"]], len(report["skipped"])) == (["a.md"], 1)
 
 
-def test_a_target_whose_headers_are_broken_can_only_confirm_an_error(library):
+def test_an_error_near_one_in_the_headers_proves_nothing(library):
     library.write({"a.md": fence("void f() { Wait done; done.go(); }"), "b.md": fence("void f() { g(); }")})
     library.replace("include/lib/ops.hpp", "struct Event {};", "struct Event { Missing m; }; struct Wait {};")
     assert said(library) == {"b.md": (4, "`g` is not declared")}
@@ -264,3 +343,35 @@ def test_an_unknown_target_is_a_clear_failure(library):
     library.replace("ptodoc.toml", "seconds = 1", 'targets = ["cpuu"]')
     result = library.write({"a.md": fence(GOOD)}).run("check", "--select", RULE)
     assert (result.exit_code, "Did you mean `cpu`?" in result.output) == (2, True)
+
+
+def test_checking_one_page_compiles_no_other(library, jobs):
+    library.write({"a.md": fence(GOOD), "b.md": fence(BAD)})
+    assert said(library, str(library.root / "a.md")) == {}
+    assert [GOOD in job for job in jobs if "TEXP" in job] == [True]
+
+
+def test_examples_that_pass_share_a_unit(library, jobs):
+    library.write({f"{at}.md": fence(f"void f(float a) {{ TEXP(a, a); a = {at}; }}") for at in range(20)})
+    assert (said(library), sum("TEXP" in job for job in jobs)) == ({}, 1)
+
+
+def test_examples_in_one_unit_get_the_verdicts_that_they_get_alone(library):
+    more = "namespace lib { using Real = float; template <int N> struct Box { static_assert(N > 1); }; }\n"
+    more += "template <class T> void boxed(T) { lib::Box<sizeof(T)> box; }\n"
+    library.write({"include/lib/ops.hpp": HEADER + more})
+    statements = [
+        *(f"{{ {name} a; TEXP(a, a); }}" for name in ("float", "int", "short", "double")),
+        *("boxed('c');", "boxed(1);", "lib::Box<1> box;", "g();", "Real r;", ""),
+    ]
+    tops = ["", "", "", "using namespace lib;", "void g() {}", "using namespace lib; using Real = int;"]
+    chance = random.Random(11)
+    codes = {
+        f"#include <lib/ops.hpp>\n{chance.choice(tops)}\nvoid {chance.choice(['f', 'f', 'main'])}() {{\n{body}\n}}"
+        for body in ("\n".join(chance.sample(statements, 2)) for _ in range(60))
+    }
+    keys = tuple(("cpu", code) for code in sorted(codes))
+    with Project(str(library.root), load_settings(str(library.root)), jobs=1).facts() as facts:
+        together = {key: got for key, got in zip(keys, compile_together(facts, keys), strict=True) if got}
+        assert len(together) > 3
+        assert together == {key: compile_example(facts, *key) for key in together}

@@ -2,16 +2,18 @@
 
 import re
 from collections import defaultdict
+from itertools import pairwise
 
 from msgspec import Struct
 
-from ptodoc.analysis.claims.cues import CPP_LANGUAGES, wrong_lines
+from ptodoc.analysis.claims.sentences import sentence_around
 from ptodoc.analysis.op_pages import subjects_of
 from ptodoc.model.api import Op
 from ptodoc.model.example import compiled_targets, library_includes
 from ptodoc.model.facts import Facts
-from ptodoc.model.finding import Finding, Place
-from ptodoc.model.page import Fence, Page, Passage
+from ptodoc.model.finding import Finding, Place, Unchecked, line_starts
+from ptodoc.model.page import CPP_LANGUAGES, Fence, Heading, Page, Paragraph, Passage
+from ptodoc.model.settings.section import says
 from ptodoc.model.wording import suggestion
 from ptodoc.readers.markdown.page import read_page
 
@@ -24,26 +26,20 @@ _DEFINITION = re.compile(
 )
 
 
-class Unit(Struct, frozen=True, array_like=True):
-    """What is compiled of an example. It has no place, so that moving the example changes nothing."""
-
-    code: str
-    targets: tuple[str, ...]
-
-
 class Example(Struct, frozen=True):
-    path: str
-    code: Passage
-    unit: Unit
+    fence: Fence
+    code: str  # what is compiled: without remarks and blank lines, so that more examples are the same
+    starts: tuple[int, ...]  # for each line of `code`, its offset in the fence's body
+    targets: tuple[str, ...]
     op: str
-    wrong: tuple[int, ...]  # the lines that the page labels as wrong
     inherited: tuple[str, ...]  # the names in it that earlier blocks of the page define
+    sketch: bool  # the page says that it leaves things to the reader
     must_fail: Place | None  # the mark that says so
 
 
 class PageExamples(Struct, frozen=True):
     examples: tuple[Example, ...]
-    left_out: int
+    left_out: tuple[Unchecked, ...]
     bad_marks: tuple[Finding, ...]
 
 
@@ -58,28 +54,42 @@ def page_examples(facts: Facts, path: str) -> PageExamples:
         for word, place in of.items()
         if word not in known
     ]
-    complete = {f.line for f in fences if any(True for _ in library_includes(f.body.text, facts))}
-    wrong = wrong_lines(page, api, sorted(complete)) if complete else set()
-    op = next(iter(subjects_of(facts, path)), None) if complete else None
-    examples, left_out = [], 0
+    sketches = _sketches(facts, page) if fences else set()
+    examples, left_out = [], []
     defined: set[str] = set()
     for fence in fences:
-        code, said = fence.body.text, marks.get(fence.line, {})
-        if fence.line in complete and "skip" not in said:
-            targets = [target for target in api.target_names if target.casefold() in said] or _targets(
-                facts, op
+        text, said = fence.body.text, marks.get(fence.line, {})
+        if "skip" in said:
+            left_out.append(Unchecked(Place(path, fence.line), RULE, "it is marked `compile: skip`"))
+        elif any(True for _ in library_includes(text, facts)):
+            op = next(iter(subjects_of(facts, path)), None)
+            targets = [name for name in api.target_names if name.casefold() in said] or _targets(facts, op)
+            code, starts = _essence(fence.body)
+            inherited = tuple(sorted(defined.intersection(re.findall(r"\w+", text))))
+            name, sketch = op.name if op else "", fence.line in sketches
+            examples.append(
+                Example(fence, code, starts, tuple(targets), name, inherited, sketch, said.get("fail"))
             )
-            lines = tuple(line for line in range(fence.line, fence.end_line + 1) if line in wrong)
-            inherited = tuple(sorted(defined.intersection(re.findall(r"\w+", code))))
-            name = op.name if op else ""
-            unit = Unit(_without_remarks(code), tuple(targets))
-            examples.append(Example(path, fence.body, unit, name, lines, inherited, said.get("fail")))
-        elif api.macro and api.macro in code:
+        elif api.macro and api.macro in text:
             continue  # a declaration is no example
         else:
-            left_out += 1
-        defined.update(found[1] or found[2] for found in _DEFINITION.finditer(code))
-    return PageExamples(tuple(examples), left_out, tuple(bad_marks))
+            reason = "it includes none of the project's headers, so it is taken for a fragment"
+            left_out.append(Unchecked(Place(path, fence.line), RULE, reason))
+        defined.update(found[1] or found[2] for found in _DEFINITION.finditer(text))
+    return PageExamples(tuple(examples), tuple(left_out), tuple(bad_marks))
+
+
+def _sketches(facts: Facts, page: Page) -> set[int]:
+    """The lines of the fences that their heading, or the sentence before them, calls a sketch."""
+    cues, lines, heading = facts.settings.examples.sketch_cues, set(), ""
+    for before, block in pairwise(page.blocks):
+        heading = before.body.text if isinstance(before, Heading) else heading
+        if isinstance(block, Fence):
+            is_led = isinstance(before, Paragraph)
+            lead = sentence_around(before.body, len(before.body.text) - 1) if is_led else ""
+            if says(cues, heading) or says(cues, lead):
+                lines.add(block.line)
+    return lines
 
 
 def _targets(facts: Facts, op: Op | None) -> list[str]:
@@ -90,7 +100,7 @@ def _targets(facts: Facts, op: Op | None) -> list[str]:
 
 def _marks(page: Page) -> dict[int, dict[str, Place]]:
     """The words of each `<!-- compile: ... -->`, by the line of the block that follows it."""
-    following = {block.line: after.line for block, after in zip(page.blocks, page.blocks[1:], strict=False)}
+    following = {block.line: after.line for block, after in pairwise(page.blocks)}
     marks: dict[int, dict[str, Place]] = defaultdict(dict)
     for block, place, text in page.comments():
         if mark := _MARK.match(text):
@@ -102,11 +112,19 @@ def _marks(page: Page) -> dict[int, dict[str, Place]]:
 def _bad_mark(place: Place, word: str, known: list[str]) -> Finding:
     close = suggestion(word, known)
     remedy = f"did you mean `{close}`?" if close else f"write one of {', '.join(known)}"
-    return Finding(RULE, place, f"`{word}` is not a way to compile an example", help=remedy)
+    return Finding(RULE, place, f"`{word}` is not a way to compile an example", help=remedy, subjects=(word,))
 
 
-def _without_remarks(code: str) -> str:
-    """Twins mostly differ in their comments alone. Of those, only dots matter: they mark a gap."""
-    if "/*" in code or 'R"' in code:
-        return code
-    return _REMARK.sub(lambda found: found[1] + "// ..." * bool(re.search(r"\.\.\.|…", found[2])), code)
+def _essence(body: Passage) -> tuple[str, tuple[int, ...]]:
+    """The code without what cannot matter, and where each of its lines starts.
+
+    Twins mostly differ in their comments alone. Of those, only dots matter: they mark a gap.
+    """
+    text, starts = body.text, line_starts(body.text)[:-1]
+    if 'R"' in text or "\\\n" in text:
+        return text, starts
+    if "/*" not in text:
+        text = _REMARK.sub(lambda found: found[1] + "// ..." * bool(re.search(r"\.\.\.|…", found[2])), text)
+    lines = [(line, start) for line, start in zip(text.split("\n"), starts, strict=True) if line.strip()]
+    kept = tuple(start + len(line) - len(line.lstrip()) for line, start in lines)
+    return "\n".join(line.strip() for line, _ in lines), kept

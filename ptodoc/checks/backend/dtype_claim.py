@@ -16,7 +16,7 @@ from ptodoc.checks.backend.dtype_lowered import docstring_claims, lowered_claims
 from ptodoc.model.dtype import COLUMN_MAJOR, DTYPE_RULE, Row, listed
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Finding, Outcome, Place, Skipped, Tally
-from ptodoc.readers.cpp.precompiled import why_unusable
+from ptodoc.readers.cpp.precompiled import why_incomplete
 from ptodoc.readers.cpp.probes import is_sound, read_probe
 from ptodoc.readers.cpp.toolchain import compiler_problem
 from ptodoc.readers.markdown.page import read_page
@@ -58,7 +58,7 @@ def _op_pages(facts: Facts) -> Iterator[Outcome]:
     targets = sorted({target for target, _ in wanted})
     facts.prepare(is_sound, targets)  # before the workers, which then share the precompiled headers
     for target in targets:
-        if reason := why_unusable(facts, target):
+        if reason := why_incomplete(facts, target):
             yield Skipped(DTYPE_RULE, reason)  # the other targets are still judged
     facts.prepare_each(read_probe, sorted(wanted))
     yield from (outcome for page in facts.many(judge_page, list(pages)) for outcome in page)

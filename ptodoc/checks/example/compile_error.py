@@ -3,124 +3,163 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from msgspec import Struct
-
-from ptodoc.analysis.claims.examples import RULE, Example, Unit, page_examples
-from ptodoc.checks.example.wording import describe
+from ptodoc.analysis.claims.examples import RULE, Example, page_examples
+from ptodoc.analysis.claims.exemptions import Exemptions
+from ptodoc.checks.example.wording import describe, plain, subject
 from ptodoc.model.example import Compiled, Complaint, compiled_targets
 from ptodoc.model.facts import Facts, fact
-from ptodoc.model.finding import Finding, Outcome, Place, Skipped, Tally
-from ptodoc.readers.cpp.examples import compile_example
-from ptodoc.readers.cpp.precompiled import why_unusable
+from ptodoc.model.finding import Finding, Note, Outcome, Place, Skipped, Tally, Unchecked
+from ptodoc.readers.cpp.examples import compile_example, compile_together
+from ptodoc.readers.cpp.precompiled import read_library, why_incomplete
 from ptodoc.readers.cpp.toolchain import compiler_problem
+from ptodoc.readers.markdown.page import read_page
+
+_BATCH = 64  # examples
+
+_Results = dict[str, Compiled]  # by target
 
 
-class _Listed(Struct, frozen=True, array_like=True):
-    units: tuple[Unit, ...]
-    left_out: int
-    bad_marks: tuple[Finding, ...]
+def prepare(facts: Facts, paths: Sequence[str]) -> None:
+    """Compile the examples of many pages together. Most pass on the first target, and need no other."""
+    waiting = list(dict.fromkeys(unit for page in facts.many(units_on, paths) for unit in page))
+    if not waiting or compiler_problem(facts):
+        return
+    for target in _target_order(facts):
+        if keys := [(target, code) for code, targets in waiting if target in targets]:
+            read_library(facts, target)  # before the workers, which then share the precompiled headers
+            facts.prepare_together(compile_example, keys, compile_together, _BATCH)
+        waiting = [
+            (code, targets)
+            for code, targets in waiting
+            if target not in targets or not _settles(compile_example(facts, target, code))
+        ]
 
 
-def check(facts: Facts) -> Iterator[Outcome]:
-    """Of the whole project, so that twins share a compilation and the workers a precompiled header."""
-    paths = facts.files(facts.settings.pages)
-    pages = facts.many(list_page, paths)
-    yield from (finding for page in pages for finding in page.bad_marks)
-    yield Tally("examples_not_compiled", sum(page.left_out for page in pages))
-    units = list(dict.fromkeys(unit for page in pages for unit in page.units))
-    if units and (reason := compiler_problem(facts)):
+@fact
+def units_on(facts: Facts, path: str) -> list[tuple[str, tuple[str, ...]]]:
+    """The code and the targets of each example."""
+    return [(example.code, example.targets) for example in page_examples(facts, path).examples]
+
+
+def check(facts: Facts, path: str) -> Iterator[Outcome]:
+    page = page_examples(facts, path)
+    yield from page.bad_marks
+    if page.examples and (reason := compiler_problem(facts)):
         yield Skipped(RULE, reason)
         return
-    for target in dict.fromkeys(target for result in _compile(facts, units) for target in result):
-        if reason := why_unusable(facts, target):
-            yield Skipped(RULE, reason)  # it can still confirm what a sound target finds
-    having = [path for path, page in zip(paths, pages, strict=True) if page.units]
-    yield from (outcome for page in facts.many(judge_page, having) for outcome in page)
+    exempt = Exemptions(read_page(facts, path), facts.settings)
+    outcomes: list[Outcome] = [*page.left_out]
+    for example in page.examples:
+        results = _compile(facts, example)
+        reasons = (why_incomplete(facts, target) for target in results)
+        yield from (Skipped(RULE, reason) for reason in reasons if reason)
+        outcomes += _Verdict(facts, path, example, results, exempt).outcomes()
+    yield from outcomes
+    if left_out := sum(isinstance(outcome, Unchecked) for outcome in outcomes):
+        yield Tally("examples_not_compiled", left_out)
+    if compiled := len(page.examples) + len(page.left_out) - left_out:
+        yield Tally("examples_compiled", compiled)
 
 
-@fact
-def list_page(facts: Facts, path: str) -> _Listed:
-    """What a page needs compiled. It holds no places, so moving a sound example spares the whole check."""
-    page = page_examples(facts, path)
-    return _Listed(tuple(example.unit for example in page.examples), page.left_out, page.bad_marks)
+def _target_order(facts: Facts) -> list[str]:
+    return list(dict.fromkeys([*compiled_targets(facts.settings), *facts.settings.api.target_names]))
 
 
-@fact
-def judge_page(facts: Facts, path: str) -> tuple[Outcome, ...]:
-    examples = page_examples(facts, path).examples
-    results = zip(examples, _compile(facts, [example.unit for example in examples]), strict=True)
-    return tuple(outcome for example, result in results for outcome in _judge(facts, example, result))
+def _settles(compiled: Compiled) -> bool:
+    return compiled.outcome in ("valid", "foreign", "stopped")
 
 
-def _compile(facts: Facts, units: Sequence[Unit]) -> list[dict[str, Compiled]]:
-    """Each for one target after another, until one settles it."""
-    results: list[dict[str, Compiled]] = [{} for _ in units]
-    for target in dict.fromkeys([*compiled_targets(facts.settings), *facts.settings.api.target_names]):
-        waiting = [
-            (unit.code, result)
-            for unit, result in zip(units, results, strict=True)
-            if target in unit.targets and not _is_settled(result)
-        ]
-        facts.prepare_each(compile_example, [(target, code) for code, _ in waiting])
-        for code, result in waiting:
-            result[target] = compile_example(facts, target, code)
+def _compile(facts: Facts, example: Example) -> _Results:
+    """For one target after another, until one settles it."""
+    results: _Results = {}
+    for target in (target for target in _target_order(facts) if target in example.targets):
+        results[target] = compile_example(facts, target, example.code)
+        if _settles(results[target]):
+            break
     return results
 
 
-def _is_settled(result: dict[str, Compiled]) -> bool:
-    return any(compiled.outcome in ("valid", "foreign", "stopped") for compiled in result.values())
+class _Verdict:
+    """What the targets together say of one example."""
 
+    def __init__(
+        self, facts: Facts, path: str, example: Example, results: _Results, exempt: Exemptions
+    ) -> None:
+        self.facts = facts
+        self.path = path
+        self.example = example
+        self.results = results
+        self.exempt = exempt
+        self.fence = Place(path, example.fence.line)
 
-def _is_uncertain(example: Example, result: dict[str, Compiled]) -> bool:
-    outcomes = {compiled.outcome for compiled in result.values()}
-    if "doubtful" in outcomes:
-        return True
-    firsts = [compiled.complaints[0] for compiled in result.values()]
-    if any(first.undeclared in example.inherited for first in firsts):
-        return True
-    if all(first.undeclared and not first.own for first in firsts):
-        return True  # only a target that was not tried implements the op
-    said = ({(complaint.line, complaint.message) for complaint in c.complaints} for c in result.values())
-    return "suspect" in outcomes and not ("invalid" in outcomes and set.intersection(*said))
+    def outcomes(self) -> Iterator[Outcome]:
+        example, (target, last) = self.example, list(self.results.items())[-1]
+        if last.outcome == "stopped":
+            message = "clang gave up on this example: it crashed, or ran out of time or memory"
+            remedy = "simplify it, raise `examples.seconds`, or put `<!-- compile: skip -->` above it"
+            yield Finding(RULE, self.fence, message, example.op, help=remedy, subjects=("stopped",))
+        elif last.outcome == "valid":
+            if example.must_fail:
+                message = (
+                    f"this example should fail, but compiles for {self.facts.settings.api.label(target)}"
+                )
+                yield Finding(RULE, example.must_fail, message, example.op, subjects=("compiles",))
+        elif reason := last.reason or self._doubt():
+            yield Unchecked(self.fence, RULE, reason)
+        elif not example.must_fail:
+            yield self._failure()
 
+    def _doubt(self) -> str:
+        """Why an example that passes on no target is not proven wrong."""
+        if reason := next((each.reason for each in self.results.values() if each.reason), ""):
+            return reason
+        firsts = [compiled.complaints[0] for compiled in self.results.values()]
+        if reason := next(filter(None, map(self._left_to_reader, firsts)), ""):
+            return reason
+        if all(first.undeclared and not first.own for first in firsts):
+            return "none of the targets that were tried implements the op"
+        if not self._errors():
+            return "each target objects to another line, and the headers have errors of their own"
+        return ""
 
-def _judge(facts: Facts, example: Example, result: dict[str, Compiled]) -> Iterator[Outcome]:
-    outcomes = {compiled.outcome for compiled in result.values()}
-    if "foreign" in outcomes or (not _is_settled(result) and _is_uncertain(example, result)):
-        yield Tally("examples_not_compiled")
-        return
-    yield Tally("examples_compiled")
-    if "stopped" in outcomes:
-        yield Finding(
-            RULE,
-            Place(example.path, example.code.line - 1),
-            "clang gave up on this example: it crashed, or ran out of time or memory",
-            example.op,
-            help="simplify it, raise `examples.seconds`, or put `<!-- compile: skip -->` above it",
-        )
-    elif "valid" in outcomes and example.must_fail:
-        label = facts.settings.api.label(list(result)[-1])
-        yield Finding(
-            RULE, example.must_fail, f"this example should fail, but compiles for {label}", example.op
-        )
-    elif "valid" not in outcomes and not example.must_fail:
-        by_target = {facts.settings.api.label(name): c.complaints for name, c in result.items()}
-        complaint = _shared_cause(list(by_target.values()))
-        place = _place(example, complaint)
-        if place.line not in example.wrong:
-            yield describe(Finding(RULE, place, "", example.op), complaint, by_target)
+    def _left_to_reader(self, error: Complaint) -> str:
+        if error.undeclared in self.example.inherited:
+            return f"it continues an earlier block, which defines `{error.undeclared}`"
+        if error.undeclared and error.own and self.example.sketch:
+            return f"the page calls it a sketch, and leaves `{error.undeclared}` to the reader"
+        return ""
 
+    def _errors(self) -> list[Complaint]:
+        """The first target's errors on the lines that every target objects to, or else just its first."""
+        by_target = [compiled.complaints for compiled in self.results.values()]
+        lines = set.intersection(*({error.line for error in errors} for errors in by_target))
+        errors = [error for error in by_target[0] if error.line in lines and not self._left_to_reader(error)]
+        damages = [read_library(self.facts, target).damage for target in self.results]
+        if all(damage and damage.lacking for damage in damages):  # the missing header may declare any name
+            return [error for error in errors if not error.undeclared]
+        return errors or ([] if any(damages) else [by_target[0][0]])
 
-def _shared_cause(by_target: Sequence[Sequence[Complaint]]) -> Complaint:
-    """The first error on a line that every target objects to, or else just the first."""
-    lines = set.intersection(*({complaint.line for complaint in complaints} for complaints in by_target))
-    return next((complaint for complaint in by_target[0] if complaint.line in lines), by_target[0][0])
+    def _failure(self) -> Finding | Unchecked:
+        """One finding, at the first error that the page does not label as wrong."""
+        errors: dict[str, Complaint] = {}
+        reason = ""
+        for error in self._errors():
+            if label := self.exempt.of_line(self._place(error).line):
+                reason = label
+            else:
+                errors.setdefault(subject(error, self.example.code), error)
+        if not errors:
+            return Unchecked(self.fence, RULE, reason)
+        cause, *others = errors.values()
+        more = [Note(self._place(error), f"also, {plain(error.message).rstrip('.')}") for error in others]
+        finding = Finding(RULE, self._place(cause), "", self.example.op, subjects=tuple(errors))
+        label_of = self.facts.settings.api.label
+        return describe(finding, cause, {label_of(t): c.complaints for t, c in self.results.items()}, more)
 
-
-def _place(example: Example, complaint: Complaint) -> Place:
-    lines = example.code.text.split("\n")
-    row = min(max(complaint.line, 1), len(lines)) - 1
-    column = len(lines[row].encode()[: max(complaint.column - 1, 0)].decode(errors="ignore"))
-    start = sum(len(line) + 1 for line in lines[:row]) + column
-    word = re.match(r"\w*", lines[row][column:])
-    return example.code.place(example.path, start, start + (word.end() if word else 0))
+    def _place(self, error: Complaint) -> Place:
+        lines = self.example.code.split("\n")
+        row = min(max(error.line, 1), len(lines)) - 1
+        column = len(lines[row].encode()[: max(error.column - 1, 0)].decode(errors="ignore"))
+        start = self.example.starts[row] + column
+        word = re.match(r"\w*", lines[row][column:])
+        return self.example.fence.body.place(self.path, start, start + (word.end() if word else 0))

@@ -22,5 +22,6 @@ class ExampleSettings(Section, frozen=True):
     stand_in_targets: tuple[str, ...] = ()  # those whose own toolchain is not the system's
     stand_ins: tuple[StandIn, ...] = ()
     vendor_names: tuple[Regex, ...] = ()  # what else their toolchain declares, and examples may use
+    sketch_cues: tuple[Regex, ...] = ()  # in a heading or a lead-in: the example leaves names to the reader
     warm_up: dict[str, str] = {}  # target: C++ that is precompiled first, to make every example cheaper
     seconds: Annotated[int, Meta(ge=1, le=3600)] = 10  # of processor time, for one example

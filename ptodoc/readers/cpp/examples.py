@@ -1,22 +1,25 @@
-"""Compiles one example for one target, and tells real errors from those of an incomplete example."""
+"""Compiles examples for a target, and tells real errors from those of an incomplete example or set-up."""
 
+import os
 import re
+from collections import defaultdict
+from itertools import accumulate
 
 from ptodoc.model.example import Compiled, Complaint, library_includes
 from ptodoc.model.facts import Sources, fact
-from ptodoc.readers.cpp import libclang, prelude
-from ptodoc.readers.cpp.code import Code, without_directives
+from ptodoc.readers.cpp import prelude
 from ptodoc.readers.cpp.compiler import Job, Result, run
-from ptodoc.readers.cpp.precompiled import library_flags, read_library, standard_flags
+from ptodoc.readers.cpp.example_text import ExampleText
+from ptodoc.readers.cpp.layers import standard_flags
+from ptodoc.readers.cpp.precompiled import library_flags, read_library
 from ptodoc.readers.cpp.targets import api_headers
+from ptodoc.readers.cpp.unit import NOT_FOUND
 
 _MOST_COMPLAINTS = 50
-_NOT_FOUND = re.compile(r"'(.*)' file not found")
 # An operand of the wrong kind. Stand-ins are not in namespaces, so the type is the library's own.
 _NO_MEMBER = re.compile(r"no member named '\w+' in '\w+::")
 _DEFINES = re.compile(r"^[ \t]*#[ \t]*(?:define|undef)\b", re.MULTILINE)
-_DOTS = re.compile(r"\.\.\.|…")
-_STATEMENTS = frozenset({"for", "while", "do", "if", "switch", "return"})
+_QUOTED_NAME = re.compile(r"(?<!namespace )(?<!\w)'(?:const )?(?:\w+::)*(\w+)")
 
 
 @fact
@@ -24,27 +27,58 @@ def compile_example(sources: Sources, target: str, code: str) -> Compiled:
     # A precompiled header would not see the example's macros, and one without a guard is read twice.
     precompiled = not _DEFINES.search(code, 0, next(library_includes(code, sources), 0))
     result = _compile(sources, target, code, precompiled)
-    if precompiled and result and result.included and any(_is_clash(c) for c in result.complaints):
+    if precompiled and result and result.included and any(map(_is_clash, result.complaints)):
         result = _compile(sources, target, code, False)
     if result is None:
         return Compiled("stopped")
-    if result.included:
-        paths = [libclang.project_path(sources, name) for name in result.included]
-        # An error quotes the text that it is about, so nothing that clang said may be passed on.
-        if not set(paths) <= set(sources.files(["*"])):
-            return Compiled("foreign")
-        for path in paths:
-            sources.depend(path)
-    if not result.complaints:
-        return Compiled("valid")
-    certain = [complaint for complaint in result.complaints if _is_certain(sources, target, complaint)]
-    if not certain or _lacks_header(sources, result.complaints) or _is_partial(code, certain[0]):
-        return Compiled("doubtful")
-    return Compiled("suspect" if read_library(sources, target).broken else "invalid", tuple(certain))
+    if _reads_private(sources, result):
+        return Compiled(
+            "foreign", reason="it includes a file that is neither the project's nor the toolchain's"
+        )
+    if missing := _foreign_header(sources, result.complaints):
+        return Compiled("foreign", reason=f"it includes `{missing}`, which this machine lacks")
+    return (
+        _sort_out(sources, target, code, result.complaints)
+        if result.complaints
+        else _passed(sources, target, code)
+    )
 
 
-def _is_clash(complaint: Complaint) -> bool:
-    return not complaint.own and complaint.message.startswith("redefinition")
+@fact(slow=True)
+def compile_together(sources: Sources, examples: tuple[tuple[str, str], ...]) -> list[Compiled | None]:
+    """`compile_example` for those that pass in one unit, where they share most of the work."""
+    alike: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    for target, code in examples:
+        if plain := ExampleText(code).as_plain():
+            alike[target, plain[0]][code] = plain[1]
+    passing = {
+        (target, code)
+        for (target, includes), bodies in alike.items()
+        for code in _passing(sources, target, includes, bodies)
+    }
+    return [_passed(sources, *example) if example in passing else None for example in examples]
+
+
+def _passing(sources: Sources, target: str, includes: str, bodies: dict[str, str]) -> list[str]:
+    """clang reports an error in shared code only once, so only a unit without any error proves anything."""
+    waiting = list(bodies)
+    while len(waiting) > 1:
+        parts = [f"namespace ptodoc_{at} {{\n{bodies[code]}\n}}\n" for at, code in enumerate(waiting)]
+        job = Job(includes + "".join(parts), library_flags(sources, target))
+        result = run(sources, job, sources.settings.examples.seconds)
+        if result is None or _reads_private(sources, result):
+            break
+        if not result.complaints:
+            return waiting
+        ends = list(accumulate(part.count("\n") for part in (includes, *parts)))
+        faulty = {complaint.line for complaint in result.complaints}
+        if min(faulty) <= ends[0]:  # the error is in the includes, or cannot be traced
+            break
+        spans = zip(waiting, ends, ends[1:], strict=False)
+        waiting = [code for code, last, end in spans if faulty.isdisjoint(range(last + 1, end + 1))]
+        if len(waiting) == len(parts):
+            break
+    return []
 
 
 def _compile(sources: Sources, target: str, code: str, precompiled: bool) -> Result | None:
@@ -52,69 +86,67 @@ def _compile(sources: Sources, target: str, code: str, precompiled: bool) -> Res
         flags, before = library_flags(sources, target), ""
     else:
         flags, before = standard_flags(sources), prelude.before_library(sources, target)
-    job = Job(code, flags, prelude=before, most_complaints=_MOST_COMPLAINTS)
+    job = Job(code, flags, prelude=before, most_complaints=_MOST_COMPLAINTS, title="an example")
     return run(sources, job, sources.settings.examples.seconds)
 
 
-def _is_certain(sources: Sources, target: str, complaint: Complaint) -> bool:
-    """Whether the target's own compiler would object too."""
-    settings = sources.settings.examples
-    if target not in settings.stand_in_targets or complaint.assertion:
-        return True
-    if _NO_MEMBER.match(complaint.message):
-        return True
-    if complaint.own:
-        return not (complaint.undeclared and prelude.is_vendor_name(complaint.undeclared, settings))
-    return complaint.origin is not None and complaint.origin.path in api_headers(sources)
+def _reads_private(sources: Sources, result: Result) -> bool:
+    """An error quotes the text that it is about, so a page may not include what git ignores either."""
+    own = {path for path in result.included if not os.path.isabs(path)}
+    return result.refused or bool(own and own.difference(sources.files(["*"])))
 
 
-def _lacks_header(sources: Sources, complaints: list[Complaint]) -> bool:
-    """Whether an include is someone else's. One that is missing from the library's folders is a fault."""
-    for complaint in complaints:
-        if missing := _NOT_FOUND.match(complaint.message):
-            sources.files(["*"])  # it may yet be written
-            return not list(library_includes(f"#include <{missing[1]}>", sources))
-    return False
+def _is_clash(complaint: Complaint) -> bool:
+    return not complaint.own and complaint.message.startswith("redefinition")
 
 
-def _is_partial(text: str, first: Complaint) -> bool:
-    """Whether the example is a fragment, or leaves out what its first error may be about."""
-    if _NOT_FOUND.match(first.message):
-        return False
-    tokens = libclang.tokenize(text)
-    code = Code(without_directives(text, tokens))
-    if _is_fragment(code) or "<<<" in text or any(_is_gap(code, at) for at in range(len(code.words))):
-        return True
-    for comment in (token for token in tokens if token.kind == libclang.COMMENT):
-        line = text.count("\n", 0, comment.start) + 1
-        if comment.text.startswith("/*") and line == first.line and _stands_for_code(text, comment):
-            return True
-        if _DOTS.search(comment.text) and line <= first.line and first.undeclared:
-            return True
-    return False
+def _foreign_header(sources: Sources, complaints: list[Complaint]) -> str:
+    """A missing include that is someone else's. One that is missing from the library's folders is a fault."""
+    missing = next((found[1] for c in complaints if (found := NOT_FOUND.match(c.message))), "")
+    return missing if missing and not list(library_includes(f"#include <{missing}>", sources)) else ""
 
 
-def _is_fragment(code: Code) -> bool:
-    """Statements outside any function, or no function at all."""
-    top = list(code.top(0, len(code.words)))
-    for at in top:
-        if code.word(at - 1) in ("", ";", "}"):
-            opener = code.applied(at) if code.is_name(at) else 0
-            is_call = opener and code.word(code.after(opener)) == ";"
-            if is_call or code.word(at) in _STATEMENTS:
-                return True
-    return not any(code.words[at] == "{" for at in top)
+def _passed(sources: Sources, target: str, code: str) -> Compiled:
+    """clang is silent about the uses of a declaration that has an error."""
+    damage = read_library(sources, target).damage
+    called = set(re.findall(r"(\w+)\s*[(<]", code)).intersection(damage.names) if damage else ()
+    return (
+        Compiled("doubtful", reason=_damaged(sources, target, min(called))) if called else Compiled("valid")
+    )
 
 
-def _is_gap(code: Code, at: int) -> bool:
-    """Dots that expand no pack."""
-    word, before = code.words[at], code.word(at - 1)
-    if word == "..." and code.word(at - 2) != "catch":
-        return before in ("", "(", ",", "{", "}", ";", "=", "<", "[", ":", "return")
-    return word == "…"
+def _sort_out(sources: Sources, target: str, code: str, complaints: list[Complaint]) -> Compiled:
+    doubts = [_doubt(sources, target, complaint) for complaint in complaints]
+    certain = [complaint for complaint, doubt in zip(complaints, doubts, strict=True) if not doubt]
+    if certain and NOT_FOUND.match(certain[0].message):
+        return Compiled("invalid", (certain[0],))
+    text = ExampleText(code)
+    if reason := text.why_partial or (text.excuse(certain[0]) if certain else doubts[0]):
+        return Compiled("doubtful", reason=reason)
+    return Compiled("invalid", tuple(complaint for complaint in certain if not text.excuse(complaint)))
 
 
-def _stands_for_code(text: str, comment: libclang.Token) -> bool:
-    """As in `f(a, /* the rest */)`, and not as in `f(/* rows */ 16)`."""
-    before, after = text[: comment.start].rstrip()[-1:], text[comment.end :].lstrip()[:1]
-    return before in "(,<={" and after in "),>;}"
+def _doubt(sources: Sources, target: str, complaint: Complaint) -> str:
+    """Why the target's own compiler might not object, or might not if the headers were sound."""
+    settings, damage = sources.settings.examples, read_library(sources, target).damage
+    stands_in = target in settings.stand_in_targets
+    if complaint.assertion or (complaint.own and complaint.message.startswith("redefinition")):
+        return ""
+    if "in namespace 'std'" in complaint.message and not (complaint.own and damage is None):
+        return f"the standard library of this machine may be too old ({complaint.message})"
+    if damage and (lost := set(_QUOTED_NAME.findall(complaint.message)).intersection(damage.names)):
+        return _damaged(sources, target, min(lost))
+    if stands_in and complaint.own and prelude.is_vendor_name(complaint.undeclared, settings):
+        return f"`{complaint.undeclared}` belongs to the vendor's toolchain"
+    if complaint.own or _NO_MEMBER.match(complaint.message):
+        return ""
+    label = sources.settings.api.label(target)
+    if damage:
+        return f"it fails inside the headers for {label}, which have errors of their own"
+    if stands_in and not (complaint.origin and complaint.origin.path in api_headers(sources)):
+        return f"it fails inside the headers for {label}, which may be for the lack of the vendor's toolchain"
+    return ""
+
+
+def _damaged(sources: Sources, target: str, name: str) -> str:
+    return f"the headers for {sources.settings.api.label(target)} have an error near `{name}`"

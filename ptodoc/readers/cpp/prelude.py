@@ -1,45 +1,34 @@
-"""What has to be compiled before the library: the standard headers, and stand-ins for a vendor's."""
+"""What has to be compiled before the library: a target's macros, and stand-ins for its vendor's toolchain."""
 
 import re
 from collections.abc import Iterable
 from string import Template
 
-from msgspec import Struct
-
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.settings.examples import ExampleSettings, StandIn
 from ptodoc.model.settings.section import says
-from ptodoc.readers.cpp.libclang import library_patterns, tokenize
+from ptodoc.readers.cpp.includes import header_patterns
+from ptodoc.readers.cpp.libclang import tokenize
 from ptodoc.readers.cpp.targets import main_file
 
 FOR_STAND_INS = "#include <cstddef>\n#include <cstdint>\n#include <type_traits>\n"
 
-_STANDARD_HEADER = re.compile(rb"#[ \t]*include[ \t]*<(\w+)>")
 _GUARD = re.compile(r"^#[ \t]*ifndef[ \t]+(\w+)\s+#[ \t]*define[ \t]+\1\b", re.MULTILINE)
 _WORD = re.compile(r"\w+(?:::\w+)?\(?")
 _SPACED = re.sub(rb"[^\w:(]", b" ", bytes(range(256)))
 
 
-class _Needs(Struct, frozen=True):
-    standard: str
-    stand_ins: str
-
-
 @fact
-def read_needs(sources: Sources) -> _Needs:
+def read_stand_ins(sources: Sources) -> str:
+    """C++ that declares what the headers take from a vendor's toolchain."""
     stand_ins = sources.settings.examples.stand_ins
-    headers, lines = {b"cstddef", b"cstdint"}, set[bytes]()
-    for text in map(sources.read, sources.files(library_patterns(sources))):
-        headers.update(_STANDARD_HEADER.findall(text))
-        lines.update(text.split(b"\n") if stand_ins else ())
-    standard = "".join(
-        f"#if __has_include(<{n}>)\n#include <{n}>\n#endif\n" for n in sorted(map(bytes.decode, headers))
-    )
+    paths = sources.files(header_patterns(sources)) if stand_ins else ()
     # Without repeated lines and pieces, little is left to search.
+    lines = {line for path in paths for line in sources.read(path).split(b"\n")}
     pieces = set(b" ".join(lines).translate(_SPACED).split())
     words = set(_WORD.findall(b" ".join(pieces).decode()))
     words |= {word.rstrip("(") for word in words}
-    return _Needs(standard, "".join(_declare(stand_in, words) for stand_in in stand_ins))
+    return "".join(_declare(stand_in, words) for stand_in in stand_ins)
 
 
 def _declare(stand_in: StandIn, words: Iterable[str]) -> str:
@@ -59,16 +48,12 @@ def is_vendor_name(name: str, settings: ExampleSettings) -> bool:
     )
 
 
-def standard_headers(sources: Sources) -> str:
-    return read_needs(sources).standard
-
-
 def before_library(sources: Sources, target: str) -> str:
     """What the target's compiler would have defined."""
     defines = (define.partition("=") for define in sources.settings.api.target(target).defines)
     text = "".join(f"#define {name} {value if given else 1}\n" for name, given, value in defines)
     if target in sources.settings.examples.stand_in_targets:
-        text += read_needs(sources).stand_ins
+        text += read_stand_ins(sources)
     return text
 
 

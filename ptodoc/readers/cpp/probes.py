@@ -12,7 +12,7 @@ from ptodoc.model.facts import Sources, fact
 from ptodoc.model.finding import Note
 from ptodoc.readers.cpp.compiler import Job, run
 from ptodoc.readers.cpp.header import ops_named, read_api
-from ptodoc.readers.cpp.precompiled import bare_flags, library_flags, read_library, why_unusable
+from ptodoc.readers.cpp.precompiled import bare_flags, library_flags, read_library, why_incomplete
 from ptodoc.readers.cpp.recipes import calls
 from ptodoc.readers.cpp.toolchain import compiler_problem
 
@@ -43,7 +43,7 @@ def read_probes(sources: Sources, op: str) -> dict[str, Row]:
 @fact(slow=True)
 def is_sound(sources: Sources, target: str) -> bool:
     """Whether the target's headers, once precompiled, are free of errors in declarations."""
-    return read_library(sources, target).broken is None
+    return read_library(sources, target).damage is None
 
 
 @fact
@@ -63,7 +63,7 @@ def _covered(sources: Sources, name: str, target: str) -> list[Overload]:
 def read_probe(sources: Sources, target: str, name: str) -> Row | None:
     if not (overloads := _covered(sources, name, target)):
         return None
-    if compiler_problem(sources) or why_unusable(sources, target):
+    if compiler_problem(sources) or why_incomplete(sources, target):
         return None
     return _row(_Prober(sources, target, bare=False), overloads)
 

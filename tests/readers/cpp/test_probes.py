@@ -69,16 +69,16 @@ def test_no_trial_of_a_precompiled_header_is_left_for_others_to_compile_on(proje
     project.write(
         {"ptodoc.toml": CONFIG, "ops.hpp": HEAD + "template <class T> OP void TOP(T& dst) { lacking(); }"}
     )
-    published, real = [], precompiled._Layer.build
+    published, real = [], precompiled.Layer.build
 
     def build(layer, *arguments, **options):
         result = real(layer, *arguments, **options)
         published.append(os.path.exists(layer.path))
         return result
 
-    monkeypatch.setattr(precompiled._Layer, "build", build)
+    monkeypatch.setattr(precompiled.Layer, "build", build)
     assert project.get(precompiled.read_library, "npu").lazy
-    assert published == [False] * 4  # the standard layer, and three tries
+    assert published == [False] * 3  # the standard layer, and two tries
 
 
 def test_the_layout_is_probed_too(probe):

@@ -23,7 +23,7 @@ from ptodoc.lint.identity import (
     same_subject,
 )
 from ptodoc.lint.overlap import said_once
-from ptodoc.model.facts import Sources
+from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Finding, Report
 
@@ -109,13 +109,21 @@ def render(entries: Iterable[Fault]) -> bytes:
     return "".join(f"{json.dumps(line)}\n" for line in lines).encode()
 
 
-def _excuse(sources: Sources, matcher: Matcher, entries: Iterable[Fault]) -> list[Fault]:
+@fact
+def read_entries(sources: Sources) -> list[Fault]:
+    return parse(sources.text(FILE))
+
+
+def _excuse(sources: Sources, matcher: Matcher, entries: Sequence[Fault]) -> list[Fault]:
     """Returns the entries that no finding has."""
-    unused = matcher.excuse(entries, identical, same_subject)
-    unused = matcher.excuse_by_wording(matcher.excuse_by_wording(unused, partly_mended), reworded)
-    gone = {path for path in sorted({entry.path for entry in unused}) if sources.kind(path) == "missing"}
-    not_moved = matcher.excuse((entry for entry in unused if entry.path in gone), in_any_file)
-    return [*(entry for entry in unused if entry.path not in gone), *not_moved]
+    faulty = {fault.path for fault in matcher.new_faults()}
+    near = matcher.excuse((entry for entry in entries if entry.path in faulty), identical, same_subject)
+    unused = matcher.excuse_by_wording(matcher.excuse_by_wording(near, partly_mended), reworded)
+    far = [entry for entry in entries if entry.path not in faulty]
+    paths = sorted({entry.path for entry in far}) if matcher.new() else ()
+    gone = {path for path in paths if sources.kind(path) == "missing"}
+    not_moved = matcher.excuse((entry for entry in far if entry.path in gone), in_any_file)
+    return [*unused, *(entry for entry in far if entry.path not in gone), *not_moved]
 
 
 def subtract(
@@ -123,7 +131,7 @@ def subtract(
 ) -> tuple[list[Finding], list[Fault]]:
     """The findings without an entry, and the entries without a finding. `suspects` are excused last."""
     matcher = Matcher(sorted(findings, key=suspects.__contains__) if suspects else findings)
-    unused = _excuse(sources, matcher, parse(sources.text(FILE)))
+    unused = _excuse(sources, matcher, read_entries(sources))
     return matcher.new(), unused
 
 

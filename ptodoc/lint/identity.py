@@ -16,7 +16,7 @@ _TOKEN = re.compile(r"`[^`]*`|\w+(?:[./]\w+)*")
 _MOST_COMPARED = 100  # or a long table that was rewritten would take quadratic time
 
 
-class Fault(Struct, frozen=True, order=True, gc=False):
+class Fault(Struct, frozen=True, order=True, array_like=True, gc=False):
     """One subject of a finding, without its position. Baselines store these."""
 
     path: str

@@ -20,7 +20,9 @@ def files_to_check(facts: Facts, paths: Sequence[str]) -> tuple[str, ...] | None
     """The named files and their twins. None if a source file is named, since any page may rest on it."""
     pages = set(facts.files(facts.settings.pages))
     others = [path for path in paths if path not in pages]
-    checked = pages.union(_other_checked_files(facts)) if others else pages
+    if not others:
+        return with_twins(facts, paths)
+    checked = pages.union(_other_checked_files(facts))
     asked = set(paths)
     named = {file for file in checked if _is_below(file, asked)}
     holding = {folder for file in named for folder in _folders_of(file)}

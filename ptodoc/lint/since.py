@@ -22,6 +22,7 @@ from ptodoc.lint.identity import (
 from ptodoc.lint.paths import with_twins
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Skipped
+from ptodoc.model.rule import Rule
 from ptodoc.store.project import WorkTree
 from ptodoc.workspace.lines import LineMatcher
 
@@ -72,7 +73,7 @@ def _needed_on_base(changes: FileChanges, scope: Scope, findings: Sequence[Findi
     applicable = severities(rules, base.settings)
     faulty = {finding.rule for finding in findings}
     pages = set(changes.after.files(changes.after.settings.pages))
-    if any(rules[f.rule].scope in ("page", "run") and f.place.path not in pages for f in findings):
+    if any(f.place.path not in pages and _comes_from_pages(rules[f.rule]) for f in findings):
         return Scope(tuple(name for name in scope.rules if name in applicable), scope.compiling)
     # Whether a suppression is in use depends on every other rule.
     about_run = {finding.rule for finding in findings if rules[finding.rule].scope == "run"}
@@ -85,6 +86,11 @@ def _needed_on_base(changes: FileChanges, scope: Scope, findings: Sequence[Findi
         files=_earlier_files(changes, findings),
         compiled=_earlier_files(changes, [finding for finding in findings if finding.rule in compiling]),
     )
+
+
+def _comes_from_pages(rule: Rule) -> bool:
+    """If such a rule reports something in another file, any page's check may have found it."""
+    return rule.scope in ("page", "run") and not rule.also_project
 
 
 def _earlier_files(changes: FileChanges, findings: Sequence[Finding]) -> tuple[str, ...]:

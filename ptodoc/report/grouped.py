@@ -1,6 +1,7 @@
 """A long report for a terminal: each cause once, the gravest first, and then what to do."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -37,15 +38,13 @@ def render(report: Report, colour: bool = False) -> str:
 
 def _describe(cause: Cause, share: int, colour: bool) -> str:
     """The first finding in full, and the places of the others in at most `share` lines."""
-    first, lines, listed = cause[0], [], 1
-    if first.cause and len(cause) > 1:
-        lines.append(f"cause: {printable(first.cause)}")
-    for number, (line, count) in enumerate(_other_places(cause)):
-        if number == share:
-            lines.append(f"and {counted(len(cause) - listed, 'more place')}")
-            break
-        lines.append(line)
-        listed += count
+    first, others = cause[0], list(islice(_other_places(cause), share))
+    if others and not others[-1][1]:
+        others.pop()  # a message without its places
+    lines = [f"cause: {printable(first.cause)}"] if first.cause and len(cause) > 1 else []
+    lines += [line for line, _ in others]
+    if unlisted := len(cause) - 1 - sum(count for _, count in others):
+        lines.append(f"and {counted(unlisted, 'more place')}")
     return "\n  ".join([text.describe(replace(first, related=first.related[:_NOTES]), colour), *lines])
 
 

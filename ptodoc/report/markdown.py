@@ -130,10 +130,10 @@ def _fixes(cause: Cause, repository: Repository) -> Iterator[str]:
     fixable = [finding for finding in cause if finding.edits]
     for count in range(min(len(fixable), _FIXES), 0, -1):
         diff = _patch(fixable[:count], repository)
-        if 0 < len(diff.encode()) <= _PATCH_BYTES:
+        if 0 < len(diff.encode()) <= _PATCH_BYTES and (block := fenced(diff, "diff")):
             if count < len(fixable):
                 yield f"This patch has {count} of the {len(fixable)} fixes:"
-            yield fenced(diff, "diff")
+            yield block
             return
 
 

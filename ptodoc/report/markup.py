@@ -12,11 +12,12 @@ from ptodoc.report.terminal import printable
 _PIECE = re.compile(r"(\(?)`([^`]+)`([),;.:]*)(?!\S)|[^\s(`]{1,200}\([^()`]{0,200}\)\S*|\S+")
 _PLAIN = re.compile(r"\(?[^\W_]+(?:['/-][^\W_]+)*\)?[,;.:?]?")
 _REFERENCE = re.compile(r"\bgh-\d|\b[0-9a-f]{7,}\b", re.IGNORECASE)  # to an issue or a commit
+_TOO_MANY_TICKS = re.compile("`{40,}")  # renderers stop counting them at some length
 _LONGEST = 600  # characters of one text
 
 
 def code(text: str) -> str:
-    text = printable(text).strip() or "?"
+    text = _TOO_MANY_TICKS.sub("…", printable(text)).strip() or "?"
     ticks = "`" * (_longest_run(text) + 1)
     return f"{ticks} {text} {ticks}" if "`" in text or text.endswith("\\") else f"`{text}`"
 
@@ -38,6 +39,9 @@ def _piece(found: re.Match[str]) -> str:
 
 
 def fenced(text: str, language: str) -> str:
+    """Empty if no fence can hold the text."""
+    if _TOO_MANY_TICKS.search(text):
+        return ""
     fence = "`" * max(3, _longest_run(text) + 1)
     return f"{fence}{language}\n{text}{fence}"
 

@@ -1,4 +1,6 @@
+import json
 import random
+import zlib
 
 import pytest
 
@@ -166,3 +168,37 @@ def test_a_long_report_points_to_the_baseline_until_there_is_one(project):
     assert (hinted(3), hinted(60)) == (False, True)
     record(project)
     assert not hinted(120)
+
+
+def test_a_first_format_entry_outlives_a_rewording_but_excuses_no_other_fault_on_its_line(project):
+    line = "See [a](a.md) and [b](b.md)."
+    entry = ["guide.md", "link/broken", "a link leads to a.md, which does not exist here"]
+    entry.append(zlib.crc32(line.replace(" ", "").encode()))
+    project.write(
+        {"guide.md": f"{line}\n", "b.md": "B\n", FILE: f'{{"ptodoc-baseline": 1}}\n{json.dumps(entry)}\n'}
+    )
+    assert project.findings("link/broken") == []
+    (project.root / "b.md").rename(project.root / "a.md")
+    assert project.findings("link/broken") == [("link/broken", "guide.md", 1)]
+
+
+def test_the_second_format_is_still_read(project):
+    """Never update this text."""
+    stored = '{"ptodoc-baseline": 2}\n["guide.md", "link/broken", "", "a.md", 0]\n'
+    project.write({"guide.md": "See [a](a.md).\n\nSee [b](b.md).\n", FILE: stored})
+    assert project.findings("link/broken") == [("link/broken", "guide.md", 3)]
+
+
+def test_check_and_baseline_give_the_same_counts(project):
+    project.write({"a.md": b"One \n\n[x](x.md) [y](y.md)\n\n", "b.md": b"Two \n"})
+    found = len(project.report()["findings"])
+    assert f"holds {found} findings" in record(project)
+    assert project.report()["summary"]["in_baseline"] == found == 5
+    project.write({"a.md": b"One\n"})
+    assert project.report()["summary"]["fixed_since_baseline"] == 4
+    assert "holds 1 finding: 0 added, 4 dropped" in record(project, "--prune")
+
+
+def test_entries_of_other_paths_do_not_count_as_fixed(adopted):
+    adopted.write({"other.md": "Other\n"})
+    assert "--prune" not in adopted.run("check", "other.md").stdout

@@ -5,8 +5,9 @@ import stat
 
 import pytest
 
-from ptodoc.lint import fix
+from ptodoc.lint import checks, fix
 from ptodoc.model.failure import Failure
+from ptodoc.model.finding import Edit, Finding, Place
 from ptodoc.workspace.write import Change, write
 
 
@@ -99,3 +100,47 @@ def test_a_new_file_replaces_nothing(project):
     assert write(str(project.root), Change("docs/a.md", None, b"a"))
     assert not write(str(project.root), Change("docs/a.md", None, b"b"))
     assert project.read("docs/a.md") == "a"
+
+
+def rule_with(monkeypatch, edits, unsafe=False):
+    """Makes text/eof report each page that starts with "old", and mend it by `edits(path)`."""
+
+    def check(facts, path):
+        if facts.read(path).startswith(b"old"):
+            yield Finding("text/eof", Place(path), "old", edits=edits(path), unsafe=unsafe)
+
+    monkeypatch.setattr(checks, "_checks", lambda *task: [check])
+
+
+def renew(*paths):
+    return tuple(Edit(Place(path, 1, 1, 1, 4), "new") for path in paths)
+
+
+def test_an_unsafe_fix_waits_until_it_is_asked_for(project, monkeypatch):
+    rule_with(monkeypatch, renew, unsafe=True)
+    project.write({"a.md": "old\n"})
+    result = project.run("check", "--select", "text/eof", "--fix")
+    assert (project.read("a.md"), "fixable with --unsafe-fixes: 1" in result.stdout) == ("old\n", True)
+    result = project.run("check", "--select", "text/eof", "--diff")
+    assert (result.exit_code, result.stdout, "would mend 1 more finding" in result.stderr) == (0, "", True)
+    assert "+new" in project.run("check", "--select", "text/eof", "--diff", "--unsafe-fixes").stdout
+    assert (project.findings("text/eof", "--fix", "--unsafe-fixes"), project.read("a.md")) == ([], "new\n")
+
+
+@pytest.mark.parametrize(
+    ("twin", "mode", "fixed"), [(b"old\n", 0o644, 2), (b"old\n", 0o444, 0), (b"old\xff\n", 0o644, 0)]
+)
+def test_the_edits_of_two_twins_go_in_together_or_not_at_all(project, monkeypatch, twin, mode, fixed):
+    rule_with(monkeypatch, lambda path: renew("a.md", "a_zh.md"))
+    project.write({"a.md": "old\n", "a_zh.md": twin})
+    os.chmod(project.root / "a_zh.md", mode)
+    assert project.report("--select", "text/eof", "--fix")["summary"]["fixed"] == fixed
+    after = [(project.root / name).read_bytes() for name in ("a.md", "a_zh.md")]
+    assert after == ([b"new\n"] * 2 if fixed else [b"old\n", twin])
+
+
+def test_a_fix_that_never_ends_is_not_written(project, monkeypatch):
+    rule_with(monkeypatch, lambda path: renew(path) if path == "b.md" else (Edit(Place(path, 1, 4), "er"),))
+    result = project.write({"a.md": "old\n", "b.md": "old\n"}).run("check", "--select", "text/eof", "--fix")
+    assert (project.read("a.md"), project.read("b.md")) == ("old\n", "new\n")
+    assert "a.md was left alone: its fixes do not come to an end" in result.stderr

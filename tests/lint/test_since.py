@@ -233,3 +233,81 @@ def test_examples_are_compiled_against_each_revisions_own_headers(sample):
     commit(sample)
     sample.replace("include/pto/tile.hpp", "#pragma once", "#pragma once\n// Compiled anew.")
     assert sample.findings("example/compile-error", "--since", "HEAD") == []
+
+
+@pytest.fixture
+def library(project):
+    """Committed, with one old fault."""
+    files = {
+        "ops.hpp": "void add(int a, int b);\n",
+        "guide.md": "Call `add(x)`, see [a](a.md) and [b](b.md).\n",
+    }
+    project.write({"ptodoc.toml": '[api]\nheaders = ["ops.hpp"]\n', "b.md": "B\n", **files}).git("init", "-q")
+    commit(project)
+    return project
+
+
+def test_a_different_fault_on_the_same_line_is_new(library):
+    (library.root / "b.md").unlink()
+    library.write({"a.md": "Now it is here.\n"})
+    (finding,) = library.report("--select", "link", "--since", "HEAD")["findings"]
+    assert (finding["rule"], finding["subjects"]) == ("link/broken", ["b.md"])
+
+
+def test_a_moved_page_keeps_its_old_dead_link_and_gains_the_one_that_the_move_broke(library):
+    (library.root / "docs").mkdir()
+    (library.root / "guide.md").rename(library.root / "docs/guide.md")
+    (finding,) = library.report("--select", "link", "--since", "HEAD")["findings"]
+    assert finding["subjects"] == ["docs/b.md"]
+
+
+def test_the_faults_that_a_configuration_brings_are_new(project):
+    project.write({"ptodoc.toml": 'exclude = ["old.md"]\n', "old.md": b"Old \n", "a.md": b"A \n"}).git(
+        "init", "-q"
+    )
+    commit(project)
+    assert since(project.write({"ptodoc.toml": ""}), "HEAD") == [(SPACE, "old.md", 1)]
+
+
+def test_a_first_configuration_makes_no_old_fault_new(library):
+    configuration = library.read("ptodoc.toml")
+    (library.root / "ptodoc.toml").unlink()
+    commit(library)
+    assert library.write({"ptodoc.toml": configuration}).findings("api/bad-call", "--since", "HEAD") == []
+
+
+def test_a_rule_that_loses_its_setting_fails_unless_it_is_turned_off(library):
+    arguments = ("check", "--select", "api/bad-call,text", "--since", "HEAD")
+    result = library.write({"ptodoc.toml": "# Nothing is left.\n"}).run(*arguments)
+    assert (result.exit_code, "error[api/bad-call]: this ran before the change" in result.stdout) == (1, True)
+    assert library.write({"ptodoc.toml": '[rules]\napi = "off"\n'}).run(*arguments).exit_code == 0
+
+
+@pytest.mark.parametrize("form", ["text", "json", "markdown", "github", "sarif", "gitlab"])
+def test_a_rule_that_the_change_stops_fails_and_one_that_never_ran_does_not(project, form):
+    site = {"ptodoc.toml": '[links]\nsite = "site.yml"\n', "site.yml": "site_name: A\n", "docs/a.md": "A\n"}
+    project.write(site).git("init", "-q")
+    commit(project)
+    (project.root / "site.yml").unlink()
+    arguments = ("check", "--select", "link/nav", "--since", "HEAD", "--format", form)
+    assert project.run(*arguments).exit_code == 1
+    commit(project)
+    assert project.run(*arguments).exit_code == 0
+
+
+def test_only_the_pages_with_findings_are_read_on_the_base(topic, monkeypatch):
+    parsed, real = [], page.read_page.derive
+    topic.write({"guide.md": OLD + b"\n[New](gone.md)\n", "ops.md": "# Ops\n\nRewritten.\n"})
+    spy = wraps(real)(lambda facts, path: parsed.append(path) or real(facts, path))
+    monkeypatch.setattr(page.read_page, "derive", spy)
+    assert topic.findings("link/broken", "--since", "main") == [("link/broken", "guide.md", 11)]
+    assert sorted(parsed) == ["guide.md", "guide.md", "ops.md", "ops_zh.md"]
+
+
+def test_an_edit_of_one_page_compiles_its_examples_and_finds_the_same(sample):
+    sample.git("init", "-q")
+    commit(sample)
+    sample.replace("docs/en/ops/TADD.md", "TADD(out, a, b);", "TADD(out, a, nope);")
+    broken = sample.findings("example/compile-error", "--since", "HEAD")
+    assert broken == sample.findings("example/compile-error")
+    assert [path for _, path, _ in broken] == ["docs/en/ops/TADD.md"] or sample.report()["skipped"]

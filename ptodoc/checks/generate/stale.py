@@ -44,7 +44,15 @@ def _judge(facts: Facts, standing: Standing) -> Iterator[Finding | Skipped]:
         edits = (standing.refreshed(fresh.text),)
         # With what it should say, so that a further change of the source is a new fault.
         subjects = (f"{name} stale {zlib.crc32(fresh.text.encode())}",)
-        yield Finding(RULE, place, f"{standing.title} is out of date", op, edits=edits, subjects=subjects)
+        yield Finding(
+            RULE,
+            place,
+            f"{standing.title} is out of date",
+            op,
+            edits=edits,
+            unsafe=fresh.unsure,
+            subjects=subjects,
+        )
     elif state == "edited":
         remedy = "Move your text outside the markers, then run `ptodoc generate --force`."
         message = f"{standing.title} was edited by hand"

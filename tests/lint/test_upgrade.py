@@ -1,0 +1,45 @@
+"""`release_0_1/` has a configuration, a baseline and regions as release 0.1.0 wrote them. Never update them."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from ptodoc.lint.baseline import FILE
+
+RULES = "api/bad-call,api/signature-mismatch,link/broken,link/source-path,parity/facts,parity/missing-page"
+
+
+@pytest.fixture(params=["as written", "upgraded", "pruned"])
+def old(scratch, request):
+    project = scratch("old")
+    shutil.copytree(Path(__file__).parent / "release_0_1", project.root, dirs_exist_ok=True)
+    if request.param != "as written":
+        prune = ["--prune"] if request.param == "pruned" else []
+        assert "10 findings: 0 added, 0 dropped" in project.run("baseline", "--select", RULES, *prune).stdout
+        assert project.read(FILE).startswith('{"ptodoc-baseline": 2}\n')
+    return project
+
+
+def test_what_was_recorded_is_not_reported_again(old):
+    report = old.report("--select", RULES)
+    summary = report["summary"]
+    assert (report["findings"], summary["in_baseline"], summary["fixed_since_baseline"]) == ([], 10, 0)
+
+
+def test_another_fault_on_a_recorded_line_is_reported(old):
+    old.write({"docs/en/map.md": "# Map\n", "docs/zh/map.md": "# 地图\n"})
+    for language in ("en", "zh"):
+        old.replace(f"docs/{language}/guide.md", "map.md", "map.md#north")
+    assert old.findings(RULES) == [("link/broken", f"docs/{name}/guide.md", 3) for name in ("en", "zh")]
+
+
+def test_a_renamed_page_brings_nothing_new(old):
+    for language in ("en", "zh"):
+        (old.root / f"docs/{language}/start").mkdir()
+        (old.root / f"docs/{language}/guide.md").rename(old.root / f"docs/{language}/start/first.md")
+    assert old.findings(RULES) == []
+
+
+def test_a_region_is_at_most_stale_and_never_taken_for_edited(old):
+    assert all(finding["fixable"] for finding in old.report("--select", "generate/stale")["findings"])

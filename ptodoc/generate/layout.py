@@ -5,7 +5,7 @@ import re
 from collections import Counter
 
 from ptodoc.analysis.op_pages import loose, pages_of, stem
-from ptodoc.analysis.twins.pairs import Language, english_path, language_of, twin_path
+from ptodoc.analysis.twins.pairs import Language, english_path, language_of, path_in
 from ptodoc.model.api import Op
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.failure import Failure
@@ -19,8 +19,7 @@ def languages(facts: Facts) -> tuple[Language, ...]:
 
 
 def in_language(facts: Facts, path: str, language: Language) -> str:
-    english = english_path(facts.settings.parity, path)
-    return english if language == "en" or not path else twin_path(facts, english)
+    return path_in(facts, path, language) if path else ""
 
 
 def op_page(facts: Facts, op: Op, language: Language) -> str:

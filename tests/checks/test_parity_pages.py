@@ -13,6 +13,27 @@ def test_suffixes_are_asked_for_only_where_the_project_translates(project):
     assert alone(project, *pages) == ["c_zh.md", "ops/more/b.md"]
 
 
+def test_a_few_translations_do_not_demand_all(project):
+    english = [f"docs/design/{number}.md" for number in range(5)]
+    assert alone(project, *english, "docs/notes_zh.md") == ["docs/notes_zh.md"]
+    assert alone(project, "docs/notes.md") == []
+    guide = ["docs/guide/a.md", "docs/guide/a_zh.md", "docs/guide/b.md", "docs/guide/a.ja.md"]
+    assert alone(project, *guide) == ["docs/guide/b.md"]
+
+
+def test_a_translation_that_has_barely_begun_is_unchecked(project):
+    assert alone(project, *(f"docs/en/{number}.md" for number in range(10)), "docs/zh/0.md") == []
+    assert len(project.report("--select", "parity/missing-page", "--unchecked")["unchecked"]) == 9
+    project.write({"ptodoc.toml": 'parity.translated = ["/docs/en/1.md"]'})
+    assert alone(project) == ["docs/en/1.md"]
+
+
+def test_both_twins_may_have_a_suffix(project):
+    alone(project, "docs/a.en.md", "docs/a.zh.md", "docs/b.en.md", "docs/c.zh.md")
+    findings = project.report("--select", "parity/missing-page")["findings"]
+    assert [f["help"] for f in findings] == ["translate it as docs/b.zh.md", "translate it as docs/c.en.md"]
+
+
 def test_the_configuration_names_the_translated_pages(project):
     project.write({"ptodoc.toml": 'parity.translated = ["/README.md"]'})
     assert alone(project, "README.md", "ops/a.md", "ops/a_zh.md", "ops/b.md") == ["README.md"]

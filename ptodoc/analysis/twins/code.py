@@ -6,11 +6,9 @@ from functools import cached_property
 from itertools import takewhile
 from operator import eq
 
-from ptodoc.analysis.twins.pairs import in_english
+from ptodoc.analysis.twins.pairs import CHINESE, in_english
 from ptodoc.model.page import Fence, Passage
 from ptodoc.model.settings.parity import ParitySettings
-
-CHINESE = re.compile("[\u3400-\u9fff]")
 
 _TO_ASCII = {0xFF01 + i: 0x21 + i for i in range(94)} | str.maketrans("、。“”‘’【】×", ",.\"\"''[]x")
 _SLASHES = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ptodoc.analysis.link_targets import Link, links_in
 from ptodoc.analysis.twins.outline import marks_of
-from ptodoc.analysis.twins.pairs import english_path, in_english, twin_of
+from ptodoc.analysis.twins.pairs import english_path, in_english, language_of, twin_of
 from ptodoc.analysis.twins.statements import FACTS, STRUCTURE, Conflict, versus
 from ptodoc.model.facts import Facts
 from ptodoc.model.page import Block, Page, prose_of
@@ -43,7 +43,7 @@ class TwinLinks:
 
     def _stands_in(self, chinese: Link, english: Link) -> bool:
         """A translated page in place of one that has no translation: parity/missing-page has the cause."""
-        is_translated = chinese.target != self._name(chinese)
+        is_translated = language_of(self._facts.settings.parity, chinese.target) == "zh"
         return is_translated and english.to_page and not twin_of(self._facts, english.target)
 
     def _addresses(self, page: Page) -> str:

@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ptodoc.analysis.twins.alignment import align, filled, overlap
-from ptodoc.analysis.twins.code import CHINESE
 from ptodoc.analysis.twins.outline import marks_of
+from ptodoc.analysis.twins.pairs import CHINESE
 from ptodoc.model.dtype import Mention, dtypes_in
 from ptodoc.model.page import Passage
 from ptodoc.model.settings import Settings

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from ptodoc.analysis.anchors import anchors_of
 from ptodoc.analysis.link_targets import Link, links_on, place_of
-from ptodoc.analysis.twins.pairs import LANGUAGE_NAMES, language_of, twin_folders, twin_of
+from ptodoc.analysis.twins.pairs import LANGUAGE_NAMES, language_of, name_of, twin_of
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Note, Place
 from ptodoc.model.settings.section import says
@@ -16,7 +16,7 @@ from ptodoc.model.settings.section import says
 def check(facts: Facts, path: str) -> Iterator[Finding]:
     parity = facts.settings.parity
     language = language_of(parity, path)
-    if not (language == "zh" or twin_of(facts, path) or twin_folders(parity, path)):
+    if not (language == "zh" or twin_of(facts, path) or name_of(parity, path).folders):
         return  # nothing says which language this page is in
     links = [link for link in links_on(facts, path) if link.to_page]
     targets = {(link.passage.line + step, link.target) for link in links for step in (-1, 0, 1)}
@@ -29,7 +29,14 @@ def check(facts: Facts, path: str) -> Iterator[Finding]:
         message = f"this link leads to the {other} page, although {LANGUAGE_NAMES[language]} {twin} exists"
         related = (Note(Place(twin), "the twin is"),)
         edits = tuple(_redirect(facts, path, link, twin))
-        yield Finding("parity/cross-link", place_of(path, link), message, related=related, edits=edits)
+        yield Finding(
+            "parity/cross-link",
+            place_of(path, link),
+            message,
+            related=related,
+            edits=edits,
+            subjects=(link.target,),
+        )
 
 
 def _names_language(facts: Facts, link: Link) -> bool:

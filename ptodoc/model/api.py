@@ -114,4 +114,3 @@ class Macro(Struct, frozen=True, array_like=True):
 
 class Api(Struct, frozen=True):
     ops: tuple[Op, ...]
-    macros: dict[str, Macro]  # those used inside declarations

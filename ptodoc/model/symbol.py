@@ -22,6 +22,7 @@ Kind = Literal[
     "variable",  # at namespace scope or static in a class, so constants too
     "macro",
 ]
+FUNCTIONS: tuple[Kind, ...] = ("function", "method", "constructor")
 Access = Literal["public", "protected", "private"]
 
 

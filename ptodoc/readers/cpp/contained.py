@@ -8,7 +8,6 @@ import faulthandler
 import multiprocessing
 import os
 import signal
-import sys
 import threading
 import time
 import traceback
@@ -17,6 +16,7 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, NoReturn, TypeVar
 
 from ptodoc.model.failure import Failure
+from ptodoc.workspace import processes
 
 A = TypeVar("A")
 R = TypeVar("R")
@@ -70,37 +70,19 @@ class _Child:
         return answer
 
     def _start(self) -> None:
-        # Forking saves an interpreter's start, but is safe only on Linux and without other threads.
-        forks = sys.platform == "linux" and hasattr(os, "fork") and threading.active_count() == 1
-        context: Any = multiprocessing.get_context("fork" if forks else "spawn")
-        self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(theirs,), daemon=True)
-        with theirs, _safe_path():
-            self._process.start()
+        self._pipe, theirs = multiprocessing.Pipe()
+        with theirs:
+            self._process = processes.start(_serve, theirs, daemon=True)
         self._owner = os.getpid()
 
     def _stop(self) -> int:
         self._owner = 0
         self._pipe.close()
         self._process.join()
-        return int(self._process.exitcode)
+        return self._process.exitcode or 0
 
 
 _CHILD = _Child()
-
-
-@contextlib.contextmanager
-def _safe_path() -> Iterator[None]:
-    """A spawned Python would import from the current folder first, and that is the checked project."""
-    before = os.environ.get("PYTHONSAFEPATH")
-    os.environ["PYTHONSAFEPATH"] = "1"
-    try:
-        yield
-    finally:
-        if before is None:
-            del os.environ["PYTHONSAFEPATH"]
-        else:
-            os.environ["PYTHONSAFEPATH"] = before
 
 
 def _why(code: int, seconds: float, idle_seconds: float, memory: int) -> str:

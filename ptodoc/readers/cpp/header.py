@@ -1,5 +1,6 @@
-"""Every op and overload. No one target sees them all, so this is the union over the targets."""
+"""The ops: a view of the symbol table, of the free functions in the API's headers."""
 
+import re
 from collections import defaultdict
 
 from msgspec.structs import replace
@@ -7,41 +8,70 @@ from msgspec.structs import replace
 from ptodoc.model.api import Api, Macro, Op, Overload
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
-from ptodoc.readers.cpp.targets import api_headers, read_target
+from ptodoc.model.symbol import Symbol
+from ptodoc.readers.cpp.problems import header_problems
+from ptodoc.readers.cpp.symbols import SymbolTable, declares_anything, functions_in
+from ptodoc.readers.cpp.targets import api_headers
+
+_PRIVATE = re.compile(r"\b(detail|details|internal|impl)\b")
 
 
 @fact
 def read_api(sources: Sources) -> Api:
     api = sources.settings.api
-    headers = api_headers(sources)
-    views = dict(zip(api.target_names, sources.many(read_target, api.target_names), strict=True))
-    declared: dict[object, Overload] = {}
-    seen_on: dict[object, dict[str, None]] = defaultdict(dict)
-    for target, view in views.items():
-        for overload in view.overloads:
-            if overload.place.path in headers:
-                declared.setdefault((overload.place, overload.name), overload)
-                seen_on[overload.place, overload.name][target] = None
-            else:  # a target's own copy of the header only says what that target has
-                seen_on[_shape(overload)][target] = None
-            seen_on[overload.namespace, overload.name][target] = None
+    order = {path: number for number, path in enumerate(api_headers(sources))}
+    copies = {path for target in api.targets.values() for path in target.headers} - order.keys()
+    symbols = functions_in(sources, {*order, *copies})
+    overloads = [each.overload for each in symbols if each.overload and _is_op(each, api.macro)]
+    # A target's own copy of a header only says what that target has.
+    copied: dict[object, set[str]] = defaultdict(set)
+    for overload in (each for each in overloads if each.place.path in copies):
+        copied[_shape(overload)].update(overload.targets)
+        copied[overload.namespace, overload.name].update(overload.targets)
+
+    def in_order(*groups: tuple[str, ...] | set[str]) -> tuple[str, ...]:
+        return tuple(target for target in api.target_names if any(target in group for group in groups))
 
     by_op: dict[tuple[str, str], list[Overload]] = defaultdict(list)
-    for overload in sorted(declared.values(), key=lambda o: (headers.index(o.place.path), o.place)):
-        having = seen_on[overload.place, overload.name] | seen_on[_shape(overload)]
-        targets = tuple(target for target in views if target in having)
+    declared = [each for each in overloads if each.place.path in order]
+    for overload in sorted(declared, key=lambda each: (order[each.place.path], each.place)):
+        targets = in_order(overload.targets, copied[_shape(overload)])
         by_op[overload.namespace, overload.name].append(replace(overload, targets=targets))
-    for path in api.headers:
-        if all(overload.place.path != path for overload in declared.values()):
-            raise Failure(
-                f"{path} declares no op" + (f" marked {api.macro}" if api.macro else ""),
-                "Check `api.macro`, and that `api.entry`, `api.include` and the targets' `defines` reach it.",
+    _require_ops(sources, {overload.place.path for overload in declared})
+    return Api(
+        tuple(
+            Op(
+                name,
+                namespace,
+                tuple(own),
+                in_order(copied[namespace, name], *(each.targets for each in own)),
             )
-    ops = tuple(
-        Op(name, namespace, tuple(overloads), tuple(seen_on[namespace, name]))
-        for (namespace, name), overloads in by_op.items()
+            for (namespace, name), own in by_op.items()
+        )
     )
-    return Api(ops, {name: macro for view in reversed(views.values()) for name, macro in view.macros.items()})
+
+
+def _is_op(function: Symbol, macro: str) -> bool:
+    if function.friend_of or function.is_specialization or re.match(r"operator\b", function.name):
+        return False
+    return (
+        bool(function.overload and function.overload.marked) if macro else not _PRIVATE.search(function.scope)
+    )
+
+
+def _require_ops(sources: Sources, declaring: set[str]) -> None:
+    """A header that gives nothing to check must not pass. Without a marker, classes will do."""
+    api = sources.settings.api
+    for path in api.headers:
+        if path in declaring or (not api.macro and declares_anything(sources, path)):
+            continue
+        problems = [each for target in api.target_names for each in header_problems(sources, target)]
+        if any(problem.kind == "error" for problem in problems):
+            return  # `api/header-error` says why
+        raise Failure(
+            f"{path} declares no op" + (f" marked {api.macro}" if api.macro else ""),
+            "Check `api.macro`, and that `api.entry`, `api.include` and the targets' `defines` reach it.",
+        )
 
 
 def _shape(overload: Overload) -> object:
@@ -67,4 +97,13 @@ def op_count(sources: Sources) -> int:
 
 @fact
 def declared_macros(sources: Sources) -> dict[str, Macro]:
-    return read_api(sources).macros
+    """Those that stand in the declarations of ops."""
+    words = {
+        word for op in read_api(sources).ops for o in op.overloads for word in re.findall(r"\w+", o.source)
+    }
+    table = SymbolTable(sources)
+    named = (table.named(word) for word in sorted(words) if re.fullmatch(r"[A-Z_][A-Z0-9_]+|_\w+", word))
+    macros = (
+        each for symbols in named for each in reversed(symbols) if each.name != sources.settings.api.macro
+    )
+    return {each.name: each.macro for each in macros if each.macro}

@@ -8,10 +8,15 @@ from ptodoc.readers.cpp.parse import Job
 from ptodoc.readers.cpp.targets import main_file
 
 
-def target_job(sources: Sources, target: str, bodies: bool = False, headers: Headers = API) -> Job:
-    """The target's defines and stand-ins, then the headers, on the precompiled standard library."""
+def target_job(
+    sources: Sources, target: str, bodies: bool = False, headers: Headers = API, as_built: bool = False
+) -> Job:
+    """The target's defines and stand-ins, then the headers, on the precompiled standard library.
+
+    `as_built` leaves out `api.defines`, which show more declarations than any one build has.
+    """
     api = sources.settings.api
-    defines = (define.partition("=") for define in api.defines)
+    defines = (define.partition("=") for define in (() if as_built else api.defines))
     code = "".join(f"#define {name} {value if given else 1}\n" for name, given, value in defines)
     code += prelude.before_library(sources, target) + "\n"
     code += "".join(f'#include "{path}"\n' for path in headers.paths) or main_file(sources)

@@ -13,7 +13,6 @@ from ctypes import POINTER, byref, c_int, c_uint, c_void_p
 from functools import cache
 from operator import add
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from clang import cindex
 from msgspec import Struct
@@ -38,9 +37,6 @@ _INTEGER = 1  # of the result of an evaluation
 _INERT = b'R"ptodoc~lex~only('
 _CONTINUATION = re.compile(rb"[\x80-\xbf][\x80-\xbf]*")  # with `+`, the search would not skip
 _LEX_FLAGS = ["-xc++", "-std=c++20", "-nostdinc", "-undef", "-fno-builtin", "-w", "--target=wasm32"]
-
-# A target's backend is read right after its declarations, from the same parse.
-_LATEST: WeakKeyDictionary[Sources, dict[object, tuple[Any, dict[str, Any]]]] = WeakKeyDictionary()
 
 
 class Token(Struct, frozen=True, gc=False):
@@ -153,6 +149,10 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "disposeString": (None, _String),
     "getCString": (ctypes.c_char_p, _String),
     "getCXXAccessSpecifier": (c_uint, _CURSOR),
+    "getCanonicalCursor": (_CURSOR, _CURSOR),
+    "getSpecializedCursorTemplate": (_CURSOR, _CURSOR),
+    "getTemplateCursorKind": (c_int, _CURSOR),
+    "Cursor_isNull": (c_int, _CURSOR),
     "getCursorExtent": (_RANGE, _CURSOR),
     "getCursorLocation": (_LOCATION, _CURSOR),
     "getCursorPrettyPrinted": (_String, _CURSOR, c_void_p),
@@ -250,6 +250,29 @@ def kind_of(cursor: Cursor) -> int:
     return int(cursor._kind_id)
 
 
+def templated_kind(cursor: Cursor) -> int:
+    """The kind of what a template declares."""
+    return int(_C.getTemplateCursorKind(cursor))
+
+
+def type_kind(type_: Any) -> int:
+    return int(type_._kind_id)
+
+
+def first_declaration(cursor: Cursor) -> Cursor:
+    """Good for its kind and position only, as is `specialized`."""
+    return _C.getCanonicalCursor(cursor)
+
+
+def specialized(cursor: Cursor) -> Cursor:
+    """The template that a declaration specializes, or was instantiated from."""
+    return _C.getSpecializedCursorTemplate(cursor)
+
+
+def is_specialized(cursor: Cursor) -> bool:
+    return not _C.Cursor_isNull(specialized(cursor))
+
+
 def name_of(cursor: Cursor) -> str:
     return _text(_C.getCursorSpelling(cursor))
 
@@ -317,70 +340,8 @@ def pretty_printed(cursor: Cursor, terse: bool = False) -> str:
     return text
 
 
-def parse(sources: Sources, main: str, flags: tuple[str, ...], options: int) -> tuple[Any, dict[str, Any]]:
-    """Parse `main` against the project's headers. The files that it read, by path, become dependencies."""
-    request = main, flags, options
-    if request not in _LATEST.get(sources, ()):
-        _LATEST[sources] = {request: _parse(sources, *request)}
-    unit, files = _LATEST[sources][request]
-    sources.files(library_patterns(sources))  # a new header may satisfy or shadow an include
-    for path in files:
-        sources.depend(path)
-    return unit, files
-
-
-def _parse(sources: Sources, main: str, flags: tuple[str, ...], options: int) -> tuple[Any, dict[str, Any]]:
-    sources.unpack()
-    api = sources.settings.api
-    folders = include_flags(sources.root, api.include)
-    name = os.path.join(sources.root, "ptodoc-main.cpp")
-    arguments = ["-xc++", f"-std={api.standard}", "-ferror-limit=0", "-fno-spell-checking", *folders, *flags]
-    unit = index().parse(name, list(map(os.fsencode, arguments)), [(name, main)], options)
-    return unit, {project_path(sources, file.name): file for file in included_files(unit)}
-
-
-def include_flags(root: str, folders: Sequence[str]) -> list[str]:
-    return [f"-I{os.path.normpath(os.path.join(root, folder))}" for folder in folders]
-
-
-def included_files(unit: Any) -> list[Any]:
-    files: list[Any] = []
-
-    def visit(file: Any, stack: Any, depth: int, data: Any) -> None:
-        if depth:
-            files.append(cindex.File(file))
-
-    cindex.conf.lib.clang_getInclusions(unit, cindex.callbacks["translation_unit_includes"](visit), None)
-    return files
-
-
-def spelling(token: Any) -> str:
-    """The bindings decode strictly, and a header may be in a legacy encoding."""
-    try:
-        return str(token.spelling)
-    except UnicodeDecodeError as error:
-        return error.object.decode(errors="replace")
-
-
 def library_patterns(sources: Sources) -> list[str]:
     """Patterns for every header that an include can reach."""
     folders = [os.path.normpath(folder).replace(os.sep, "/") for folder in sources.settings.api.include]
     tops = ["" if folder == "." else f"/{folder}/**/" for folder in folders or ["."]]
     return [f"{top}*.{ending}" for top in tops for ending in ("h", "hh", "hpp", "hxx", "inc", "inl", "cuh")]
-
-
-def project_path(sources: Sources, name: str) -> str:
-    """Relative for a file of the project, absolute for any other."""
-    return os.path.normpath(name).removeprefix(sources.root + os.sep).replace(os.sep, "/")
-
-
-def skipped_lines(unit: Any, file: Any) -> list[tuple[int, int]]:
-    """The first and last line of each `#if` branch not taken. The Python bindings lack this call."""
-    lib = cindex.conf.lib
-    lib.clang_getSkippedRanges.argtypes = [cindex.TranslationUnit, cindex.File]
-    lib.clang_getSkippedRanges.restype = POINTER(_Ranges)
-    lib.clang_disposeSourceRangeList.argtypes = [POINTER(_Ranges)]
-    found = lib.clang_getSkippedRanges(unit, file)
-    lines = [(extent.start.line, extent.end.line) for extent in found.contents.ranges[: found.contents.count]]
-    lib.clang_disposeSourceRangeList(found)
-    return lines

@@ -1,52 +1,13 @@
 """Expands the macros that stand inside declarations. libclang finds them, but shows no expansion."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
-from clang import cindex
-
 from ptodoc.model.api import Macro, Tokens
-from ptodoc.readers.cpp.libclang import COMMENT, IDENTIFIER, PUNCTUATION, Token, spelling, tokenize_each
+from ptodoc.readers.cpp.libclang import IDENTIFIER, PUNCTUATION, Token, tokenize_each
 
 Lookup = Callable[[Token], Macro | None]
-
-_SPLICE = re.compile(r"\\[ \t]*(?:\r\n?|\n)")  # a continued line, which clang leaves in a token
-
-
-def definition_at(
-    unit: cindex.TranslationUnit, location: cindex.SourceLocation
-) -> Iterator[tuple[str, Macro]]:
-    """The macro that is used at a location, if one is, and those that it uses in turn."""
-    waiting, seen = [location], set()
-    while waiting:
-        cursor = cindex.Cursor.from_location(unit, waiting.pop())
-        if cursor is None or cursor._kind_id != cindex.CursorKind.MACRO_INSTANTIATION.value:
-            continue
-        definition = cursor.referenced
-        if definition is None or definition.spelling in seen:
-            continue
-        seen.add(definition.spelling)
-        tokens = _spelt(definition)
-        waiting += [token.location for token in tokens[1:] if token.kind.value == IDENTIFIER]
-        yield definition.spelling, _defined_as(*tokens)
-
-
-def defined_by(definition: cindex.Cursor) -> Macro:
-    return _defined_as(*_spelt(definition))
-
-
-def _spelt(definition: cindex.Cursor) -> list[cindex.Token]:
-    return [token for token in definition.get_tokens() if token.kind.value != COMMENT]
-
-
-def _defined_as(name: cindex.Token, *rest: cindex.Token) -> Macro:
-    """Only a parenthesis that touches the name opens parameters."""
-    words = tuple(_SPLICE.sub("", spelling(token)) for token in rest)
-    if words[:1] != ("(",) or rest[0].extent.start.offset != name.extent.end.offset:
-        return Macro(None, words)
-    close = words.index(")")
-    return Macro(tuple(word.replace("...", "__VA_ARGS__") for word in words[1:close:2]), words[close + 1 :])
 
 
 def expand(tokens: Sequence[Token], lookup: Lookup, active: frozenset[str] = frozenset()) -> list[Token]:

@@ -45,8 +45,19 @@ class SourceFile:
             parts.insert(0, _COMMENT_MARKS.sub("", comment.text))
         return "\n".join(parts).strip()
 
+    def comment_behind(self, line: int) -> str:
+        """The comment that ends a line of code, without its markers."""
+        comment = self._comments.get(line)
+        if (
+            not comment
+            or self.position(comment.start)[0] != line
+            or self.text[comment.end : self.offset(line + 1)].strip()
+        ):
+            return ""
+        return _COMMENT_MARKS.sub("", comment.text).removeprefix("<").strip()
 
-@lru_cache(maxsize=8)
+
+@lru_cache(maxsize=64)
 def source_file(path: str, text: str) -> SourceFile:
     """Every target reads the same few headers."""
     return SourceFile(path, text)

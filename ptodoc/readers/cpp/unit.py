@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import Any, Literal
 
 from ptodoc.readers.cpp import libclang
@@ -41,6 +42,9 @@ class Unit:
         self._toolchain = toolchain
         self._vendors = tuple(os.path.join(os.path.realpath(folder), "") for folder in vendors)
         self._known: dict[str, tuple[_Owner, str]] = {}
+        self._by_handle: dict[int, str] = {}
+        self._preferred: dict[str, str] = {}
+        self._read: dict[str, bytes] = {}
         self._real_folder = lru_cache(maxsize=None)(os.path.realpath)
         self.files: dict[str, Any] = {}  # the project's and the vendors', by path
         self.refused: dict[str, Any] = {}  # by name: the location of the include
@@ -54,16 +58,29 @@ class Unit:
 
     def path(self, file: Any) -> str:
         """The path of a file of the project, and "" for any other or none."""
+        if isinstance(file, int) and file in self._by_handle:
+            return self._by_handle[file]
         owner, path = self._whose(libclang.file_name(file)) if file else ("given", "")
-        return path if owner == "project" else ""
+        path = self._preferred.get(path, path) if owner == "project" else ""
+        if isinstance(file, int):
+            self._by_handle[file] = path
+        return path
+
+    def prefer(self, paths: Iterable[str]) -> None:
+        """Know these files by these paths, also where they were included through a link."""
+        wanted = {os.path.realpath(os.path.join(self.root, on_disk(path))): path for path in paths}
+        for path in list(self.files):
+            other = wanted.get(self._real(os.path.join(self.root, on_disk(path))), path)
+            if other != path:
+                self._preferred[path] = other
+                self.files[other] = self.files.pop(path)
 
     def text(self, path: str) -> bytes:
         """A file of the project as clang read it. Offsets count its bytes."""
-        name = os.path.normpath(os.path.join(self.root, on_disk(path)))
-        if name not in self._texts:
-            with open(name, "rb") as file:
-                self._texts[name] = file.read()
-        return self._texts[name]
+        if path not in self._read:
+            name = os.path.normpath(os.path.join(self.root, on_disk(path)))
+            self._read[path] = self._texts[name] if name in self._texts else Path(name).read_bytes()
+        return self._read[path]
 
     def errors(self) -> Iterator[Any]:
         return (each for each in self.raw.diagnostics if each.severity >= libclang.ERROR)
@@ -77,10 +94,10 @@ class Unit:
     def portable(self, message: str) -> str:
         """A message without the checkout's path, line numbers, or anything of a vendor's that it quotes."""
         message = " ".join(_LINE_NUMBERS.sub(r"\1", message.replace(self.root + os.sep, "")).split())
-        return _QUOTED.sub("'…'", message) if self._reads_vendor else message
+        return _QUOTED.sub("'…'", message) if self.reads_vendor else message
 
     @cached_property
-    def _reads_vendor(self) -> bool:
+    def reads_vendor(self) -> bool:
         return any(map(os.path.isabs, self.files))
 
     def _whose(self, name: str) -> tuple[_Owner, str]:

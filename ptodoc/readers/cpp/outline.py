@@ -1,0 +1,224 @@
+"""One parse of the headers for each target, reduced to an outline. All but the fact runs in the child."""
+
+import os
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate, pairwise
+from operator import itemgetter
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ptodoc.model.facts import Facts, Sources, fact
+from ptodoc.model.finding import Place
+from ptodoc.model.settings.api import ApiSettings
+from ptodoc.model.symbol import Headers
+from ptodoc.readers.cpp import libclang
+from ptodoc.readers.cpp.cursors import Walk
+from ptodoc.readers.cpp.entries import Entry, Error, FileOutline, Outline, Range, Use
+from ptodoc.readers.cpp.expansion import Macros
+from ptodoc.readers.cpp.jobs import target_job
+from ptodoc.readers.cpp.parse import inspect
+from ptodoc.readers.cpp.source import source_file
+from ptodoc.readers.cpp.spelling import functions_by_tokens
+from ptodoc.readers.cpp.targets import api_headers
+from ptodoc.readers.cpp.unit import NOT_FOUND, Unit
+from ptodoc.workspace.tree import decode
+
+NEVER_CLOSES = "this function's body never closes"
+OUTSIDE = "an include leads out of the project or into .git"
+
+_END = "ptodoc_reached_the_end"  # clang skips a body that never closes in silence, with all that follows
+_BOUNDARY = re.compile(rb"[;{}]")
+_SYNTAX = ("Parse Issue", "Lexical or Preprocessor Issue")
+_SCOPES = ("namespace", "class", "enum")
+
+
+class _Task(Struct, frozen=True):
+    api: ApiSettings
+    headers: tuple[str, ...]  # in which functions are looked for by their tokens, should clang stumble
+
+
+@fact(slow=True)
+def read_outline(sources: Sources, key: tuple[Headers, str]) -> Outline:
+    """The key is the headers and the target."""
+    return outline_of(sources, *key)
+
+
+def outlines(facts: Facts, headers: Headers) -> dict[str, Outline]:
+    targets = facts.settings.api.target_names
+    return dict(zip(targets, facts.many(read_outline, [(headers, each) for each in targets]), strict=True))
+
+
+def outline_of(sources: Sources, headers: Headers, target: str, as_built: bool = False) -> Outline:
+    api = sources.settings.api
+    job = target_job(sources, target, headers=headers, as_built=as_built)
+    job = replace(job, code=f"{job.code}\nextern int {_END};\n")
+    task = _Task(api, headers.paths or (*api_headers(sources), *api.target(target).headers))
+    outline = inspect(sources, job, _outline, task).value
+    if outline is None:  # the build defines the marker
+        job = replace(job, code=f"#define {api.macro}\n{job.code}")
+        outline = inspect(sources, job, _outline, task).value
+    assert outline
+    return outline
+
+
+def _outline(unit: Unit, task: _Task) -> Outline | None:
+    """None if the marker of ops has to be defined first."""
+    unit.prefer(task.headers)
+    errors = list(_errors(unit))
+    top = libclang.children(unit.raw.cursor)
+    macros = Macros(unit, top, task.api.macro)
+    if errors and task.api.macro and not macros.defines_marker:
+        return None
+    offsets: dict[str, list[int]] = defaultdict(list)
+    for offset, error in errors:
+        offsets[error.place.path].append(offset)
+    walk = Walk(unit, {path: sorted(each) for path, each in offsets.items()})
+    walk.visit(top)
+    damaged = {error.place.path for _, error in errors}
+    if not any(libclang.name_of(cursor) == _END for cursor in reversed(top[-1000:])):
+        last = walk.last_function
+        errors += [(last[1], Error(Place(last[0]), NEVER_CLOSES, True))] if last and not errors else []
+        damaged = set(unit.files)
+    return _Assembly(unit, task, walk, macros, damaged).outline(errors)
+
+
+def _errors(unit: Unit) -> Iterator[tuple[int, Error]]:
+    """With their offsets, which stand in for lines and columns until the text is decoded."""
+    for location in unit.refused.values():
+        file, offset = libclang.position(location)
+        yield offset, Error(Place(unit.path(file)), OUTSIDE, header="?")
+    for diagnostic in unit.errors():
+        file, offset = libclang.position(diagnostic.location)
+        message = libclang.message_of(diagnostic)
+        path, missing = unit.path(file), NOT_FOUND.match(message)
+        header = "" if not missing else missing[1] if path and not unit.reads_vendor else "?"
+        yield offset, Error(Place(path), unit.portable(message), diagnostic.category_name in _SYNTAX, header)
+
+
+class _Assembly:
+    """Gives each entry its macros and gaps, and offsets in code points."""
+
+    def __init__(self, unit: Unit, task: _Task, walk: Walk, macros: Macros, damaged: set[str]) -> None:
+        self.unit = unit
+        self.task = task
+        self.damaged = damaged
+        self.macros = macros
+        self.entries = {path: sorted(each, key=_start) for path, each in walk.entries.items()}
+        self._heads = {path: self._head_ranges(path) for path in self.entries}
+        self.uses = macros.expand(self._is_wanted, task.api.standard)
+        self._converters: dict[str, Callable[[int], int]] = {}
+
+    def outline(self, errors: list[tuple[int, Error]]) -> Outline:
+        paths = (path for path in self.unit.files if not os.path.isabs(path))
+        kept: dict[object, tuple[int, Error]] = {}
+        for offset, error in errors:
+            kept.setdefault((error.place.path, error.header, error.header and offset), (offset, error))
+        return Outline(
+            {path: self._file(path) for path in paths}, [self._placed(*each) for each in kept.values()]
+        )
+
+    def _head_end(self, path: str, entry: Entry) -> int:
+        brace = self.unit.text(path).find(b"{", entry.at, entry.end) if entry.kind in _SCOPES else -1
+        return entry.end if brace < 0 else brace
+
+    def _head_ranges(self, path: str) -> tuple[list[int], list[int]]:
+        """Where each entry starts, and how far the entries up to it reach without their members."""
+        entries = self.entries[path]
+        ends = accumulate((self._head_end(path, entry) for entry in entries), max)
+        return [entry.start for entry in entries], list(ends)
+
+    def _is_wanted(self, path: str, offset: int) -> bool:
+        """Whether a macro stands in a declaration or just before one, and not in a function's body."""
+        if path in self.damaged and path in self.task.headers:
+            return True
+        starts, ends = self._heads.get(path, ([], []))
+        index = bisect_right(starts, offset)
+        if index and offset <= ends[index - 1]:
+            return True
+        return index < len(starts) and not _BOUNDARY.search(self.unit.text(path), offset, starts[index])
+
+    def _file(self, path: str) -> FileOutline:
+        to_text = self._converter(path)
+        uses = [(to_text(start), to_text(end), text) for start, end, text in self.uses.get(path, ())]
+        gaps = sorted(
+            (to_text(a), to_text(b)) for a, b in libclang.skipped(self.unit.raw, self.unit.files[path])
+        )
+        entries: list[Entry] = []
+        before = 0  # where the last declaration ended
+        for entry in self.entries.get(path, ()):
+            start, reach = to_text(entry.start), to_text(self._head_end(path, entry))
+            first = entry.first and (entry.first[0], self._converter(entry.first[0])(entry.first[1]))
+            entry = replace(entry, start=start, at=to_text(entry.at), end=to_text(entry.end), first=first)
+            entries.append(
+                _with_context(entry, min(before, start), reach, uses, gaps) if uses or gaps else entry
+            )
+            before = reach
+        if path in self.damaged and path in self.task.headers:
+            entries = self._recovered(path, entries, uses, gaps)
+        for macro in self.macros.entries.get(path, ()):
+            entries.append(
+                replace(macro, start=to_text(macro.at), at=to_text(macro.at), end=to_text(macro.end))
+            )
+        whole = [(0, to_text(len(self.unit.text(path))))]
+        return FileOutline(entries, whole if path in self.damaged else gaps)
+
+    def _recovered(self, path: str, entries: list[Entry], uses: list[Use], gaps: list[Range]) -> list[Entry]:
+        """clang drops or misreads a function whose types it does not know. Its tokens still tell."""
+        source = source_file(path, decode(self.unit.text(path)))
+        found = functions_by_tokens(source, uses, gaps, self.task.api)
+        known = {(entry.at, entry.name) for entry in entries if entry.kind in ("function", "method")}
+        new = [entry for entry in found if (entry.at, entry.name) not in known]
+        starts = [entry.start for entry in new]
+
+        def is_misread(entry: Entry) -> bool:
+            index = bisect_right(starts, entry.at) - 1
+            return entry.kind == "variable" and index >= 0 and entry.at < new[index].end
+
+        added = (_with_context(entry, entry.start, entry.end, uses, gaps) for entry in new)
+        return sorted([*(entry for entry in entries if not is_misread(entry)), *added], key=_start)
+
+    def _placed(self, offset: int, error: Error) -> Error:
+        if not error.place.path:
+            return error
+        before = decode(self.unit.text(error.place.path)[:offset])
+        line, column = before.count("\n") + 1, len(before) - before.rfind("\n")
+        return replace(error, place=Place(error.place.path, line, column))
+
+    def _converter(self, path: str) -> Callable[[int], int]:
+        if path not in self._converters:
+            self._converters[path] = _code_points(self.unit.text(path))
+        return self._converters[path]
+
+
+def _start(entry: Entry) -> int:
+    return entry.start
+
+
+def _with_context(entry: Entry, start: int, end: int, uses: list[Use], gaps: list[Range]) -> Entry:
+    own_uses = uses[bisect_left(uses, start, key=itemgetter(0)) : bisect_right(uses, end, key=itemgetter(0))]
+    own_gaps = gaps[bisect_right(gaps, start, key=itemgetter(1)) : bisect_left(gaps, end, key=itemgetter(0))]
+    return replace(entry, uses=tuple(own_uses), gaps=tuple(own_gaps)) if own_uses or own_gaps else entry
+
+
+def _code_points(data: bytes) -> Callable[[int], int]:
+    """From an offset in bytes to one in the text, which has no byte-order mark and no carriage returns."""
+    if data.isascii() and b"\r" not in data:
+        return int
+    ends = [0, *(found.end() for found in re.finditer(rb"\r\n|[\x80-\xff]+", data))]
+    lengths = list(accumulate(_lengths(data, pairwise(ends)), initial=0))
+
+    def convert(offset: int) -> int:
+        index = bisect_right(ends, offset) - 1
+        return lengths[index] + offset - ends[index]
+
+    return convert
+
+
+def _lengths(data: bytes, pieces: Iterable[Range]) -> Iterator[int]:
+    for start, end in pieces:
+        piece = data[start:end].decode("utf-8" if start else "utf-8-sig", "replace")
+        yield len(piece) - piece.endswith("\r\n")

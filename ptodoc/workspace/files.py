@@ -8,7 +8,7 @@ from pathlib import Path
 from ptodoc.model import patterns
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
-from ptodoc.model.page import FileText
+from ptodoc.model.page import MARKDOWN_SUFFIXES, FileText
 from ptodoc.workspace.tree import decode, repository_top
 
 MAX_FOLDER_DEPTH = 100
@@ -84,7 +84,7 @@ def _plain(path: str) -> str:
 
 @fact(kept=False)
 def read_text(sources: Sources, path: str) -> FileText:
-    return _as_text(sources.read(path), path.lower().endswith(".md"))
+    return _as_text(sources.read(path), path.lower().endswith(MARKDOWN_SUFFIXES))
 
 
 @lru_cache(maxsize=4)  # several rules ask for the same file in turn

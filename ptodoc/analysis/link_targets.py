@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from ptodoc.analysis.twins.pairs import english_path
 from ptodoc.model.facts import Facts, PathKind
 from ptodoc.model.finding import Place
-from ptodoc.model.page import Passage, Span
+from ptodoc.model.page import MARKDOWN_SUFFIXES, Passage, Span
 from ptodoc.model.site import Site
 from ptodoc.readers.markdown.page import read_page
 from ptodoc.readers.mkdocs.site import read_site, read_submodules
@@ -41,7 +41,7 @@ class Link(NamedTuple):
 
     @property
     def to_page(self) -> bool:
-        return self.kind == "file" and self.target.lower().endswith(".md")
+        return self.kind == "file" and self.target.lower().endswith(MARKDOWN_SUFFIXES)
 
 
 def is_local(address: str) -> bool:

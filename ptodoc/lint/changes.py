@@ -8,6 +8,7 @@ from ptodoc.lint.collect import Scope, report_of
 from ptodoc.lint.suppressions import comments_of
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Finding, Report, Unchecked
+from ptodoc.model.page import MARKDOWN_SUFFIXES
 from ptodoc.store.project import WorkTree
 from ptodoc.store.store import Store
 from ptodoc.workspace import git
@@ -16,7 +17,8 @@ from ptodoc.workspace.renames import renames
 from ptodoc.workspace.tree import DIGEST_LENGTH, file_digest
 
 # No compiler reads these.
-_DOCUMENTS = (".md", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".jsonl", ".yml", ".yaml")
+_DOCUMENTS = (*MARKDOWN_SUFFIXES, ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".jsonl", ".yml", ".yaml")
+_REPORTS = (".json", ".sarif", ".xml", ".txt", ".log")  # nor these, which a CI job leaves in its checkout
 
 
 class FileChanges:
@@ -72,7 +74,7 @@ def changed_documents(now: WorkTree, commit: str) -> list[str] | None:
 def _differing(now: WorkTree, commit: str) -> Iterator[str]:
     root = now.project.root
     earlier = {as_text(entry.path): entry for entry in git.entries(root, commit)}
-    yield from (path for path in now.files(("*",)) if path not in earlier)
+    yield from (path for path in now.files(("*",)) if path not in earlier and not path.endswith(_REPORTS))
     for path, entry in earlier.items():
         on_disk = os.path.join(root, entry.path)
         if entry.mode == git.SUBMODULE:

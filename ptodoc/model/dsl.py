@@ -4,27 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ptodoc.model.compiler import Mention
 from ptodoc.model.finding import Place
-
-
-class Binding(Struct, frozen=True, array_like=True):
-    """A name at the top level of a module."""
-
-    kind: Literal["function", "import", "value"]
-    place: Place
-    # Of an import: the absolute dotted name. Of `a = b.c`: "b.c".
-    target: str = ""
-    strings: tuple[str, ...] = ()  # those that look like op names
-    uses: tuple[str, ...] = ()  # the dotted names that it refers to
-    doc: str = ""
-
-
-class Module(Struct, frozen=True):
-    bindings: dict[str, Binding]
-    exports: tuple[Mention, ...] | None  # `__all__`, unless it is absent or computed
-    stars: tuple[str, ...]  # the modules of `from ... import *`
-    dynamic: bool  # it may have names that its text does not show
 
 
 class Wrapper(Struct, frozen=True, array_like=True):
@@ -41,6 +21,8 @@ class Dsl(Struct, frozen=True):
     wrappers: tuple[Wrapper, ...]
     # What each namespace ("pl", "pl.tile") holds. One whose names cannot all be known is left out.
     members: dict[str, tuple[str, ...]]
+    # Those of them that are meant for users, and not merely imported for the module's own use.
+    public: dict[str, tuple[str, ...]]
     modules: dict[str, str]  # each namespace's file
 
 

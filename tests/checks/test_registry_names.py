@@ -16,6 +16,7 @@ import pytest
         ("硬件没有 `tile.plus`，而 `tile.minus` 不存在。", []),
         ("No reduction (`tile.sum` / `tile.max`) may stand here.", ["tile.max"]),
         ("There is no `tile.plus`; use `tile.ad`.", ["tile.ad"]),
+        ("It does not saturate, so use `tile.plus`, which is not slow.", ["tile.plus"]),
         ("```python\ntl.tile.plus(tile.rows)  # tl.minus\n```", ["tl.tile.plus"]),
         ("```python\n# Wrong\ntl.exp(a)\n\ntl.log(a)  # ❌\ntl.abs(a)\n```", ["tl.abs"]),
         ("```python\nimport triton.language as tl\ntl.exp(a)\n```", []),
@@ -32,3 +33,19 @@ def test_a_name_in_another_namespace_is_pointed_to(sample):
     output = sample.run("check", "--select", "registry/unknown-op").stdout
     assert "docs/en/guide.md:1:6" in output
     assert "Did you mean `tl.tile.axpy`?" in output
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"),
+    [("tile.ad", "Did you mean `tile.add`?"), ("tile.mud", None), ("tl.getcwd", None)],
+)
+def test_advice_is_right_or_absent(sample, name, advice):
+    """Neither a similar op nor a name that some module imports for its own use is what the page meant."""
+    sample.write({"docs/en/guide.md": f"Use `{name}`.\n"})
+    sample.replace("compiler/python/tiledsl/tile_ops.py", "\ndef add(", "\nfrom os import getcwd\ndef add(")
+    assert [f["help"] for f in sample.report("--select", "registry/unknown-op")["findings"]] == [advice]
+
+
+def test_a_name_listed_twice_is_exported_all_the_same(sample):
+    sample.replace("compiler/python/tiledsl/__init__.py", '"tile"]', '"tile", "load"]')
+    assert sample.findings("registry/export") == []

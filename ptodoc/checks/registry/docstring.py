@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ptodoc.analysis.dsl import Modules, Target, read_dsl
+from ptodoc.analysis.dsl import DslModules, read_dsl
+from ptodoc.analysis.python.names import Target
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Finding, Note
 from ptodoc.model.page import Fence
@@ -18,7 +19,7 @@ _NAME = re.compile(r"\b\w\w+(?=[(\[,)]| [-+*/@=]|\.?$)", re.MULTILINE)
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    modules = Modules(facts)
+    modules = DslModules(facts)
     for wrapper in read_dsl(facts).wrappers:
         function = Target(wrapper.place.path, wrapper.function)
         for twin in modules.used_by(function) if wrapper.layer == "dsl" else ():
@@ -27,7 +28,10 @@ def check(facts: Facts) -> Iterator[Finding]:
             if is_twin and own.kind == "function" and _drops(own.doc, other.doc):
                 loss = "drops the explanation in its IR twin's docstring" if own.doc else "has no docstring"
                 related = (Note(other.place, "its IR twin is documented"),)
-                yield Finding(_RULE, own.place, f"`{twin.name}` {loss}", wrapper.ops[0], related=related)
+                message = f"`{twin.name}` {loss}"
+                yield Finding(
+                    _RULE, own.place, message, wrapper.ops[0], related=related, subjects=(twin.name,)
+                )
     yield from _unnamed(facts, modules)
 
 
@@ -51,7 +55,7 @@ def _explanation(doc: str) -> list[str]:
     ]
 
 
-def _unnamed(facts: Facts, modules: Modules) -> Iterator[Finding]:
+def _unnamed(facts: Facts, modules: DslModules) -> Iterator[Finding]:
     manual = facts.files(facts.settings.compiler.manual)
     named = {word for words in facts.many(code_words, manual) for word in words}
     for alias, path in modules.packages.items() if manual else ():
@@ -60,7 +64,7 @@ def _unnamed(facts: Facts, modules: Modules) -> Iterator[Finding]:
             is_symbol = entry.name in modules[path].bindings and (target is None or target.name)
             if is_symbol and entry.name not in named:
                 message = f"`{alias}.{entry.name}` is exported, but the user manual never names it"
-                yield Finding(_RULE, entry.place, message)
+                yield Finding(_RULE, entry.place, message, subjects=(f"{alias}.{entry.name}",))
 
 
 @fact

@@ -2,40 +2,43 @@
 
 from collections.abc import Iterator
 
-from ptodoc.analysis.dsl import Modules, Target, read_dsl
+from ptodoc.analysis.dsl import DslModules, read_dsl
+from ptodoc.analysis.python.names import Target
 from ptodoc.model.compiler import Mention
 from ptodoc.model.dsl import Wrapper
 from ptodoc.model.facts import Facts
-from ptodoc.model.finding import Finding, Note
+from ptodoc.model.finding import Finding, Note, Unchecked
 from ptodoc.model.wording import did_you_mean
 from ptodoc.readers.registry.registry import read_registry
 
 _RULE = "registry/export"
 
 
-def check(facts: Facts) -> Iterator[Finding]:
-    modules = Modules(facts)
+def check(facts: Facts) -> Iterator[Finding | Unchecked]:
+    modules = DslModules(facts)
     wrappers = {Target(w.place.path, w.function): w for w in read_dsl(facts).wrappers}
     for path in dict.fromkeys([*modules.packages.values(), *modules.layers]):
         if (listed := modules[path].exports) is not None:
-            yield from _entries(modules, path, listed)
+            yield from _dangling(modules, path, listed)
             yield from _left_out(modules, path, listed, wrappers)
+        elif "__all__" in modules[path].bindings:
+            yield Unchecked(modules[path].bindings["__all__"].place, _RULE, "`__all__` is computed")
 
 
-def _entries(modules: Modules, path: str, listed: tuple[Mention, ...]) -> Iterator[Finding]:
-    members = modules.members(path)
-    first: dict[str, Mention] = {}
-    for entry in listed:
-        if first.setdefault(entry.name, entry) is not entry:
-            earlier = Note(first[entry.name].place, "it is first listed")
-            yield Finding(_RULE, entry.place, f"`__all__` lists `{entry.name}` twice", related=(earlier,))
-        elif entry.name not in members and modules.is_closed(path):
+def _dangling(modules: DslModules, path: str, listed: tuple[Mention, ...]) -> Iterator[Finding | Unchecked]:
+    members = set(modules.members(path))
+    unlisted = members - {entry.name for entry in listed}
+    for entry in (entry for entry in listed if entry.name not in members):
+        if modules.is_closed(path):
             message = f"`__all__` lists `{entry.name}`, which the module neither defines nor imports"
-            yield Finding(_RULE, entry.place, message, help=did_you_mean(entry.name, members))
+            remedy = did_you_mean(entry.name, unlisted)
+            yield Finding(_RULE, entry.place, message, help=remedy, subjects=(entry.name,))
+        else:
+            yield Unchecked(entry.place, _RULE, f"the module may define `{entry.name}` at run time")
 
 
 def _left_out(
-    modules: Modules, path: str, listed: tuple[Mention, ...], wrappers: dict[Target, Wrapper]
+    modules: DslModules, path: str, listed: tuple[Mention, ...], wrappers: dict[Target, Wrapper]
 ) -> Iterator[Finding]:
     """A module answers for the wrappers that it defines, and a package for those that it imports."""
     is_package = path.endswith("/__init__.py")
@@ -52,4 +55,5 @@ def _left_out(
                 registration.op,
                 related=(Note(registration.place, f"{registration.op} is registered"),),
                 help=f"List it in the `__all__` of {path}.",
+                subjects=(name,),
             )

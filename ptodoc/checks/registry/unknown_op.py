@@ -5,28 +5,24 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from ptodoc.analysis.claims.cues import wrong_lines
+from ptodoc.analysis.claims.vouched import unless_exempt
 from ptodoc.analysis.dsl import read_dsl
 from ptodoc.model.compiler import leaf, namespace
 from ptodoc.model.facts import Facts, fact
-from ptodoc.model.finding import Finding, Place
-from ptodoc.model.page import Fence, Page, Passage, Span, Table
+from ptodoc.model.finding import Finding, Place, Unchecked
+from ptodoc.model.page import Fence, Page, Passage, Table
 from ptodoc.model.settings.section import says
 from ptodoc.model.wording import did_you_mean
 from ptodoc.readers.markdown.page import read_page
+from ptodoc.readers.python.snippets import LANGUAGES
 from ptodoc.readers.registry.passes import lowered_namespaces
 from ptodoc.readers.registry.registry import read_registry
 
 _RULE = "registry/unknown-op"
-_NEAR = 12  # code spans
 _DOTTED = re.compile(r"(?<![\w./%@$\\-])[a-z]\w*(?:\.[A-Za-z_]\w*)+(?:/[a-z_]\w*(?![\w.]))*", re.ASCII)
 _MAX_DEPTH = 8  # of a namespace
 _SHORTHAND = ("*", "{", "<", "[_", "…", "...", "/", "-")
 _NOT_CODE = re.compile(r"#.*|\"[^\"\n]*\"|'[^'\n]*'")
-# Names that are listed together, each perhaps with a gloss in brackets.
-_RUN_OF_CODE = re.compile(
-    r"`[^`]*`(?:(?:[\s,/+、，和或与]|\b(?:and|or|nor)\b|[(（][^()（）`]{0,40}[)）])*`[^`]*`)*"
-)
 _CATEGORY = re.compile(r"(\w+)\s*[:：]")
 _ITEM = re.compile(r"(?:^|(?<=[:：,，、]))\s*`?([a-z]\w*)`?\s*(?=$|[,，、])", re.ASCII)
 
@@ -37,6 +33,9 @@ class Vocabulary(Struct, frozen=True):
     ops: dict[str, tuple[str, ...]]  # by the registry's namespace: what pages may put behind it
     dsl: dict[str, tuple[str, ...]]
     categories: dict[str, tuple[str, ...]]
+    # What may be recommended:
+    registered: dict[str, list[str]]
+    public: dict[str, tuple[str, ...]]
 
 
 @fact
@@ -48,23 +47,27 @@ def read_vocabulary(facts: Facts) -> Vocabulary:
         registered = (leaf(op) for op in registry if f".{namespace(op)}".endswith(f".{space}"))
         spelled = (name for prefix in dsl if f".{prefix}".endswith(f".{space}") for name in dsl[prefix])
         ops[space] = tuple(sorted({*registered, *spelled}))
+    by_space: dict[str, list[str]] = {}
     for op, registration in registry.items():
+        by_space.setdefault(namespace(op), []).append(leaf(op))
         categories[registration.category] = (*categories.get(registration.category, ()), op)
-    return Vocabulary(ops, dsl, categories)
+    return Vocabulary(ops, dsl, categories, by_space, read_dsl(facts).public)
 
 
-def check(facts: Facts, path: str) -> Iterator[Finding]:
-    page, known = read_page(facts, path), read_vocabulary(facts)
+def check(facts: Facts, path: str) -> Iterator[Finding | Unchecked]:
+    page = read_page(facts, path)
+    return unless_exempt(
+        _faults(facts, page), lambda: page, facts.settings, facts.settings.compiler.absent_cues
+    )
+
+
+def _faults(facts: Facts, page: Page) -> Iterator[Finding]:
+    path, known = page.path, read_vocabulary(facts)
     spaces = known.dsl | known.ops
     for _, passage in page.prose:
-        spans = passage.of("code") if "." in passage.text else []
-        for index, span in enumerate(spans):
-            if "." not in span.value:
-                continue
+        for span in passage.of("code") if "." in passage.text else ():
             for name, start, end in _unknown(facts, passage.text, span.start, span.end, spaces):
-                near = _around(passage, spans[max(0, index - _NEAR) : index + 1])
-                if not says(facts.settings.compiler.absent_cues, near):
-                    yield _finding(name, passage.place(path, start, end), known)
+                yield _finding(name, passage.place(path, start, end), known)
     yield from _in_fences(facts, page, known)
     for table in (block for block in page.blocks if isinstance(block, Table)):
         for cell in (cell for row in table.rows for cell in row):
@@ -96,38 +99,13 @@ def _unknown(
             at += width + 1
 
 
-def _around(passage: Passage, spans: list[Span]) -> str:
-    """The words near the last of the code spans, with `@` for it and for the spans listed with it."""
-    span = spans[-1]
-    first = max(0, spans[0].start - (1 if len(spans) > _NEAR else 200))
-    text = passage.text[first : span.end + 400]
-    marked = _RUN_OF_CODE.sub(lambda run: "@" if run.start() <= span.start - first < run.end() else "`", text)
-    return " ".join(marked.split())
-
-
 def _in_fences(facts: Facts, page: Page, known: Vocabulary) -> Iterator[Finding]:
     """Only DSL names: in code, `tile` and `tensor` are as often variables."""
-    found = []
     for fence in page.blocks:
-        if isinstance(fence, Fence) and fence.language in ("python", "py", "python3"):
+        if isinstance(fence, Fence) and fence.language in LANGUAGES:
             code = _NOT_CODE.sub(lambda found: " " * len(found[0]), fence.body.text)
-            unknown = list(_unknown(facts, code, 0, len(code), _dsl_in(facts, code, known)))
-            labelled = set(_commented_as_wrong(facts, fence.body)) if unknown else set()
-            places = ((name, fence.body.place(page.path, start, end)) for name, start, end in unknown)
-            found += [(name, place) for name, place in places if place.line not in labelled]
-    wrong = wrong_lines(page, facts.settings.api) if found else set()
-    return (_finding(name, place, known) for name, place in found if place.line not in wrong)
-
-
-def _commented_as_wrong(facts: Facts, code: Passage) -> Iterator[int]:
-    """A comment behind code labels its line; one on its own, the code up to a gap or the next comment."""
-    labelled = False
-    for line, text in enumerate(code.text.split("\n"), code.line):
-        before, _, comment = text.partition("#")
-        wrong = bool(says(facts.settings.api.wrong_cues, comment.strip()))
-        labelled = labelled if before.strip() else wrong
-        if labelled or wrong:
-            yield line
+            for name, start, end in _unknown(facts, code, 0, len(code), _dsl_in(facts, code, known)):
+                yield _finding(name, fence.body.place(page.path, start, end), known)
 
 
 def _dsl_in(facts: Facts, code: str, known: Vocabulary) -> dict[str, tuple[str, ...]]:
@@ -151,14 +129,23 @@ def _in_category(path: str, cell: Passage, known: Vocabulary) -> Iterator[Findin
         if name not in (*leaves, "etc") and not family:
             place = cell.place(path, *found.span(1))
             message = f"no {category[1]} is registered as `{name}`"
-            yield Finding(_RULE, place, message, name, help=did_you_mean(name, leaves))
+            yield Finding(
+                _RULE,
+                place,
+                message,
+                name,
+                help=did_you_mean(name, leaves),
+                subjects=(f"{category[1]} {name}",),
+            )
 
 
 def _finding(name: str, place: Place, known: Vocabulary) -> Finding:
     space, _, last = name.rpartition(".")
-    spaces = known.ops if space in known.ops else known.dsl
-    problem = "is not a registered op" if space in known.ops else "is not in the DSL"
-    elsewhere = [f"`{other}.{last}`" for other in spaces if last in spaces[other]]
-    remedy = f"Did you mean {' or '.join(elsewhere[:2])}?" if elsewhere else ""
-    remedy = remedy or did_you_mean(name, (f"{space}.{other}" for other in spaces[space]))
-    return Finding(_RULE, place, f"`{name}` {problem}", name, help=remedy)
+    is_op = space in known.ops
+    offered = known.registered if is_op else known.public
+    remedy = did_you_mean(name, (f"{space}.{other}" for other in offered.get(space, ())))
+    if elsewhere := [f"`{other}.{last}`" for other in offered if last in offered[other]]:
+        # An op of another namespace takes other operands, so it is only pointed out.
+        remedy = f"{elsewhere[0]} is registered." if is_op else f"Did you mean {' or '.join(elsewhere[:2])}?"
+    problem = "is not a registered op" if is_op else "is not in the DSL"
+    return Finding(_RULE, place, f"`{name}` {problem}", name, help=remedy, subjects=(name,))

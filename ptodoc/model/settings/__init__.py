@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec.structs import force_setattr, replace
+
 from ptodoc.model.settings.api import ApiSettings
 from ptodoc.model.settings.backends import BackendSettings
 from ptodoc.model.settings.claims import ClaimSettings
@@ -11,13 +13,15 @@ from ptodoc.model.settings.examples import ExampleSettings
 from ptodoc.model.settings.generate import GenerateSettings
 from ptodoc.model.settings.links import LinkSettings
 from ptodoc.model.settings.matrix import MatrixSettings
+from ptodoc.model.settings.names import NameSettings
 from ptodoc.model.settings.parity import ParitySettings
+from ptodoc.model.settings.python import PythonSettings
 from ptodoc.model.settings.section import Patterns, Section
 from ptodoc.model.settings.text import TextSettings
 
 
 class Settings(Section, frozen=True):
-    pages: Patterns = ("*.md",)
+    pages: Patterns = ("*.md", "*.markdown")
     exclude: Patterns = ()  # files that ptodoc neither reads nor reports
     sources: dict[str, str] = {}  # sibling checkouts by name; absolute once loaded
     rules: dict[str, Literal["error", "warning", "off"]] = {}  # by rule or group
@@ -28,8 +32,14 @@ class Settings(Section, frozen=True):
     dtypes: DtypeSettings = DtypeSettings()
     compiler: CompilerSettings = CompilerSettings()
     matrix: MatrixSettings = MatrixSettings()
+    python: PythonSettings = PythonSettings()
+    names: NameSettings = NameSettings()
     parity: ParitySettings = ParitySettings()
     links: LinkSettings = LinkSettings()
     claims: ClaimSettings = ClaimSettings()
     text: TextSettings = TextSettings()
     generate: GenerateSettings = GenerateSettings()
+
+    def __post_init__(self) -> None:
+        if not self.python.roots and (self.compiler.python_root or self.compiler.dsl):
+            force_setattr(self, "python", replace(self.python, roots=(self.compiler.python_root or ".",)))

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.finding import Place
-from ptodoc.readers.python.modules import Parsed
+from ptodoc.readers.python.definitions import Parsed
+from ptodoc.readers.python.modules import unreadable
+from ptodoc.readers.python.syntax import UNREADABLE
 from ptodoc.readers.registry.registry import read_registry
 
 
@@ -14,7 +16,10 @@ def read_handlers(sources: Sources) -> dict[str, Place]:
     registry = read_registry(sources)
     handlers: dict[str, Place] = {}
     for path in sources.files(sources.settings.compiler.debug_handlers):
-        parsed = Parsed(sources, path)
+        try:
+            parsed = Parsed(path, sources.text(path))
+        except UNREADABLE as error:
+            raise unreadable(f"cannot read {path} as Python: {error}") from error
         nodes = list(ast.walk(parsed.tree))
         values = _loop_values(nodes)
         for key in _keys(nodes):

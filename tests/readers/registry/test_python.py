@@ -68,7 +68,7 @@ def test_wrappers_reach_ops_through_helpers_constants_and_aliases(compiler):
 
 def test_a_star_import_brings_the_public_names(compiler):
     compiler.write({"src/lang/__init__.py": "from .tile_ops import *\n"})
-    assert compiler.get(read_dsl).members["pl"] == ("__init__", "add", "and_", "plus", "tile_ops")
+    assert compiler.get(read_dsl).members["pl"] == ("add", "and_", "plus", "tile_ops")
 
 
 @pytest.mark.parametrize("source", ["from native import *\n", "def __getattr__(name): ...\n"])

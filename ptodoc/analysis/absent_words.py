@@ -1,0 +1,61 @@
+"""The words of a page that the source lacks, and the real names that are spelled almost like them."""
+
+import string
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from ptodoc.analysis.claims.code_words import page_words
+from ptodoc.model.facts import Facts, fact
+from ptodoc.model.wording import suggestion
+from ptodoc.readers.words import Words, read_words
+
+_SHORTEST_SLIP = 8  # letters. In a large source, most shorter words are one letter away from some other word
+_LONGEST_SLIP = 80
+
+
+class Absent(Struct, frozen=True, array_like=True):
+    spellings: tuple[str, ...]  # the source's words that equal it but for case and underscores
+    names_file: bool  # it is part of some file's name
+
+
+def indexes(facts: Facts) -> list[Words]:
+    """Of the project and of each sibling checkout."""
+    return [read_words(facts, source=source) for source in ("", *sorted(facts.settings.sources))]
+
+
+@fact
+def absent_words(facts: Facts, path: str) -> dict[str, Absent]:
+    words = page_words(facts, path)
+    known = indexes(facts) if words else []
+    return {
+        word: Absent(
+            tuple(sorted({other for index in known for other in index.spellings(word)})),
+            any(word in index.in_paths for index in known),
+        )
+        for word in words
+        if not any(word in index for index in known)
+    }
+
+
+@fact
+def slip_for(facts: Facts, word: str) -> str:
+    """The one word of the source that a long word is a slip of the pen for, or ""."""
+    if not _SHORTEST_SLIP <= len(word) <= _LONGEST_SLIP:
+        return ""
+    known = indexes(facts)
+    return suggestion(
+        word, (near for near in set(_one_letter_away(word)) if any(near in index for index in known))
+    )
+
+
+def _one_letter_away(word: str) -> Iterator[str]:
+    """A letter more near either end usually makes another name, so only a doubled one counts there."""
+    for at in range(1, len(word)):
+        head, tail = word[:at], word[at:]
+        yield head + tail[1:2] + tail[:1] + tail[2:]
+        if tail[0] != "_" and (1 < at < len(word) - 1 or head[-1] == tail[0]):
+            yield head + tail[1:]
+        for letter in string.ascii_letters:
+            yield head + letter + tail
+            yield head + letter + tail[1:]

@@ -1,0 +1,51 @@
+"""The words that a page sets in code type."""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from ptodoc.model.facts import Facts, fact
+from ptodoc.model.finding import Place
+from ptodoc.model.page import Block, Fence, Page, Passage
+from ptodoc.readers.markdown.page import read_page
+
+_WORD = re.compile(r"(?:(?<!\w)-D|(?<!\w))([A-Za-z_]\w*)", re.ASCII)
+_NEAR = 200  # characters
+
+
+class Occurrence(NamedTuple):
+    word: str
+    block: Block
+    passage: Passage
+    start: int
+    before: str  # the code in front of it, in its span or on its line
+    after: str
+
+    def place(self, path: str) -> Place:
+        return self.passage.place(path, self.start, self.start + len(self.word))
+
+
+def _code(page: Page) -> Iterator[tuple[Block, Passage, int, int]]:
+    for block, passage in page.prose:
+        for span in passage.of("code"):
+            yield block, passage, span.start, span.end
+    for block in page.blocks:
+        if isinstance(block, Fence):
+            yield block, block.body, 0, len(block.body.text)
+
+
+@fact
+def page_words(facts: Facts, path: str) -> tuple[str, ...]:
+    """Of its code spans and fences. The word of `-DNAME` is `NAME`."""
+    code = " ".join(passage.text[start:end] for _, passage, start, end in _code(read_page(facts, path)))
+    return tuple(sorted(set(_WORD.findall(code))))
+
+
+def occurrences(page: Page, words: Collection[str]) -> Iterator[Occurrence]:
+    for block, passage, start, end in _code(page):
+        text = passage.text
+        for found in _WORD.finditer(text, start, end):
+            if found[1] in words:
+                before = text[max(start, found.start(1) - _NEAR) : found.start(1)].rpartition("\n")[2]
+                after = text[found.end() : min(end, found.end() + _NEAR)].partition("\n")[0]
+                yield Occurrence(found[1], block, passage, found.start(1), before, after)

@@ -1,0 +1,130 @@
+"""Which of the words in code type a page presents as names from the source."""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import Literal, NamedTuple
+
+from ptodoc.analysis.claims.code_words import Occurrence, occurrences
+from ptodoc.analysis.claims.commands import SHELL_LANGUAGES
+from ptodoc.analysis.claims.sentences import clause_around
+from ptodoc.model.page import CPP_LANGUAGES, Fence, Page, Verbatim
+from ptodoc.model.settings import Settings
+from ptodoc.model.settings.section import says
+from ptodoc.readers.python.snippets import LANGUAGES as PYTHON_LANGUAGES
+
+# - name: a code span of its own. member: `Owner::name` or `owner.name`. call: `name(...)`.
+# - option: `-DNAME`. variable: of the environment. other: anywhere else in code.
+# - text: in a fence that holds no code, such as a diagram or a grammar.
+Role = Literal["name", "member", "call", "option", "variable", "other", "text"]
+
+_CALL = re.compile(r"(?:<[^()<>]*>)?\(")
+_OWNER = re.compile(r"(?:\w|\)|>)(?:::|\.|->)$")
+_REST_OF_NAME = re.compile(r"(?:::\w+|\.\w+)*(?:<.*>|\[.*\])?[*&]?|=\S*")
+_PART_OF_OTHER = re.compile(r"(?:[/\\%!$*{<-]|\.\.\.)$")
+_SHORTHAND = re.compile(r"\*|\{|<\w+>_|/|-\w|\.\.\.|…")
+_COMMENT_OR_STRING = re.compile(
+    r"""//|/\*|^\s*\*|#(?!\s*(?:if|elif|define))|^[^"]*"(?:[^"]*"[^"]*")*[^"]*$"""
+)
+_DECLARING = re.compile(r"\b(?:def|class|struct|enum|union|using|namespace|define|typename|as|for|auto)\s+$")
+_TYPE_BEFORE = re.compile(r"(?<!return)(?<!else)(?<!new)(?<=[\w>*&])\s+[*&]*$")
+_ASSIGNED = re.compile(r"\s*(?::[^=:()]+)?=(?!=)")
+_SETTING = re.compile(r"(?:^|\bexport|\benv|=\S*|&&|\$)\s*$")
+_LET = re.compile(
+    r"(?:\b(?:let|where|denoted?(?: by| as)?|call(?:ed)? it|abbreviated|named)"
+    r"|[记设令]|其中|记[作为]|称为|简写为)\W*$",
+    re.IGNORECASE,
+)
+
+
+class Mention(NamedTuple):
+    at: Occurrence
+    role: Role
+
+    @property
+    def word(self) -> str:
+        return self.at.word
+
+    @property
+    def in_fence(self) -> bool:
+        return isinstance(self.at.block, Fence)
+
+    @property
+    def is_definite(self) -> bool:
+        """Whether its place shows it to be a name."""
+        return self.role not in ("other", "text")
+
+    @property
+    def in_python(self) -> bool:
+        return _language(self.at) in PYTHON_LANGUAGES
+
+    @property
+    def clause(self) -> str:
+        return "" if self.in_fence else clause_around(self.at.passage, self.at.start)
+
+
+def mentions(page: Page, words: Collection[str], settings: Settings) -> list[Mention]:
+    """Of some words, less the placeholders and those that the page defines for itself."""
+    found = list(occurrences(page, {word for word in words if not says(settings.names.placeholders, word)}))
+    own = {at.word for at in found if _defines(at)} | set(_in_formulas(page))
+    roles = ((at, _role(at, settings)) for at in found if at.word not in own)
+    return [Mention(at, role) for at, role in roles if role]
+
+
+def _language(at: Occurrence) -> str | None:
+    return at.block.language if isinstance(at.block, Fence) else None
+
+
+def _role(at: Occurrence, settings: Settings) -> Role | None:
+    language = _language(at)
+    if at.before.endswith("-D"):
+        return "option"
+    if language in SHELL_LANGUAGES or (language is None and at.before.startswith(("$", "export "))):
+        is_set = at.after.startswith("=") and _SETTING.search(at.before)
+        return (
+            "variable" if at.word.isupper() and (is_set or (language is None and at.before == "$")) else None
+        )
+    if language is not None and language not in CPP_LANGUAGES | PYTHON_LANGUAGES:
+        return "text"
+    if language is not None and _COMMENT_OR_STRING.search(at.before):
+        return None
+    is_file = at.after.startswith(".") and re.split(r"\W", at.after)[1] in settings.names.file_endings
+    if is_file or (language is None and _SHORTHAND.match(at.after) and not _is_listed(at)):
+        return None
+    if _CALL.match(at.after):
+        return "call"
+    if _OWNER.search(at.before):
+        return "member"
+    if language is None and (_is_listed(at) or (not at.before and _REST_OF_NAME.fullmatch(at.after))):
+        return "name"
+    return None if _PART_OF_OTHER.search(at.before) else "other"
+
+
+def _is_listed(at: Occurrence) -> bool:
+    """As in `MX_A/MX_B`: constants with nothing but slashes between them."""
+    return at.word.isupper() and bool(re.fullmatch(r"[A-Z\d_/]*", at.before + at.after))
+
+
+def _defines(at: Occurrence) -> bool:
+    language = _language(at)
+    if language is None:
+        lead = at.passage.text[max(0, at.start - 30) : at.start]
+        is_formula = not at.before and at.after.startswith((" =", " :="))
+        return is_formula or (not at.before and bool(_LET.search(lead)))
+    if language in SHELL_LANGUAGES:
+        return at.before.endswith(("$", "${"))  # the page's own commands read it
+    if _OWNER.search(at.before) or _COMMENT_OR_STRING.search(at.before):
+        return False
+    if language not in CPP_LANGUAGES | PYTHON_LANGUAGES:
+        return bool(_ASSIGNED.match(at.after))
+    is_keyword = at.before.rstrip().endswith(("(", ",")) or at.after.startswith("=")
+    is_declared = language in CPP_LANGUAGES and _TYPE_BEFORE.search(at.before) and at.after[:1] in "(;,)={[ "
+    return bool(_DECLARING.search(at.before) or is_declared or (_ASSIGNED.match(at.after) and not is_keyword))
+
+
+def _in_formulas(page: Page) -> Iterator[str]:
+    formulas = [span.value for _, passage in page.prose for span in passage.of("math")]
+    formulas += [
+        block.body.text for block in page.blocks if isinstance(block, Verbatim) and block.kind == "math"
+    ]
+    for formula in formulas:
+        yield from re.findall(r"\w+", re.sub(r"\\(?=_)|\\[a-z]+|[{}]", "", formula))

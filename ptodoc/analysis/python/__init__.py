@@ -1,0 +1,1 @@
+"""What the names of the project's Python packages mean."""

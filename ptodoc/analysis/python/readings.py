@@ -1,0 +1,178 @@
+"""What the steps of a page's Python stand for in the project's packages."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from ptodoc.analysis.claims.python_code import docstring_code, page_code, published
+from ptodoc.analysis.claims.vouched import unless_exempt
+from ptodoc.analysis.python.names import Target
+from ptodoc.analysis.python.objects import Package, Thing
+from ptodoc.model.facts import Facts
+from ptodoc.model.finding import Finding, Note, Place, Unchecked
+from ptodoc.model.page import Fence, Page, Table, prose_of
+from ptodoc.model.python import Code, Step
+from ptodoc.readers.markdown.page import read_page
+from ptodoc.readers.python.docstrings import as_page, read_docstrings
+from ptodoc.readers.python.modules import read_module
+
+
+class Meaning(NamedTuple):
+    thing: Thing
+    written: str  # how messages call it
+    # It rests on a class's bare name or on an earlier fence's variable, so the page may mean something else.
+    assumed: bool = False
+
+
+class Reading:
+    """The Python of a page, or of the docstring of `owner`."""
+
+    def __init__(self, package: Package, path: str, code: Code, owner: Target | None = None) -> None:
+        self.package, self.facts = package, package.facts
+        self.path, self.code, self.owner = path, code, owner
+        self.aliases = self.facts.settings.compiler.dsl | self.facts.settings.python.aliases
+
+    def page(self) -> Page:
+        if self.owner:
+            return as_page(self.path, read_docstrings(self.facts, self.path)[self.owner.name])
+        return read_page(self.facts, self.path)
+
+    @cached_property
+    def meanings(self) -> list[Meaning | None]:
+        """One for each step."""
+        meanings: list[Meaning | None] = []
+        for step in self.code.steps:
+            meanings.append(self._meaning(step, meanings[step.of] if step.of >= 0 else None))
+        return meanings
+
+    def steps(self, *kinds: str) -> Iterator[tuple[Step, Meaning]]:
+        """The steps of some kinds that apply to something known, each with that."""
+        for step in self.code.steps:
+            if step.kind in kinds and step.of >= 0 and (of := self.meanings[step.of]):
+                yield step, of
+
+    def _meaning(self, step: Step, of: Meaning | None) -> Meaning | None:
+        if step.kind == "module":
+            return self._module(step.name, step.name)
+        if step.kind == "name":
+            return self.free(step.name)
+        if of is None:
+            return None
+        if step.kind in ("attribute", "import"):
+            return self._attribute(of, step.name, step.kind == "import")
+        if step.kind == "earlier":
+            return (
+                of if step.name in self.aliases and of.thing.kind == "module" else of._replace(assumed=True)
+            )
+        if step.kind == "alias":
+            return of._replace(written=step.name)
+        if step.kind == "call":
+            thing = self.package.result(of.thing)
+        else:
+            is_instance = step.kind == "instance" and of.thing.kind == "class"
+            thing = Thing("instance", of.thing.target) if is_instance else None
+        return thing and Meaning(thing, thing.target.last_name, of.assumed)
+
+    def _module(self, name: str, written: str) -> Meaning | None:
+        thing = self.package.thing(self.package.absolute(name))
+        return thing and Meaning(thing, written)
+
+    def _attribute(self, of: Meaning, name: str, is_import: bool = False) -> Meaning | None:
+        thing = self.package.attribute(of.thing, name)
+        if (
+            is_import
+            and thing
+            and thing.kind != "module"
+            and self.package.submodule(of.thing.target.path, name)
+        ):
+            return None  # `a.b` is the module in `from a.b import c`, and the function in `from a import b`
+        if thing is None:
+            return None
+        written = thing.target.last_name if thing.kind == "instance" else f"{of.written}.{name}"
+        return Meaning(thing, written, of.assumed)
+
+    def free(self, name: str, functions: bool = False) -> Meaning | None:
+        """A name that is used without an import: an alias, a package, or the one class of that name."""
+        is_package = "__init__" in self.package.file_of(name)
+        if name in self.aliases or is_package:
+            return self._module(self.aliases.get(name, name), name)
+        if not (functions or name[0].isupper()):
+            return None
+        things = [self.package.thing(target) for target in self.package.overview.by_name.get(name, ())]
+        if len(things) == 1 and things[0] and (functions or things[0].kind == "class"):
+            return Meaning(things[0], name, assumed=True)
+        return None
+
+    def named(self, dotted: str) -> Meaning | None:
+        """What a dotted name in a title or a signature means."""
+        first, *others = dotted.split(".")
+        if first in self.code.imports:
+            meaning = self._module(self.code.imports[first], first)
+        else:
+            meaning = self.free(first, functions=not others) if first else None
+        for name in others:
+            meaning = meaning and self._attribute(meaning, name)
+        return meaning
+
+    def is_in_dsl(self, target: Target) -> bool:
+        """Without `compiler.dsl`, any package that parses calls may be one."""
+        packages = self.facts.settings.compiler.dsl.values()
+        module = self.package.module_name(target.path)
+        return not packages or any(f"{module}.".startswith(f"{package}.") for package in packages)
+
+    def occurrences(self, word: str) -> int:
+        return self._word_counts[word]
+
+    @cached_property
+    def _word_counts(self) -> Counter[str]:
+        page = self.page()
+        passages = [passage for _, passage in page.prose] + [
+            b.body for b in page.blocks if isinstance(b, Fence)
+        ]
+        return Counter(word for passage in passages for word in re.findall(r"\w+", passage.text, re.ASCII))
+
+    def is_repeated(self, text: str, place: Place) -> bool:
+        """Whether the words at a place stand again in their section. Other rows of tables do not count."""
+        page, pattern = self.page(), re.compile(rf"(?<!\w){re.escape(text)}(?!\w)")
+        section = next((s for s in reversed(page.sections) if s.blocks[0].line <= place.line), None)
+        texts = []
+        for block in section.blocks if section else ():
+            passages = prose_of(block) or (block.body,)
+            texts += [p.text for p in passages if not isinstance(block, Table) or p.line == place.line]
+        return len(pattern.findall("\n".join(texts))) > 1
+
+    def escaped(self, place: Place, code: str) -> str:
+        """As it must be written at a place: a bar ends a table's cell."""
+        tables = (block for block in self.page().blocks if isinstance(block, Table))
+        return code.replace("|", "\\|") if any(t.line <= place.line <= t.end_line for t in tables) else code
+
+    def definition(self, target: Target, written: str) -> tuple[Note, ...]:
+        if not target.name:
+            return ()
+        first, *others = target.name.split(".")
+        binding = read_module(self.facts, target.path).bindings[first]
+        for name in others:
+            binding = binding.members[name]
+        return (Note(binding.place, f"`{written}` is defined"),)
+
+
+Faults = Callable[[Reading], Iterable[Finding | Unchecked]]
+
+
+def in_page(facts: Facts, path: str, faults: Faults) -> tuple[Finding | Unchecked, ...]:
+    """What a rule finds in a page's Python, less what the page does not vouch for."""
+    return tuple(_vouched(Reading(Package(facts), path, page_code(facts, path)), faults))
+
+
+def in_docstrings(facts: Facts, faults: Faults) -> Iterator[Finding | Unchecked]:
+    """The same for the docstrings that the site publishes."""
+    package = Package(facts)
+    for target in published(facts):
+        if code := docstring_code(facts, target.path).get(target.name):
+            yield from _vouched(Reading(package, target.path, code, target), faults)
+
+
+def _vouched(reading: Reading, faults: Faults) -> Iterator[Finding | Unchecked]:
+    return unless_exempt(faults(reading), reading.page, reading.facts.settings)

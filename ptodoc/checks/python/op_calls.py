@@ -1,0 +1,100 @@
+"""Calls of the compiler's ops by their registered names, such as `tile.load(x, offsets)`."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from ptodoc.analysis.dsl import read_dsl
+from ptodoc.analysis.python.names import Modules, Target
+from ptodoc.analysis.python.readings import Reading
+from ptodoc.model.facts import Facts, fact
+from ptodoc.model.finding import Finding, Note, Place, Unchecked
+from ptodoc.model.python import Step
+from ptodoc.model.wording import counted, did_you_mean
+from ptodoc.readers.registry.registry import read_registry
+
+_RULE = "python/bad-call"
+
+
+class Accepted(Struct, frozen=True):
+    """What an op, or any wrapper that a page may mean by its name, takes. None stands for no limit."""
+
+    place: Place
+    registered: int
+    most: int | None
+    keywords: tuple[str, ...] | None
+
+
+@fact
+def accepted_by(facts: Facts, op: str) -> Accepted | None:
+    registration = read_registry(facts).get(op)
+    if not registration:
+        return None
+    modules = Modules(facts)
+    wrappers = (Target(w.place.path, w.function) for w in read_dsl(facts).wrappers if op in w.ops)
+    signatures = [signature for target in wrappers for signature in modules.binding(target).signatures]
+    own = [item.name for item in registration.arguments] + [item.name for item in registration.attributes]
+    counts = [
+        sum(p.kind in ("positional", "either") and p.name != "span" for p in s.parameters) for s in signatures
+    ]
+    keywords = {*own, *(parameter.name for signature in signatures for parameter in signature.parameters)}
+    # An op without registered arguments declares nothing about them.
+    is_variadic = not registration.arguments or any(signature.has("*") for signature in signatures)
+    return Accepted(
+        registration.place,
+        len(registration.arguments),
+        None if is_variadic else max([len(own), *counts]),
+        None if any(signature.has("**") for signature in signatures) else tuple(sorted(keywords)),
+    )
+
+
+@fact
+def op_namespaces(facts: Facts) -> tuple[str, ...]:
+    return tuple(sorted({op.partition(".")[0] for op in read_registry(facts)}))
+
+
+def op_calls(reading: Reading) -> Iterator[Finding | Unchecked]:
+    facts, steps = reading.facts, reading.code.steps
+    for step in steps if facts.settings.compiler.registry else ():
+        if step.kind == "call" and step.arguments and not reading.meanings[step.of]:
+            op = _free_name(steps, step.of)
+            if (
+                "." in op
+                and op.partition(".")[0] in op_namespaces(facts)
+                and (accepted := accepted_by(facts, op))
+            ):
+                yield from _call(reading, step, op, accepted)
+
+
+def _free_name(steps: tuple[Step, ...], index: int) -> str:
+    """The dotted name that a step ends, if the page never binds its first part."""
+    parts = []
+    while steps[index].kind == "attribute":
+        parts.append(steps[index].name)
+        index = steps[index].of
+    return ".".join([steps[index].name, *reversed(parts)]) if steps[index].kind == "name" else ""
+
+
+def _call(reading: Reading, step: Step, op: str, accepted: Accepted) -> Iterator[Finding]:
+    related = (Note(accepted.place, f"{op} is registered"),)
+    given = sum(not argument.keyword for argument in step.arguments)
+    if accepted.most is not None and given > accepted.most:
+        message = (
+            f"`{op}` is registered with {counted(accepted.registered, 'argument')}, and is given {given}"
+        )
+        yield Finding(_RULE, step.place, message, op, related=related, subjects=("surplus",))
+    if accepted.keywords is None:
+        return
+    for argument in step.arguments:
+        keyword = argument.keyword
+        if keyword.isidentifier() and keyword not in (
+            *accepted.keywords,
+            *reading.package.overview.parser_keywords,
+        ):
+            message, remedy = (
+                f"`{op}` has no argument or attribute `{keyword}`",
+                did_you_mean(keyword, accepted.keywords),
+            )
+            yield Finding(
+                _RULE, argument.place, message, op, related=related, help=remedy, subjects=(f"{keyword}=",)
+            )

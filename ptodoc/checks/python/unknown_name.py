@@ -1,0 +1,99 @@
+"""python/unknown-name."""
+
+from collections.abc import Iterator
+
+from ptodoc.analysis.python.readings import Meaning, Reading, in_docstrings, in_page
+from ptodoc.model.facts import Facts, fact
+from ptodoc.model.finding import Edit, Finding, Unchecked
+from ptodoc.model.python import Step
+from ptodoc.model.settings.section import says
+from ptodoc.model.wording import folded, suggestion
+from ptodoc.readers.python.bindings import bound_words
+from ptodoc.readers.words import is_in_source
+
+_RULE = "python/unknown-name"
+
+
+@fact
+def check(facts: Facts, path: str) -> tuple[Finding | Unchecked, ...]:
+    return in_page(facts, path, _faults)
+
+
+def check_project(facts: Facts) -> Iterator[Finding | Unchecked]:
+    return in_docstrings(facts, _faults)
+
+
+def _faults(reading: Reading) -> Iterator[Finding | Unchecked]:
+    placeholders = reading.facts.settings.names.placeholders
+    assigned = {step.name for step in reading.code.steps if step.kind == "store"}
+    for step, owner in reading.steps("attribute", "import"):
+        is_beginning = (
+            step.in_prose and step.name.endswith("_") and step.name[:-1].islower()
+        )  # as in `pl.row_`
+        if step.name not in assigned and not is_beginning and not says(placeholders, step.name):
+            yield from _missing(reading, step, owner)
+    for step, owner in reading.steps("store"):
+        yield from _read_only(reading, step, owner)
+    for step in reading.code.steps:
+        if step.kind == "unread" and (reading.meanings[step.of] if step.of >= 0 else reading.free(step.name)):
+            yield Unchecked(step.place, _RULE, "the line is pseudo-code, or newer Python than ptodoc runs on")
+
+
+def _missing(reading: Reading, step: Step, owner: Meaning) -> Iterator[Finding | Unchecked]:
+    package, name = reading.package, f"{owner.written}.{step.name}"
+    lacks = package.lacks(owner.thing, step.name)
+    if lacks is False:
+        return
+    is_enum = owner.thing.kind == "class" and package.is_enum(owner.thing.target)
+    if lacks is None:
+        yield Unchecked(step.place, _RULE, f"`{owner.written}` may have names that its source does not show")
+    elif not is_enum and package.is_compiled_thing(owner.thing) and step.name in bound_words(reading.facts):
+        yield Unchecked(step.place, _RULE, f"the stub lacks `{name}`, but the compiled module may have it")
+    elif owner.assumed and not is_enum and is_in_source(reading.facts, step.name):
+        yield Unchecked(step.place, _RULE, f"the page does not say which `{owner.written}` it means")
+    else:
+        yield _finding(reading, step, owner, "member" if is_enum else "attribute")
+
+
+def _finding(reading: Reading, step: Step, owner: Meaning, kind: str) -> Finding:
+    close = suggestion(step.name, reading.package.attributes(owner.thing))
+    remedy = f"Did you mean `{owner.written}.{close}`?" if close else ""
+    if owner.thing.kind == "module":
+        kind, remedy = "name", _elsewhere(reading, step.name) or remedy
+    # Mending an import alone would leave the uses of its name behind.
+    is_fixable = close and close in remedy and (step.kind != "import" or reading.occurrences(step.name) == 1)
+    return Finding(
+        _RULE,
+        step.place,
+        f"`{owner.written}` has no {kind} `{step.name}`",
+        related=reading.definition(owner.thing.target, owner.written),
+        help=remedy,
+        edits=(Edit(step.place, close),) if is_fixable else (),
+        unsafe=bool(is_fixable) and (owner.assumed or folded(close) != folded(step.name)),
+        subjects=(f"{owner.written}.{step.name}",),
+    )
+
+
+def _elsewhere(reading: Reading, name: str) -> str:
+    """Where users get the one class or function of that name from."""
+    package, targets = reading.package, reading.package.overview.by_name.get(name, [])
+    if len(targets) != 1:
+        return ""
+    parts = package.module_name(targets[0].path).split(".")
+    above = (".".join(parts[:length]) for length in range(1, len(parts) + 1))
+    for written, module in (*reading.aliases.items(), *((module, module) for module in above)):
+        path = package.file_of(module)
+        if path and name in package.public(path) and package.member(path, name) == targets[0]:
+            return f"It is `{written}.{name}`."
+    return ""
+
+
+def _read_only(reading: Reading, step: Step, owner: Meaning) -> Iterator[Finding]:
+    package = reading.package
+    if owner.thing.kind != "instance" or owner.assumed or step.in_prose:
+        return
+    target = package.definition(owner.thing, step.name)
+    if target and not package.binding(target).writable:
+        name = f"{owner.written}.{step.name}"
+        related = reading.definition(target, name)
+        yield Finding(_RULE, step.place, f"`{name}` is read-only", related=related, subjects=(f"{name} =",))

@@ -1,0 +1,139 @@
+"""An index of every word in the project's source, in any language."""
+
+import re
+import string
+import zlib
+from collections import defaultdict
+from functools import cached_property
+
+from msgspec import Struct
+
+from ptodoc.model.facts import Facts, Sources, fact
+from ptodoc.model.failure import Failure
+from ptodoc.model.finding import Place
+from ptodoc.model.wording import folded
+
+_SHARDS = 64  # an edit has only the files of one shard read again
+_IN_WORDS = (string.ascii_letters + string.digits + "_").encode()
+_SEPARATORS = bytes(byte if byte in _IN_WORDS else ord(" ") for byte in range(256))
+_INCLUDE = re.compile(rb"#include\s*[<\"][^\n]*")
+_STRING = rb"(\"(?:[^\"\\\n]|\\.)*\"|'(?:[^'\\\n]|\\.)*')"
+_SLASH_COMMENT = re.compile(_STRING + rb"|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
+_HASH_COMMENT = re.compile(
+    rb"(?<=:\n)\s*r?\"\"\"(?s:.*?)\"\"\"|^r?\"\"\"(?s:.*?)\"\"\"|" + _STRING + rb"|(?<!\S)#[^\n]*", re.M
+)
+_WITH_HASH_COMMENTS = (
+    ".py",
+    ".pyi",
+    ".sh",
+    ".bash",
+    ".cmake",
+    ".txt",
+    ".yml",
+    ".yaml",
+    ".toml",
+    ".cfg",
+    ".env",
+)
+
+
+class Words(Struct, frozen=True, dict=True):
+    """`word in words` tells whether the source has it, if only in a comment or a string."""
+
+    in_files: dict[str, int]  # the shards that hold each word, as bits
+    in_paths: dict[str, None]  # those in the names of files and folders
+
+    def __contains__(self, word: str) -> bool:
+        return word in self.in_files
+
+    def spellings(self, word: str) -> list[str]:
+        """The words that equal it but for case and underscores."""
+        return self._by_letters.get(folded(word), [])
+
+    @cached_property
+    def _by_letters(self) -> dict[str, list[str]]:
+        groups = defaultdict(list)
+        for word in self.in_files:
+            groups[folded(word)].append(word)
+        return groups
+
+
+@fact
+def source_files(facts: Facts) -> tuple[str, ...]:
+    pages = set(facts.files(facts.settings.pages))
+    return tuple(path for path in facts.files(facts.settings.names.source) if path not in pages)
+
+
+@fact
+def read_words(facts: Facts) -> Words:
+    in_files: dict[str, int] = defaultdict(int)
+    for shard, words in enumerate(facts.many(shard_words, range(_SHARDS))):
+        for word in words.split():
+            in_files[word] |= 1 << shard
+    in_paths = _words_in(" ".join(facts.files(("*",))).encode(errors="replace"))
+    return Words(dict(in_files), dict.fromkeys(sorted(in_paths)))
+
+
+@fact
+def is_in_source(facts: Facts, word: str) -> bool:
+    """For a check that asks about few words, and so need not run again whenever the source gains one."""
+    return word in read_words(facts)
+
+
+@fact
+def users_of(sources: Sources, word: str) -> tuple[str, ...]:
+    """The files that have a word outside their comments and docstrings."""
+    bits, letters = read_words(sources).in_files.get(word, 0), word.encode()
+    paths = (path for shard in range(_SHARDS) if bits >> shard & 1 for path in shard_files(sources, shard))
+    return tuple(
+        sorted(p for p in paths if letters in _content(sources, p) and word in code_words(sources, p))
+    )
+
+
+@fact
+def first_use(sources: Sources, word: str) -> Place | None:
+    """In the project's own code."""
+    for path in users_of(sources, word):
+        text = sources.text(path)
+        if found := re.search(rf"\b{word}\b", text, re.ASCII):
+            return Place(path, text.count("\n", 0, found.start()) + 1)
+    return None
+
+
+@fact
+def code_words(sources: Sources, path: str) -> tuple[str, ...]:
+    """The words of a file, less those of its comments and docstrings."""
+    comment = _HASH_COMMENT if path.endswith(_WITH_HASH_COMMENTS) else _SLASH_COMMENT
+    return tuple(sorted(_words_in(comment.sub(rb" \1", _content(sources, path)))))
+
+
+@fact
+def shards(facts: Facts) -> list[list[str]]:
+    found: list[list[str]] = [[] for _ in range(_SHARDS)]
+    for path in source_files(facts):
+        found[zlib.crc32(path.encode(errors="replace")) % _SHARDS].append(path)
+    return found
+
+
+@fact
+def shard_files(facts: Facts, shard: int) -> list[str]:
+    return shards(facts)[shard]
+
+
+@fact
+def shard_words(sources: Sources, shard: int) -> str:
+    contents = (_content(sources, path) for path in shard_files(sources, shard))
+    return " ".join(sorted(_words_in(b" ".join(contents))))
+
+
+def _content(sources: Sources, path: str) -> bytes:
+    """Without the names of included files, which are no names in the code."""
+    try:
+        data = sources.read(path)
+    except Failure:  # too large to be source
+        return b""
+    return b"" if b"\0" in data else _INCLUDE.sub(b"", data)
+
+
+def _words_in(data: bytes) -> set[str]:
+    return {word.decode() for word in set(data.translate(_SEPARATORS).split()) if not word[:1].isdigit()}

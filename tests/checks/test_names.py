@@ -1,0 +1,128 @@
+"""The name/ rules that need only the words of the source."""
+
+import pytest
+
+FILES = {
+    "include/tile.hpp": """
+        #include "TGather32.hpp"
+        // Once this was OldShape.
+        struct TileShape { int row_count_; };
+        enum class Layout { MX_A_DN, MX_B_DN };
+        void TSORT32(); void WaitAllEvents(); void compute_strides(); int row_max;
+    """,
+    "CMakeLists.txt": 'option(TILES_TESTS "" OFF)\nset(LEVEL $ENV{TILES_LOG})\n',
+    "tools/run.py": 'parser.add_argument("--run-mode")\nparser.add_argument("--verbose")\n',
+    "tools/build.sh": 'case "$1" in\n  --clean) ;;\nesac\n',
+    "tools/wrap.sh": 'case "$1" in\n  --dry) ;;\nesac\npython tools/run.py "$@"\n',
+}
+
+
+@pytest.fixture
+def source(project):
+    return project.write(FILES)
+
+
+def found(source, text, *arguments):
+    source.write({"guide.md": text.encode() + b"\n"})
+    findings = source.report("--select", "name", *arguments)["findings"]
+    return [f"{finding['rule'][5:]} {finding['subjects'][0]}" for finding in findings]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("`TileShape`, `Layout::MX_A_DN`, `OldShape`, `compute_strides()`, `TILES_LOG=1`", []),
+        ("`TileExtent`，`Layout::MX_C_DN`", ["absent TileExtent", "absent MX_C_DN"]),
+        ("`TileShape::col_count_` and `make_strides(x)`", ["absent col_count_", "absent make_strides"]),
+        (
+            "The `fold_loops` pass runs before `compute_strieds`.",
+            ["absent fold_loops", "absent compute_strieds"],
+        ),
+        ("`src_i`, `valid_rows`, `dst = round_up(x)`, `MTE2`, `MyKernel`, `TILE_*`, `TGather32.hpp`", []),
+        ("Let `ROW_BYTES` be 32, so `TILE_BYTES = 2 * ROW_BYTES`.", []),
+        ("`BlockSize` is $BlockSize = 4$.", []),
+        ("Use `AddKernel`:\n\n```cpp\nvoid AddKernel() { RunHelper(); }\n```", []),
+        ("`TileExtent` was removed, and `TileRange` does not saturate.", ["absent TileRange"]),
+        ("It is like Eigen's `MatrixBase`.", []),
+        (
+            "`TSort32`, `MX_A_DN/MX_BDN`, `waitAllEvents(e)`",
+            ["unknown TSort32", "unknown MX_BDN", "unknown waitAllEvents"],
+        ),
+        ("```cpp\nauto x = Layout::MX_ADN;  // MX_BDN\ny.waitAllEvents();\n```", ["unknown MX_ADN"]),
+        ("`RowMax` and `Oldshape`", ["absent RowMax", "absent Oldshape"]),
+        ("```sh\ncmake -DTILES_TESTS=ON -DTILES_MODE=1 -DCMAKE_BUILD_TYPE=Debug\n```", ["absent TILES_MODE"]),
+        ("```sh\nexport TILES_LOG=1 \nexport TILES_TRACE=1\nOUT=a\nls $OUT\n```", ["absent TILES_TRACE"]),
+        (
+            "```sh\npython3 tools/run.py --run-mode=a \\\n  --verb --fast | tee --append\n```",
+            ["absent run.py --fast"],
+        ),
+        ("```sh\ncd tools && ./build.sh --clean --all  # --fast\n```", ["absent build.sh --all"]),
+        ("Run `tools/build.sh clean --help`.", ["absent build.sh clean"]),
+        ("```sh\ntools/wrap.sh --verbose --quick\nother.sh --any\n```", ["absent wrap.sh --quick"]),
+    ],
+)
+def test_names_on_a_page(source, text, expected):
+    assert found(source, text) == expected
+
+
+def test_a_respelling_is_fixed(source):
+    assert found(source, "布局 `MX_ADN`", "--fix") == []
+    assert source.read("guide.md") == "布局 `MX_A_DN`\n"
+
+
+def test_a_sibling_has_names_too_and_one_that_is_not_at_hand_may(source, scratch):
+    source.write({"ptodoc.toml": '[names]\nsiblings = ["runtime"]\n'})
+    sibling = scratch("runtime").write({"queue.hpp": "class TaskQueue;\n"})
+    text = "The runtime has a `TaskQueue` and a `TaskStack`."
+    assert found(source, text) == []
+    assert found(source, text, "--source", f"runtime={sibling.root}") == ["absent TaskStack"]
+
+
+def test_a_new_word_in_the_source_is_noticed(source):
+    assert found(source, "`TileExtent`") == ["absent TileExtent"]
+    assert found(source.write({"new/extent.rs": "struct TileExtent;\n"}), "`TileExtent`") == []
+
+
+@pytest.fixture
+def committed(source):
+    page = "A `TileShape` holds `row_max` rows, see `compute_strides`.\n\n```cpp\nTileShape s;\nint row_max = 0;\n```\n"
+    source.write({"guide.md": page}).git("init", "-q")
+    source.git("add", ".")
+    source.git("commit", "-qm", "first")
+    return source
+
+
+@pytest.mark.parametrize("option", [("--since", "HEAD"), ("--staged",)])
+def test_a_renaming_is_reported_though_a_comment_keeps_the_name(committed, option):
+    committed.replace("include/tile.hpp", "struct TileShape", "/* was TileShape */ struct TileExtent")
+    committed.replace("include/tile.hpp", "int row_max;", "")
+    committed.git("add", ".")
+    assert committed.findings("name", *option) == [("name/removed", "guide.md", line) for line in (1, 4)]
+
+
+def test_a_removed_file_takes_its_names_along_and_each_is_said_once(committed):
+    (committed.root / "include/tile.hpp").unlink()
+    lines = [
+        line for rule, _, line in committed.findings("name", "--since", "HEAD") if rule == "name/removed"
+    ]
+    assert (lines, len(committed.findings("name", "--since", "HEAD"))) == ([1, 1, 4], 3)
+
+
+def test_a_name_that_moves_is_not_removed(committed):
+    committed.replace("include/tile.hpp", "TileShape", "Other")
+    assert committed.write({"shape.hpp": "struct TileShape;\n"}).findings("name", "--since", "HEAD") == []
+
+
+def test_a_class_is_removed_though_a_test_still_imports_it(project):
+    files = {
+        "ptodoc.toml": '[python]\nroots = ["src"]\n',
+        "src/tiles/__init__.py": "class RunConfig: ...\n",
+        "test_run.py": "from tiles import RunConfig\n",
+        "guide.md": "Pass a `RunConfig`, from `tiles.RunConfig`.\n",
+    }
+    project.write(files).git("init", "-q")
+    project.git("add", ".")
+    project.git("commit", "-qm", "first")
+    project.replace("src/tiles/__init__.py", "RunConfig", "RunOptions")
+    rules = [rule for rule, _, _ in project.findings("name,python", "--since", "HEAD")]
+    assert rules == ["name/removed", "python/unknown-name"]

@@ -46,7 +46,7 @@ def _checklist(facts: Facts, chain: Chain, dtypes: bool) -> Checklist:
 def _assembler(facts: Facts, chain: Chain) -> Iterator[Link]:
     assembler = read_assembler(facts)
     if op := chain.assembler:
-        text = f"{op.mnemonic}({', '.join(op.operands)})" + (f": {op.summary}" if op.summary else "")
+        text = op.brief + (f": {op.summary}" if op.summary else "")
         yield Link("assembler", (Item(text, op.place),), unknown=assembler.problem)
     elif assembler.problem:
         yield Link("assembler", unknown=assembler.problem)

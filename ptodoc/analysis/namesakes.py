@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from ptodoc.model.compiler import Assembler, AssemblerOp, leaf, mnemonic_key, same_name_keys
+from ptodoc.model.assembler import Assembler, AssemblerOp
+from ptodoc.model.compiler import leaf, mnemonic_key, same_name_keys
 from ptodoc.model.facts import Facts
 from ptodoc.model.settings import Settings
 

@@ -6,7 +6,8 @@ A link that is not configured, or whose sibling checkout is absent, is simply em
 from msgspec import Struct
 
 from ptodoc.model.api import Op
-from ptodoc.model.compiler import AssemblerOp, Conversion, Lowering, Registration
+from ptodoc.model.assembler import AssemblerOp
+from ptodoc.model.compiler import Conversion, Lowering, Registration
 from ptodoc.model.dsl import Test, Wrapper
 from ptodoc.model.finding import Place
 from ptodoc.model.matrix import StatusRow

@@ -1,4 +1,4 @@
-"""The compiler's C++ side and its assembler: what is registered, and what becomes of it."""
+"""The compiler's C++ side: what is registered, and what becomes of it."""
 
 import re
 from collections.abc import Iterable
@@ -59,6 +59,11 @@ class Registration(Struct, frozen=True, array_like=True):
     arguments: tuple[OpArgument, ...]
     attributes: tuple[Attribute, ...]
 
+    @property
+    def least(self) -> int:
+        """How many arguments a call has to give."""
+        return sum(not argument.optional for argument in self.arguments)
+
 
 class Emit(Struct, frozen=True, array_like=True, gc=False):
     """A mnemonic in the compiler's source. One that is put together at run time has `*` for the gap."""
@@ -66,6 +71,15 @@ class Emit(Struct, frozen=True, array_like=True, gc=False):
     mnemonic: str
     place: Place
     certain: bool = True
+
+
+class Printed(Struct, frozen=True, array_like=True, gc=False):
+    """Where a backend prints the operands of `ins(...)`."""
+
+    mnemonic: str  # "" when its caller names it
+    place: Place
+    # The fewest and the most, which is None when more may follow. None: all the arguments of the call.
+    counts: tuple[int, int | None] | None
 
 
 class Lowering(Struct, frozen=True, array_like=True):
@@ -76,6 +90,8 @@ class Lowering(Struct, frozen=True, array_like=True):
     emits: tuple[Emit, ...]  # in the entry itself, or else in the nearest helpers that emit anything
     indirect: tuple[Emit, ...] = ()  # in helpers beyond those, such as views made for an operand
     arity: int | None = None  # the number in `"tile.add", "pto.tadd", 2`
+    printed: tuple[Printed, ...] = ()
+    attributes: tuple[Mention, ...] = ()  # that it prints, itself or through helpers
 
     @property
     def mnemonics(self) -> list[str]:
@@ -110,24 +126,6 @@ class Passes(Struct, frozen=True):
     dispatched: tuple[str, ...]  # those of them that are given a handler, and not merely tested for
     built: tuple[str, ...]  # the ops that passes insert
     emits: tuple[Emit, ...]
-
-
-class AssemblerOp(Struct, frozen=True, array_like=True):
-    mnemonic: str
-    place: Place  # absolute when it is in a sibling
-    base: str  # its TableGen class
-    summary: str
-    operands: tuple[str, ...]
-
-
-class Assembler(Struct, frozen=True):
-    ops: dict[str, AssemblerOp] = {}  # of the configured file, in its order
-    included: tuple[str, ...] = ()  # mnemonics of the files that it includes
-    problem: str = ""  # why nothing can be judged by it, with the remedy
-    off_pin: str = ""  # why only the names of its ops can be relied on, with the remedy
-
-    def has(self, mnemonic: str) -> bool:
-        return mnemonic in self.ops or mnemonic in self.included
 
 
 class Pinning(Struct, frozen=True):

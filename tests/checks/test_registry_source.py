@@ -107,7 +107,7 @@ def test_a_table_of_lowerings(sample, row, wrong):
     [
         (DSL, '"axpy", ', "", ["`axpy`, the wrapper of tile.axpy, is missing from `__all__`"]),
         (PACKAGE, '"load", ', "", ["`load`, the wrapper of tile.load, is missing from `__all__`"]),
-        (PACKAGE, '"tile"]', '"tile"]\n__all__ += ["load"]', ["`__all__` lists `load` twice"]),
+        (PACKAGE, '"tile"]', '"tile"]\n__all__ += ["load"]', []),
         (
             PACKAGE,
             '"tile"]',

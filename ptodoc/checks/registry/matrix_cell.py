@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from ptodoc.analysis.chain import compiler_ops
 from ptodoc.analysis.claims.matrix import read_matrices
 from ptodoc.analysis.routes import Routes
-from ptodoc.model.compiler import Assembler, namespace
+from ptodoc.model.assembler import Assembler
+from ptodoc.model.compiler import namespace
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Note, Outcome, Skipped, Unchecked
 from ptodoc.model.matrix import AVAILABLE, StatusRow

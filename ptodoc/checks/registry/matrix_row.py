@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterator
 from ptodoc.analysis.chain import bare_chains
 from ptodoc.analysis.claims.matrix import read_matrices
 from ptodoc.analysis.namesakes import respelt
-from ptodoc.model.compiler import Assembler, AssemblerOp, intrinsic_source, namespace
+from ptodoc.model.assembler import Assembler, AssemblerOp
+from ptodoc.model.compiler import intrinsic_source, namespace
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Outcome, Skipped
 from ptodoc.model.matrix import AVAILABLE, Matrix, StatusRow

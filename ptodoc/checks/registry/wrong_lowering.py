@@ -3,13 +3,19 @@
 from collections.abc import Iterator
 
 from ptodoc.analysis.chain import compiler_ops
+from ptodoc.analysis.claims.assembly import read_forms
+from ptodoc.analysis.claims.exemptions import Exemptions
 from ptodoc.analysis.claims.lowering_tables import StatedLowering, stated_lowerings
 from ptodoc.analysis.namesakes import namesakes, ops_by_key, respelt
+from ptodoc.checks.registry.forms import against_assembler
+from ptodoc.checks.registry.printed_operands import wrong_attributes, wrong_operands
+from ptodoc.model.assembler import Assembler
 from ptodoc.model.chain import CompilerOp
-from ptodoc.model.compiler import Assembler, Emit, Lowering, Registration
+from ptodoc.model.compiler import Emit, Lowering, Registration
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Outcome, Skipped, Unchecked
 from ptodoc.model.wording import counted
+from ptodoc.readers.markdown.page import read_page
 from ptodoc.readers.registry.lowerings import read_lowerings
 from ptodoc.readers.registry.passes import read_passes
 from ptodoc.readers.registry.registry import read_registry
@@ -35,12 +41,28 @@ def check(facts: Facts) -> Iterator[Outcome]:
             elif not assembler.has(emit.mnemonic):
                 yield _undefined(facts, emit, owners.get(emit.place, ""), assembler)
         yield from _other_mnemonics(facts, entries, assembler)
+    if assembler.ops and not problem:
+        live = [entry for entry in entries if entry.op in registry]
+        for entry in live:
+            yield from wrong_operands(facts, entry, registry[entry.op], assembler)
+        yield from wrong_attributes(facts, live, assembler)
+        yield from _examples(facts)
+
+
+def _examples(facts: Facts) -> Iterator[Outcome]:
+    """The assembly that a compiler's pages show. Where there are op pages, api/ir-form judges theirs."""
+    pages = facts.many(read_forms, facts.files(facts.settings.pages))
+    for form in (form for forms in pages for form in forms):
+        if form.headed and facts.settings.api.headers:
+            continue
+        for finding in against_assembler(facts, form, _RULE):
+            exempt = Exemptions(read_page(facts, form.place.path), facts.settings).of_line(form.place.line)
+            yield Unchecked(form.place, _RULE, exempt) if exempt else finding
 
 
 def _arity(entry: Lowering, registration: Registration) -> Iterator[Finding]:
     most = len(registration.arguments)
-    least = sum(not argument.optional for argument in registration.arguments)
-    if entry.arity is not None and not least <= entry.arity <= most:
+    if entry.arity is not None and not registration.least <= entry.arity <= most:
         names = ", ".join(argument.name for argument in registration.arguments)
         yield Finding(
             _RULE,

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from ptodoc.model.settings.section import Patterns, Regex, Section
+from ptodoc.model.settings.section import Patterns, Regex, Section, says
 
 
 class Calls(Section, frozen=True):
@@ -17,6 +17,17 @@ class Calls(Section, frozen=True):
     convert: tuple[str, ...] = ()
     build: tuple[Regex, ...] = ()  # makes a call of an op, and so does not rewrite it
     diagnose: tuple[Regex, ...] = ()  # its strings are never emitted
+    print_operand: tuple[str, ...] = ()  # gives the text of one operand
+    print_arguments: tuple[str, ...] = ()  # prints every argument of the call in `ins(...)`
+    print_list: tuple[str, ...] = ()  # prints its last argument, a braced list, in `ins(...)`
+
+
+class IrKind(Section, frozen=True):
+    """A kind of operand in assembly. Its key is one of `api.kinds`."""
+
+    types: tuple[Regex, ...] = ()  # as pages write them
+    constraints: tuple[Regex, ...] = ()  # as TableGen does
+    shown: str = "..."  # as a generated form does
 
 
 class Pin(Section, frozen=True):
@@ -34,6 +45,10 @@ class CompilerSettings(Section, frozen=True):
     assembler_sibling: str = ""  # a key of `sources`
     intrinsic_sibling: str = ""
     pins: dict[str, Pin] = {}  # by sibling
+    assembler_code: Patterns = ()  # the assembler's C++, which parses, verifies and reads its ops
+    output_names: Regex = ""  # operands that an op writes
+    input_names: Regex = ""  # operands that it only reads
+    ir_kinds: dict[str, IrKind] = {}
     form_headings: dict[Literal["SSA", "DPS"], Regex] = {}  # what a page's assembly forms stand under
     mnemonic_prefixes: tuple[str, ...] = ("",)  # "t" makes `tadd` the same name as `tile.add`
     python_root: str = ""
@@ -48,3 +63,9 @@ class CompilerSettings(Section, frozen=True):
     absent_cues: tuple[Regex, ...] = ()  # a name, for which `@` stands, is said not to exist
     lowering_cues: tuple[Regex, ...] = ()  # the words in a cell right before a mnemonic that it emits
     calls: Calls = Calls()
+
+    def is_output(self, name: str) -> bool:
+        return bool(self.output_names and says((self.output_names,), name))
+
+    def is_input(self, name: str) -> bool:
+        return bool(self.input_names and says((self.input_names,), name))

@@ -7,15 +7,20 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ptodoc.model.compiler import Emit, Lowering, Lowerings, Mention
+from ptodoc.model.compiler import Emit, Lowering, Lowerings, Mention, Printed
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
+from ptodoc.readers.registry import printing
 from ptodoc.readers.registry.outline import EntrySite, Outline
 
 
 class _Body(Struct, frozen=True, array_like=True):
     emits: tuple[Emit, ...]
     uses: tuple[str, ...]
+    printed: tuple[Printed, ...]
+    attributes: tuple[Mention, ...]
+    attribute_parameters: tuple[int, ...]  # those that it prints as an attribute's name
+    passed: tuple[tuple[str, int, Mention], ...]  # the plain words that it gives to a callee, by position
 
 
 class _Entry(Struct, frozen=True, array_like=True):
@@ -39,10 +44,7 @@ def read_lowerings(sources: Sources) -> Lowerings:
     lowerings = defaultdict(list)
     for file in files:
         for entry in file.entries:
-            nearest, *beyond = list(_emits_by_distance(entry, file, shared)) or [[]]
-            indirect = tuple(emit for emits in beyond for emit in emits)
-            op = entry.op
-            lowerings[op.name].append(Lowering(op.name, op.place, tuple(nearest), indirect, entry.arity))
+            lowerings[entry.op.name].append(_lowering(entry, list(_bodies_by_distance(entry, file, shared))))
     if patterns and not lowerings:
         raise Failure(
             f"there is no backend entry in {', '.join(patterns)}",
@@ -52,20 +54,40 @@ def read_lowerings(sources: Sources) -> Lowerings:
     return Lowerings({op: tuple(entries) for op, entries in lowerings.items()}, emits)
 
 
-def _emits_by_distance(
+def _lowering(entry: _Entry, levels: list[dict[str, _Body]]) -> Lowering:
+    emitted = ([_filled(e, entry.word) for body in level.values() for e in body.emits] for level in levels)
+    nearest, *beyond = [emits for emits in emitted if emits] or [[]]
+    bodies = {name: body for level in levels for name, body in level.items()}
+    attributes = [attribute for body in bodies.values() for attribute in body.attributes]
+    for callee, index, word in (passed for body in bodies.values() for passed in body.passed):
+        if callee in bodies and index in bodies[callee].attribute_parameters:
+            attributes.append(word)
+    # Further away, a helper that prints for "its caller's mnemonic" may serve another helper's.
+    near = [found for level in levels[:2] for body in level.values() for found in body.printed]
+    return Lowering(
+        entry.op.name,
+        entry.op.place,
+        tuple(nearest),
+        tuple(emit for emits in beyond for emit in emits),
+        entry.arity,
+        tuple(dict.fromkeys(near)),
+        tuple(dict.fromkeys(attributes)),
+    )
+
+
+def _bodies_by_distance(
     entry: _Entry, home: _File, shared: dict[str, tuple[_File, _Body]]
-) -> Iterator[list[Emit]]:
-    level, seen = [(home, entry.body)], set[str]()
+) -> Iterator[dict[str, _Body]]:
+    level, seen = {"": (home, entry.body)}, set[str]()
     while level:
-        if emits := [_filled(emit, entry.word) for _, body in level for emit in body.emits]:
-            yield emits
-        used = {name: file for file, body in level for name in body.uses if name not in seen}
+        yield {name: body for name, (_, body) in level.items()}
+        used = {name: file for file, body in level.values() for name in body.uses if name not in seen}
         seen.update(used)
-        level = [
-            (file, file.helpers[name]) if name in file.helpers else shared[name]
+        level = {
+            name: (file, file.helpers[name]) if name in file.helpers else shared[name]
             for name, file in used.items()
             if name in shared
-        ]
+        }
 
 
 def _filled(emit: Emit, word: str) -> Emit:
@@ -113,4 +135,8 @@ def _body(outline: Outline, ranges: list[tuple[int, int]]) -> _Body:
     return _Body(
         tuple(emit for extent in ranges for emit in outline.emits_in(*extent)),
         tuple(name for extent in ranges for name in outline.names_in(*extent)),
+        tuple(found for extent in ranges for found in printing.operands_in(outline, *extent)),
+        tuple(found for extent in ranges for found in printing.attributes_in(outline, *extent)),
+        tuple(index for extent in ranges for index in printing.attribute_parameters(outline, *extent)),
+        tuple(found for extent in ranges for found in printing.passed_words(outline, *extent)),
     )

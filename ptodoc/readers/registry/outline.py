@@ -101,6 +101,13 @@ class Outline:
             at = self._openers.get(at, at) - 1
         return at
 
+    def opener_before(self, body: int) -> int:
+        """The bracket that opens the parameters of a function's body, or -1."""
+        at = body - 1
+        while self.code.word(at) in _AFTER_PARAMETERS:
+            at -= 1
+        return self._openers.get(at, -1) if self.code.word(at) == ")" else -1
+
     @cached_property
     def helpers(self) -> dict[str, list[Range]]:
         """The bodies of functions, named lambdas and string constants."""

@@ -5,7 +5,8 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from ptodoc.analysis.claims.matrix import read_matrices
-from ptodoc.model.compiler import Assembler, Pinning, intrinsic_source
+from ptodoc.model.assembler import Assembler
+from ptodoc.model.compiler import Pinning, intrinsic_source
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.failure import Failure
 from ptodoc.model.matrix import AVAILABLE

@@ -4,16 +4,21 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from ptodoc.model.compiler import Assembler, AssemblerOp
+from ptodoc.model.assembler import Assembler, AssemblerOp, Field
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.finding import Place
 
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
-_NOISE = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)|\[\{{.*?(?:\}}\]|\Z)", re.DOTALL)
+_NOISE = re.compile(
+    rf"({_STRING}|assemblyFormat\s*=\s*\[\{{.*?(?:\}}\]|\Z))|//[^\n]*|/\*.*?(?:\*/|\Z)|\[\{{.*?(?:\}}\]|\Z)",
+    re.DOTALL,
+)
 _RECORD = re.compile(r"^[ \t]*(?:def|defm|class|multiclass)\b", re.MULTILINE)
-_OP = re.compile(r'\s*def\s+\w+\s*:\s*(\w*Op\w*)\s*<\s*(?:\w+\s*,\s*)?"([\w.]+)"')
+_OP = re.compile(r'\s*def\s+(\w+)\s*:\s*(\w*Op\w*)\s*<\s*(?:\w+\s*,\s*)?"([\w.]+)"')
 _SUMMARY = re.compile(rf"\blet\s+summary\s*=\s*({_STRING})")
-_ARGUMENTS = re.compile(r"\blet\s+arguments\s*=([^;]*)")
+_ARGUMENTS = re.compile(r"\blet\s+arguments\s*=\s*([^;]*)")
+_FIELD = re.compile(r"\s*,?\s*(.*?)\s*:\s*\$(\w+)", re.DOTALL)
+_FORMAT = re.compile(rf"\blet\s+assemblyFormat\s*=\s*(?:\[\{{(.*?)\}}\]|({_STRING}))\s*;", re.DOTALL)
 _INCLUDE = re.compile(r'^\s*include\s+"([^"]+)"', re.MULTILINE)
 
 
@@ -36,7 +41,7 @@ def read_tablegen(sources: Sources, prefix: str, path: str) -> Assembler:
 
 
 def _without_noise(text: str) -> str:
-    """Comments and code blocks go, and their line ends stay."""
+    """Comments and blocks of C++ or prose go, and their line ends stay."""
     return _NOISE.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
 
 
@@ -55,7 +60,25 @@ def _ops(path: str, text: str, prefix: str) -> Iterator[AssemblerOp]:
         line, counted = line + text.count("\n", counted, start), start
         record = text[start:end]
         if found := _OP.match(record):
-            summary, arguments = _SUMMARY.search(record), _ARGUMENTS.search(record)
-            operands = tuple(re.findall(r"\$(\w+)", arguments[1])) if arguments else ()
-            words = summary[1][1:-1] if summary else ""
-            yield AssemblerOp(prefix + found[2], Place(path, line), found[1], words, operands)
+            summary, form = _SUMMARY.search(record), _FORMAT.search(record)
+            yield AssemblerOp(
+                mnemonic=prefix + found[3],
+                place=Place(path, line),
+                record=found[1],
+                base=found[2],
+                summary=summary[1][1:-1] if summary else "",
+                fields=_fields(record),
+                format=" ".join((form[1] or (form[2] or "")[1:-1]).split()) if form else "",
+            )
+
+
+def _fields(record: str) -> tuple[Field, ...] | None:
+    """None unless the record itself lists them: a base class or `!con` may add any."""
+    arguments = _ARGUMENTS.search(record)
+    if not arguments or not (listed := re.match(r"\(\s*ins\b", arguments[1])):
+        return None
+    fields, at = [], listed.end()
+    while field := _FIELD.match(arguments[1], at):
+        fields.append(Field(field[2], " ".join(field[1].split())))
+        at = field.end()
+    return tuple(fields)

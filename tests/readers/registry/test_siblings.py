@@ -42,8 +42,8 @@ def test_tablegen_ops_are_read_past_comments_code_and_includes(project):
     files = {"inc/ir/Ops.td": source, "inc/ir/More.td": 'include "ir/Ops.td"\ndef V : Op<D, "vadd">;\n'}
     project.write({"ptodoc.toml": 'extends = "pto"\ncompiler.assembler = "inc/ir/Ops.td"', **files})
     assembler = project.get(read_assembler)
-    found = [(op.mnemonic, op.place.line, op.summary, op.operands) for op in assembler.ops.values()]
-    assert found == [("pto.tadd.acc", 4, "a // b", ("src", "tmp"))]
+    found = [(op.mnemonic, op.place.line, op.summary, op.brief) for op in assembler.ops.values()]
+    assert found == [("pto.tadd.acc", 4, "a // b", "pto.tadd.acc(src, tmp?)")]
     assert assembler.included == ("pto.vadd",)
 
 

@@ -53,7 +53,7 @@ def TExpOp : PTO_Op<"texp"> {
 
 def TCvtOp : PTO_Op<"tcvt"> {
   let summary = "Convert each element";
-  let arguments = (ins AnyType:$src, AnyType:$dst);
+  let arguments = (ins AnyType:$src, AnyType:$dst, StrAttr:$mode);
 }
 
 def TSumOp : PTO_Op<"tsum"> {

@@ -26,7 +26,9 @@ class Rule(Struct, frozen=True, rename="kebab"):
 
     @property
     def reads_source(self) -> bool:
-        return self.compiles or any(key.startswith(("api.", "compiler.")) for key in self.needs)
+        return self.compiles or any(
+            key.startswith(("api.", "compiler.", "python.", "names.")) for key in self.needs
+        )
 
 
 class Wording(Struct, frozen=True, forbid_unknown_fields=True):

@@ -31,7 +31,7 @@ def test_pyproject_with_a_byte_order_mark_extends_a_list(scratch):
     project = scratch("p").write(
         {"pyproject.toml": '[tool.ptodoc]\r\npages = ["...", "*.txt"]\r\n'.encode("utf-8-sig")}
     )
-    assert load_settings(str(project.root)).pages == ("*.md", "*.txt")
+    assert load_settings(str(project.root)).pages == ("*.md", "*.markdown", "*.txt")
 
 
 def test_a_known_tree_needs_no_configuration_and_is_found_from_below(scratch):

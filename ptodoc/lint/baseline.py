@@ -16,6 +16,7 @@ from ptodoc.lint.identity import (
     Fault,
     Matcher,
     faults_of,
+    files_of,
     identical,
     in_any_file,
     partly_mended,
@@ -116,7 +117,7 @@ def read_entries(sources: Sources) -> list[Fault]:
 
 def _excuse(sources: Sources, matcher: Matcher, entries: Sequence[Fault]) -> list[Fault]:
     """Returns the entries that no finding has."""
-    faulty = {fault.path for fault in matcher.new_faults()}
+    faulty = files_of(matcher.new())
     near = matcher.excuse((entry for entry in entries if entry.path in faulty), identical, same_subject)
     unused = matcher.excuse_by_wording(matcher.excuse_by_wording(near, partly_mended), reworded)
     far = [entry for entry in entries if entry.path not in faulty]

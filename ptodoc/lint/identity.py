@@ -33,8 +33,14 @@ Likeness = Callable[[Fault], Hashable]
 
 def faults_of(finding: Finding) -> list[Fault]:
     whole = as_worded(finding)
-    subjects = (Fault(whole.path, whole.rule, finding.op, s, whole.line_checksum) for s in finding.subjects)
+    path = finding.filed_under or whole.path
+    subjects = (Fault(path, whole.rule, finding.op, s, whole.line_checksum) for s in finding.subjects)
     return list(subjects) or [whole]
+
+
+def files_of(findings: Iterable[Finding]) -> set[str]:
+    """The paths that the findings' faults can have."""
+    return {path for finding in findings for path in (finding.place.path, finding.filed_under) if path}
 
 
 def as_worded(finding: Finding) -> Fault:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from ptodoc.config.catalogue import read_rules
 from ptodoc.lint import baseline
 from ptodoc.lint.collect import Scope, collect, in_order
+from ptodoc.lint.identity import files_of
 from ptodoc.lint.overlap import said_once
 from ptodoc.lint.paths import files_to_check, narrowed
 from ptodoc.lint.selection import Selection, select
@@ -140,8 +141,8 @@ def _since(
     scope = since.needed_today(now, commit, scope)
     report = narrowed(now, collect(now, scope), paths)
     unrecorded = baseline.subtract(now, report.findings)[0] if recorded else report.findings
-    doubtful = {finding.place.path for finding in unrecorded}
-    candidates = [finding for finding in report.findings if finding.place.path in doubtful]
+    doubtful = files_of(unrecorded)
+    candidates = [finding for finding in report.findings if files_of([finding]) & doubtful]
 
     def judge(base: Store) -> tuple[list[Finding], list[Skipped], Report]:
         changes = FileChanges(base, now)

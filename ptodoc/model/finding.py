@@ -66,6 +66,7 @@ class Finding(Struct, frozen=True, tag=True, omit_defaults=True):
     # states, such as a target and a type, a name or a link. The baseline and --since know a fault by this.
     # Without any, the fault is known by its message.
     subjects: tuple[str, ...] = ()
+    filed_under: str = ""  # the file that the subjects belong to, if either of two twins may show them
     cause: str = (
         ""  # a sentence that findings with one cause share, where rule, op and subjects do not show it
     )

@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from msgspec.structs import replace
 
 from ptodoc.lint.identity import Fault, Matcher, faults_of, identical, partly_mended, reworded, same_subject
 from ptodoc.model.finding import Finding, Place
@@ -66,3 +67,8 @@ def test_a_finding_is_new_exactly_if_it_has_a_new_subject(seed):
 def test_of_two_faults_with_one_subject_the_one_on_another_line_is_new():
     added, old = finding("half", line="added"), finding("half")
     assert new([added, old], [old]) == [added]
+
+
+def test_a_difference_between_twins_is_one_fault_whichever_page_shows_it():
+    old = replace(finding("Inputs", "Outputs"), filed_under="add_zh.md")
+    assert new([replace(old, place=Place("add_zh.md"), subjects=("Outputs",))], [old]) == []

@@ -73,3 +73,4 @@ class HeaderProblem(Struct, frozen=True, array_like=True):
     place: Place
     message: str
     header: str = ""  # the name in an `#include` that was not followed
+    intended: str = ""  # the name that it is a slip for

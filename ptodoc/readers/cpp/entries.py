@@ -3,6 +3,8 @@
 Offsets count the code points of `Sources.text`.
 """
 
+from typing import Literal
+
 from msgspec import Struct
 
 from ptodoc.model.finding import Place
@@ -39,15 +41,24 @@ class FileOutline(Struct, frozen=True, array_like=True):
     unread: list[Range]  # branches that were not taken, or the whole file if it has errors
 
 
+ErrorKind = Literal[
+    "include",  # that was not followed
+    "slip",  # wrong with any compiler and any macros, as a line without its semicolon is
+    "syntax",
+    "refusal",  # `#error`
+    "meaning",
+]
+
+
 class Error(Struct, frozen=True, array_like=True):
+    kind: ErrorKind
     place: Place  # its path is empty outside the project's files
     message: str
-    is_syntax: bool = False
-    header: str = ""  # the name in an `#include` that was not followed
+    header: str = ""  # the name in the `#include`, if a file of the project spells it
 
 
 class Outline(Struct, frozen=True, array_like=True):
     """The headers as one target sees them."""
 
     files: dict[str, FileOutline]
-    errors: list[Error]  # the first of each file, and every include that was not followed
+    errors: list[Error]

@@ -28,7 +28,6 @@ class Macros:
         """The `marker` of ops is never expanded."""
         self.unit = unit
         self.entries: dict[str, list[Entry]] = defaultdict(list)
-        self.defines_marker = False
         self._marker = marker.encode()
         self._definitions: list[bytes] = []
         # A use's file and offset, its cursor, and how many definitions precede it.
@@ -46,7 +45,6 @@ class Macros:
     def _define(self, cursor: Cursor) -> None:
         (file, start), (_, end) = libclang.extent_of(cursor)
         path, name = self.unit.path(file), libclang.name_of(cursor)
-        self.defines_marker |= name.encode() == self._marker
         if path:
             self.entries[path].append(Entry("macro", name, "", start, start, end))
         is_given = file and not path and libclang.file_name(file) == self.unit.main  # a define or a stand-in

@@ -152,7 +152,6 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "getCanonicalCursor": (_CURSOR, _CURSOR),
     "getSpecializedCursorTemplate": (_CURSOR, _CURSOR),
     "getTemplateCursorKind": (c_int, _CURSOR),
-    "Cursor_isNull": (c_int, _CURSOR),
     "getCursorExtent": (_RANGE, _CURSOR),
     "getCursorLocation": (_LOCATION, _CURSOR),
     "getCursorPrettyPrinted": (_String, _CURSOR, c_void_p),
@@ -260,17 +259,14 @@ def type_kind(type_: Any) -> int:
 
 
 def first_declaration(cursor: Cursor) -> Cursor:
-    """Good for its kind and position only, as is `specialized`."""
-    return _C.getCanonicalCursor(cursor)
+    """None if this is the first. The result is good for its kind and position only, as is `specialized`."""
+    first = _C.getCanonicalCursor(cursor)
+    return None if first.data[0] == cursor.data[0] else first
 
 
 def specialized(cursor: Cursor) -> Cursor:
     """The template that a declaration specializes, or was instantiated from."""
     return _C.getSpecializedCursorTemplate(cursor)
-
-
-def is_specialized(cursor: Cursor) -> bool:
-    return not _C.Cursor_isNull(specialized(cursor))
 
 
 def name_of(cursor: Cursor) -> str:

@@ -1,6 +1,5 @@
 """One parse of the headers for each target, reduced to an outline. All but the fact runs in the child."""
 
-import os
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -12,27 +11,22 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ptodoc.model.facts import Facts, Sources, fact
-from ptodoc.model.finding import Place
 from ptodoc.model.settings.api import ApiSettings
 from ptodoc.model.symbol import Headers
 from ptodoc.readers.cpp import libclang
 from ptodoc.readers.cpp.cursors import Walk
-from ptodoc.readers.cpp.entries import Entry, Error, FileOutline, Outline, Range, Use
+from ptodoc.readers.cpp.entries import Entry, FileOutline, Outline, Range, Use
+from ptodoc.readers.cpp.errors import Errors
 from ptodoc.readers.cpp.expansion import Macros
 from ptodoc.readers.cpp.jobs import target_job
 from ptodoc.readers.cpp.parse import inspect
 from ptodoc.readers.cpp.source import source_file
 from ptodoc.readers.cpp.spelling import functions_by_tokens
 from ptodoc.readers.cpp.targets import api_headers
-from ptodoc.readers.cpp.unit import NOT_FOUND, Unit
+from ptodoc.readers.cpp.unit import Unit
 from ptodoc.workspace.tree import decode
 
-NEVER_CLOSES = "this function's body never closes"
-OUTSIDE = "an include leads out of the project or into .git"
-
-_END = "ptodoc_reached_the_end"  # clang skips a body that never closes in silence, with all that follows
 _BOUNDARY = re.compile(rb"[;{}]")
-_SYNTAX = ("Parse Issue", "Lexical or Preprocessor Issue")
 _SCOPES = ("namespace", "class", "enum")
 
 
@@ -44,7 +38,10 @@ class _Task(Struct, frozen=True):
 @fact(slow=True)
 def read_outline(sources: Sources, key: tuple[Headers, str]) -> Outline:
     """The key is the headers and the target."""
-    return outline_of(sources, *key)
+    headers, target = key
+    api = sources.settings.api
+    task = _Task(api, headers.paths or (*api_headers(sources), *api.target(target).headers))
+    return inspect(sources, target_job(sources, target, headers=headers), _outline, task).value
 
 
 def outlines(facts: Facts, headers: Headers) -> dict[str, Outline]:
@@ -52,51 +49,18 @@ def outlines(facts: Facts, headers: Headers) -> dict[str, Outline]:
     return dict(zip(targets, facts.many(read_outline, [(headers, each) for each in targets]), strict=True))
 
 
-def outline_of(sources: Sources, headers: Headers, target: str, as_built: bool = False) -> Outline:
-    api = sources.settings.api
-    job = target_job(sources, target, headers=headers, as_built=as_built)
-    job = replace(job, code=f"{job.code}\nextern int {_END};\n")
-    task = _Task(api, headers.paths or (*api_headers(sources), *api.target(target).headers))
-    outline = inspect(sources, job, _outline, task).value
-    if outline is None:  # the build defines the marker
-        job = replace(job, code=f"#define {api.macro}\n{job.code}")
-        outline = inspect(sources, job, _outline, task).value
-    assert outline
-    return outline
-
-
-def _outline(unit: Unit, task: _Task) -> Outline | None:
-    """None if the marker of ops has to be defined first."""
+def _outline(unit: Unit, task: _Task) -> Outline:
     unit.prefer(task.headers)
-    errors = list(_errors(unit))
     top = libclang.children(unit.raw.cursor)
-    macros = Macros(unit, top, task.api.macro)
-    if errors and task.api.macro and not macros.defines_marker:
-        return None
+    errors = Errors(unit, top)
     offsets: dict[str, list[int]] = defaultdict(list)
-    for offset, error in errors:
+    for offset, error in errors.all:
         offsets[error.place.path].append(offset)
     walk = Walk(unit, {path: sorted(each) for path, each in offsets.items()})
     walk.visit(top)
-    damaged = {error.place.path for _, error in errors}
-    if not any(libclang.name_of(cursor) == _END for cursor in reversed(top[-1000:])):
-        last = walk.last_function
-        errors += [(last[1], Error(Place(last[0]), NEVER_CLOSES, True))] if last and not errors else []
-        damaged = set(unit.files)
-    return _Assembly(unit, task, walk, macros, damaged).outline(errors)
-
-
-def _errors(unit: Unit) -> Iterator[tuple[int, Error]]:
-    """With their offsets, which stand in for lines and columns until the text is decoded."""
-    for location in unit.refused.values():
-        file, offset = libclang.position(location)
-        yield offset, Error(Place(unit.path(file)), OUTSIDE, header="?")
-    for diagnostic in unit.errors():
-        file, offset = libclang.position(diagnostic.location)
-        message = libclang.message_of(diagnostic)
-        path, missing = unit.path(file), NOT_FOUND.match(message)
-        header = "" if not missing else missing[1] if path and not unit.reads_vendor else "?"
-        yield offset, Error(Place(path), unit.portable(message), diagnostic.category_name in _SYNTAX, header)
+    damaged = set(offsets if errors.reached_end else unit.files)
+    assembly = _Assembly(unit, task, walk, Macros(unit, top, task.api.macro), damaged)
+    return Outline({path: assembly.file(path) for path in unit.own_files}, errors.telling())
 
 
 class _Assembly:
@@ -111,15 +75,6 @@ class _Assembly:
         self._heads = {path: self._head_ranges(path) for path in self.entries}
         self.uses = macros.expand(self._is_wanted, task.api.standard)
         self._converters: dict[str, Callable[[int], int]] = {}
-
-    def outline(self, errors: list[tuple[int, Error]]) -> Outline:
-        paths = (path for path in self.unit.files if not os.path.isabs(path))
-        kept: dict[object, tuple[int, Error]] = {}
-        for offset, error in errors:
-            kept.setdefault((error.place.path, error.header, error.header and offset), (offset, error))
-        return Outline(
-            {path: self._file(path) for path in paths}, [self._placed(*each) for each in kept.values()]
-        )
 
     def _head_end(self, path: str, entry: Entry) -> int:
         brace = self.unit.text(path).find(b"{", entry.at, entry.end) if entry.kind in _SCOPES else -1
@@ -141,7 +96,7 @@ class _Assembly:
             return True
         return index < len(starts) and not _BOUNDARY.search(self.unit.text(path), offset, starts[index])
 
-    def _file(self, path: str) -> FileOutline:
+    def file(self, path: str) -> FileOutline:
         to_text = self._converter(path)
         uses = [(to_text(start), to_text(end), text) for start, end, text in self.uses.get(path, ())]
         gaps = sorted(
@@ -180,13 +135,6 @@ class _Assembly:
 
         added = (_with_context(entry, entry.start, entry.end, uses, gaps) for entry in new)
         return sorted([*(entry for entry in entries if not is_misread(entry)), *added], key=_start)
-
-    def _placed(self, offset: int, error: Error) -> Error:
-        if not error.place.path:
-            return error
-        before = decode(self.unit.text(error.place.path)[:offset])
-        line, column = before.count("\n") + 1, len(before) - before.rfind("\n")
-        return replace(error, place=Place(error.place.path, line, column))
 
     def _converter(self, path: str) -> Callable[[int], int]:
         if path not in self._converters:

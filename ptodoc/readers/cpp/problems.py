@@ -1,116 +1,134 @@
 """Why a target's headers could not be read in full, and whose fault that is."""
 
-import posixpath
 import re
 
 from msgspec.structs import replace
 
-from ptodoc.model import patterns
-from ptodoc.model.facts import Facts, Sources, fact
-from ptodoc.model.symbol import API, HeaderProblem, Headers
-from ptodoc.model.wording import suggestion
+from ptodoc.model.example import compiled_targets
+from ptodoc.model.facts import Sources, fact
+from ptodoc.model.symbol import API, HeaderProblem
 from ptodoc.readers.cpp import prelude
 from ptodoc.readers.cpp.entries import Error
-from ptodoc.readers.cpp.includes import search_folders
-from ptodoc.readers.cpp.outline import NEVER_CLOSES, outline_of, outlines, read_outline
+from ptodoc.readers.cpp.errors import errors_in
+from ptodoc.readers.cpp.includes import header_patterns
+from ptodoc.readers.cpp.jobs import target_job
+from ptodoc.readers.cpp.missing import intended_header, is_own
+from ptodoc.readers.cpp.outline import read_outline
+from ptodoc.readers.cpp.parse import inspect
+from ptodoc.readers.cpp.precompiled import read_library
+from ptodoc.readers.cpp.targets import api_headers
 from ptodoc.readers.cpp.toolchain import find_toolchain
 
 _UNKNOWN = re.compile(r"(?:undeclared identifier|unknown type name|no template named) '(\w+)'")
-# No stand-in that is missing or inexact leads to these.
-_PLAINLY_BROKEN = re.compile(
-    rf"expected ';' after (?:struct|class|union|enum)|extraneous closing brace|unterminated|{NEVER_CLOSES}"
-    r"|#e(?:ndif|lse|lif) (?:without|after)|version control conflict marker"
-)
-_OF_THE_SET_UP = re.compile(r" in namespace 'std\b|'std::")  # `api.standard`, or an old standard library
+_QUOTED = re.compile(r"'([^']*)'")
+_MACRO_LIKE = re.compile(r"\b(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|_[_A-Z]\w+)\b")
+_OF_STANDARD_LIBRARY = re.compile(r"in namespace 'std\b|no member named .* 'std::")
+_TEMPLATES_UNREAD = "-fdelayed-template-parsing"
 
 
 @fact
 def header_problems(sources: Sources, target: str) -> tuple[HeaderProblem, ...]:
-    """In clang's order: each include that was not followed, and the first error of each file."""
+    """Those in declarations and includes, in clang's order."""
     errors = read_outline(sources, (API, target)).errors
-    problems = _judged(sources, target, errors)
+    problems = _Judge(sources, target).problems(errors)
     if sources.settings.api.defines and any(each.kind == "error" and not each.header for each in problems):
-        # Those defines are for reading only. What compiles without them is not broken.
-        built = {each.place for each in outline_of(sources, API, target, as_built=True).errors}
-        errors = [each for each in errors if each.place in built or each.header]
-        doubts = [
-            replace(each, kind="doubt") for each in problems if each.place not in built and not each.header
-        ]
-        problems = [*_judged(sources, target, errors), *doubts]
+        # Those defines are for reading only, and need not go together. What a build has decides.
+        built = _Judge(sources, target).problems(_errors(sources, target))
+        places = {each.place for each in built}
+        return (*built, *(_confirmed_by_none(each) for each in problems if each.place not in places))
     return tuple(problems)
 
 
-def _judged(sources: Sources, target: str, errors: list[Error]) -> list[HeaderProblem]:
-    """After the first problem, an error may only be its consequence. A missing include never is."""
-    problems: list[HeaderProblem] = []
-    for error in errors:
-        problem = HeaderProblem("doubt", error.place, error.message, error.header)
-        if error.header:
-            problem = replace(problem, kind="error" if _is_mistyped(sources, API, error) else "missing")
-        elif not problems and _is_proven(sources, target, error):
-            problem = replace(problem, kind="error")
-        problems.append(problem)
-    return problems
+@fact(slow=True)
+def body_problems(sources: Sources, target: str) -> tuple[HeaderProblem, ...]:
+    """The project's errors with function bodies compiled too.
+
+    Compilers differ in what they object to in a template that is never used, so there only slips count.
+    """
+    if not read_library(sources, target).lazy:
+        return ()
+    errors = [each for each in _errors(sources, target, bodies=True) if each.kind == "slip"]
+    judge = _Judge(sources, target)
+    if judge.is_exact and not errors:
+        errors = _errors(sources, target, True, _TEMPLATES_UNREAD)
+    return tuple(each for each in judge.problems(errors) if each.kind == "error")
 
 
-def _is_proven(sources: Sources, target: str, error: Error) -> bool:
-    examples = sources.settings.examples
-    if not error.place.path or not find_toolchain(sources).folders or _OF_THE_SET_UP.search(error.message):
-        return False
-    if target in examples.stand_in_targets:
-        return bool(_PLAINLY_BROKEN.match(error.message))
-    unknown = _UNKNOWN.search(error.message)
-    return not (unknown and (unknown[1].startswith("__") or prelude.is_vendor_name(unknown[1], examples)))
+def _confirmed_by_none(problem: HeaderProblem) -> HeaderProblem:
+    return replace(problem, kind="doubt") if problem.kind == "error" and not problem.header else problem
 
 
-@fact
-def headers_lacking(sources: Sources, headers: Headers) -> tuple[bool, bool]:
-    """Whether some target misses a header of the project's own, and whether one misses another's."""
-    missing = [error for each in outlines(sources, headers).values() for error in each.errors if error.header]
-    own = [bool(_own_path(sources, headers, error)) for error in missing]
-    return any(own), not all(own)
+def _errors(sources: Sources, target: str, bodies: bool = False, *flags: str) -> list[Error]:
+    job = target_job(sources, target, bodies, as_built=True)
+    return inspect(sources, replace(job, flags=[*job.flags, *flags]), errors_in, None).value
 
 
-def intended_header(facts: Facts, path: str) -> str:
-    """The file beside a missing one whose name it is a slip for, or ""."""
-    folder, name = posixpath.split(path)
-    beside = facts.files([posixpath.join("/", re.sub(r"[\\*?\[\]]", r"\\\g<0>", folder), "*")])
-    return suggestion(
-        name, (posixpath.basename(each) for each in beside if posixpath.dirname(each) == folder)
-    )
+class _Judge:
+    """An error is the project's only if the machine, the settings and earlier errors cannot explain it."""
+
+    def __init__(self, sources: Sources, target: str) -> None:
+        settings = sources.settings
+        self.sources = sources
+        self.target = target
+        self.has_stand_ins = target in settings.examples.stand_in_targets
+        # Several headers, one after another, need not be how any user includes them.
+        has_entry = bool(settings.api.entry) or len(api_headers(sources)) == 1
+        self.is_exact = has_entry and not self.has_stand_ins and target in compiled_targets(settings)
+
+    def problems(self, errors: list[Error]) -> list[HeaderProblem]:
+        return [self._problem(error, errors[:number]) for number, error in enumerate(errors)]
+
+    def _problem(self, error: Error, earlier: list[Error]) -> HeaderProblem:
+        if error.kind != "include":
+            is_proven = error.place.path and self._is_proven(error, earlier) and not self._needs_macro(error)
+            return HeaderProblem("error" if is_proven else "doubt", error.place, error.message)
+        if not is_own(self.sources, API, error):
+            return HeaderProblem("missing", error.place, error.message, error.header)
+        intended = intended_header(self.sources, API, error)
+        return HeaderProblem("error", error.place, error.message, error.header, intended)
+
+    def _is_proven(self, error: Error, earlier: list[Error]) -> bool:
+        if error.kind == "slip":
+            return all(each.kind == "slip" for each in earlier if each.place.path == error.place.path)
+        if self.has_stand_ins or error.kind == "refusal" or not find_toolchain(self.sources).folders:
+            return False
+        if any(self._may_cause(each, error) for each in earlier) or _OF_STANDARD_LIBRARY.search(
+            error.message
+        ):
+            return False
+        if unknown := _UNKNOWN.search(error.message):
+            is_vendors = prelude.is_vendor_name(unknown[1], self.sources.settings.examples)
+            return not is_vendors and (self.is_exact or self._is_mentioned_once(unknown[1]))
+        return self.is_exact or error.kind == "syntax"
+
+    def _may_cause(self, earlier: Error, error: Error) -> bool:
+        """clang gets over an error of meaning, but may have dropped a name that its file declares."""
+        if earlier.kind not in ("meaning", "slip") or earlier.place.path in ("", error.place.path):
+            return True
+        if earlier.kind == "slip" and "';'" not in earlier.message:
+            return True
+        names = re.findall(r"\w+", " ".join(_QUOTED.findall(error.message)))
+        text = self.sources.text(earlier.place.path)
+        return error.kind != "syntax" and (not names or any(_mentions(text, name) for name in names))
+
+    def _needs_macro(self, error: Error) -> bool:
+        """Whether the line has what looks like a macro of the build or the compiler: nothing declares it."""
+        if error.kind == "slip" and "';'" not in error.message:
+            return False
+        lines = self.sources.text(error.place.path).split("\n", error.place.line)
+        near = "\n".join(lines[max(error.place.line - 1 - (error.kind != "slip"), 0) : error.place.line])
+        words = set(_MACRO_LIKE.findall(re.sub(r"(?m)//.*|^\s*#.*", "", near)))
+        api = self.sources.settings.api
+        given = (api.macro, *(define.partition("=")[0] for define in api.target(self.target).defines))
+        words -= {word for word in given if word not in error.message}
+        files = read_outline(self.sources, (API, self.target)).files.values()
+        return bool(words and words - {entry.name for file in files for entry in file.entries})
+
+    def _is_mentioned_once(self, name: str) -> bool:
+        """Then no other order of the headers would declare it."""
+        paths = self.sources.files(header_patterns(self.sources))
+        return sum(_mentions(self.sources.text(path), name) for path in paths) <= 1
 
 
-def _own_path(sources: Sources, headers: Headers, error: Error) -> str:
-    """Where a missing header would be if it is the project's: in one of its folders, or beside its like."""
-    if not error.place.path or error.header == "?":
-        return ""
-    top, _, rest = error.header.partition("/")
-    for folder in (posixpath.dirname(error.place.path), *search_folders(sources, headers.include)):
-        path = posixpath.normpath(posixpath.join(folder, error.header))
-        above = posixpath.normpath(posixpath.join(folder, top))
-        if sources.kind(path) != "missing":
-            continue
-        if (rest and sources.kind(above) == "folder") or (not rest and intended_header(sources, path)):
-            return path
-    return ""
-
-
-def _is_mistyped(sources: Sources, headers: Headers, error: Error) -> bool:
-    """Whether a missing header is the project's own, and not one that its build writes."""
-    path = _own_path(sources, headers, error)
-    return bool(path) and not _is_generated(sources, path)
-
-
-def _is_generated(sources: Sources, path: str) -> bool:
-    """Whether the project has a template for the file, or would ignore it."""
-    name = posixpath.basename(path)
-    if sources.files([f"{name}.in", f"{name}.cmake", f"{posixpath.splitext(name)[0]}.in.*"]):
-        return True
-    parts = path.split("/")
-    for depth in range(len(parts)):
-        ignore_file = "/".join([*parts[:depth], ".gitignore"])
-        if sources.kind(ignore_file) == "file":
-            ignored = patterns.ignore_file(sources.text(ignore_file))
-            if ignored.verdict("/".join(parts[depth:])):
-                return True
-    return False
+def _mentions(text: str, name: str) -> int:
+    return len(re.findall(rf"\b{name}\b", text)) if name in text else 0

@@ -21,6 +21,7 @@ from ptodoc.readers.cpp.source import SourceFile
 _START = attrgetter("start")
 _BOUNDARIES = (";", "{", "}")
 _BEFORE_A_CALL = frozenset({"return", "(", ",", "=", ".", "->", "?", "!", "+", "-", "else", "new"})
+_PRAGMA = re.compile(r'_Pragma\s*\(\s*"(?:[^"\\]|\\.)*"\s*\)')
 _SPLICE = re.compile(r"\\[ \t]*\n")  # a continued line
 
 
@@ -59,7 +60,7 @@ class _Expanded:
 
 @lru_cache(maxsize=1024)
 def _lexed(text: str) -> list[Token]:
-    return tokenize(text)
+    return tokenize(_PRAGMA.sub("", text))
 
 
 def spelt(source: SourceFile, entry: Entry, api: ApiSettings) -> Symbol:
@@ -159,10 +160,8 @@ def _declares_function(code: Code, at: int, entry: Entry) -> bool:
 
 def _first(code: Code, at: int, entry: Entry) -> int:
     """Back over what belongs to the declaration, which a macro with nothing behind it does not."""
-    stops = (*_BOUNDARIES, ",") if entry.kind == "enumerator" else _BOUNDARIES
+    stops = (*_BOUNDARIES, ",") if entry.kind == "enumerator" else (*_BOUNDARIES, ":")
     while at and code.words[at - 1] not in stops:
-        if code.words[at - 1] == ":" and code.word(at - 2) in ("public", "protected", "private"):
-            break
         if entry.kind == "namespace" and code.words[at] == "namespace" and code.words[at - 1] != "inline":
             break
         at -= 1

@@ -10,11 +10,11 @@ from msgspec import Struct
 
 from ptodoc.model.api import qualify
 from ptodoc.model.facts import Facts, Sources, fact
-from ptodoc.model.symbol import API, Headers, Symbol
+from ptodoc.model.symbol import API, FUNCTIONS, Headers, Symbol
 from ptodoc.readers.cpp.entries import Entry
 from ptodoc.readers.cpp.join import Seen, joined
+from ptodoc.readers.cpp.missing import headers_lacking
 from ptodoc.readers.cpp.outline import outlines
-from ptodoc.readers.cpp.problems import headers_lacking
 from ptodoc.readers.cpp.unread import unread_names
 
 _SCOPES = ("namespace", "class", "enum")
@@ -194,6 +194,8 @@ def _is_complete(sources: Sources, headers: Headers, scope: str, name: str) -> b
     reach = _reach(sources, headers, scope)
     if not reach.is_known and not (name and _hides_bases(sources, headers, reach, name)):
         return False
+    if name and not _is_spelt(sources, headers, scope, name):
+        return False
     own, others = headers_lacking(sources, headers)
     is_open = "" in reach.scopes or any(each.entry.kind == "namespace" for each in reach.definitions)
     if is_open and (own or (others and "" in reach.scopes)):
@@ -208,6 +210,15 @@ def _is_complete(sources: Sources, headers: Headers, scope: str, name: str) -> b
         return not places
     bodies = [(each.path, each.entry.start, each.entry.end) for each in reach.definitions]
     return not any(path == body and start <= at < end for path, at in places for body, start, end in bodies)
+
+
+def _is_spelt(sources: Sources, headers: Headers, scope: str, name: str) -> bool:
+    """Whether the table has each function of the name in full, and all that a `using` of it brings."""
+    found = SymbolTable(sources, headers).lookup(scope, name)
+    qualified = {each.qualified for each in found}
+    return all(each.overload for each in found if each.kind in FUNCTIONS) and all(
+        qualified.issuperset(each.refers_to) for each in found if each.kind == "using"
+    )
 
 
 def _hides_bases(sources: Sources, headers: Headers, reach: _Reach, name: str) -> bool:

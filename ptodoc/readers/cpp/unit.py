@@ -66,6 +66,10 @@ class Unit:
             self._by_handle[file] = path
         return path
 
+    @property
+    def own_files(self) -> list[str]:
+        return [path for path in self.files if not os.path.isabs(path)]
+
     def prefer(self, paths: Iterable[str]) -> None:
         """Know these files by these paths, also where they were included through a link."""
         wanted = {os.path.realpath(os.path.join(self.root, on_disk(path))): path for path in paths}

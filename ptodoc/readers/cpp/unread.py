@@ -16,7 +16,7 @@ def unread_names(sources: Sources, headers: Headers) -> dict[str, list[tuple[str
     for outline in outlines(sources, headers).values():
         for path, file in outline.files.items():
             unread[path] = _overlap(unread[path], file.unread) if path in unread else file.unread
-    mentions = defaultdict(list)
+    mentions: dict[str, list[tuple[str, int]]] = defaultdict(list)
     for path, ranges in unread.items():
         for name, offsets in _mentions(sources, path, ranges).items() if ranges else ():
             mentions[name] += [(path, offset) for offset in offsets]

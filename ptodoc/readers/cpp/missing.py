@@ -1,0 +1,96 @@
+"""Whose a header is that was not found: the project's, its build's, or someone else's."""
+
+import glob
+import posixpath
+import re
+
+from ptodoc.model import patterns
+from ptodoc.model.facts import Sources, fact
+from ptodoc.model.symbol import Headers
+from ptodoc.model.wording import suggestion
+from ptodoc.readers.cpp.entries import Error
+from ptodoc.readers.cpp.includes import search_folders
+from ptodoc.readers.cpp.outline import outlines
+
+_SAYS_GENERATED = re.compile(r"(?:^|[\W_])(?:generated|gen|pb|autogen)[\W_]", re.IGNORECASE)
+_BUILD_FILES = ("CMakeLists.txt", "*.cmake", "Makefile*", "meson.build", "BUILD*", "*.bzl", "configure*")
+
+
+@fact
+def headers_lacking(sources: Sources, headers: Headers) -> tuple[bool, bool]:
+    """Whether some target misses a header that the project should have, and whether one misses any other."""
+    errors = [error for each in outlines(sources, headers).values() for error in each.errors]
+    own = [is_own(sources, headers, error) for error in errors if error.kind == "include"]
+    return any(own), not all(own)
+
+
+def is_own(sources: Sources, headers: Headers, include: Error) -> bool:
+    """Whether the project should have the header: its name is a slip, or leads into the project's folders."""
+    places = _places(sources, headers, include)
+    if any(_is_ignored(sources, posixpath.join(folder, include.header)) for folder in places):
+        return False
+    if intended_header(sources, headers, include):
+        return True
+    top, _, rest = include.header.partition("/")
+    tops = (posixpath.normpath(posixpath.join(folder, top)) for folder in places if rest)
+    if not any(sources.kind(each) == "folder" for each in tops):
+        return False
+    return not _is_generated(sources, include.header) and not _is_elsewhere(sources, include.header)
+
+
+def intended_header(sources: Sources, headers: Headers, include: Error) -> str:
+    """The name of the header that the include is a slip of the pen for, or ""."""
+    places = _places(sources, headers, include)
+    return next(filter(None, (_mended(sources, folder, include.header) for folder in places)), "")
+
+
+def _places(sources: Sources, headers: Headers, include: Error) -> list[str]:
+    """The folders of the project in which the header is known to be missing. A submodule may be absent."""
+    if not include.header or posixpath.isabs(include.header):
+        return []
+    folders = (posixpath.dirname(include.place.path), *search_folders(sources, headers.include))
+    paths = {folder: posixpath.normpath(posixpath.join(folder, include.header)) for folder in folders}
+    return [folder for folder, path in paths.items() if sources.kind(path) == "missing"]
+
+
+def _mended(sources: Sources, folder: str, name: str) -> str:
+    parts = name.split("/")
+    for depth, part in enumerate(parts):
+        above = posixpath.normpath(posixpath.join(folder, *parts[:depth]))
+        if sources.kind(above) != "folder":
+            return ""
+        listing = sources.listing("" if above == "." else above)
+        if part not in listing and part not in (".", ".."):
+            # `<vector>` is no slip for a folder `vectors`, nor a vendor's `cuda.h` for `cuda.hh`.
+            alike = (each for each in listing if posixpath.splitext(each)[1] == posixpath.splitext(part)[1])
+            parts[depth] = suggestion(part, alike)
+            path = posixpath.normpath(posixpath.join(folder, *parts))
+            return "/".join(parts) if parts[depth] and sources.kind(path) == "file" else ""
+    return ""
+
+
+def _is_ignored(sources: Sources, path: str) -> bool:
+    """Git lists only the ignored files that exist."""
+    parts = posixpath.normpath(path).split("/")
+    for depth in range(len(parts)):
+        ignore_file = "/".join([*parts[:depth], ".gitignore"])
+        if sources.kind(ignore_file) == "file":
+            ignored = patterns.ignore_file(sources.text(ignore_file))
+            if ignored.verdict("/".join(parts[depth:])):
+                return True
+    return False
+
+
+@fact
+def _is_generated(sources: Sources, header: str) -> bool:
+    """Whether its name, a template of it or a build file says that the build writes the header."""
+    name = posixpath.basename(header)
+    stem = glob.escape(posixpath.splitext(name)[0])
+    if _SAYS_GENERATED.search(header) or sources.files([f"{stem}.*.in", f"{stem}.*.cmake", f"{stem}.in.*"]):
+        return True
+    return any(name.encode() in sources.read(path) for path in sources.files(_BUILD_FILES))
+
+
+def _is_elsewhere(sources: Sources, header: str) -> bool:
+    """Whether another include folder would find it. Then the configuration lacks that folder."""
+    return not header.startswith(".") and bool(sources.files([f"**/{glob.escape(header)}"]))

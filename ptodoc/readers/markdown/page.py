@@ -48,7 +48,7 @@ def parse_page(path: str, text: str) -> Page:
     text = text.replace("\0", "\ufffd")
     # A second byte-order mark is a finding of its own, and must not hide the title as well.
     tokens = parser().parse(text.lstrip("\ufeff"), env)
-    if deep := [token.map for token in tokens if token.level >= MAX_NESTING - 1 and token.map]:
+    if deep := [t.map for t in tokens if t.level >= MAX_NESTING - 1 and t.map and t.type != "title"]:
         raise Failure(
             f"{path}:{deep[0][0] + 1}: blocks nest too deeply to read",
             "Flatten them, or add the page to `exclude`.",

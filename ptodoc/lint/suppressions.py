@@ -117,7 +117,13 @@ class Suppressions:
             if not comment.names or not comment.has_reason:
                 message = f"this suppression {'gives no reason' if comment.names else 'names no rule'}"
                 remedy = "write `<!-- ptodoc: ignore RULE: reason -->`"
-                yield Finding(UNUSED, comment.place, f"{message}, so it has no effect", help=remedy)
+                yield Finding(
+                    UNUSED,
+                    comment.place,
+                    f"{message}, so it has no effect",
+                    help=remedy,
+                    subjects=comment.names or ("no rule",),
+                )
             else:
                 yield from self._idle(comment.place, comment.names, comment.place, ran)
         for pattern, names in self._ignores.items():
@@ -131,12 +137,18 @@ class Suppressions:
             try:
                 members = expand([name], self._rules, "this suppression has no effect")
             except Failure as failure:
-                yield Finding(UNUSED, at, failure.problem, help=failure.remedy)
+                yield Finding(UNUSED, at, failure.problem, help=failure.remedy, subjects=(name,))
                 continue
             # What the engine itself reports is not seen here, so nothing can be said about it.
             checked = [rule for rule in members if self._rules[rule].scope != "run"]
             if checked and (key, name) not in self._used and all(rule in ran for rule in checked):
-                yield Finding(UNUSED, at, f"there is no `{name}` finding here to suppress", help="remove it")
+                yield Finding(
+                    UNUSED,
+                    at,
+                    f"there is no `{name}` finding here to suppress",
+                    help="remove it",
+                    subjects=(name,),
+                )
 
 
 def _configured_at(facts: Facts, pattern: str) -> Place | None:

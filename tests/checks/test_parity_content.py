@@ -1,4 +1,5 @@
 import random
+from itertools import pairwise
 
 import pytest
 
@@ -68,6 +69,18 @@ def table(*rows):
         (fence("cpp", "#include <a/b.hpp>\nusing namespace a;\n\nf(x);"), fence("cpp", "f(x);")),
         (fence("text", "d[i] = s[i]   (i < n)\ny = 1"), fence("text", "d[i] = s[i]\ny = 1")),
         ("So `lo = a[0]` and `hi = a[1]`.", "即：\n" + fence("c", "// lo = a[0]\n// hi  = a[1]")),
+        ("Phase-3 starts at 0.", "Phase 3 从零开始。"),
+        ("Phase-3 waits for 2 of 4.", "Phase 3 等待 4 个中的两个。"),
+        ("Two slots, from 0.", "2 个槽，从零开始。"),
+        (fence("python", "f([\n  a,\n])"), fence("python", "f([a])")),
+        (fence("cpp", "T dst;\nf(dst);"), fence("cpp", "T out;\nf(out);")),
+        (fence("python", "my_kernel(a)"), fence("python", "some_compute(a)")),
+        (fence("cpp", "size<A, B>() = sum of all widths"), fence("cpp", "size<A, B>() = A::n + B::n")),
+        (
+            "# A\nSo `I32` gives `F32`, and `F16` gives `B16`.",
+            "# 甲\n" + table("`I32` | `F32`", "`F16` | `B16`"),
+        ),
+        ("# A\nUse `row_a`, `row_b` or `row_c`.", "# 甲\n## 行\n- `row_a`\n- `row_b`\n- `row_c`"),
         ("# A\n**Modes:**\n\n" + table("`x` | 1"), "# 甲\n## 模式\n" + table("`x` | 1")),
     ],
 )
@@ -105,6 +118,14 @@ def test_translation_is_not_drift(project, english, chinese):
             ("facts", "zh", 2),
         ),
         (fence("text", "d = a * (b + 1)"), fence("text", "d = a"), ("facts", "zh", 2)),
+        ("Phase-3 takes 7.", "Phase 3 需要 8。", ("facts", "zh", 1)),
+        ("It has 1 row.", "一个 tile 有 2 行。", ("facts", "zh", 1)),
+        (fence("cpp", "T a, b;\nf(a, b);"), fence("cpp", "T a, b;\nf(b, a);"), ("facts", "zh", 3)),
+        (
+            "# A\n`x1` `y1` `z1`\n\n" + table("`x1` | `y1`", "`z1` | 1"),
+            "# 甲\n`x1` `y1` `z1`",
+            ("structure", "en", 4),
+        ),
         ("There are 204 ops.", "共203个算子。", ("facts", "zh", 1)),
         ("Call `f(a, b)`.", "调用 `f(a, b, c)`。", ("facts", "zh", 1)),
         (fence("cpp", "void f(Events&... e);"), fence("cpp", "void f(Events& e);"), ("facts", "zh", 2)),
@@ -143,6 +164,57 @@ def test_different_documents_are_one_finding_with_every_place(project):
     (finding,) = project.report("--select", "parity/structure")["findings"]
     places = [(note["path"], note["line"]) for note in finding["related"]]
     assert places == [("a_zh.md", 2), ("a.md", 4), ("a.md", 5), ("a_zh.md", 5)]
+
+
+def cut_up(chance, lines, words):
+    cuts = [0, *sorted(chance.sample(range(1, len(lines)), chance.randrange(4))), len(lines)]
+    return "# T\n" + "".join(f"{words}\n" + fence("cpp", "\n".join(lines[a:b])) for a, b in pairwise(cuts))
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_same_code_may_be_split_over_other_fences(project, seed):
+    chance = random.Random(seed)
+    lines = [f"step{n}(out{n}, in{n}, {n});" for n in range(8)]
+    english, chinese = cut_up(chance, lines, "Then:"), cut_up(chance, lines, "然后：")
+    assert compare(project, english, chinese) == []
+    line = chinese[: chinese.index("in5")].count("\n") + 1
+    assert compare(project, english, chinese.replace("in5", "other")) == [("facts", "zh", line)]
+
+
+LONG = "".join(f"op{n}(a, {n});\n" for n in range(600))
+OUTLINE = "# A\n## Summary\n## Inputs\n## Outputs\n## Side Effects\n## Constraints\n"
+
+
+@pytest.mark.parametrize(
+    ("english", "chinese", "old", "new"),
+    [
+        (fence("cpp", "f(a);\ng(b);\nh(c);"), fence("cpp", "f(x);\ng(b);\nh(c);"), "h(c)", "h(d)"),
+        (fence("cpp", "f(a, 1, b);"), fence("cpp", "f(x, 1, b);"), "b)", "c)"),
+        (fence("cpp", f"f(a);\n{LONG}g(a);"), fence("cpp", f"f(x);\n{LONG}g(x);"), "a, 300", "b, 300"),
+        ("`i8`, `f16`, `f32`", "`i8`、`f16`", "`f16`", "`f16`、`u8`"),
+        ("`i8`, `f16`, `f32`, at most 7", "`i8`、`f16`，至多 7", "7", "8"),
+        ("`f(a)` and `g(a)`", "`f(b)` 与 `g(a)`", "g(a)", "g(b)"),
+        (table("In | a", "Out | b", "Both | c"), table("输入 | 甲", "输出 | 乙"), "| 输出 | 乙 |\n", ""),
+        (table("`x` | `f`"), "| 甲 | 乙 | 丙 |\n|-|-|-|\n| `x` | `f` | 无 |\n", "`f`", "`g`"),
+        (OUTLINE, "# 甲\n## 约束\n", "## 约束\n", "## 约束\n## 性能\n"),
+    ],
+    ids=range(9),
+)
+def test_later_drift_in_twins_that_already_differ_is_new(project, english, chinese, old, new):
+    assert compare(project, english, chinese)
+    assert project.run("baseline").exit_code == 0
+    assert compare(project, f"\n{english}", f"\n\n{chinese}") == []
+    assert compare(project, english, chinese.replace(old, new))
+
+
+def test_mending_some_differences_makes_no_others_new(project):
+    chinese = "# 甲\n## 约束\n" + fence("cpp", "f(x, p, q, r, s, t, y);") + "## 性能\n"
+    english = OUTLINE + fence("cpp", "f(a, p, q, r, s, t, b);")
+    compare(project, english, chinese)
+    assert project.run("baseline").exit_code == 0
+    for gone in ("## Summary\n", "## Inputs\n", "## Outputs\n", "## Side Effects\n"):
+        english = english.replace(gone, "")
+        assert compare(project, english, chinese.replace("x,", "a,")) == []
 
 
 def section(number, title, words, yes):

@@ -29,7 +29,7 @@ def align(
     if keys[0] == keys[1]:
         return {index: index for index in range(len(left))}
     pairs = {}
-    for (i, j), (next_i, next_j) in pairwise([(-1, -1), *_landmarks(*keys), (len(left), len(right))]):
+    for (i, j), (next_i, next_j) in pairwise([(-1, -1), *landmarks(*keys), (len(left), len(right))]):
         between = _best_pairs(left[i + 1 : next_i], right[j + 1 : next_j], key, score)
         pairs.update({i + 1 + a: j + 1 + b for a, b in between})
         if next_i < len(left):
@@ -37,7 +37,7 @@ def align(
     return dict(sorted(pairs.items()))
 
 
-def _landmarks(left: list[Hashable], right: list[Hashable]) -> list[tuple[int, int]]:
+def landmarks(left: Sequence[Hashable], right: Sequence[Hashable]) -> list[tuple[int, int]]:
     """The longest run of unique keys that both sides have in the same order, by patience sorting."""
     on_left, on_right = Counter(left), Counter(right)
     where = {key: index for index, key in enumerate(right) if key and on_left[key] == on_right[key] == 1}

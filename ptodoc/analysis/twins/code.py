@@ -1,11 +1,13 @@
 """Compares the code of two fences, without what a translator may change."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from operator import eq
 
+from ptodoc.analysis.twins.alignment import landmarks
 from ptodoc.analysis.twins.pairs import CHINESE, in_english
 from ptodoc.model.page import Fence, Passage
 from ptodoc.model.settings.parity import ParitySettings
@@ -33,15 +35,18 @@ _PHRASE = re.compile(r"(?<![\w%.!])[a-z]{2,} [a-z]{2,}(?![\w(])| \([a-z][a-z ]+\
 _COINED = re.compile(
     r"\b(?:void|def) ([a-z_][a-z_\d]*) \((?=[^;{]{0,400}\) [{:])|% (\w+) (?=(?:, % \w+ ){0,7}= )"
 )
+_WORDING = re.compile(r"\b[a-z]{2,} (?:of|the|all|each|per|to|from) [a-z\d]")
+_STAND_IN = re.compile(r"(?:^|_)(?:my|some|your|foo|bar|do|compute|process)(?:_|$|thing)", re.IGNORECASE)
 _PREAMBLE = re.compile(r"(?:#include ?[<\"][^>\"\n]+[>\"]\s*|using namespace \w+;\s*)+")
-_MAX_TOKENS = 1500  # of the differing middle; beyond it, only the first difference is found
+_MAX_TOKENS = 1500  # of the differing middle; beyond it, differences are found more coarsely
 
 
 class Code:
     def __init__(self, fence: Fence) -> None:
         self.fence = fence
         self.text = fence.body.text if fence.body.text.isascii() else fence.body.text.translate(_TO_ASCII)
-        self._lexer = _LEXERS[_LEXER_OF.get(fence.language, "either")]
+        self.family = "picture" if fence.language in _PICTURES else _LEXER_OF.get(fence.language, "either")
+        self._lexer = _LEXERS.get(self.family, _LEXERS["either"])
 
     @cached_property
     def tokens(self) -> list[str]:
@@ -51,6 +56,25 @@ class Code:
     def coined(self) -> list[str]:
         """The names of its IR results and of the functions that it defines. One in capitals may be an op."""
         return ["".join(groups) for groups in _COINED.findall(" ".join(self.tokens))]
+
+    @cached_property
+    def variables(self) -> list[str]:
+        """The lower-case names that it introduces and then uses, in order."""
+        uses, first = Counter(self.tokens), dict[str, bool]()
+        padded = ["", *self.tokens, ""]
+        depth = 0
+        for before, token, after in zip(padded, padded[1:], padded[2:], strict=False):
+            depth += (token == "(") - (token == ")")
+            if uses[token] > 1 and token[0].islower() and token not in first:
+                is_declared = (before.isidentifier() or before in (">", "&", "*")) and after in ",;=)["
+                is_assigned = after == "=" and not depth and before != "."
+                first[token] = is_declared if self.family == "slashes" else is_assigned
+        return [name for name, is_introduced in first.items() if is_introduced]
+
+    def by_line(self, piece: Passage) -> list[str]:
+        """The tokens of a piece of it, joined for each line."""
+        lines = (self._lexer.findall(line) for line in piece.text.translate(_TO_ASCII).split("\n"))
+        return list(filter(None, (" ".join(t for t in line if t and t not in _LAYOUT) for line in lines)))
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -83,6 +107,8 @@ def differences(english: Code, chinese: Code, parity: ParitySettings) -> Iterato
         beside = there if j < end_j else (chinese.extent(max(0, j - 1), j)[0], there[1])
         if (
             not _LAYOUT.issuperset(left[i:end_i] + right[j:end_j])
+            and not _is_last_comma(left[i : end_i + 1], right[j : end_j + 1])
+            and not _are_stand_ins(left[i : end_i + 1], right[j : end_j + 1])
             and not _is_elided(left[i:end_i], right[j:end_j])
             and not _is_trimming(english, here, chinese, there)
             and not _is_wording(english, left[i:end_i], english.lines_around(*here))
@@ -99,13 +125,24 @@ def only_adds_steps(code: Code, found: list[tuple[Passage, Passage]]) -> bool:
 
 
 def _renamed(code: Code, twin: Code) -> list[str]:
-    """Its tokens, with the twin's names for the functions and values that both listings make up."""
-    own, theirs = code.coined, twin.coined
-    if len(own) != len(theirs):
-        return code.tokens
+    """Its tokens, with the twin's names for the functions and variables that both listings make up."""
     used, taken = set(code.tokens), set(twin.tokens)
-    names = {a: b for a, b in zip(own, theirs, strict=True) if a not in taken and b not in used}
+    names: dict[str, str] = {}
+    for own, theirs in ((code.coined, twin.coined), (code.variables, twin.variables)):
+        if len(own) == len(theirs):
+            names |= {a: b for a, b in zip(own, theirs, strict=True) if a not in taken and b not in used}
     return [names.get(token, token) for token in code.tokens]
+
+
+def _is_last_comma(english: list[str], chinese: list[str]) -> bool:
+    """Each side is a change with the token after it."""
+    short, long = sorted((english, chinese), key=len)
+    return long == [",", *short] and short in ([")"], ["]"], ["}"])
+
+
+def _are_stand_ins(english: list[str], chinese: list[str]) -> bool:
+    """Whether both call a function that only stands for the reader's own, such as `my_kernel`."""
+    return all(side[1:] == ["("] and _STAND_IN.search(side[0]) for side in (english, chinese))
 
 
 def _is_elided(english: list[str], chinese: list[str]) -> bool:
@@ -126,11 +163,12 @@ def _is_trimming(english: Code, here: tuple[int, int], chinese: Code, there: tup
 
 
 def _is_wording(english: Code, changed: list[str], lines: str) -> bool:
-    """A plain fence may explain a formula in words, which the twin is free to put otherwise."""
-    has_words = any(token.isalpha() and token.islower() for token in changed)
-    return (
-        english.fence.language in _PLAIN and has_words and "\n" not in lines and bool(_PHRASE.search(lines))
-    )
+    """A fence may explain a formula in words, which the twin is free to put otherwise."""
+    if "\n" in lines or not any(token.isalpha() and token.islower() for token in changed):
+        return False
+    if english.fence.language in _PLAIN and _PHRASE.search(lines):
+        return True
+    return english.family != "hash" and bool(_WORDING.search(" ".join(changed)))
 
 
 def _are_messages(english: list[str], chinese: list[str]) -> bool:
@@ -159,18 +197,25 @@ def _is_code(english: Code, chinese: Code) -> bool:
     return not (is_drawing or chinese.has_placeholder(0, len(chinese.text)))
 
 
-def _changes(left: list[str], right: list[str]) -> Iterator[tuple[int, int, int, int]]:
+def _changes(
+    left: list[str], right: list[str], may_divide: bool = True
+) -> Iterator[tuple[int, int, int, int]]:
     head = _shared_start(left, right)
     tail = _shared_start(left[head:][::-1], right[head:][::-1])
     a, b = left[head : len(left) - tail], right[head : len(right) - tail]
-    if max(len(a), len(b)) > _MAX_TOKENS:
-        yield head, head + bool(a), head, head + bool(b)
-        return
-    from difflib import SequenceMatcher  # most twins never need it
+    if max(len(a), len(b)) <= _MAX_TOKENS:
+        from difflib import SequenceMatcher  # most twins never need it
 
-    for tag, i, end_i, j, end_j in SequenceMatcher(None, a, b).get_opcodes():
-        if tag != "equal":
-            yield head + i, head + end_i, head + j, head + end_j
+        for tag, i, end_i, j, end_j in SequenceMatcher(None, a, b).get_opcodes():
+            if tag != "equal":
+                yield head + i, head + end_i, head + j, head + end_j
+    elif may_divide:
+        for (i, j), (next_i, next_j) in pairwise([(-1, -1), *landmarks(a, b), (len(a), len(b))]):
+            x, y = head + i + 1, head + j + 1
+            found = _changes(a[i + 1 : next_i], b[j + 1 : next_j], may_divide=False)
+            yield from ((x + at, x + end, y + other, y + other_end) for at, end, other, other_end in found)
+    else:
+        yield head, head + bool(a), head, head + bool(b)
 
 
 def _shared_start(left: list[str], right: list[str]) -> int:

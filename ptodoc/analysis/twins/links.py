@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from ptodoc.analysis.link_targets import Link, links_in
+from ptodoc.analysis.twins.conflict import FACTS, STRUCTURE, Conflict, sides, versus
 from ptodoc.analysis.twins.outline import marks_of
 from ptodoc.analysis.twins.pairs import english_path, in_english, language_of, twin_of
-from ptodoc.analysis.twins.statements import FACTS, STRUCTURE, Conflict, versus
 from ptodoc.model.facts import Facts
 from ptodoc.model.page import Block, Page, prose_of
 from ptodoc.model.settings.parity import ParitySettings
@@ -31,15 +31,24 @@ class TwinLinks:
             if self._stands_in(right[0], left[0]):
                 return
             message = versus(f"a link to {self._name(left[0])}", f"one to {self._name(right[0])}")
-            yield Conflict(left[0].source_passage, right[0].source_passage, message)
+            yield Conflict(
+                left[0].source_passage,
+                right[0].source_passage,
+                message,
+                sides(*(map(self._subject, side) for side in (left, right))),
+            )
             return
         parity = self._facts.settings.parity
         for link, near in _unmatched(left, chinese, parity):
             message = f"the Chinese page does not link to {self._name(link)}"
-            yield Conflict(link.source_passage, None, message, near, _rule(link))
+            yield Conflict(
+                link.source_passage, None, message, sides([self._subject(link)], ()), near, _rule(link)
+            )
         for link, near in _unmatched(right, english, parity):
             message = f"the English page does not link to {self._name(link)}"
-            yield Conflict(None, link.source_passage, message, near, _rule(link))
+            yield Conflict(
+                None, link.source_passage, message, sides((), [self._subject(link)]), near, _rule(link)
+            )
 
     def _stands_in(self, chinese: Link, english: Link) -> bool:
         """A translated page in place of one that has no translation: parity/missing-page has the cause."""
@@ -65,6 +74,9 @@ class TwinLinks:
     def _name(self, link: Link) -> str:
         """The same for either twin, so that a finding stays the same when a cross-link is fixed."""
         return english_path(self._facts.settings.parity, link.target)
+
+    def _subject(self, link: Link) -> str:
+        return f"link to {self._name(link)}"
 
     def _page_of(self, link: Link) -> str:
         """A link to a folder shows its README."""

@@ -1,18 +1,42 @@
 """What a twin has in place of a heading, fence or table that it seems to lack."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from itertools import takewhile
 
-from ptodoc.analysis.twins.outline import Part
-from ptodoc.model.page import Block, Page, Paragraph, Table, prose_of
+from ptodoc.analysis.twins.outline import Part, marks_in
+from ptodoc.model.page import Block, Fence, Page, Paragraph, Table, prose_of
 
 _LABEL = re.compile(r"\*\*[^*]+\*\*[:：]?")
 _RULER = re.compile(r"^[ |:]*\|[ :]*---", re.MULTILINE)
+_ENOUGH, _MOST = 3, 0.8
 _NOT_CODE = re.compile(r"^\s*(?://|#) |\s")
 
 
 def is_set_otherwise(part: Part, twin: Page) -> bool:
     return _is_quoted_in(part, twin) or _is_label_in_twin(part)
+
+
+def is_told_in_prose(part: Part) -> bool:
+    """Whether the names in a lone table, formula or section are what the twin's sentences have more."""
+    if not part.section or not part.section.twin or (part.level and part.parts):
+        return False
+    if isinstance(part.block, Fence):
+        is_formula = part.block.language in ("", "text", "txt")
+        marks = {mark for mark in part.marks if is_formula and not mark.isdigit()}
+    else:
+        marks = set(_marks((part.block, *part.content)))
+    surplus = _marks(_paragraphs(part.section.twin)) - _marks(_paragraphs(part.section))
+    return len(marks) >= _ENOUGH and len(marks & surplus.keys()) >= _MOST * len(marks)
+
+
+def _paragraphs(section: Part) -> list[Block]:
+    return [block for block in section.content if isinstance(block, Paragraph)]
+
+
+def _marks(blocks: Iterable[Block]) -> Counter[str]:
+    return Counter(mark for block in blocks for passage in prose_of(block) for mark in marks_in(passage.text))
 
 
 def _is_quoted_in(part: Part, twin: Page) -> bool:
@@ -40,8 +64,7 @@ def broken_table(part: Part) -> Block | None:
     """The paragraph that was meant to be the twin of a table."""
     if not isinstance(part.block, Table) or not part.section or not part.section.twin:
         return None
-    paragraphs = (block for block in part.section.twin.content if isinstance(block, Paragraph))
-    return next((block for block in paragraphs if _RULER.search(block.body.text)), None)
+    return next((block for block in _paragraphs(part.section.twin) if _RULER.search(block.body.text)), None)
 
 
 def spare_tables(part: Part) -> list[Table]:

@@ -17,8 +17,12 @@ _WORD = re.compile(r"[A-Za-z_]\w*|\d+", re.ASCII)
 _KEPT = re.compile(r"`[^`]+`|\b(?:[a-zA-Z][a-z]*+[\dA-Z_]|[\d_])\w*", re.ASCII)
 
 
+def marks_in(text: str) -> list[str]:
+    return _WORD.findall(" ".join(_KEPT.findall(text)))
+
+
 def marks_of(text: str) -> frozenset[str]:
-    return frozenset(_WORD.findall(" ".join(_KEPT.findall(text))))
+    return frozenset(marks_in(text))
 
 
 @dataclass(eq=False)

@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from ptodoc.analysis.twins.alignment import align, filled, overlap
+from ptodoc.analysis.twins.conflict import Conflict, sides, versus
+from ptodoc.analysis.twins.numbers import attached_in, is_spelt_in, numbers_in
 from ptodoc.analysis.twins.outline import marks_of
 from ptodoc.analysis.twins.pairs import CHINESE
 from ptodoc.model.dtype import Mention, dtypes_in
@@ -14,16 +15,6 @@ from ptodoc.model.page import Passage
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
 
-FACTS, STRUCTURE = "parity/facts", "parity/structure"
-
-_NUMBER = re.compile(
-    r"(\d(?<![\w.§#]\d)(?<![A-Za-z]-\d)\d*(?:,\d{3})*(?:\.\d+)?)(?!\w|\.\d)"
-    r" ?(千万|百万|[千万亿]|thousand|million|billion)?",
-    re.ASCII,
-)
-_MAGNITUDES = {"": 1, "千": 1e3, "万": 1e4, "百万": 1e6, "千万": 1e7, "亿": 1e8}
-_MAGNITUDES |= {"thousand": 1e3, "million": 1e6, "billion": 1e9}
-ADDRESS = re.compile(r"\]\([^()]*\)")
 # One call, and not a formula that starts with one or stands in its brackets.
 _CALL = re.compile(r"([\w.:]+)(?:<[^()]*>)?\((?:(?! [-+*/] )[^()]|\([^()]*\))*+\)")
 # What stands between two types of a list, which may have members that are not element types.
@@ -42,12 +33,7 @@ _NUMERAL = re.compile(r"\b[A-Za-z_]*+\d\w*[千万亿]?", re.ASCII)
 _WORDS = re.compile(r"\w+")
 
 
-class Conflict(NamedTuple):
-    english: Passage | None  # None: only the twin has it
-    chinese: Passage | None
-    message: str
-    near: int = 0  # the line where the side that has nothing would have it
-    rule: str = FACTS
+_Difference = tuple[str, tuple[str, ...]]  # the message and the subjects
 
 
 class Statement:
@@ -102,17 +88,11 @@ class Statement:
 
     @cached_property
     def numbers(self) -> list[str]:
-        found = _NUMBER.findall(ADDRESS.sub(" ", self.passage.text))
-        return sorted(
-            f"{float(number.replace(',', '')) * _MAGNITUDES[times]:.15g}"
-            if times
-            else re.sub(r",|^0+(?=\d)", "", number)
-            for number, times in found
-        )
+        return numbers_in(self.passage.text)
 
     def role_of(self, number: str) -> tuple[bool, bool]:
         """Whether it is a percentage, and whether it stands in code."""
-        is_quoted = any(number in span.value for span in self.passage.of("code"))
+        is_quoted = any(number in numbers_in(span.value) for span in self.passage.of("code"))
         return any(f"{number}{sign}" in self.passage.text for sign in ("%", " %", "％")), is_quoted
 
     @cached_property
@@ -149,10 +129,11 @@ def prose_conflicts(
             continue
         is_sure = len(left) == len(right) == len(pairs) or overlap(left[i].marks, right[j].marks) >= 0.5
         if is_rewritten and not is_sure and len(left[i].dtypes & right[j].dtypes) < 2:
+            reason = "the twins word this section so differently that it is unclear which sentences match"
+            yield Conflict(left[i].passage, right[j].passage, reason, ())
             continue
         near = Stretch(left[low_i + 1 : high_i]), Stretch(right[low_j + 1 : high_j])
-        if message := conflict(left[i], right[j], *(near if is_sure else whole)):
-            yield Conflict(left[i].passage, right[j].passage, message)
+        yield from conflicts(left[i], right[j], *(near if is_sure else whole))
 
 
 class Stretch:
@@ -191,55 +172,67 @@ def _plain_types(settings: Settings) -> tuple[str, ...]:
     return tuple(filter(str.isalpha, settings.dtypes.aliases))
 
 
-def conflict(english: Statement, chinese: Statement, around_english: Stretch, around_chinese: Stretch) -> str:
-    if not english.may_contradict(chinese):
-        return ""
-    kinds = (_in_types, _in_calls, _in_numbers)
-    return next(filter(None, (kind(english, chinese, around_english, around_chinese) for kind in kinds)), "")
+def conflicts(english: Statement, chinese: Statement, *around: Stretch) -> Iterator[Conflict]:
+    """`around` has the English stretch and the Chinese one, to which a fact may have moved."""
+    if english.may_contradict(chinese):
+        calls = list(_in_calls(english, chinese, *around))
+        numbers = _in_numbers(english, chinese, *around)
+        # A number in a call that differs is the same fault.
+        called = " ".join(subject for _, subjects in calls for subject in subjects)
+        if numbers and calls and all(subject.split()[1] in called for subject in numbers[1]):
+            numbers = None
+        for found in filter(None, (_in_types(english, chinese, *around), *calls, numbers)):
+            yield Conflict(english.passage, chinese.passage, *found)
 
 
 def _in_types(
     english: Statement, chinese: Statement, around_english: Stretch, around_chinese: Stretch
-) -> str:
+) -> _Difference | None:
     """One twin may mention a type in passing. A list that differs, or one type for another, is a conflict."""
     lone = {"English": english.dtypes - around_chinese.said, "Chinese": chinese.dtypes - around_english.said}
     if not any(lone.values()):
-        return ""
+        return None
     in_list = lone["English"] & english.listed_with(chinese.dtypes)
     in_list |= lone["Chinese"] & chinese.listed_with(english.dtypes)
     # A sentence with far more names than the other is no translation of it.
     few, many = sorted((len(english.marks), len(chinese.marks)))
     is_swap = many <= 2 * few + 1 and (all(lone.values()) or english.mentions == chinese.mentions > 1)
     if not is_swap and (not in_list or (english.gives_examples and chinese.gives_examples)):
-        return ""
-    sides = (f"only the {side} page has {', '.join(sorted(names))}" for side, names in lone.items() if names)
-    return f"the twins list different element types: {'; '.join(sides)}"
+        return None
+    parts = (f"only the {side} page has {', '.join(sorted(names))}" for side, names in lone.items() if names)
+    return f"the twins list different element types: {'; '.join(parts)}", sides(*map(sorted, lone.values()))
 
 
 def _in_calls(
     english: Statement, chinese: Statement, around_english: Stretch, around_chinese: Stretch
-) -> str:
+) -> Iterator[_Difference]:
     calls = {name: text for words, (name, text) in english.calls.items() if words not in around_chinese.said}
     for words, (name, text) in chinese.calls.items():
         if name in calls and words not in around_english.said and are_spelt_out(calls[name], text):
-            return versus(f"`{calls[name]}`", f"`{text}`")
-    return ""
+            own = calls.pop(name)
+            yield versus(f"`{own}`", f"`{text}`"), sides([own], [text])
 
 
 def _in_numbers(
     english: Statement, chinese: Statement, around_english: Stretch, around_chinese: Stretch
-) -> str:
+) -> _Difference | None:
     """A number that one twin spells as a word is no conflict: only one that stands in another's place is."""
-    counts = Counter(english.numbers), Counter(chinese.numbers)
-    if counts[0] == counts[1] or counts[0].total() != counts[1].total():
-        return ""
+    texts = english.passage.text, chinese.passage.text
+    alone = Counter(english.numbers), Counter(chinese.numbers)
+    if alone[0] == alone[1]:
+        return None
+    # "Phase-3" has a number if the twin has "Phase 3".
+    counts = [alone[side] + (attached_in(texts[side]) & (alone[1 - side] - alone[side])) for side in (0, 1)]
+    if counts[0].total() != counts[1].total() or counts[0].keys() == counts[1].keys():
+        return None
     # One that both have, but not as often, is in doubt. One that only a neighbour has was moved there.
     left = [n for n in counts[0] - counts[1] if n in counts[1] or n not in around_chinese.said]
     right = [n for n in counts[1] - counts[0] if n in counts[0] or n not in around_english.said]
-    if left and right and counts[0].keys() != counts[1].keys():
-        is_comparable = english.role_of(left[0]) == chinese.role_of(right[0])
-        return versus(", ".join(left), ", ".join(right)) if is_comparable else ""
-    return ""
+    if not left or not right or english.role_of(left[0]) != chinese.role_of(right[0]):
+        return None
+    if all(is_spelt_in(n, texts[1]) for n in left) and all(is_spelt_in(n, texts[0]) for n in right):
+        return None
+    return versus(", ".join(left), ", ".join(right)), sides(left, right)
 
 
 def words(code: str) -> list[str]:
@@ -248,7 +241,3 @@ def words(code: str) -> list[str]:
 
 def are_spelt_out(*calls: str) -> bool:
     return not any(CHINESE.search(call) or _SHORTENED.search(call) for call in calls)
-
-
-def versus(english: str, chinese: str) -> str:
-    return f"the English page has {english} where the Chinese page has {chinese}"

@@ -4,21 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from ptodoc.analysis.twins.alignment import align, moved, overlap
+from ptodoc.analysis.twins.conflict import STRUCTURE, Conflict, sides, subject, versus
+from ptodoc.analysis.twins.numbers import ADDRESS
 from ptodoc.analysis.twins.outline import marks_of
 from ptodoc.analysis.twins.pairs import in_english
-from ptodoc.analysis.twins.statements import (
-    ADDRESS,
-    STRUCTURE,
-    Conflict,
-    Statement,
-    Stretch,
-    are_spelt_out,
-    conflict,
-    versus,
-    words,
-)
+from ptodoc.analysis.twins.statements import Statement, Stretch, are_spelt_out, conflicts, words
 from ptodoc.model.page import Passage, Table
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
@@ -27,6 +20,13 @@ _ONLY_CODE = re.compile(r"(?:`[^`]+`|[\s,，、/+])+")
 _ONLY_VALUES = re.compile(r"(?:`[^`]+`|[a-zA-Z]*\d\w*+|[^\w`])+", re.ASCII)
 _NAME = re.compile(r"(?:`[^`]*+`| ?[/,] ?|[^\s`])++")
 _GROUP = re.compile(r"[/,，、]|\.\.(?!\.)[^\s`/]|` *(?:and|or|[和或与]) *`")
+
+
+class _Lack(NamedTuple):
+    cell: Passage  # the first of a row without a twin
+    near: int  # the line of the twin's row that it would follow
+    message: str
+    rows: list[str]
 
 
 class _Row:
@@ -52,8 +52,12 @@ def table_conflicts(
 ) -> Iterator[Conflict]:
     """`spare` has each page's tables nearby that lack a twin: one page may split what the other joins."""
     left, right = ([_Row(cells, settings) for cells in table.rows] for table in (english, chinese))
-    if [row.name for row in left] != [row.name for row in right] and _are_unrelated(left, right):
-        yield Conflict(english.body, chinese.body, "the twins have different tables here", rule=STRUCTURE)
+    if message := _why_incomparable(english, chinese, left, right):
+        # The cells are not compared, but whatever only one table names is still a fault of its own.
+        marks = _marks(left), _marks(right)
+        subjects = sides(*(map("in a table: {}".format, sorted(marks[at] - marks[1 - at])) for at in (0, 1)))
+        shape = f"tables of {len(english.header)} and {len(chinese.header)} columns"
+        yield Conflict(english.body, chinese.body, message, (shape, *subjects), rule=STRUCTURE)
         return
     pairs = _pairs(left, right)
     for i, j in pairs.items():
@@ -63,18 +67,26 @@ def table_conflicts(
             if not first and overlap(one.marks, other.marks) < 0.5:
                 continue  # they may only happen to stand in the same place
         for column in range(first, len(english.header)):
-            if message := _cell_conflict(one, other, column, settings):
-                message = f"in column {_brief(english.header[column])}, {message}"
-                yield Conflict(one.cells[column], other.cells[column], message)
+            for found in _cell_conflicts(one, other, column, settings):
+                head, row = _brief(english.header[column]), " ".join(sorted(one.name))
+                subjects = tuple(subject(f"{row} {head}: {each}") for each in found.subjects)
+                yield found._replace(message=f"in column {head}, {found.message}", subjects=subjects)
     more = [[_Row(cells, settings) for table in tables for cells in table.rows] for tables in spare]
-    for cell, near, lack in _lacks(left, right + more[1], pairs):
-        yield Conflict(cell, None, f"the Chinese table has {lack}", near or chinese.line)
-    for cell, near, lack in _lacks(right, left + more[0], {j: i for i, j in pairs.items()}):
-        yield Conflict(None, cell, f"the English table has {lack}", near or english.line)
+    for cell, near, lack, rows in _lacks(left, right + more[1], pairs):
+        yield Conflict(cell, None, f"the Chinese table has {lack}", sides(rows, ()), near or chinese.line)
+    for cell, near, lack, rows in _lacks(right, left + more[0], {j: i for i, j in pairs.items()}):
+        yield Conflict(None, cell, f"the English table has {lack}", sides((), rows), near or english.line)
 
 
 def _marks(rows: list[_Row]) -> frozenset[str]:
     return frozenset().union(*(row.marks for row in rows))
+
+
+def _why_incomparable(english: Table, chinese: Table, left: list[_Row], right: list[_Row]) -> str:
+    if len(english.header) != len(chinese.header):
+        return versus(f"a table of {len(english.header)} columns", f"one of {len(chinese.header)}")
+    is_other = [row.name for row in left] != [row.name for row in right] and _are_unrelated(left, right)
+    return "the twins have different tables here" if is_other else ""
 
 
 def _are_unrelated(left: list[_Row], right: list[_Row]) -> bool:
@@ -103,11 +115,8 @@ def _pairs(left: list[_Row], right: list[_Row]) -> dict[int, int]:
     return pairs | moved(left, right, pairs, lambda a, b: overlap(a.marks, b.marks) > 0.6)
 
 
-def _lacks(rows: list[_Row], twins: list[_Row], pairs: dict[int, int]) -> Iterator[tuple[Passage, int, str]]:
-    """The first cell of a row without a twin, the line of the twin's row that it would follow, and the lack.
-
-    A row is known by a name that stands alone in its first cell. Other rows can only be counted.
-    """
+def _lacks(rows: list[_Row], twins: list[_Row], pairs: dict[int, int]) -> Iterator[_Lack]:
+    """A row is known by a name that stands alone in its first cell. Other rows can only be counted."""
     if len(pairs) == len(rows):
         return
     own = {row.subjects for row in rows}
@@ -125,19 +134,20 @@ def _lacks(rows: list[_Row], twins: list[_Row], pairs: dict[int, int]) -> Iterat
             surplus -= 1
         elif row.name & lacking and _NAME.fullmatch(row.label):
             surplus -= 1
-            yield first, near, f"no row for {_brief(first)}"
+            yield _Lack(first, near, f"no row for {_brief(first)}", [f"row {_brief(first)}"])
         else:
-            unnamed.append((first, near, "fewer rows than this one"))
-    yield from unnamed[:1] if surplus > 0 else ()
+            unnamed.append((first, near))
+    if unnamed and surplus > 0:
+        yield _Lack(*unnamed[0], "fewer rows than this one", ["a further row"] * surplus)
 
 
-def _cell_conflict(one: _Row, other: _Row, column: int, settings: Settings) -> str:
+def _cell_conflicts(one: _Row, other: _Row, column: int, settings: Settings) -> list[Conflict]:
     cells = one.cells[column], other.cells[column]
     if cells[0].text == cells[1].text:
-        return ""
+        return []
     status = _status(cells[0].text, settings)
-    if status and _status(cells[1].text, settings) not in ("", status):
-        return versus(*map(_brief, cells))
+    if status and (translated := _status(cells[1].text, settings)) not in ("", status):
+        return [Conflict(*cells, versus(*map(_brief, cells)), (f"en {status}, zh {translated}",))]
     texts = [in_english(settings.parity, cell.text) for cell in cells]
     english, chinese = (Statement(cell, settings) for cell in cells)
     if english.may_contradict(chinese):
@@ -145,9 +155,12 @@ def _cell_conflict(one: _Row, other: _Row, column: int, settings: Settings) -> s
         is_bare = all(_ONLY_VALUES.fullmatch(text) for text in texts)
         around = ([cell] for cell in cells) if is_bare else (one.cells, other.cells)
         stretches = (Stretch([Statement(cell, settings) for cell in side]) for side in around)
-        if message := conflict(english, chinese, *stretches):
-            return message
-    return versus(*map(_brief, cells)) if _is_other_code(*texts) and not english.dtypes else ""
+        if found := list(conflicts(english, chinese, *stretches)):
+            return found
+    if not _is_other_code(*texts) or english.dtypes:
+        return []
+    left, right = (set(words(text)) for text in texts)
+    return [Conflict(*cells, versus(*map(_brief, cells)), sides(sorted(left - right), sorted(right - left)))]
 
 
 def _is_other_code(*texts: str) -> bool:

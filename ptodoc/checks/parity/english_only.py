@@ -32,4 +32,9 @@ def check(facts: Facts, path: str) -> Iterator[Finding]:
         if found := _FOREIGN.search(line):
             place = Place(path, number, found.start() + 1, number, found.end() + 1)
             message = f"`{found[0][:20]}` is not English, and this file is to be in English only"
-            yield Finding("parity/english-only", place, message)
+            yield Finding(
+                "parity/english-only",
+                place,
+                message,
+                subjects=tuple(run[:20] for run in _FOREIGN.findall(line)),
+            )

@@ -13,10 +13,19 @@ def check(facts: Facts, path: str) -> Iterator[Finding]:
     bad = file.text.find("\0") if file.first_bad_byte is None else file.first_bad_byte
     if bad >= 0:
         message = "this page is not UTF-8 text"
-        yield Finding("text/encoding", _place(path, file.text, bad), message, help="save it as UTF-8")
+        yield Finding(
+            "text/encoding",
+            _place(path, file.text, bad),
+            message,
+            help="save it as UTF-8",
+            subjects=("not UTF-8",),
+        )
     elif (mark := file.text.find("\ufeff")) >= 0:
         message = "a second byte-order mark" if mark == 0 else "a byte-order mark inside the page"
-        yield Finding("text/encoding", _place(path, file.text, mark), message, help="delete it")
+        marks = ("byte-order mark",) * file.text.count("\ufeff")
+        yield Finding(
+            "text/encoding", _place(path, file.text, mark), message, help="delete it", subjects=marks
+        )
 
 
 def _place(path: str, text: str, offset: int) -> Place:

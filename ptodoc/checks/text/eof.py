@@ -17,7 +17,19 @@ def check(facts: Facts, path: str) -> Iterator[Finding]:
     end = (len(lines), len(lines[-1]) + 1)
     if content and len(lines) == last:
         place = Place(path, *end)
-        yield Finding("text/eof", place, "no newline at the end of the file", edits=(Edit(place, "\n"),))
+        yield Finding(
+            "text/eof",
+            place,
+            "no newline at the end of the file",
+            edits=(Edit(place, "\n"),),
+            subjects=("no newline",),
+        )
     elif text and (not content or lines[last:] != [""]):
         place = Place(path, last + bool(content), 1, *end)
-        yield Finding("text/eof", place, "blank line at the end of the file", edits=(Edit(place, ""),))
+        yield Finding(
+            "text/eof",
+            place,
+            "blank line at the end of the file",
+            edits=(Edit(place, ""),),
+            subjects=("blank line",),
+        )

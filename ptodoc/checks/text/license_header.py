@@ -68,11 +68,24 @@ def check(facts: Facts, path: str) -> Iterator[Finding]:
     if agreeing or any(_LEGAL.search(text) or text in wanted for _, text in written):
         # It may be somebody else's notice, which is not a tool's to rewrite.
         place = Place(path, written[min(agreeing, len(written) - 1)][0])
+        lacking = [line[:60] for line in wanted if not any(_same(text, line) for _, text in written)]
         message = "the licence header differs from the project's"
-        yield Finding("text/license-header", place, message, help=f"expected: {wanted[agreeing]}")
+        yield Finding(
+            "text/license-header",
+            place,
+            message,
+            help=f"expected: {wanted[agreeing]}",
+            subjects=tuple(lacking or ["order of the lines"]),
+        )
     else:
         edits = tuple(_insertion(path, lines, expected))
-        yield Finding("text/license-header", Place(path), "this file has no licence header", edits=edits)
+        yield Finding(
+            "text/license-header",
+            Place(path),
+            "this file has no licence header",
+            edits=edits,
+            subjects=("no header",),
+        )
 
 
 def _same(written: str, wanted: str) -> bool:

@@ -27,7 +27,13 @@ def check(facts: Facts, path: str) -> Iterator[Finding]:
             place = Place(path, number, len(content) + 1, number, len(line) + 1)
             # Without the space, a backslash would join the line to the next.
             edits = () if content.endswith("\\") else (Edit(place, ""),)
-            yield Finding("text/trailing-space", place, "whitespace at the end of the line", edits=edits)
+            yield Finding(
+                "text/trailing-space",
+                place,
+                "whitespace at the end of the line",
+                edits=edits,
+                subjects=(f"after {content.strip()[-30:] or 'nothing'}",),
+            )
 
 
 def _meant_spaces(facts: Facts, path: str, lines: list[str]) -> set[int]:

@@ -14,7 +14,10 @@ def check(facts: Facts, path: str) -> Iterator[Finding]:
         if isinstance(fence, Fence) and (not fence.closed or _runs_into_next(fence)):
             end = "the next fence" if fence.closed else "what follows"
             message = f"this fence is never closed, so {end} is shown as part of its code"
-            yield Finding("text/unclosed-fence", Place(path, fence.line), message)
+            start = fence.body.text.strip().partition("\n")[0][:60]
+            yield Finding(
+                "text/unclosed-fence", Place(path, fence.line), message, subjects=(f"fence {start}".strip(),)
+            )
 
 
 def _runs_into_next(fence: Fence) -> bool:

@@ -75,6 +75,8 @@ DENIED = """
     `f(x)` raises `TypeError`.
     A common mistake is to write `f(x)`.
     Wrong: `f(x)`
+    That report and its `f(x)` generator are gone.
+    Avoid placeholder instructions such as `g(x)` or `f(x)`.
     ❌ `f(x)`
     ~~`f(x)`~~
     Once `f(x)` lands, use it.

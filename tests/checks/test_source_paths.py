@@ -13,6 +13,10 @@ import pytest
         ("Create `src/new.cpp`. `src/old.cpp` was removed. But `src/gone.cpp` adds.", 1),
         ("The tool writes results to:\n\n- `src/out.txt`\n\nSee `src/gone.cpp`.", 1),
         ("- 输出文件：`src/out.h`\n- Output file: `src/out.h`", 0),
+        ("`src/gone.cpp` no longer rounds. It removed `x`, which src/gone.h writes to disk.", 2),
+        ("`src/old.cpp` was renamed to `src/gone.cpp`.", 1),
+        ("`src/gone.cpp` 会删除填充。`src/old.cpp` 已删除。", 1),
+        ("See `src/other.cpp` in the upstream repository.", 0),
         ("```\nsrc/gone.cpp\n```", 0),
     ],
 )

@@ -19,7 +19,8 @@ NOUN = (
     r"(?:(?:call|form|overload|variant|version|signature|spelling|syntax|usage|use|name|alias|op|operation"
     r"|operator|instruction|intrinsic|function|method|member|field|class|type|enum|macro|helper|wrapper|builtin"
     r"|api|interface|option|flag|parameter|argument|keyword|attribute|file|folder|header|script|module|path"
-    r"|example|listing|snippet|code|line|statement|program|kernel|pattern|shorthand|one)s?|director(?:y|ies))\b"
+    r"|example|listing|snippet|code|line|statement|program|kernel|pattern|shorthand|one|generator|tool|command"
+    r"|package|decorator|variable|constant|struct|namespace|feature)s?|(?:director|propert)(?:y|ies)|pass)\b"
 )
 NOUN_ZH = (
     r"(?:调用|形式|重载|变体|版本|签名|写法|语法|用法|名称|名字|别名|算子|操作|指令|函数|方法|成员|字段|类型|枚举|宏"

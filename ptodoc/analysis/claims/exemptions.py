@@ -8,7 +8,7 @@ from ptodoc.analysis.claims import labels
 from ptodoc.analysis.claims.comments import comments_in
 from ptodoc.analysis.claims.denials import denial, denial_between
 from ptodoc.analysis.claims.lead_ins import introduces, lead_ins
-from ptodoc.analysis.claims.sentences import clauses, sentences
+from ptodoc.analysis.claims.sentences import clause_around, clauses
 from ptodoc.analysis.claims.words import THING, Words, plain
 from ptodoc.model.page import Block, Fence, Heading, Page, Paragraph, Passage, Table, Verbatim
 from ptodoc.model.settings import Settings
@@ -47,9 +47,11 @@ class Exemptions:
         first, last = words.piece_at(start, end)
         if passage.text.endswith("~~", 0, first) and passage.text.startswith("~~", last):
             return "the page strikes it out"
-        said = denial(words, start, end, self._settings, cues)
+        tied = tuple(cue for cue in cues if THING in cue)
+        said = self._loose_cue(passage, start, end, tuple(cue for cue in cues if THING not in cue))
+        said = said or denial(words, start, end, self._settings, tied)
         said = said or next(
-            filter(None, self._denials_around(passage, words.list_at(start, end)[0], cues)), ""
+            filter(None, self._denials_around(passage, words.list_at(start, end)[0], tied)), ""
         )
         return f'the page denies it ("{_quoted(said)}")' if said else ""
 
@@ -102,20 +104,23 @@ class Exemptions:
                 yield self._absent_label(label) if label else ""
             is_subject = is_first
         for lead in reversed(self._lead_ins[index]):
-            if introduces(lead):
-                yield self._denial_in_lead(self._ending(lead), is_subject, cues)
+            if is_subject and introduces(lead):
+                yield self._denial_in_lead(self._ending(lead), cues)
             if is_subject and (introduces(lead) or lead.role == "title"):
                 yield self._absent_label(lead.body)
         if is_subject and self._headings[index]:
             yield self._absent_label(self._headings[index][-1].body)
 
-    def _denial_in_lead(self, text: str, is_subject: bool, cues: tuple[str, ...]) -> str:
-        last = text[sentences(text)[-1][0] :] if text.strip() else ""
-        if found := says(tuple(cue for cue in cues if THING not in cue), last):
-            return found[0]
-        if not is_subject or not last:
-            return ""
-        last = last[clauses(last)[-1][0] :]
+    def _loose_cue(self, passage: Passage, start: int, end: int, cues: tuple[str, ...]) -> str:
+        """A cue without `@` sees the source of the clause, less the thing itself."""
+        texts = [clause_around(passage, start).replace(passage.text[start:end], "")] if cues else []
+        if cues and (index := self._page.index_at(passage.line)) >= 0:
+            leads = (lead.body for lead in self._lead_ins[index] if introduces(lead))
+            texts += [clause_around(lead, len(lead.text) - 1) for lead in leads]
+        return next((found[0] for text in texts if (found := says(cues, text))), "")
+
+    def _denial_in_lead(self, text: str, cues: tuple[str, ...]) -> str:
+        last = text[clauses(text)[-1][0] :] if text else ""
         these = _THESE.search(last)
         before, after = (last[: these.start()], last[these.end() :]) if these else (f"{last} ", "")
         return denial_between(before, after, self._settings, cues)

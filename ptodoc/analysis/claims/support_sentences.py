@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Literal
 
+from ptodoc.analysis.claims.sentences import clauses
 from ptodoc.analysis.claims.support import Claim, op_named
 from ptodoc.analysis.claims.target_names import plain, target_lists
 from ptodoc.model.api import Op
@@ -13,7 +14,6 @@ from ptodoc.model.facts import Facts
 from ptodoc.model.page import Passage
 from ptodoc.model.settings.section import says
 
-_CLAUSE = re.compile(r"(?:[^.;!?。；！？]|[.;!?](?=[^\s*]))+")
 _PRONOUN = re.compile(r"\b[Ii]t\b|它")
 _NAME = re.compile(r"(?<![\w.:])(?:\w+::|[a-z]+\.)*[A-Za-z]\w+", re.ASCII)
 _LABEL = re.compile(
@@ -32,25 +32,25 @@ def sentence_claims(
     """`general`: a first clause that names no op is about `subject`. `label`: the targets it stands under."""
     about: Op | None = None  # what "It" stands for
     has_pronoun = _PRONOUN.search(passage.text)
-    for index, clause in enumerate(_CLAUSE.finditer(passage.text)):
-        if len(clause[0]) > 600 or not (has_pronoun or facts.settings.backends.may_claim(clause[0])):
+    for index, (start, end) in enumerate(clauses(passage.text)):
+        text = clause = passage.text[start:end].rstrip(".;!?。；！？*_")
+        if len(clause) > 600 or not (has_pronoun or facts.settings.backends.may_claim(clause)):
             about = None
             continue
-        runs = list(target_lists(facts.settings, clause[0]))
+        runs = list(target_lists(facts.settings, clause))
         if not (runs or label or has_pronoun):
             continue
-        text = clause[0]
         for run in reversed(runs):
             text = f"{text[: run.start]}{{targets}}{text[run.end :]}"
         text, named = _with_op(facts, path, text, subject, about)
         about = named if text.startswith("{op}") else None
         op = named or (subject if general and index == 0 else None)
         if op and runs:
-            place = passage.place(path, clause.start() + runs[0].start, clause.start() + runs[0].end)
+            place = passage.place(path, start + runs[0].start, start + runs[0].end)
             if said := _meaning(facts, text):
                 yield Claim(op, said, runs[0].targets, place)
         elif op and label and index == 0 and (said := _meaning(facts, f"{{targets}}: {text}")):
-            yield Claim(op, said, label, passage.place(path, *clause.span()))
+            yield Claim(op, said, label, passage.place(path, start, start + len(clause)))
 
 
 def _with_op(

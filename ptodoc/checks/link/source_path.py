@@ -5,11 +5,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ptodoc.analysis.claims.cues import sentence_around
+from ptodoc.analysis.claims.exemptions import Exemptions
 from ptodoc.analysis.link_targets import kind_of, missing_folder
 from ptodoc.model.facts import Facts, fact
-from ptodoc.model.finding import Finding
-from ptodoc.model.page import Block, Passage, Table
+from ptodoc.model.finding import Finding, Unchecked
+from ptodoc.model.page import Passage
 from ptodoc.model.patterns import ignore_file
 from ptodoc.model.settings.section import says
 from ptodoc.readers.markdown.page import read_page
@@ -60,30 +60,27 @@ def is_there(facts: Facts, page: str, named: str) -> bool:
     return any(found.endswith(f"/{path}") for found in with_name(facts, posixpath.basename(path)))
 
 
-def check(facts: Facts, path: str) -> Iterator[Finding]:
-    settings = facts.settings.links
-    lead = ""  # the words that introduce a list or a table
-    for block, passage in read_page(facts, path).prose:
+def check(facts: Facts, path: str) -> Iterator[Finding | Unchecked]:
+    settings, page = facts.settings.links, read_page(facts, path)
+    exemptions = Exemptions(page, facts.settings)
+    for _, passage in page.prose:
         for named, start in _paths_in(passage) if "/" in passage.text else ():
             if _top_of(path, named) not in top_folders(facts) or says(settings.placeholders, named):
                 continue
             if is_there(facts, path, named) or _is_shorthand(facts, named) or is_built(facts, named):
                 continue
-            context = (lead if _is_led(block) else "", sentence_around(passage, start).replace(named, ""))
-            if not any(says(settings.absent_cues, words) for words in context):
-                place = passage.place(path, start, start + len(named))
-                message = f"the repository has no {named}"
-                yield Finding(
-                    "link/source-path",
-                    place,
-                    message,
-                    help=_namesake(facts, named),
-                    subjects=(named,),
-                    cause=missing_folder(facts, named) if _is_from_root(facts, named) else "",
-                )
-        if not _is_led(block):
-            introduces = passage.text.rstrip("* ").endswith((":", "："))
-            lead = sentence_around(passage, len(passage.text) - 1) if introduces else ""
+            place = passage.place(path, start, start + len(named))
+            if reason := exemptions.of_mention(passage, start, start + len(named), settings.absent_cues):
+                yield Unchecked(place, "link/source-path", reason)
+                continue
+            yield Finding(
+                "link/source-path",
+                place,
+                f"the repository has no {named}",
+                help=_namesake(facts, named),
+                subjects=(named,),
+                cause=missing_folder(facts, named) if _is_from_root(facts, named) else "",
+            )
 
 
 def _top_of(page: str, named: str) -> str:
@@ -95,10 +92,6 @@ def _top_of(page: str, named: str) -> str:
 
 def _is_from_root(facts: Facts, named: str) -> bool:
     return not named.startswith("../") and facts.kind(named.partition("/")[0]) == "folder"
-
-
-def _is_led(block: Block) -> bool:
-    return block.depth > 0 or isinstance(block, Table)
 
 
 def _paths_in(passage: Passage) -> Iterator[tuple[str, int]]:

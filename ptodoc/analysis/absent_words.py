@@ -8,7 +8,7 @@ from msgspec import Struct
 from ptodoc.analysis.claims.code_words import page_words
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.wording import suggestion
-from ptodoc.readers.words import Words, read_words
+from ptodoc.readers.words import Words, has_code, read_words
 
 _SHORTEST_SLIP = 8  # letters. In a large source, most shorter words are one letter away from some other word
 _LONGEST_SLIP = 80
@@ -26,7 +26,7 @@ def indexes(facts: Facts) -> list[Words]:
 
 @fact
 def absent_words(facts: Facts, path: str) -> dict[str, Absent]:
-    words = page_words(facts, path)
+    words = page_words(facts, path) if has_code(facts) or facts.settings.sources else ()
     known = indexes(facts) if words else []
     return {
         word: Absent(
@@ -50,11 +50,13 @@ def slip_for(facts: Facts, word: str) -> str:
 
 
 def _one_letter_away(word: str) -> Iterator[str]:
-    """A letter more near either end usually makes another name, so only a doubled one counts there."""
+    """A letter more near either end usually makes another name, unless it is doubled or makes a plural."""
     for at in range(1, len(word)):
         head, tail = word[:at], word[at:]
         yield head + tail[1:2] + tail[:1] + tail[2:]
-        if tail[0] != "_" and (1 < at < len(word) - 1 or head[-1] == tail[0]):
+        if tail[0] != "_" and (
+            1 < at < len(word) - 1 or head[-1] == tail[0] or (tail == "s" and "_" in head)
+        ):
             yield head + tail[1:]
         for letter in string.ascii_letters:
             yield head + letter + tail

@@ -22,6 +22,7 @@ _SLASH_COMMENT = re.compile(_STRING + rb"|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
 _HASH_COMMENT = re.compile(
     rb"(?<=:\n)\s*r?\"\"\"(?s:.*?)\"\"\"|^r?\"\"\"(?s:.*?)\"\"\"|" + _STRING + rb"|(?<!\S)#[^\n]*", re.M
 )
+_CODE = (".h", ".hh", ".hpp", ".c", ".cc", ".cpp", ".cxx", ".td", ".py", ".pyi", ".sh", "CMakeLists.txt")
 _WITH_HASH_COMMENTS = (
     ".py",
     ".pyi",
@@ -62,6 +63,12 @@ class Words(Struct, frozen=True, dict=True):
 def source_files(facts: Facts) -> tuple[str, ...]:
     pages = set(facts.files(facts.settings.pages))
     return tuple(path for path in facts.files(facts.settings.names.source) if path not in pages)
+
+
+@fact
+def has_code(facts: Facts) -> bool:
+    """A repository that holds only pages documents code that is elsewhere."""
+    return any(path.endswith(_CODE) for path in source_files(facts))
 
 
 @fact

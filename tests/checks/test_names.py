@@ -43,7 +43,8 @@ def found(source, text, *arguments):
         ("`BlockSize` is $BlockSize = 4$.", []),
         ("Use `AddKernel`:\n\n```cpp\nvoid AddKernel() { RunHelper(); }\n```", []),
         ("`TileExtent` was removed, and `TileRange` does not saturate.", ["absent TileRange"]),
-        ("It is like Eigen's `MatrixBase`.", []),
+        ("It is like Eigen's `MatrixBase`. Use `TaskPool` from [pools](https://pools.example).", []),
+        ("Their names begin with `row_`.", []),
         (
             "`TSort32`, `MX_A_DN/MX_BDN`, `waitAllEvents(e)`",
             ["unknown TSort32", "unknown MX_BDN", "unknown waitAllEvents"],
@@ -65,9 +66,24 @@ def test_names_on_a_page(source, text, expected):
     assert found(source, text) == expected
 
 
+def test_pages_without_any_code_beside_them_are_left_alone(project):
+    assert found(project, "`TileShape`") == []
+
+
+def test_a_changelog_may_name_what_is_gone(source):
+    source.write({"CHANGELOG.md": "`TileExtent`\n", "docs/release-notes/v2.md": "`TileExtent`\n"})
+    assert found(source, "`std::bad_alloc`, `Tile::bad_alloc`") == ["absent bad_alloc"]
+
+
 def test_a_respelling_is_fixed(source):
     assert found(source, "布局 `MX_ADN`", "--fix") == []
     assert source.read("guide.md") == "布局 `MX_A_DN`\n"
+
+
+def test_a_shown_declaration_does_not_make_a_misspelling_the_pages_own(source):
+    text = "```cpp\nvoid TSort32(Tile &dst, Tile &src);\nTile tile(16, rows);\nTSort32(a, b);\n```"
+    assert found(source, text, "--fix") == ["unknown TSort32", "unknown TSort32"]
+    assert found(source, text, "--fix", "--unsafe-fixes") == []
 
 
 def test_a_sibling_has_names_too_and_one_that_is_not_at_hand_may(source, scratch):

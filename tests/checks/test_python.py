@@ -30,6 +30,7 @@ FILES = {
             value: int
             def __init__(self, value: int) -> None: ...
         class Buffer(Node):
+            size: Final[int]
             @overload
             def __init__(self, address: int, size: int) -> None: ...
             @overload
@@ -136,6 +137,10 @@ def fence(code):
         ("tl.load(a, b, clamp=True), tl.load(*x), tl.load(a, ...), tl.load(a, clamp=1, ...)", []),
         ("tl.load(a, b, attrs={}, deps=[]), tl.store(a, any=1), tl.traced(1, 2, 3)", []),
         ("tl.load(a, shape=b)", ["`tl.load` takes no keyword `shape`"]),
+        ("Buffer(size=8, tile=t, mode=m)", []),
+        ("Config(platform='a', mode=m)", ["`Config` takes no keyword `mode`"]),
+        ("tl.store(a, deeps=[])", ["`tl.store` takes no keyword `deeps`"]),
+        ("tl.Buffer(0, 8).size = 4", ["`Buffer.size` is read-only"]),
         ("tl.load(a)", ["`tl.load` needs the argument `offsets`"]),
         ("tl.load(a, b, c, True)", ["`tl.load` takes at most 3 positional arguments, and is given 4"]),
         ("tl.load(a, b, offsets=c)", ["`tl.load` is given `offsets` twice"]),
@@ -247,6 +252,18 @@ def test_published_docstrings_are_checked_once(package):
         ("python/signature-mismatch", 11),
         ("python/bad-call", 14),
         ("python/unknown-name", 18),
+    ]
+
+
+def test_a_root_without_packages_is_not_a_pass(project):
+    report = project.write({"ptodoc.toml": '[python]\nroots = ["lib"]\n'}).report("--select", "python")
+    assert [entry["rule"] for entry in report["skipped"]] == ["python/unknown-name"]
+
+
+def test_a_namespace_package_may_have_other_parts_elsewhere(package):
+    package.write({"src/acme/grid.py": "def draw(): ...\n"})
+    assert said(package, fence("import acme.other\nfrom acme.grid import paint")) == [
+        "`acme.grid` has no name `paint`"
     ]
 
 

@@ -13,9 +13,10 @@ from ptodoc.model.settings.section import says
 from ptodoc.readers.python.snippets import LANGUAGES as PYTHON_LANGUAGES
 
 # - name: a code span of its own. member: `Owner::name` or `owner.name`. call: `name(...)`.
+# - prototype: a C++ function that is declared without a body.
 # - option: `-DNAME`. variable: of the environment. other: anywhere else in code.
 # - text: in a fence that holds no code, such as a diagram or a grammar.
-Role = Literal["name", "member", "call", "option", "variable", "other", "text"]
+Role = Literal["name", "member", "call", "prototype", "option", "variable", "other", "text"]
 
 _CALL = re.compile(r"(?:<[^()<>]*>)?\(")
 _OWNER = re.compile(r"(?:\w|\)|>)(?:::|\.|->)$")
@@ -27,6 +28,8 @@ _COMMENT_OR_STRING = re.compile(
 )
 _DECLARING = re.compile(r"\b(?:def|class|struct|enum|union|using|namespace|define|typename|as|for|auto)\s+$")
 _TYPE_BEFORE = re.compile(r"(?<!return)(?<!else)(?<!new)(?<=[\w>*&])\s+[*&]*$")
+# A type and a name, unlike the arguments of `Tile tile(16, rows);`.
+_PARAMETERS_ONLY = re.compile(r"\((?:\)|[^;{(),]{1,200}[\w>][ *&]+\w+[,)])[^;{]{0,2000};")
 _ASSIGNED = re.compile(r"\s*(?::[^=:()]+)?=(?!=)")
 _SETTING = re.compile(r"(?:^|\bexport|\benv|=\S*|&&|\$)\s*$")
 _LET = re.compile(
@@ -91,7 +94,7 @@ def _role(at: Occurrence, settings: Settings) -> Role | None:
     if is_file or (language is None and _SHORTHAND.match(at.after) and not _is_listed(at)):
         return None
     if _CALL.match(at.after):
-        return "call"
+        return "prototype" if _is_prototype(at) else "call"
     if _OWNER.search(at.before):
         return "member"
     if language is None and (_is_listed(at) or (not at.before and _REST_OF_NAME.fullmatch(at.after))):
@@ -104,6 +107,11 @@ def _is_listed(at: Occurrence) -> bool:
     return at.word.isupper() and bool(re.fullmatch(r"[A-Z\d_/]*", at.before + at.after))
 
 
+def _is_prototype(at: Occurrence) -> bool:
+    is_declared = _language(at) in CPP_LANGUAGES and _TYPE_BEFORE.search(at.before)
+    return bool(is_declared and _PARAMETERS_ONLY.match(at.passage.text, at.start + len(at.word)))
+
+
 def _defines(at: Occurrence) -> bool:
     language = _language(at)
     if language is None:
@@ -112,7 +120,7 @@ def _defines(at: Occurrence) -> bool:
         return is_formula or (not at.before and bool(_LET.search(lead)))
     if language in SHELL_LANGUAGES:
         return at.before.endswith(("$", "${"))  # the page's own commands read it
-    if _OWNER.search(at.before) or _COMMENT_OR_STRING.search(at.before):
+    if _OWNER.search(at.before) or _COMMENT_OR_STRING.search(at.before) or _is_prototype(at):
         return False
     if language not in CPP_LANGUAGES | PYTHON_LANGUAGES:
         return bool(_ASSIGNED.match(at.after))

@@ -8,6 +8,7 @@ from ptodoc.analysis.claims.exemptions import Exemptions
 from ptodoc.model.finding import Finding, Place, Unchecked
 from ptodoc.model.page import Page, Passage, Span
 from ptodoc.model.settings import Settings
+from ptodoc.model.settings.section import says
 
 
 def unless_exempt(
@@ -28,7 +29,9 @@ def unless_exempt(
     for outcome in found:
         reason = ""
         if isinstance(outcome, Finding):
-            if at := spans.at(outcome.place):
+            if says(settings.names.history, outcome.place.path):
+                reason = "the page tells of earlier versions"
+            elif at := spans.at(outcome.place):
                 reason = exemptions.of_mention(at[0], at[1].start, at[1].end, cues)
             else:
                 reason = exemptions.of_line(outcome.place.line)

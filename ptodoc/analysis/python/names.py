@@ -45,7 +45,10 @@ class Modules:
         parent, _, name = module.rpartition(".")
         if parent:
             return self.submodule(self.file_of(parent), name)
-        return next(filter(None, (self._file_at(root + name) for root in root_prefixes(self.facts))), "")
+        roots = root_prefixes(self.facts)
+        # Only a folder that is set aside for packages may hold one without `__init__.py`.
+        found = (self.submodule(root, name) if root else self._file_at(name) for root in roots)
+        return next(filter(None, found), "") if name else ""
 
     def _file_at(self, stem: str) -> str:
         return next((stem + end for end in _ENDINGS if self.facts.kind(stem + end) == "file"), "")
@@ -99,6 +102,8 @@ class Modules:
 
     def is_closed(self, path: str) -> bool:
         """Whether every name of the module is known."""
+        if path.endswith("/"):
+            return False  # other distributions may add to a namespace package
         described = self._with_stub(path)[-1]
         return all(file and not self.module(file).dynamic for file, _ in self._providers(described))
 

@@ -84,6 +84,13 @@ class Package(Modules):
     def is_enum(self, target: Target) -> bool:
         return any(name in _ENUMS for name in self.lineage(target).foreign)
 
+    def constants(self, target: Target) -> list[str]:
+        """An enum's members. A stub may show a compiled enum as a class with attributes of its own type."""
+        values = {
+            name: member for name, member in self.binding(target).members.items() if member.kind == "value"
+        }
+        return [name for name in values if self.is_enum(target) or values[name].type == target.last_name]
+
     def _metaclasses(self, target: Target) -> list[Target] | None:
         """The metaclass and its bases; None if it is not the project's."""
         for owner in self.lineage(target).classes:

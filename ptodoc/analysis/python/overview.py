@@ -16,6 +16,7 @@ class Overview(Struct, frozen=True):
     patches: list[tuple[Target, Target | None]]
     imported: list[str]  # the last names of imports that lead to no file, as compiled modules do
     parser_keywords: list[str]
+    is_empty: bool
 
 
 def package_files(facts: Facts, modules: Modules) -> list[str]:
@@ -34,7 +35,7 @@ def read_overview(facts: Facts) -> Overview:
     paths = package_files(facts, modules)
     facts.prepare(read_interface, paths)
     by_name, subclasses = defaultdict[str, list[Target]](list), defaultdict[str, list[Target]](list)
-    patches, imported, keywords = [], set[str](), set[str]()
+    patches, imported, keywords = [], set[str](), set(facts.settings.python.keywords)
     for path in paths:
         module = modules.module(path)
         keywords.update(module.keywords)
@@ -51,7 +52,7 @@ def read_overview(facts: Facts) -> Overview:
             owner, _, name = attribute.rpartition(".")
             if found := modules.resolve(path, owner):
                 patches.append((found.child(name), modules.resolve(path, value) if value else None))
-    return Overview(by_name, subclasses, patches, sorted(imported - {""}), sorted(keywords))
+    return Overview(by_name, subclasses, patches, sorted(imported - {""}), sorted(keywords), not paths)
 
 
 def _first_missing(modules: Modules, dotted: str) -> str:

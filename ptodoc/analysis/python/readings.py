@@ -91,7 +91,9 @@ class Reading:
         if thing is None:
             return None
         written = thing.target.last_name if thing.kind == "instance" else f"{of.written}.{name}"
-        return Meaning(thing, written, of.assumed)
+        # An object that has the method which the page calls on it is the one that the page means.
+        is_confirmed = (of.thing.kind, thing.kind) == ("instance", "function")
+        return Meaning(thing, written, of.assumed and not is_confirmed)
 
     def free(self, name: str, functions: bool = False) -> Meaning | None:
         """A name that is used without an import: an alias, a package, or the one class of that name."""

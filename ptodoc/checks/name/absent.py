@@ -17,6 +17,8 @@ _RULE = "name/absent"
 _KINDS = {"option": "the build option ", "variable": "the environment variable "}
 _TYPE_NAME = re.compile(r"[A-Z]+[a-z][a-z\d]*(?:[A-Z]+[a-z\d]*)*[A-Z][a-z]{2,}\w*")
 _CONSTANT = re.compile(r"_*[A-Z][A-Z\d]+(?:_[A-Z\d]+)+_*")
+_SCOPE = re.compile(r"(\w+)(?:::\w+)*::$")
+_BEGINNING = re.compile(r"prefix|(?:begin|start)\w* with|前缀|开头", re.IGNORECASE)
 _SEVERAL_WORDS = re.compile(r"[a-z\d]{2}(?:_[a-z]{2}|[A-Z][a-z]{2})")
 
 
@@ -32,14 +34,10 @@ def _names(facts: Facts, page: Page) -> Iterator[Finding | Unchecked]:
     ]
     found = mentions(page, words, settings) if words else []
     in_prose = {mention.word for mention in found if not mention.in_fence and mention.is_definite}
-    # What an example passes around without saying where it comes from is the example's own.
-    in_examples = {
-        m.word for m in found if m.in_fence and (not m.is_definite or (m.in_python and m.word.islower()))
-    }
+    in_examples = {mention.word for mention in found if _is_of_example(mention)}
     for mention in found:
         word, place = mention.word, mention.at.place(page.path)
-        is_attribute = mention.at.before.endswith(".") and word.islower() and not word.endswith("_")
-        if not mention.is_definite or word in in_examples or is_attribute:
+        if not mention.is_definite or word in in_examples:
             continue
         slip = slip_for(facts, word)
         if not slip and not _is_meant_as_name(facts, mention, word in in_prose):
@@ -51,9 +49,19 @@ def _names(facts: Facts, page: Page) -> Iterator[Finding | Unchecked]:
             yield Finding(_RULE, place, message, help=slip and f"Did you mean `{slip}`?", subjects=(word,))
 
 
+def _is_of_example(mention: Mention) -> bool:
+    """What an example declares, or uses without saying where it comes from, is the example's own."""
+    is_helper = mention.role == "prototype" or (mention.in_python and mention.word.islower())
+    return mention.in_fence and (is_helper or not mention.is_definite)
+
+
 def _is_meant_as_name(facts: Facts, mention: Mention, is_in_prose: bool) -> bool:
     """Code type also holds formulas, values and terms, so a word needs the shape or the company of a name."""
     word, settings = mention.word, facts.settings.names
+    if mention.at.before.endswith(".") and not word.endswith("_"):
+        return False  # it may be a mnemonic, a key or another library's attribute
+    if (scope := _SCOPE.search(mention.at.before)) and says(settings.external, scope[1]):
+        return False
     if mention.role == "variable" or ("_" in word and set(word.lower().split("_")) & set(settings.marks)):
         return True
     if mention.role == "option":
@@ -62,7 +70,8 @@ def _is_meant_as_name(facts: Facts, mention: Mention, is_in_prose: bool) -> bool
         return False  # an example may call helpers that it does not show
     if _TYPE_NAME.fullmatch(word) or _CONSTANT.fullmatch(word):
         return True
-    if mention.at.before.endswith("::") or (word.endswith("_") and not word.startswith("_")):
+    is_member = word.endswith("_") and not word.startswith("_") and not _BEGINNING.search(mention.clause)
+    if mention.at.before.endswith("::") or is_member:
         return "_" in word or word[0].isupper()
     is_named = says(settings.kinds, mention.clause.replace(f"`{word}`", "@"))
     # `clause(...)` may be a piece of some grammar, and `y = f(x)` a formula.
@@ -89,6 +98,8 @@ def _other_repository(facts: Facts, page: Page, mention: Mention) -> str:
             rf"(?<![a-z]){re.escape(name)}(?![a-z])", text, re.I
         ):
             return name
+    if site := re.search(r"https?://([\w.-]+)", mention.clause):
+        return site[1]
     possessor = re.search(
         r"\b([A-Z]\w+)(?:'s|’s| 的) ?[^.;,]*$", mention.clause.partition(f"`{mention.word}")[0]
     )

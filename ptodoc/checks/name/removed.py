@@ -77,7 +77,7 @@ def _is_use(mention: Mention) -> bool:
     """A plain word may be the page's own, and have been in the source by chance."""
     if mention.role == "text":
         return False
-    if mention.role in ("call", "option", "variable") or _PROPER.fullmatch(mention.word):
+    if mention.role in ("call", "prototype", "option", "variable") or _PROPER.fullmatch(mention.word):
         return True
     if mention.word[0].isupper():
         return mention.role != "other" and len(mention.word) > 3

@@ -27,8 +27,11 @@ def _respelled(facts: Facts, path: str) -> Iterator[Finding]:
         word for word in absent if len(word) >= _SHORTEST and not says(facts.settings.names.external, word)
     ]
     found = mentions(read_page(facts, path), words, facts.settings) if words else []
-    called = {mention.word for mention in found if mention.role == "call"}
-    for mention in (mention for mention in found if mention.is_definite):
+    called = {mention.word for mention in found if mention.role in ("call", "prototype")}
+    named = {mention.word for mention in found if mention.is_definite}
+    # A declaration's finding is another rule's, which would leave the old spelling behind.
+    declared = {mention.word for mention in found if mention.role == "prototype"}
+    for mention in (mention for mention in found if mention.word in named and mention.role != "text"):
         alike = [
             real
             for real in absent[mention.word].spellings
@@ -43,6 +46,7 @@ def _respelled(facts: Facts, path: str) -> Iterator[Finding]:
                 f"`{mention.word}` is spelled `{real}` in the source",
                 related=(Note(source, f"`{real}` is used"),),
                 edits=(Edit(place, real),),
+                unsafe=mention.word in declared,
                 subjects=(mention.word,),
             )
 

@@ -42,6 +42,7 @@ def _call(reading: Reading, step: Step, called: Meaning, callee: Callee) -> Iter
             yield Unchecked(argument.place, _RULE, reason)
         else:
             arguments.append(argument)
+    yield from _slips_for_parser_keywords(reading, called, callee, arguments)
     tried = [(_misfits(reading, step, arguments, callee, s), s) for s in callee.signatures]
     # The overload that the page most likely meant has the most of its keywords.
     misfits, signature = min(
@@ -65,7 +66,8 @@ def _doubt(reading: Reading, step: Step, called: Meaning, signature: Signature, 
     """Why a call that does not fit may be no fault."""
     names = {parameter.name for parameter in signature.parameters}
     if unknown := [misfit.name for misfit in misfits if misfit.kind == "unknown"]:
-        is_meant = not called.assumed or any(argument.keyword in names for argument in step.arguments)
+        fitting = sum(argument.keyword in names for argument in step.arguments)
+        is_meant = not called.assumed or fitting >= len(unknown)
         if is_meant or not all(is_in_source(reading.facts, keyword) for keyword in unknown):
             return ""
     elif not called.assumed:
@@ -85,6 +87,21 @@ def _taken_otherwise(reading: Reading, callee: Callee, keyword: str) -> str:
     if callee.target.path.endswith(".pyi") and keyword in bound_words(reading.facts):
         return f"the stub lacks the keyword `{keyword}`, but the compiled module may take it"
     return ""
+
+
+def _slips_for_parser_keywords(
+    reading: Reading, called: Meaning, callee: Callee, arguments: list[Argument]
+) -> Iterator[Finding]:
+    """A function that the DSL's parser intercepts may have `**kwargs` only for the parser's keywords."""
+    if all(signature.has("**") for signature in callee.signatures) and reading.is_in_dsl(callee.target):
+        for keyword, place in ((argument.keyword, argument.place) for argument in arguments):
+            remedy = keyword.isidentifier() and did_you_mean(
+                keyword, reading.package.overview.parser_keywords
+            )
+            if remedy and not is_in_source(reading.facts, keyword):
+                name = called.written
+                message = f"`{name}` takes no keyword `{keyword}`"
+                yield Finding(_RULE, place, message, help=remedy, subjects=(f"{name} {keyword}=",))
 
 
 def _misfits(

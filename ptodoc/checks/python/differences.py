@@ -140,8 +140,8 @@ class Comparison:
         return ""
 
     def _enum_members(self, annotation: str) -> list[str]:
-        enum = self.package.instance_of(self.callee.target.path, annotation)
-        return self.package.attributes(enum) if enum and self.package.is_enum(enum.target) else []
+        instance = self.package.instance_of(self.callee.target.path, annotation)
+        return self.package.constants(instance.target) if instance else []
 
     def _choices(self, item: ShownParameter, real: Parameter) -> Iterator[Finding]:
         members = self._enum_members(real.annotation)

@@ -31,12 +31,15 @@ def accepted_by(facts: Facts, op: str) -> Accepted | None:
     if not registration:
         return None
     modules = Modules(facts)
-    wrappers = (Target(w.place.path, w.function) for w in read_dsl(facts).wrappers if op in w.ops)
-    signatures = [signature for target in wrappers for signature in modules.binding(target).signatures]
+    wrappers = [wrapper for wrapper in read_dsl(facts).wrappers if op in wrapper.ops]
+    by_wrapper = [(w, modules.binding(Target(w.place.path, w.function)).signatures) for w in wrappers]
+    signatures = [signature for _, found in by_wrapper for signature in found]
     own = [item.name for item in registration.arguments] + [item.name for item in registration.attributes]
-    counts = [
-        sum(p.kind in ("positional", "either") and p.name != "span" for p in s.parameters) for s in signatures
-    ]
+    # Pages shorten `pl.tile.load` to `tile.load`, and the DSL's function may take more than the op.
+    spelled = (
+        s for w, found in by_wrapper if any(name.endswith(f".{op}") for name in w.names) for s in found
+    )
+    counts = [sum(p.kind in ("positional", "either") for p in signature.parameters) for signature in spelled]
     keywords = {*own, *(parameter.name for signature in signatures for parameter in signature.parameters)}
     # An op without registered arguments declares nothing about them.
     is_variadic = not registration.arguments or any(signature.has("*") for signature in signatures)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from ptodoc.analysis.python.overview import read_overview
 from ptodoc.analysis.python.readings import Meaning, Reading, in_docstrings, in_page
 from ptodoc.model.facts import Facts, fact
-from ptodoc.model.finding import Edit, Finding, Unchecked
+from ptodoc.model.finding import Edit, Finding, Outcome, Skipped, Unchecked
 from ptodoc.model.python import Step
 from ptodoc.model.settings.section import says
 from ptodoc.model.wording import folded, suggestion
@@ -19,8 +20,11 @@ def check(facts: Facts, path: str) -> tuple[Finding | Unchecked, ...]:
     return in_page(facts, path, _faults)
 
 
-def check_project(facts: Facts) -> Iterator[Finding | Unchecked]:
-    return in_docstrings(facts, _faults)
+def check_project(facts: Facts) -> Iterator[Outcome]:
+    if read_overview(facts).is_empty:
+        roots = ", ".join(facts.settings.python.roots)
+        yield Skipped(_RULE, f"there is no Python package in {roots}: check `python.roots`")
+    yield from in_docstrings(facts, _faults)
 
 
 def _faults(reading: Reading) -> Iterator[Finding | Unchecked]:

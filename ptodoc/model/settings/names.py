@@ -10,4 +10,5 @@ class NameSettings(Section, frozen=True):
     kinds: tuple[Regex, ...] = ()  # a sentence says that a word, for which `@` stands, is a name in code
     placeholders: tuple[Regex, ...] = ()  # a name only stands for one
     external: tuple[Regex, ...] = ()  # a name belongs to a tool, a vendor or the hardware
+    history: tuple[Regex, ...] = ()  # a page, by its path, tells of earlier versions
     file_endings: tuple[str, ...] = ()  # `passes.cpp` is a file, and no attribute

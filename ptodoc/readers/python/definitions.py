@@ -110,9 +110,12 @@ def _value(parsed: Parsed, node: ast.stmt, target: ast.Name) -> Binding:
     place = parsed.place(target, target.id)
     match node:
         case ast.AnnAssign(_, annotation, value):
-            is_alias = last_name(annotation) == "TypeAlias"
+            wrapper = last_name(annotation.value if isinstance(annotation, ast.Subscript) else annotation)
+            if wrapper in ("Final", "ClassVar") and isinstance(annotation, ast.Subscript):
+                annotation = annotation.slice
+            alias = dotted(value) if wrapper == "TypeAlias" else ""
             return Binding(
-                "value", place, dotted(value) if is_alias else "", type=syntax.annotation(annotation)
+                "value", place, alias, type=syntax.annotation(annotation), writable=wrapper != "Final"
             )
         case ast.Assign(targets, value) if target in targets:
             made_by = dotted(value.func) if isinstance(value, ast.Call) else ""

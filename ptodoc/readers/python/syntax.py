@@ -36,7 +36,10 @@ def last_name(node: ast.expr) -> str:
 
 
 def spelled(node: ast.expr | None) -> str:
-    return ast.unparse(node) if node else ""
+    try:
+        return ast.unparse(node) if node else ""
+    except RecursionError:
+        return "..."
 
 
 def annotation(node: ast.expr | None) -> str:

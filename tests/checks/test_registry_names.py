@@ -49,3 +49,15 @@ def test_advice_is_right_or_absent(sample, name, advice):
 def test_a_name_listed_twice_is_exported_all_the_same(sample):
     sample.replace("compiler/python/tiledsl/__init__.py", '"tile"]', '"tile", "load"]')
     assert sample.findings("registry/export") == []
+
+
+def test_the_manual_may_name_an_export_in_plain_text(project):
+    config = 'extends = "pto"\n[compiler]\nregistry = ["ops.cpp"]\ndsl = { pl = "lang" }\nmanual = ["*.md"]\n'
+    files = {
+        "ptodoc.toml": config,
+        "ops.cpp": 'REGISTER_OP("tile.neg");\n',
+        "lang.py": '__all__ = ["TileView", "load"]\nTileView = load = None\n',
+        "guide.md": "# TileView\n\nIt takes a load off.\n",
+    }
+    findings = project.write(files).report("--select", "registry/docstring")["findings"]
+    assert [finding["subjects"] for finding in findings] == [["pl.load"]]

@@ -48,7 +48,8 @@ class Comparison:
     def _finding(self, place: Place, problem: str, subject: str, old: str = "", new: str = "") -> Finding:
         """With `new`, it has a fix. That is safe unless the old words stand elsewhere in the section too."""
         name = self.meaning.written
-        is_fixable = bool(new) and len(self.callee.signatures) == 1
+        may_end_docstring = self.reading.owner and not new.isidentifier()
+        is_fixable = bool(new) and len(self.callee.signatures) == 1 and not may_end_docstring
         return Finding(
             _RULE,
             place,

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from ptodoc.analysis.claims.code_words import page_words
 from ptodoc.analysis.dsl import DslModules, read_dsl
 from ptodoc.analysis.python.names import Target
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Finding, Note
-from ptodoc.model.page import Fence
 from ptodoc.readers.markdown.page import read_page
 
 _RULE = "registry/docstring"
@@ -57,7 +57,7 @@ def _explanation(doc: str) -> list[str]:
 
 def _unnamed(facts: Facts, modules: DslModules) -> Iterator[Finding]:
     manual = facts.files(facts.settings.compiler.manual)
-    named = {word for words in facts.many(code_words, manual) for word in words}
+    named = {word for words in facts.many(named_in, manual) for word in words}
     for alias, path in modules.packages.items() if manual else ():
         for entry in modules[path].exports or ():
             target = modules.resolve(path, entry.name)
@@ -68,8 +68,8 @@ def _unnamed(facts: Facts, modules: DslModules) -> Iterator[Finding]:
 
 
 @fact
-def code_words(facts: Facts, path: str) -> tuple[str, ...]:
-    page = read_page(facts, path)
-    code = [span.value for _, passage in page.prose for span in passage.of("code")]
-    code += [block.body.text for block in page.blocks if isinstance(block, Fence)]
-    return tuple(sorted(set(re.findall(r"\w+", " ".join(code), re.ASCII))))
+def named_in(facts: Facts, path: str) -> tuple[str, ...]:
+    """The words in code type, and those in plain text that can only be names: `TileView`, `row_max`."""
+    prose = " ".join(passage.text for _, passage in read_page(facts, path).prose)
+    plain = (word for word in re.findall(r"\w+", prose, re.ASCII) if "_" in word or not word[1:].islower())
+    return tuple(sorted({*page_words(facts, path), *plain}))

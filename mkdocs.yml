@@ -106,6 +106,7 @@ nav:
           - backends.md
           - compiling.md
           - compiler.md
+          - names.md
           - pages.md
       - Reference:
           - commands.md

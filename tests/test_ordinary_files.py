@@ -132,10 +132,11 @@ def test_the_root_may_have_any_name(faulty, scratch):
     assert said(scratch(root.name)) == expected
 
 
-def test_a_root_that_clang_cannot_name_is_refused(sample, scratch):
+def test_a_root_whose_name_is_not_utf8_is_checked_like_any_other(sample, scratch):
+    sample.replace("docs/en/ops/TADD.md", "TADD(out, a, b);", "TADD(out, a, nope);")
+    expected = sample.findings("api,example")
     sample.root.rename(sample.root.with_name(NOT_UTF8))
-    result = scratch(NOT_UTF8).run("check")
-    assert (result.exit_code, "is not UTF-8" in result.stderr) == (2, True)
+    assert scratch(NOT_UTF8).findings("api,example", "--no-cache") == expected != []
 
 
 def test_upper_case_endings_are_pages(project):

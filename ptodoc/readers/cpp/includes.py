@@ -77,6 +77,7 @@ def _places(sources: Sources, folders: list[str], names: Iterable[str]) -> Itera
                 yield kind
 
 
+@fact
 def _is_linked(sources: Sources, path: str) -> bool:
     folder, name = posixpath.split(path)
     return sources.listing(folder).get(name) == "link" or (bool(folder) and _is_linked(sources, folder))

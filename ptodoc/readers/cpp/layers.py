@@ -11,36 +11,52 @@ import warnings
 import zlib
 from collections.abc import Iterator, Sequence
 from functools import cache
+from pathlib import Path
+from typing import Any
+from weakref import WeakSet
 
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
 from ptodoc.readers.cpp import libclang
 from ptodoc.readers.cpp.compiler import Result, compile_job
+from ptodoc.readers.cpp.contained import Stopped
 from ptodoc.readers.cpp.includes import digest_of, header_patterns
 from ptodoc.readers.cpp.parse import Job, common_flags
 from ptodoc.readers.cpp.toolchain import find_toolchain
 
-_SECONDS = 120
+_SECONDS = 60
 _STANDARD_HEADER = re.compile(rb"#[ \t]*include[ \t]*<(\w+)>")
+_NO_ROOM: WeakSet[Any] = WeakSet()  # moments
 
 
 @fact
-def standard_headers(sources: Sources) -> str:
-    """C++ that includes each standard header that the project's headers name."""
+def _standard_headers(sources: Sources) -> list[str]:
+    """The standard headers that the project's headers name."""
     names = {b"cstddef", b"cstdint"}
     for path in sources.files(header_patterns(sources)):
         names.update(_STANDARD_HEADER.findall(sources.read(path)))
-    return "".join(
-        f"#if __has_include(<{n}>)\n#include <{n}>\n#endif\n" for n in sorted(map(bytes.decode, names))
-    )
+    folders = find_toolchain(sources).folders
+    return [name for name in sorted(map(bytes.decode, names)) if _is_in(folders, name)]
+
+
+def _is_in(folders: Sequence[str], name: str) -> bool:
+    return any(os.path.isfile(os.path.join(folder, name)) for folder in folders)
 
 
 def standard_flags(sources: Sources) -> list[str]:
-    """The flags that start a unit with only the standard headers. None where the machine has none."""
-    if not find_toolchain(sources).folders:
-        return []
-    layer = Layer(sources, "the standard library", standard_headers(sources), [], of_project=False)
-    return layer.ready("", libclang.SKIP_BODIES)
+    """The flags that start a unit with only the standard headers, precompiled if there is room for that."""
+    names = _standard_headers(sources)
+    if names and sources.moment not in _NO_ROOM:
+        code = "".join(f"#include <{name}>\n" for name in names)
+        try:
+            return Layer(sources, "the standard library", code, [], False).ready("", libclang.SKIP_BODIES)
+        except _NoRoom:
+            _NO_ROOM.add(sources.moment)
+    return [f"-include{name}" for name in names]
+
+
+class _NoRoom(Failure):
+    """A precompiled header cannot be written."""
 
 
 class Layer:
@@ -56,7 +72,7 @@ class Layer:
         self.beneath = beneath
         self.of_project = of_project
         flags = common_flags(sources, () if of_project else None)
-        self.identity = digest_of(flags, find_toolchain(sources), code)
+        self.identity = digest_of(list(map(os.fsencode, flags)), find_toolchain(sources), code)
         self.path = sources.scratch_file(f"{self.identity}.pch")
         self._draft = f"{self.path}.{os.getpid()}.cache"
         self._seal = sources.scratch_file(f"{self.identity}.seal")
@@ -84,7 +100,7 @@ class Layer:
                 yield
         except OSError as error:
             problem = f"cannot write a precompiled header in {os.path.dirname(self.path)}"
-            raise Failure(problem, "Make room there, or name another folder in PTODOC_CACHE_DIR.") from error
+            raise _NoRoom(problem, "Make room there, or name another folder in PTODOC_CACHE_DIR.") from error
 
     def build(self, options: int = 0, flags: Sequence[str] = (), last: str = "") -> Result:
         """Into a file of this process. Others compile without the lock, and must never see a trial."""
@@ -99,7 +115,14 @@ class Layer:
             save_as=self._draft,
             most_complaints=1,
         )
-        return compile_job(self.sources, job, _SECONDS)
+        try:
+            return compile_job(self.sources, job, _SECONDS)
+        except Stopped:  # clang also gives up when it cannot write, and then so does this
+            try:
+                Path(self._draft).write_bytes(bytes(2**20))
+            finally:
+                self._drop_draft()
+            raise
 
     def publish(self, contents: str) -> None:
         """The last build takes the file's place. Both files are replaced, never written through a link."""
@@ -124,9 +147,10 @@ class Layer:
         return True
 
     def _stamp(self, contents: str) -> bytes:
-        files = [*self.beneath[1:], self.path]
+        bases = [flag for flag in self.beneath if not flag.startswith("-")]
+        files = [*bases, self.path]
         # clang refuses a layer whose base was written anew, even with the same bytes.
-        times = list(map(_written_at, self.beneath[1:]))
+        times = list(map(_written_at, bases))
         return digest_of(contents, files, list(map(_checksum, files)), times).encode()
 
 

@@ -19,6 +19,7 @@ from ptodoc.lint.identity import (
     files_of,
     identical,
     in_any_file,
+    in_any_folder,
     partly_mended,
     reworded,
     same_subject,
@@ -123,7 +124,12 @@ def _excuse(sources: Sources, matcher: Matcher, entries: Sequence[Fault]) -> lis
     far = [entry for entry in entries if entry.path not in faulty]
     paths = sorted({entry.path for entry in far}) if matcher.new() else ()
     gone = {path for path in paths if sources.kind(path) == "missing"}
-    not_moved = matcher.excuse((entry for entry in far if entry.path in gone), in_any_file)
+    settled = {entry.path for entry in entries} - gone  # a file with entries of its own did not move here
+    not_moved = matcher.excuse(
+        (entry for entry in far if entry.path in gone),
+        lambda fault: (fault.path in settled, in_any_file(fault)),
+        lambda fault: (fault.path in settled, in_any_folder(fault)),
+    )
     return [*unused, *(entry for entry in far if entry.path not in gone), *not_moved]
 
 

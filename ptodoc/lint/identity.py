@@ -57,6 +57,11 @@ def same_subject(fault: Fault) -> Hashable:
     return fault.path, fault.rule, fault.op, fault.subject
 
 
+def in_any_folder(fault: Fault) -> Hashable:
+    """The file has moved, and its line may have been adapted to that."""
+    return fault.path.rpartition("/")[2], fault.rule, fault.op, fault.subject
+
+
 def in_any_file(fault: Fault) -> Hashable:
     """The line is as it was, and files have moved. That changes the paths in a subject, and a page's op."""
     subject = _WORD.sub(lambda word: "" if re.search(r"/|\.\w", word[0]) else word[0], fault.subject)

@@ -117,24 +117,16 @@ def reported(sources: Store, scope: Scope, paths: tuple[str, ...], recorded: boo
     if not recorded:
         return _keeping(sources, report, report.findings)
     new, unused = baseline.subtract(sources, report.findings)
-    # The entries of other paths are unused too, and are not fixed.
-    fixed = (
-        {}
-        if paths
-        else {"fixed_since_baseline": len(baseline.fixed(sources, report, scope.compiling, unused))}
-    )
-    excused = _count(sources, report.findings) - _count(sources, new)
-    return _keeping(sources, report, new, in_baseline=excused, **fixed)
+    tallies = {"in_baseline": _count(sources, report.findings) - _count(sources, new)}
+    if not paths:  # the entries of other paths are unused too, and are not fixed
+        tallies["fixed_since_baseline"] = len(baseline.fixed(sources, report, scope.compiling, unused))
+    return _keeping(sources, report, new, **tallies)
 
 
 def _since(
-    now: WorkTree,
-    commit: str,
-    selection: Selection,
-    scope: Scope,
-    paths: Sequence[str],
-    recorded: bool,
+    now: WorkTree, commit: str, selection: Selection, scope: Scope, paths: Sequence[str], recorded: bool
 ) -> Report:
+    """What is new against the commit. Pages whose findings are all `recorded` are not judged there."""
     from ptodoc.lint import since
     from ptodoc.lint.changes import FileChanges, compare
 
@@ -162,6 +154,7 @@ def _since(
 def _with_comparison(
     now: WorkTree, commit: str, rules: tuple[str, ...], paths: Sequence[str], report: Report
 ) -> Report:
+    """The report, with what the rules that compare two revisions find."""
     from ptodoc.lint.changes import FileChanges, compare
 
     try:
@@ -172,6 +165,7 @@ def _with_comparison(
 
 
 def _at(now: WorkTree, commit: str, job: Callable[[Store], T]) -> T:
+    """The job's result on the commit, which is read under its own configuration if the job allows."""
     results: list[T] = []
     with now.at(commit, lambda base: results.append(job(base)), own_settings=True):
         return results[-1]

@@ -15,6 +15,7 @@ SHORT = 20  # findings that are simply listed
 _LINES = 280  # for the whole report
 _WIDTH = 110
 _NOTES = 3  # of one finding
+_FRAME = 14  # the most lines that a cause takes besides its other places
 
 
 def render(report: Report, colour: bool = False) -> str:
@@ -24,7 +25,7 @@ def render(report: Report, colour: bool = False) -> str:
     ending = text.ending(report)
     room = _LINES - len(statistics.by_rule(report)) - ending.count("\n")
     # The fewer the causes, the more lines each may spend on its places.
-    share = max(4, room // len(causes) - 10)
+    share = max(4, room // len(causes) - _FRAME)
     shown, rest = fitting(causes, lambda cause: _describe(cause, share, False).count("\n") + 2, room)
     lines = [_describe(cause, share, colour) + "\n" for cause in shown]
     if rest:

@@ -202,3 +202,15 @@ def test_check_and_baseline_give_the_same_counts(project):
 def test_entries_of_other_paths_do_not_count_as_fixed(adopted):
     adopted.write({"other.md": "Other\n"})
     assert "--prune" not in adopted.run("check", "other.md").stdout
+
+
+def test_an_entry_follows_a_page_whose_links_were_adapted_to_its_move(project):
+    record(project.write({"guide.md": "See [a](a.md).\n"}))
+    (project.root / "guide.md").unlink()
+    assert project.write({"docs/guide.md": "See [a](../a.md).\n"}).findings("link/broken") == []
+
+
+def test_a_deleted_page_leaves_no_excuse_to_a_page_that_was_there(project):
+    record(project.write({"a.md": b"A\n\n", "b.md": b"B \n"}))
+    (project.root / "a.md").unlink()
+    assert project.write({"b.md": b"B \n\n"}).findings("text") == [("text/eof", "b.md", 2)]

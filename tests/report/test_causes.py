@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from ptodoc.model.finding import Finding, Place, Report
+from ptodoc.model.finding import Edit, Finding, Note, Place, Report
 from ptodoc.report import concise, grouped, sarif, text
 from ptodoc.report.causes import by_cause
 
@@ -66,6 +66,13 @@ def test_a_long_report_fits_and_accounts_for_every_finding(seed):
     unlisted = re.findall(r"and (\d+) more place", output) + re.findall(r"Not shown: (\d+)", output)
     assert len(re.findall(r"page\d+\.md:1", output)) + sum(map(int, unlisted)) == count
     assert (output.count("\n") < 300, "--format concise" in output) == (True, True)
+
+
+def test_one_huge_cause_is_shown():
+    notes = (Note(Place("ops.hpp"), "declared"),) * 5
+    more = {"related": notes, "help": "help", "cause": "one", "edits": (Edit(Place("a.md"), ""),)}
+    output = grouped.render(report_of(found("link/broken", f"{n}.md", "dead", **more) for n in range(9000)))
+    assert (output.count("-->"), output.count("\n") < 300) == (1, True)
 
 
 def test_a_concise_line_cannot_be_a_runner_command():

@@ -112,6 +112,7 @@ class ShownParameter(Struct, frozen=True, array_like=True):
     place: Place  # of its name
     default_place: Place | None = None
     choices: tuple[Mention, ...] = ()  # the values that a table lists for it
+    end: Place | None = None  # in a signature: the point behind its annotation and default
 
 
 class Shown(Struct, frozen=True, array_like=True):

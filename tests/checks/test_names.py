@@ -40,6 +40,7 @@ def found(source, text, *arguments):
         ),
         ("`src_i`, `valid_rows`, `dst = round_up(x)`, `MTE2`, `MyKernel`, `TILE_*`, `TGather32.hpp`", []),
         ("Let `ROW_BYTES` be 32, so `TILE_BYTES = 2 * ROW_BYTES`.", []),
+        ("- `WideWindow`: a loop over all rows\n- `TileShpae`: a shape", ["absent TileShpae"]),
         ("`BlockSize` is $BlockSize = 4$.", []),
         ("Use `AddKernel`:\n\n```cpp\nvoid AddKernel() { RunHelper(); }\n```", []),
         ("`TileExtent` was removed, and `TileRange` does not saturate.", ["absent TileRange"]),

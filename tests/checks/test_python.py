@@ -218,6 +218,21 @@ def test_only_a_respelling_is_a_safe_fix(package):
     assert package.read("guide.md") == "先用 `tl.Space.MatLeft`，再用 `tl.load`。\r\n"
 
 
+@pytest.mark.parametrize(
+    ("shown", "mended"),
+    [
+        ("(tensor: A \\| B, offsets, clamp=True) -> None", "(tensor: A \\| B, offsets, clamp=False) -> Node"),
+        ("(source: T, at: list)", "(tensor: T, offsets: list)"),
+        ("(tensor: T, space=Space.MatLeft)", "(tensor: T, offsets, space=Space.Vec)"),
+        ("(tensor: T, shape: list, offsets)", "(tensor: T, offsets)"),
+    ],
+)
+def test_a_signature_is_mended(package, shown, mended):
+    table = "| Name | Signature |\n|-|-|\n| `tl.load` | `{}` |"
+    assert said(package, table.format(shown), "--fix") == []
+    assert package.read("guide.md") == table.format(mended) + "\n"
+
+
 def test_no_fix_leaves_a_page_at_odds_with_itself(package):
     text = fence("from tiles import Runer\nRuner(c)") + "\n\n`tl.pad(tile: T, width=4)` pads by 4.\n"
     assert len(package.write({"guide.md": text}).findings("python", "--fix")) == 2

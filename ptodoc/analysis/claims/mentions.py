@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from ptodoc.analysis.claims.code_words import Occurrence, occurrences
 from ptodoc.analysis.claims.commands import SHELL_LANGUAGES
 from ptodoc.analysis.claims.sentences import clause_around
-from ptodoc.model.page import CPP_LANGUAGES, Fence, Page, Verbatim
+from ptodoc.model.page import CPP_LANGUAGES, Fence, Page, Paragraph, Verbatim
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
 from ptodoc.readers.python.snippets import LANGUAGES as PYTHON_LANGUAGES
@@ -55,6 +55,17 @@ class Mention(NamedTuple):
     def is_definite(self) -> bool:
         """Whether its place shows it to be a name."""
         return self.role not in ("other", "text")
+
+    @property
+    def is_term(self) -> bool:
+        """Whether a list item explains it, as in "- `Pattern`: what it is". The page may have coined it."""
+        at = self.at
+        is_item = isinstance(at.block, Paragraph) and at.block.role == "item" and at.start == 1
+        return (
+            is_item
+            and not self.word.isupper()
+            and at.passage.text.startswith(("`:", "`："), 1 + len(self.word))
+        )
 
     @property
     def in_python(self) -> bool:

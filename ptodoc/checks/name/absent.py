@@ -34,13 +34,14 @@ def _names(facts: Facts, page: Page) -> Iterator[Finding | Unchecked]:
     ]
     found = mentions(page, words, settings) if words else []
     in_prose = {mention.word for mention in found if not mention.in_fence and mention.is_definite}
+    terms = {mention.word for mention in found if mention.is_term}
     in_examples = {mention.word for mention in found if _is_of_example(mention)}
     for mention in found:
         word, place = mention.word, mention.at.place(page.path)
         if not mention.is_definite or word in in_examples:
             continue
         slip = slip_for(facts, word)
-        if not slip and not _is_meant_as_name(facts, mention, word in in_prose):
+        if not slip and (word in terms or not _is_meant_as_name(facts, mention, word in in_prose)):
             continue
         if other := _other_repository(facts, page, mention):
             yield Unchecked(place, _RULE, f"`{word}` may be a name of {other}, which is not at hand")

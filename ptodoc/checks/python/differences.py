@@ -6,7 +6,7 @@ from ptodoc.analysis.python.objects import Callee, Thing
 from ptodoc.analysis.python.readings import Meaning, Reading
 from ptodoc.model.finding import Edit, Finding, Place
 from ptodoc.model.python import Parameter, Shown, ShownParameter, Signature
-from ptodoc.model.wording import suggestion
+from ptodoc.model.wording import respelling, suggestion
 from ptodoc.readers.python.literals import literal
 
 _RULE = "python/signature-mismatch"
@@ -36,7 +36,8 @@ class Comparison:
                 meant = self._meant(item.parameter.name, position)
                 renamed.add(meant)
                 name = item.parameter.name
-                yield self._finding(item.place, f"has no parameter `{name}`", name, name, meant)
+                edit = Edit(item.place, meant) if meant else self._removal(position)
+                yield self._finding(item.place, f"has no parameter `{name}`", name, name, edit)
         if self.shown.form == "signature" and not any(
             item.parameter.is_variadic for item in self.shown.parameters
         ):
@@ -45,21 +46,48 @@ class Comparison:
             yield from self._order()
             yield from self._result()
 
-    def _finding(self, place: Place, problem: str, subject: str, old: str = "", new: str = "") -> Finding:
-        """With `new`, it has a fix. That is safe unless the old words stand elsewhere in the section too."""
-        name = self.meaning.written
-        may_end_docstring = self.reading.owner and not new.isidentifier()
-        is_fixable = bool(new) and len(self.callee.signatures) == 1 and not may_end_docstring
+    def _finding(
+        self, place: Place, problem: str, subject: str, old: str = "", edit: Edit | None = None
+    ) -> Finding:
+        """A fix is safe unless the `old` words that it takes away stand elsewhere in the section too."""
+        name, reading = self.meaning.written, self.reading
+        may_end_docstring = edit and reading.owner and not edit.text.isidentifier()
+        edits = [edit] if edit and len(self.callee.signatures) == 1 and not may_end_docstring else []
         return Finding(
             _RULE,
             place,
             f"`{name}` {problem}",
-            related=self.reading.definition(self.callee.target, name),
-            help=f"Write `{new}`." if is_fixable else "",
-            edits=(Edit(place, self.reading.escaped(place, new)),) if is_fixable else (),
-            unsafe=is_fixable and (self.meaning.assumed or self.reading.is_repeated(old, place)),
+            related=reading.definition(self.callee.target, name),
+            help=f"Write `{edits[0].text}`." if edits and edits[0].place == place else "",
+            edits=tuple(Edit(at.place, reading.escaped(place, at.text)) for at in edits),
+            unsafe=bool(edits) and (self.meaning.assumed or bool(old and reading.is_repeated(old, place))),
             subjects=(f"{name} {subject}",),
         )
+
+    def _removal(self, position: int) -> Edit | None:
+        """Of a parameter that stands where the function has none, or has the one that is shown next."""
+        items, real = self.shown.parameters, self.real.parameters
+        is_extra = position >= len(real) or real[position].name in self.written
+        last, end = items[position - 1], items[position].end
+        if (
+            position
+            and is_extra
+            and last.end
+            and end
+            and last.parameter.kind == items[position].parameter.kind
+        ):
+            return Edit(last.end.through(end), "")
+        return None
+
+    def _insertion(self, position: int) -> Edit | None:
+        """Of a required parameter, behind the one that it follows."""
+        parameter, shown = self.real.parameters[position], self.shown.parameters
+        before = self.real.parameters[position - 1] if position else None
+        last = next((item for item in shown if before and item.parameter.name == before.name), None)
+        if not last or not last.end or last.parameter.default or last.parameter.kind != parameter.kind:
+            return None
+        annotation = f": {parameter.annotation}" if parameter.annotation and last.parameter.annotation else ""
+        return Edit(last.end, f", {parameter.name}{annotation}")
 
     def _may_be_taken(self, shown: Parameter, position: int) -> bool:
         """Whether a name that the signature lacks may still be right."""
@@ -83,21 +111,24 @@ class Comparison:
         unshown = [other for other in self.parameters if other not in self.written]
         if close := suggestion(name, unshown):
             return close
-        real = [parameter.name for parameter in self.real.parameters[: len(self.written)]]
-        if self.shown.form == "list" or len(real) < len(self.written):
+        pairs = list(zip(self.written, self.real.parameters, strict=False))
+        if self.shown.form == "list" or len(pairs) < len(self.written):
             return ""
-        differing = [
-            at for at, (one, other) in enumerate(zip(self.written, real, strict=True)) if one != other
-        ]
-        is_required = self.real.parameters[position].is_required
-        return real[position] if differing == [position] and is_required else ""
+        differing = [real for shown, real in pairs if shown != real.name]
+        are_renamed = all(real.is_required and real.name in unshown for real in differing)
+        return pairs[position][1].name if are_renamed else ""
 
     def _left_out(self, renamed: set[str]) -> Iterator[Finding]:
         """An optional parameter may be left out. A wrong name in a required one's place is one fault."""
         for position, parameter in enumerate(self.real.parameters):
             is_replaced = position < len(self.written) and self.written[position] not in self.parameters
             if parameter.is_required and parameter.name not in (*self.written, *renamed) and not is_replaced:
-                yield self._finding(self.shown.place, f"also needs `{parameter.name}`", parameter.name)
+                yield self._finding(
+                    self.shown.place,
+                    f"also needs `{parameter.name}`",
+                    parameter.name,
+                    edit=self._insertion(position),
+                )
 
     def _order(self) -> Iterator[Finding]:
         shown = [item.parameter.name for item in self.shown.parameters if item.parameter.kind != "keyword"]
@@ -117,7 +148,9 @@ class Comparison:
         # A table often gives the value that `None` stands for.
         elif not (is_list and real.default == "None") and (right := self._right_default(shown, real)):
             problem = f"has the default `{right}` for `{name}`, not `{shown}`"
-            yield self._finding(item.default_place, problem, f"{name} default", shown, right)
+            yield self._finding(
+                item.default_place, problem, f"{name} default", shown, Edit(item.default_place, right)
+            )
 
     def _right_default(self, shown: str, real: Parameter) -> str:
         """The real default, written as the page would, if the shown one is certain to differ."""
@@ -151,9 +184,8 @@ class Comparison:
             if last.isidentifier() and last != "None" and last not in members and "." not in choice.name:
                 enum = real.annotation.removesuffix(" | None").rpartition(".")[2]
                 problem = f"takes a `{enum}` for `{real.name}`, which has no member `{last}`"
-                yield self._finding(
-                    choice.place, problem, f"{real.name} {last}", last, suggestion(last, members)
-                )
+                edit = Edit(choice.place, close) if (close := respelling(last, members)) else None
+                yield self._finding(choice.place, problem, f"{real.name} {last}", last, edit)
 
     def _type(self, item: ShownParameter, real: Parameter) -> Iterator[Finding]:
         if _exclude_each_other(item.parameter.annotation, real.annotation):
@@ -174,7 +206,11 @@ class Comparison:
             sum(is_nothing) == 1 and not _may_be_none(shown.name, real)
         ):
             yield self._finding(
-                shown.place, f"returns `{real}`, not `{shown.name}`", "result", shown.name, real
+                shown.place,
+                f"returns `{real}`, not `{shown.name}`",
+                "result",
+                shown.name,
+                Edit(shown.place, real),
             )
 
 

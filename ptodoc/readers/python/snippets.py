@@ -109,7 +109,11 @@ def _shown(fragment: Fragment, node: Function, name: str, place: Place) -> Shown
         if parameter.name not in ("self", "cls"):
             start = fragment.span(arg)[0]
             at = fragment.between(start, start + len(arg.arg))
-            parameters.append(ShownParameter(parameter, at, fragment.place(default) if default else None))
+            end, default_place = (
+                fragment.span(default or arg)[1],
+                fragment.place(default) if default else None,
+            )
+            parameters.append(ShownParameter(parameter, at, default_place, end=fragment.between(end, end)))
     returns = Mention(syntax.annotation(node.returns), fragment.place(node.returns)) if node.returns else None
     is_elided = fragment.is_elided(fragment.span(node)[0], fragment.span(node.returns or node.body[0])[0])
     return Shown((name,), place, tuple(parameters), returns, "partial" if is_elided else "signature")

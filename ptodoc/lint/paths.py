@@ -12,7 +12,8 @@ from ptodoc.model.facts import Facts
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Finding, Report
 
-_CONFIGURATIONS = ("/ptodoc.toml", "/pyproject.toml", "mkdocs.yml", "mkdocs.yaml")
+WHOLE_PROJECT = frozenset((".", "ptodoc.toml", "pyproject.toml"))  # a configuration bears on every finding
+_SITES = ("mkdocs.yml", "mkdocs.yaml")
 _HEADERS = ("*.h", "*.hh", "*.hpp", "*.hxx", "*.cuh", "*.inc", "*.inl", "*.ipp")
 
 
@@ -74,7 +75,7 @@ def _other_checked_files(facts: Facts) -> Iterator[str]:
     wanted = [
         setting(settings, rules[name].files) for name in severities(rules, settings) if rules[name].files
     ]
-    wanted += [_CONFIGURATIONS, api.headers, _HEADERS if api.headers else ()]
+    wanted += [_SITES, api.headers, _HEADERS if api.headers else ()]
     wanted += [
         compiler.registry,
         compiler.backends,

@@ -12,7 +12,7 @@ from ptodoc.lint import baseline
 from ptodoc.lint.collect import Scope, collect, in_order
 from ptodoc.lint.identity import files_of
 from ptodoc.lint.overlap import said_once
-from ptodoc.lint.paths import files_to_check, narrowed
+from ptodoc.lint.paths import WHOLE_PROJECT, files_to_check, narrowed
 from ptodoc.lint.selection import Selection, select
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
@@ -50,7 +50,7 @@ def check(project: Project, request: Request) -> Report:
 def check_facts(work: WorkTree, request: Request) -> Report:
     with _judged(work, request) as now:
         selection, scope = _plan(now, request)
-        paths = () if "." in request.paths else request.paths
+        paths = () if WHOLE_PROJECT.intersection(request.paths) else request.paths
         scope = replace(scope, files=files_to_check(now, paths)) if paths else scope
         recorded = request.baseline and baseline.exists(now)
         base = _base(work.project.root, request)

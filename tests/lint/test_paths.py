@@ -18,7 +18,7 @@ def test_a_twins_own_faults_are_not_the_named_pages(project):
     project.write({"a.md": "A\n", "a_zh.md": "甲 \n".encode(), "docs/b.md": b"B \n"})
     assert project.findings(SPACE, "a.md") == []
     assert project.findings(SPACE, "docs") == [(SPACE, "docs/b.md", 1)]
-    assert len(project.findings(SPACE, ".")) == 2
+    assert project.findings(SPACE, ".") == project.findings(SPACE, "ptodoc.toml") == project.findings(SPACE)
 
 
 def test_a_header_is_checked_with_the_pages_that_it_contradicts(project):

@@ -3,9 +3,33 @@
 from ptodoc.model.settings.section import Regex, Section
 
 
+class ConstraintSettings(Section, frozen=True):
+    """How pages state constraints. A sentence is judged only if these account for every word of it."""
+
+    sections: tuple[Regex, ...] = ()  # headings and titles under which constraints stand
+    general: tuple[Regex, ...] = ()  # words of headings and lead-ins that put no condition on what follows
+    checked: tuple[Regex, ...] = ()  # say that the source checks what follows
+    conditions: tuple[Regex, ...] = ()  # make a sentence hold only in some cases, or not at all
+    demands: tuple[Regex, ...] = ()  # "must"
+    denials: tuple[Regex, ...] = ()  # with one of `checked`, these say that there is no check
+    same: tuple[Regex, ...] = ()
+    alternatives: tuple[Regex, ...] = ()  # "or"
+    choices: tuple[Regex, ...] = ()  # a lead-in to a list of alternatives
+    run_time: tuple[Regex, ...] = ()
+    compile_time: tuple[Regex, ...] = ()
+    fillers: tuple[Regex, ...] = ()
+    any_operand: tuple[Regex, ...] = ()  # parts of a type's name that do not tell which operand it is
+    operands: dict[str, str] = {}  # words: the operand that they name
+    inherent: tuple[str, ...] = ()  # conditions on `@` that its type checks by itself
+    values: dict[str, str] = {}  # words: the condition that they state of the operand `@`
+    properties: dict[str, tuple[str, ...]] = {}  # words: the members that they name
+    synonyms: dict[str, str] = {}  # a member or a condition on `@`: the one that it is compared as
+
+
 class BackendSettings(Section, frozen=True):
     suffixes: tuple[str, ...] = ("_IMPL", "_impl", "Impl")  # of the functions that wrappers dispatch to
     aspects: dict[str, tuple[str, ...]] = {}  # "type", "location" and so on: the members that say it
+    constraints: ConstraintSettings = ConstraintSettings()
     secondary: tuple[str, ...] = ()  # targets that "A5 only" says nothing about
     columns: dict[str, tuple[Regex, ...]] = {}  # target: column heads, besides the target's `names`
     target_words: tuple[Regex, ...] = ()  # may stand around a target's name: "the CPU simulator"

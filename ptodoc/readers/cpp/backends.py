@@ -13,7 +13,7 @@ from ptodoc.model.facts import Facts, Sources, fact
 from ptodoc.model.finding import Place
 from ptodoc.readers.cpp.dispatch import Dispatch, Frame
 from ptodoc.readers.cpp.header import read_api
-from ptodoc.readers.cpp.libclang import library_patterns
+from ptodoc.readers.cpp.includes import header_patterns
 from ptodoc.readers.cpp.printed import read_program
 from ptodoc.readers.cpp.support import op_support
 
@@ -82,7 +82,7 @@ class _Target:
         self.sources = sources
         self.name = name
         self.program = read_program(sources, name)
-        self.dispatch = Dispatch(self.program, sources.settings)
+        self.dispatch = Dispatch(self.program, sources.settings, name)
         self.is_implementation = sources.settings.backends.is_implementation
         self.ops = read_api(sources).ops
 
@@ -98,9 +98,19 @@ class _Target:
 
     def _support(self, op: Op) -> Support:
         if wrappers := self._wrappers[op.qualified]:
-            return op_support(wrappers, self._undefined)
+            found = op_support(wrappers, self._undefined)
+            others = (
+                f.printed
+                for f in self.dispatch.namesakes(op.qualified)
+                if f.printed.place.path not in self._declaring
+            )
+            if found.status == "missing" and (other := next(others, None)):
+                return Support("unknown", f"a call may reach the backend's own {op.name}", other.place)
+            return found
         if self.name in op.targets:
             return Support("unknown", f"clang could not read {op.name}", op.place)
+        if error := self.program.derailed:
+            return Support("unknown", f"an error may hide {op.name} ({error.message})", error.place)
         return Support("missing", "the target's build leaves out the declaration", op.place)
 
     def _undefined(self, name: str, caller: Frame) -> Support:
@@ -158,7 +168,7 @@ class _Target:
     @cached_property
     def _not_included(self) -> list[str]:
         included = set(self.program.files)
-        return [path for path in self.sources.files(library_patterns(self.sources)) if path not in included]
+        return [path for path in self.sources.files(header_patterns(self.sources)) if path not in included]
 
     @cached_property
     def _defined(self) -> dict[str, list[str]]:

@@ -6,7 +6,16 @@ from collections.abc import Container, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from ptodoc.readers.cpp.expressions import STRING, bare, bracketed, enclosed, simplified, split, substitute
+from ptodoc.readers.cpp.expressions import (
+    NAME,
+    STRING,
+    bare,
+    bracketed,
+    enclosed,
+    simplified,
+    split,
+    substitute,
+)
 from ptodoc.readers.cpp.printed import Landmark, Printed
 
 _LONGEST = 4000  # characters of a variable's value; values that are built from each other can double in size
@@ -108,6 +117,12 @@ class Function:
             for each, found in types
             if found and found[1] in names and each.name and not each.pack
         }
+
+    @cached_property
+    def deducible(self) -> set[str]:
+        """The words in the operands' types, but for those of a member type, which give nothing away."""
+        types = (each.type for each in self.operands if not re.match(r"(?:const )?typename ", each.type))
+        return {word for type_ in types for word in NAME.findall(type_)}
 
     @cached_property
     def steps(self) -> list[Step]:

@@ -32,12 +32,19 @@ class _Met(NamedTuple):
 
 @fact
 def contracts_of(facts: Facts, target: str, op: str) -> tuple[Contract, ...]:
-    """One for each overload of a qualified op. None where the target is not known to implement the op."""
+    """One for each overload of a qualified op that the target is known to implement."""
     support = read_backend(facts, target).support.get(op)
     if support is None or support.status != "implemented":
         return ()
-    wrappers = Dispatch(read_program(facts, target), facts.settings).wrappers(op)
-    return tuple(_Walk(wrapper).contract() for wrapper in wrappers)
+    wrappers = Dispatch(read_program(facts, target), facts.settings, target).wrappers(op)
+    return tuple(_Walk(wrapper).contract() for wrapper in wrappers if _leads_on(wrapper))
+
+
+def _leads_on(wrapper: Frame) -> bool:
+    """Whether the target has this overload of the op."""
+    is_implementation = wrapper.dispatch.settings.backends.is_implementation
+    calls = [call for call in wrapper.calls if is_implementation(call.name)]
+    return not calls or any(map(wrapper.callees, calls))
 
 
 class _Walk:
@@ -49,7 +56,7 @@ class _Walk:
         self._of_the_call = re.compile(rf"(?<![\w:.$])(?:{'|'.join(names) or '(?!)'})\b")
         numbers = "".join(rf"|(?<![\w:]){name}\b(?!::)" for name in self.operands if name not in self.types)
         self._of_run_time = re.compile(rf"\$|\w(?:\.|->)\w+\({numbers}")
-        self.complete = not wrapper.dispatch.program.missing_includes
+        self.complete = True
         self._done: dict[object, list[_Met]] = {}
 
     def contract(self) -> Contract:
@@ -104,6 +111,7 @@ class _Walk:
         if call.qualifier == "." and not any(frame.resolved(each) in self.types for each in call.arguments):
             return
         callees = frame.callees(call)
+        self.complete &= bool(callees) or not frame.dispatch.settings.backends.is_implementation(call.name)
         results = [self._from(callee) for callee in callees]
         if len(callees) == 1:
             yield from results[0]

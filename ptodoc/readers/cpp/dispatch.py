@@ -22,10 +22,13 @@ from ptodoc.readers.cpp.conditions import (
     rewritten,
     spelled,
 )
-from ptodoc.readers.cpp.expressions import NAME, bare, bracketed, simplified, split, substitute
+from ptodoc.readers.cpp.expressions import NAME, bare, bracketed, operators, simplified, split, substitute
 from ptodoc.readers.cpp.printed import Program
 
 _DEEPEST = 16  # calls
+_TYPES = ("typename", "class")
+_ARITHMETIC = frozenset("+-*/%")
+_NUMBER_TYPE = re.compile(r"u?int\d*(?:_t)?|size_t|unsigned.*|float|bool")
 _HELPER = re.compile(r"(?:\w*::)*?(\w+)(?=[<(]|$)")
 _ENUMERATOR = re.compile(r"(?:\w*::)*(\w+)::(\w+)")
 
@@ -33,8 +36,10 @@ _function = lru_cache(maxsize=8192)(Function)  # ops and targets share most of t
 
 
 class Dispatch:
-    def __init__(self, program: Program, settings: Settings) -> None:
+    def __init__(self, program: Program, settings: Settings, target: str) -> None:
         self.program = program
+        api = settings.api
+        self.headers = {*api.headers, *api.optional_headers, *api.target(target).headers}
         self.settings = settings
         self.settled: dict[Test, Condition] = {}
         self._functions: dict[str, list[Function]] = {}
@@ -44,14 +49,20 @@ class Dispatch:
             self._functions[name] = list(map(_function, self.program.functions.get(name, ())))
         return self._functions[name]
 
+    def namesakes(self, op: str) -> list[Function]:
+        namespace, _, name = op.rpartition("::")
+        return [f for f in self.named(name) if f.printed.namespace == namespace and not f.printed.owner]
+
     def wrappers(self, op: str) -> list["Frame"]:
         """A frame for each overload of a qualified op that the target declares."""
-        namespace, _, name = op.rpartition("::")
-        declared = [f for f in self.named(name) if f.printed.namespace == namespace and not f.printed.owner]
+        declared = [f for f in self.namesakes(op) if f.printed.place.path in self.headers]
         defined = [function for function in declared if function.defined or function.deleted]
+        # The API headers may leave the definitions to another.
+        if declared and not defined:
+            defined = [function for function in self.namesakes(op) if function.defined] or declared
         return [
-            Frame(self, each, {type_: name for name, type_ in reversed(each.deduced.items())}, None)
-            for each in defined or declared
+            Frame(self, f, {type_: name for name, type_ in reversed(f.deduced.items())}, None)
+            for f in defined
         ]
 
 
@@ -133,7 +144,19 @@ class Frame:
             if is_new and self._fits(function, template, arguments):
                 values = self._of_owner(function, call) | _bound(function, template, arguments)
                 frames.append(Frame(self.dispatch, function, values, self))
-        return [frame for frame in frames if frame.enabled is not False]
+        frames = [frame for frame in frames if frame.enabled is not False]
+        exact = [
+            frame for frame in frames if len(frames) > 1 and not self._converts(arguments, frame.function)
+        ]
+        return exact or frames
+
+    def _converts(self, arguments: list[str], function: Function) -> bool:
+        """Whether it takes a number as another type than the op does. An exact overload would win."""
+        types = {each.name: each.type for each in self.wrapper.operands if _NUMBER_TYPE.fullmatch(each.type)}
+        pairs = zip(arguments, function.operands, strict=False)
+        return any(
+            types.get(given, p.type) != p.type and _NUMBER_TYPE.fullmatch(p.type) for given, p in pairs
+        )
 
     @cached_property
     def enabled(self) -> Condition:
@@ -158,6 +181,8 @@ class Frame:
             return False
         if len(self.dispatch.named(function.printed.name)) == 1:
             return True
+        if not _has_pack((), template) and not self._fits_template(function, template):
+            return False
         ours = {
             each.name: self._kind(each, self.wrapper) for each in self.wrapper.operands if each.name in fixed
         }
@@ -166,6 +191,40 @@ class Frame:
         )
         return not any({given, taken} == {"scalar", "object"} for given, taken in kinds)
 
+    def _fits_template(self, function: Function, template: list[str]) -> bool:
+        """Whether the call gives what cannot be deduced, and each argument of the right sort."""
+        rest = function.template[len(template) :]
+        if any(
+            each.name and not (each.default or each.pack or each.name in function.deducible) for each in rest
+        ):
+            return False
+        pairs = zip(function.template, template, strict=False)
+        sorts = (
+            {self._sort(each.type), self._sort_given(given)} - {""} for each, given in pairs if not each.pack
+        )
+        return all(len(both) < 2 for both in sorts)
+
+    def _sort(self, type_: str) -> str:
+        """What a template parameter takes: "type", "number" or an enum's name. Empty if it cannot be told."""
+        name = type_.removeprefix("const ").rpartition("::")[2]
+        if name in _TYPES or _NUMBER_TYPE.fullmatch(name):
+            return "type" if name in _TYPES else "number"
+        return name if name in self.dispatch.program.enums else ""
+
+    def _sort_given(self, argument: str) -> str:
+        if own := next((each for each in self.wrapper.template if each.name == argument), None):
+            return self._sort(own.type)
+        if (member := _ENUMERATOR.fullmatch(argument)) and member[1] in self.dispatch.program.enums:
+            return member[1]
+        is_element = member and self.dispatch.settings.backends.aspect_of(member[2]) == "type"
+        if is_element or argument in self.wrapper.deduced:
+            return "type"
+        return (
+            "number"
+            if number(argument) is not None or _ARITHMETIC & {w for _, w in operators(argument)}
+            else ""
+        )
+
     def _kind(self, parameter: Parameter, function: Function) -> str:
         """Whether it surely takes a number or surely takes an object, such as a tile; else empty."""
         if parameter.pack:
@@ -173,7 +232,7 @@ class Frame:
         if deduced := function.deduced.get(parameter.name):
             named = self.dispatch.settings.api.kind_named(deduced)
             return "object" if named not in ("", "scalar") and parameter.type.endswith("&") else ""
-        is_number = re.fullmatch(r"(?:const )?(?:u?int\d*(?:_t)?|unsigned.*|float|bool)", parameter.type)
+        is_number = _NUMBER_TYPE.fullmatch(parameter.type.removeprefix("const "))
         element = self.dispatch.settings.backends.aspect_of(parameter.type.rpartition("::")[2]) == "type"
         return "scalar" if is_number or element else ""
 
@@ -248,11 +307,10 @@ def _bound(function: Function, template: list[str], arguments: list[str]) -> dic
         values[name] = argument
         if (type_ := function.deduced.get(name)) and NAME.fullmatch(argument):
             values.setdefault(type_, argument)
-    deducible = {word for each in function.operands for word in NAME.findall(each.type)}
     expanded = any(each.endswith("...") for each in (*template, *arguments))
     for each in (*function.template, *function.operands):
         if each.name not in values:
-            by_default = each.default and each.name not in deducible and not expanded
+            by_default = each.default and each.name not in function.deducible and not expanded
             values[each.name] = substitute(each.default, values) if by_default else f"${each.name}"
     values.pop("", None)
     return values

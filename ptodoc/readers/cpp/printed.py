@@ -37,6 +37,7 @@ _CLASSES = _kinds("STRUCT_DECL CLASS_DECL CLASS_TEMPLATE CLASS_TEMPLATE_PARTIAL_
 _FUNCTIONS = _kinds("FUNCTION_DECL FUNCTION_TEMPLATE CXX_METHOD")
 _VARIABLES = _kinds("VAR_DECL UNEXPOSED_DECL")  # the latter is a variable template
 _PARAMETERS = _kinds("TEMPLATE_TYPE_PARAMETER TEMPLATE_NON_TYPE_PARAMETER")
+_REFERENCES = _kinds("DECL_REF_EXPR OVERLOADED_DECL_REF")
 _STATEMENTS = range(CursorKind.UNEXPOSED_STMT.value, CursorKind.DECL_STMT.value + 1)
 _LANDMARKS: dict[int, Landmark] = {
     CursorKind.IF_STMT.value: "if",
@@ -78,9 +79,14 @@ class Program(Struct, frozen=True):
     namespaces: frozenset[str]
     enums: frozenset[str]
     files: tuple[str, ...]
-    errors: dict[str, Note]  # by file, its first error outside a function's body
+    errors: dict[str, Note]  # by file, its gravest error outside a function's body
     missing_includes: tuple[Note, ...]
     redefined: frozenset[str]  # the functions that are defined twice
+
+    @property
+    def derailed(self) -> Note | None:
+        """An error after which clang may have taken declarations for part of a body."""
+        return next((note for note in self.errors.values() if note.message.startswith(_DERAILING)), None)
 
 
 @fact(slow=True)
@@ -109,7 +115,12 @@ def _print_program(unit: Unit, wanted: tuple[frozenset[str], tuple[str, ...]]) -
         frozenset(reader.namespaces),
         frozenset(reader.enums),
         tuple(path for path, file in unit.files.items() if unit.path(file)),
-        {note.place.path: note for note in reversed(errors)},
+        {
+            note.place.path: note
+            for note in sorted(
+                errors, key=lambda note: (note.message.startswith(_DERAILING), -note.place.line)
+            )
+        },
         tuple(note for note in errors if NOT_FOUND.match(note.message)),
         frozenset(
             found[1] for note in errors if (found := re.match(r"redefinition of '(\w+)", note.message))
@@ -249,7 +260,7 @@ def _landmarks(function: Cursor, text: str) -> Iterator[tuple[Landmark, int]]:
         kind = kind_of(cursor)
         if kind in _LANDMARKS:
             yield _LANDMARKS[kind], cursor.location.line
-        elif kind == CursorKind.CALL_EXPR.value and "assert" in name_of(cursor).lower():
+        elif kind in _REFERENCES and "assert" in name_of(cursor).lower():
             yield "assert", cursor.location.line
         if in_expressions or kind in _STATEMENTS:
             waiting += children(cursor)[::-1]

@@ -1,0 +1,234 @@
+"""The constraints that an op's page states, and the checks that it says there are none of."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from ptodoc.analysis.claims.constraint_words import Kind, Word, words_in
+from ptodoc.analysis.claims.lead_ins import lead_ins
+from ptodoc.analysis.claims.sentences import clauses
+from ptodoc.analysis.claims.target_names import plain, target_lists
+from ptodoc.analysis.properties import ANY, unknowns, with_owners
+from ptodoc.model.dtype import dtypes_in
+from ptodoc.model.finding import Place
+from ptodoc.model.page import Page, Paragraph
+from ptodoc.model.region import generated_lines
+from ptodoc.model.settings import Settings
+from ptodoc.model.settings.section import says
+from ptodoc.readers.cpp.conditions import Condition, Test, join, parts_of, spelled
+
+_LONGEST = 600  # characters of a clause that may be a rule
+_CODE = re.compile(r"`[^`]*`")
+_LABEL = re.compile(r"^[^`:：]*[:：]")
+_REMARK = re.compile(r"`[^`]*`|[(（]((?:`[^`]*`|[^()（）`])*)[)）]")
+
+
+class Context(NamedTuple):
+    targets: tuple[str, ...] = ()  # without any, the op as such
+    conditional: bool = False  # it may hold only for some mode, type or overload
+    checked: bool = False  # the page says that the source checks it
+    choosing: tuple[str, ...] = ()  # the operands of "`dst` must have one of these layouts:"
+
+
+class Rule(NamedTuple):
+    place: Place
+    condition: Condition  # on properties, whose owners are named as the page names them
+    context: Context
+    quoted: bool = False  # it stands in code type, as the source might have it
+
+
+class Denial(NamedTuple):
+    """There is no check of these members of these operands. Without any, there is none at all."""
+
+    place: Place
+    owners: tuple[str, ...]
+    members: tuple[str, ...]
+    static: bool | None  # None for a check at any time
+    context: Context
+
+
+class Unread(NamedTuple):
+    """A demand or a denial in words that the settings do not know."""
+
+    place: Place
+
+
+Statement = Rule | Denial | Unread
+
+
+def stated_constraints(settings: Settings, page: Page) -> Iterator[Statement]:
+    generated = generated_lines(page)
+    for (headings, block), leads in zip(page.outline(), lead_ins(page), strict=True):
+        labels = [each.body.text for each in headings if each.level > 1]
+        titles = [*labels, *(lead.body.text for lead in leads if len(lead.body.text) < 100)]
+        if not isinstance(block, Paragraph) or block.line in generated:
+            continue
+        if any(says(settings.backends.constraints.sections, title) for title in titles):
+            context = Context()
+            for label in (*labels, *(lead.body.text for lead in leads)):
+                context = _under(settings, label, context)
+            yield from _paragraph(settings, page.path, block, context)
+
+
+def _under(settings: Settings, label: str, outer: Context) -> Context:
+    """What a heading or a lead-in adds."""
+    known = settings.backends.constraints
+    text = plain(label)[:_LONGEST]
+    general = re.compile(rf"(?<![a-z])(?:{'|'.join(known.general) or '(?!)'})(?![a-z])", re.IGNORECASE)
+    runs = list(target_lists(settings, text))
+    for run in reversed(runs):
+        text = f"{text[: run.start]} {text[run.end :]}"
+    is_plain = all(
+        word.kind in ("run time", "compile time", "demand")
+        for word in _words(settings, general.sub(" ", text))
+    )
+    return Context(
+        tuple(target for run in runs for target in run.targets) or outer.targets,
+        outer.conditional or not is_plain,
+        outer.checked or bool(says(known.checked, text)),
+        _choosing(settings, label) or outer.choosing,
+    )
+
+
+def _choosing(settings: Settings, label: str) -> tuple[str, ...]:
+    words = _words(settings, label) if says(settings.backends.constraints.choices, label) else []
+    return tuple(word.text for word in _of(words, "owner"))
+
+
+def _alternative(settings: Settings, text: str, place: Place, context: Context) -> list[Rule]:
+    """One item of a choice, by what it has in code type. All of that has to be possible together."""
+    words = _words(settings, " ".join(_CODE.findall(text)))
+    if _of(words, "owner", "unknown") or not (
+        stated := [word.condition for word in _of(words, "value", "quote")]
+    ):
+        return []
+    conditional = context._replace(conditional=True)
+    return [
+        Rule(place, with_owners(join("&&", stated), {ANY: owner}), conditional) for owner in context.choosing
+    ]
+
+
+def _paragraph(settings: Settings, path: str, block: Paragraph, context: Context) -> Iterator[Statement]:
+    for start, end in clauses(block.body.text):
+        text, place = block.body.text[start:end], block.body.place(path, start, end)
+        words = _words(settings, text)
+        if words and words[0].kind == "targets":  # a label, which holds for the rest of the paragraph
+            context = context._replace(targets=words[0].names)
+        is_of_checks = bool(says(settings.backends.constraints.checked, text))
+        if is_of_checks and _of(words, "denial"):
+            yield _denial(words, place, context)
+            continue
+        own = context._replace(checked=context.checked or is_of_checks)
+        quoted = {part for word in _of(words, "quote") for part in parts_of(word.condition, "&&")}
+        rules = (context.choosing and _alternative(settings, text, place, own)) or [
+            Rule(place, part, where, part in quoted)
+            for rule, where in _rules(settings, *_without_remarks(settings, text, own))
+            for part in parts_of(rule, "&&")
+            if part is not True
+        ]
+        yield from rules
+        if not rules and _is_demand(settings, text, words):
+            yield Unread(place)
+        # What follows "If the tile is boxed, ...;" may be about that case still.
+        if _of(words, "unknown", "denial") and _has_condition(settings, text):
+            context = context._replace(conditional=True)
+
+
+def _words(settings: Settings, text: str) -> list[Word]:
+    return words_in(settings, text) if len(text) < _LONGEST else []
+
+
+def _is_demand(settings: Settings, text: str, words: Sequence[Word]) -> bool:
+    """Lists of element types are read elsewhere, and a lead-in demands nothing by itself."""
+    if text.endswith((":", "：")) or any(dtypes_in(code, settings.dtypes) for code in _CODE.findall(text)):
+        return False
+    is_stated = _of(words, "demand") or (_of(words, "quote") and not _has_condition(settings, text))
+    return bool(is_stated and _of(words, "members", "value", "quote"))
+
+
+def _of(words: Sequence[Word], *kinds: Kind) -> list[Word]:
+    return [word for word in words if word.kind in kinds]
+
+
+def _has_condition(settings: Settings, text: str) -> bool:
+    return bool(says(settings.backends.constraints.conditions, _CODE.sub(" ", text)))
+
+
+def _with_targets(words: Sequence[Word], context: Context) -> Context:
+    named = tuple(target for word in _of(words, "targets") for target in word.names)
+    return context._replace(targets=named or context.targets)
+
+
+def _denial(words: Sequence[Word], place: Place, context: Context) -> Denial | Unread:
+    if context.conditional or _of(words, "unknown", "quote", "value", "number", "demand", "or"):
+        return Unread(place)
+    times = {word.kind == "compile time" for word in _of(words, "run time", "compile time")}
+    owners = tuple(word.text for word in _of(words, "owner"))
+    members = tuple(member for word in _of(words, "members") for member in word.names)
+    return Denial(
+        place, owners, members, times.pop() if len(times) == 1 else None, _with_targets(words, context)
+    )
+
+
+def _without_remarks(settings: Settings, text: str, context: Context) -> tuple[str, Context]:
+    """Drops what stands in parentheses and is not understood. It may qualify the rest."""
+    for remark in reversed(list(_REMARK.finditer(text))):
+        if remark[1] and _of(_words(settings, remark[1]), "unknown", "denial"):
+            text = text[: remark.start()] + text[remark.end() :]
+            context = context._replace(conditional=context.conditional or _has_condition(settings, remark[1]))
+    return text, context
+
+
+def _rules(settings: Settings, text: str, context: Context) -> Iterator[tuple[Condition, Context]]:
+    words = _words(settings, text)
+    quotes, values = _of(words, "quote"), _of(words, "value")
+    owners = list(dict.fromkeys(word.text for word in _of(words, "owner")))
+    if len(_of(words, "targets")) > 1 or len(_of(_words(settings, _LABEL.sub("", text)), "demand")) > 1:
+        return
+    context = _with_targets(words, context)
+    if _of(words, "unknown", "denial"):
+        # A quoted condition that names its operands speaks for itself, unless it is only supposed.
+        for quote in () if _has_condition(settings, text) else quotes:
+            if f"{ANY}." not in spelled(quote.condition):
+                yield quote.condition, context._replace(conditional=True)
+        return
+    if _of(words, "same"):
+        members = dict.fromkeys(member for word in _of(words, "members") for member in word.names)
+        if not _of(words, "or", "value", "number"):
+            pairs = ((a, b, member) for a, b in pairwise(owners) for member in members)
+            yield from ((Test(f"{a}.{member}", "==", f"{b}.{member}"), context) for a, b, member in pairs)
+            yield from ((quote.condition, context) for quote in quotes)
+        return
+    stated = _stated(words)
+    if not (_of(words, "demand") or owners or quotes or not values):
+        return
+    for condition in stated:
+        is_unowned = f"{ANY}." in spelled(condition)
+        if owners and is_unowned:
+            yield from ((with_owners(condition, {ANY: owner}), context) for owner in owners)
+        elif not (is_unowned and context.conditional):
+            yield condition, context
+
+
+def _stated(words: Sequence[Word]) -> list[Condition]:
+    """The values of one member are alternatives, and all else has to hold."""
+    quotes = [word.condition for word in _of(words, "quote")]
+    by_member: dict[frozenset[str], list[Condition]] = {}
+    for word in _of(words, "value"):
+        by_member.setdefault(unknowns(word.condition), []).append(word.condition)
+    if numbers := _of(words, "number"):
+        members = [member for word in _of(words, "members") for member in word.names]
+        if len(members) != 1 or by_member or not _of(words, "demand"):
+            return []
+        by_member[frozenset(members)] = [Test(f"{ANY}.{members[0]}", "==", word.text) for word in numbers]
+    if _of(words, "or"):
+        is_one_list = len(by_member) == 1 and not quotes
+        return [join("||", values) for values in by_member.values()] if is_one_list else []
+    # Without an "or", a value in parentheses repeats the one in words.
+    is_list = any(len(set(values)) > 2 for values in by_member.values())
+    return (
+        []
+        if is_list
+        else list(dict.fromkeys([*(v for values in by_member.values() for v in values), *quotes]))
+    )

@@ -1,0 +1,179 @@
+"""backend/constraint-claim."""
+
+from collections.abc import Iterator, Sequence, Set
+from functools import cache
+from itertools import combinations, groupby
+from typing import NamedTuple
+
+from ptodoc.analysis.claims.constraints import Denial, Rule, Statement, stated_constraints
+from ptodoc.analysis.claims.target_names import labelled
+from ptodoc.analysis.constraint_match import Matcher, Verdict
+from ptodoc.analysis.op_pages import subjects_of
+from ptodoc.analysis.properties import ANY, PROPERTY, is_possible, unknowns, with_owners
+from ptodoc.model.api import Op
+from ptodoc.model.facts import Facts
+from ptodoc.model.finding import Finding, Outcome, Place, Unchecked
+from ptodoc.readers.cpp.conditions import Condition, spelled
+from ptodoc.readers.cpp.constraints import contracts_of
+from ptodoc.readers.markdown.page import read_page
+
+RULE = "backend/constraint-claim"
+
+_EITHER = "Either the page or the assertion is wrong. Correct the one that is not meant."
+_UNASSERTED = "Either the assertion is missing, or the page should not call this a check."
+_MOST_PAIRED = 16
+_BEST_FIRST = ("asserted", "partly", "wider", "unknown", "contradicted", "otherwise", "unasserted")
+
+
+class _Fault(NamedTuple):
+    target: str
+    verdict: Verdict
+
+
+def check(facts: Facts, path: str) -> Iterator[Outcome]:
+    for op in subjects_of(facts, path):
+        statements = list(stated_constraints(facts.settings, read_page(facts, path)))
+        judge = _Judge(facts, op, [each for each in statements if isinstance(each, Rule)])
+        for place, together in groupby(statements, key=lambda each: each.place):
+            yield from judge.clause(place, list(together))
+
+
+class _Judge:
+    def __init__(self, facts: Facts, op: Op, rules: Sequence[Rule]) -> None:
+        self.facts = facts
+        self.op = op
+        self.rules = rules
+        self.matchers = cache(self._matchers)
+        settings = facts.settings
+        self.primary = [t for t in settings.api.target_names if t not in settings.backends.secondary]
+
+    def _matchers(self, target: str) -> list[Matcher]:
+        rules = [rule for rule in self.rules if target in (rule.context.targets or (target,))]
+        contracts = contracts_of(self.facts, target, self.op.qualified)
+        return [Matcher(self.facts.settings, contract, rules) for contract in contracts]
+
+    def clause(self, place: Place, statements: list[Statement]) -> Iterator[Outcome]:
+        judged = [
+            self._rule(each)
+            if isinstance(each, Rule)
+            else self._denial(each)
+            if isinstance(each, Denial)
+            else None
+            for each in statements
+            if not (isinstance(each, Rule) and self._is_type_list(each))
+        ]
+        if faults := [fault for each in judged for fault in each or ()]:
+            yield self._finding(place, faults, isinstance(statements[0], Denial))
+        elif clash := _clash([each for each in statements if isinstance(each, Rule)]):
+            first, second = (spelled(each).replace(f"{ANY}.", "") for each in clash)
+            message = f"no operand of {self.op.name} can meet both `{first}` and `{second}`"
+            yield Finding(RULE, place, message, op=self.op.name, subjects=(f"{first} && {second}",))
+        elif None in judged:
+            is_read = isinstance(statements[0], (Rule, Denial))
+            reason = (
+                "no assertion that is understood settles it" if is_read else "its wording is not understood"
+            )
+            yield Unchecked(place, RULE, f"a constraint of {self.op.name}: {reason}")
+
+    def _is_type_list(self, rule: Rule) -> bool:
+        """Element types and their sizes are backend/dtype-claim's."""
+        named = PROPERTY.findall(spelled(rule.condition))
+        aspects = {self.facts.settings.backends.aspect_of(member) for _, member in named}
+        return aspects == {"type"} and len(set(named)) == 1
+
+    def _rule(self, rule: Rule) -> list[_Fault] | None:
+        """None if it cannot be judged."""
+        targets = rule.context.targets or self.primary
+        verdicts = {
+            target: verdict for target in targets if (verdict := _on_target(rule, self.matchers(target)))
+        }
+        outcomes = {verdict.outcome for verdict in verdicts.values()}
+        # A rule for the op as such may ask for what the strictest target does.
+        elsewhere = set() if rule.context.targets else outcomes
+        faults = [
+            _Fault(target, verdict)
+            for target, verdict in verdicts.items()
+            if _is_wrong(rule, verdict, elsewhere)
+        ]
+        return faults if faults or outcomes - {"unknown"} else None
+
+    def _denial(self, denial: Denial) -> list[_Fault] | None:
+        faults, is_judged = [], False
+        for target in denial.context.targets or self.primary:
+            found = [
+                next(each, None) for m in self.matchers(target) if (each := m.denied(denial)) is not None
+            ]
+            is_judged |= bool(found)
+            if found and all(found):
+                faults.append(_Fault(target, Verdict("contradicted", True, found[0])))
+        return faults if is_judged else None
+
+    def _finding(self, place: Place, faults: list[_Fault], is_denial: bool) -> Finding:
+        first = faults[0].verdict
+        targets = list(dict.fromkeys(f.target for f in faults if _told(f.verdict) == _told(first)))
+        where = f"{self.op.name} on {labelled(self.facts, targets)}"
+        if first.constraint is None:
+            message = f"{where} does not assert `{spelled(first.stated)}`, but this says that it is checked"
+        else:
+            said = "that there is no such check" if is_denial else f"`{spelled(first.stated)}`"
+            message = f"{where} asserts `{first.constraint.condition}`, but this says {said}"
+        label = self.facts.settings.api.label
+        notes = (f.verdict.constraint.note(label(f.target)) for f in faults if f.verdict.constraint)
+        subjects = (f"{f.target} {'no check' if is_denial else spelled(f.verdict.stated)}" for f in faults)
+        return Finding(
+            RULE,
+            place,
+            message,
+            op=self.op.name,
+            related=tuple(dict.fromkeys(notes)),
+            help=_EITHER if first.constraint else _UNASSERTED,
+            subjects=tuple(dict.fromkeys(subjects)),
+        )
+
+
+def _clash(rules: Sequence[Rule]) -> tuple[Condition, Condition] | None:
+    """Two demands of one clause that rule each other out, as a word and the code behind it may."""
+    for a, b in combinations([rule.condition for rule in rules[:_MOST_PAIRED]], 2):
+        owners = {owner for owner, _ in PROPERTY.findall(f"{spelled(a)} {spelled(b)}")} - {ANY}
+        named = [with_owners(each, {ANY: min(owners)}) if len(owners) == 1 else each for each in (a, b)]
+        names = unknowns(named[0])
+        if (
+            names == unknowns(named[1])
+            and all(map(PROPERTY.fullmatch, names))
+            and is_possible(named) is False
+        ):
+            return named[0], named[1]
+    return None
+
+
+def _on_target(rule: Rule, overloads: Sequence[Matcher]) -> Verdict | None:
+    """The overload that bears a rule out best. A rule without conditions has to suit them all.
+
+    That is not so for a location, since overloads exist to serve different ones.
+    """
+    verdicts = [(matcher, verdict) for matcher in overloads if (verdict := matcher.judge(rule))]
+    for matcher, verdict in () if rule.context.conditional else verdicts:
+        is_location = verdict.constraint and verdict.constraint.aspect == "location"
+        if (
+            verdict.outcome == "contradicted"
+            and not is_location
+            and not matcher.is_stated(verdict.constraint, rule)
+        ):
+            return verdict
+    return min(
+        (verdict for _, verdict in verdicts), key=lambda each: _BEST_FIRST.index(each.outcome), default=None
+    )
+
+
+def _is_wrong(rule: Rule, verdict: Verdict, elsewhere: Set[str]) -> bool:
+    """A page may ask for more than the source does, unless it lists locations or speaks of a check."""
+    if verdict.outcome == "wider" and verdict.constraint and verdict.constraint.aspect == "location":
+        return elsewhere.isdisjoint({"asserted", "contradicted"})
+    if verdict.outcome in ("wider", "otherwise", "unasserted"):
+        is_said_of_source = rule.context.checked or (rule.quoted and verdict.outcome == "otherwise")
+        return is_said_of_source and elsewhere.isdisjoint({"asserted", "partly", "unknown", "contradicted"})
+    return verdict.outcome == "contradicted"
+
+
+def _told(verdict: Verdict) -> object:
+    return verdict.stated, verdict.constraint and verdict.constraint.condition

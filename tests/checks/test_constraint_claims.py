@@ -1,0 +1,121 @@
+import pytest
+
+RULE = "backend/constraint-claim"
+CONFIG = """
+extends = "pto"
+[api]
+headers = ["ops.hpp"]
+targets.old = { label = "A2/A3", names = ['A2A3', 'A2', 'A3'], defines = ["OLD"] }
+targets.new = { label = "A5", names = ['A5'] }
+"""
+HEADER = """
+#include <cassert>
+#include <type_traits>
+#define PTO_INST inline
+enum class TileType { Vec, Mat, Acc };
+template <class D, class S, class T> void TMIX_IMPL(D& dst, S& src, T& tmp) {
+    static_assert(D::isRowMajor && D::Rows == 1);
+    static_assert(std::is_same_v<typename D::DType, typename S::DType>);
+    static_assert(D::Loc == TileType::Vec);
+    assert(dst.GetValidCol() == src.GetValidCol());
+#ifdef OLD
+    static_assert(S::Loc == TileType::Vec || S::Loc == TileType::Mat || S::Loc == TileType::Acc);
+    assert(tmp.GetValidRow() == dst.GetValidRow());
+#else
+    static_assert(S::Loc == TileType::Vec);
+#endif
+}
+template <class TileDst, class TileSrc, class TileTmp>
+PTO_INST void TMIX(TileDst& dst, TileSrc& src, TileTmp& tmp) { TMIX_IMPL(dst, src, tmp); }
+"""
+CHECKS = "- **Implementation checks (A5)**:\n    "
+
+
+def report(project, text, heading="Constraints"):
+    project.write(
+        {"ptodoc.toml": CONFIG, "ops.hpp": HEADER, "TMIX.md": f"# TMIX\n\n## {heading}\n\n{text}\n"}
+    )
+    return project.report("--select", RULE, "--unchecked")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("- `dst` must be column-major.", "on A2/A3 and A5 asserts `dst::isRowMajor`, but this says `!dst.isRowMajor`"),
+        ("- Tile 布局必须是列主序。", "on A2/A3 and A5 asserts `dst::isRowMajor`, but this says `!dst.isRowMajor`"),
+        ("- `src` 必须为 `TileType::Mat`。", "on A5 asserts `src::Loc == TileType::Vec`, but this says `src.Loc == Mat`"),
+        ("- **A2A3**: `TileSrc::Loc` must be `TileType::Vec` or `TileType::Mat`.",
+         "on A2/A3 asserts `src::Loc == TileType::Vec || src::Loc == TileType::Mat || src::Loc == TileType::Acc`, "
+         "but this says `src.Loc == Vec || src.Loc == Mat`"),
+        ("- `tmp.GetValidRow()>=dst.GetValidRow()`",
+         "on A2/A3 asserts `dst.GetValidRow() == tmp.GetValidRow()`, but this says `tmp.ValidRow >= dst.ValidRow`"),
+        ("- `TileDst::Cols != 1` (this is the condition that is enforced).",
+         "on A2/A3 and A5 asserts `dst::Rows == 1`, but this says `dst.Cols != 1`"),
+        ("- `dst` must use one of the following layouts:\n    - DN with two rows (`Rows == 2`), or",
+         "on A2/A3 and A5 asserts `dst::Rows == 1`, but this says `dst.Rows == 2`"),
+        (CHECKS + "- `src` must be row-major.", "on A5 does not assert `src.isRowMajor`, but this says that it is checked"),
+        ("- `src` is assumed to be compatible (not validated by runtime checks).",
+         "on A2/A3 and A5 asserts `dst.GetValidCol() == src.GetValidCol()`, but this says that there is no such check"),
+        ("- `tmp` 不通过显式运行时断言进行验证。",
+         "on A2/A3 asserts `dst.GetValidRow() == tmp.GetValidRow()`, but this says that there is no such check"),
+        (CHECKS + "- No explicit `static_assert` checks are enforced by `TMIX_IMPL`.",
+         "on A5 asserts `dst::isRowMajor`, but this says that there is no such check"),
+    ],
+)  # fmt: skip
+def test_a_contradicted_statement_is_reported_on_its_line(project, text, message):
+    found = [(each["line"], each["message"]) for each in report(project, text)["findings"]]
+    assert found == [(5 + text.count("\n"), f"TMIX {message}")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- `dst` and `src` must use the same element type.",
+        "- `dst`、`src` 的有效列数必须相同。",
+        "- Tile layout must be row-major (`TileData::isRowMajor`).",
+        "- `dst` must be `BLayout::RowMajor`; `TileDst::Rows == 1`.",
+        "- `src` must be row-major.",  # more than the source asks for
+        "- `src` must be a vector tile.",  # as the strictest target has it
+        "- `tmp` is accepted but not validated on A5.",
+        "- If `dst.GetValidCol() != src.GetValidCol()`, the op traps.",
+        CHECKS + "- `TileDst::ValidRow <= TileDst::Rows`",  # the tile's own type sees to that
+        CHECKS + "- `dst` must be `half` or `float`.",  # a list of element types is another rule's
+        "```text\n- `dst` must be column-major.\n```",
+    ],
+)
+def test_true_statements_pass(project, text):
+    found = report(project, text)
+    assert (found["findings"], found["unchecked"]) == ([], [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- The wider operand must be column-major.",
+        "- `dst` must not be column-major.",
+        "- `other` must be column-major.",
+        "- No bounds checks are enforced on `src` values.",
+        "### Checks in the fast mode\n\n- `src` must be row-major.",
+    ],
+)
+def test_what_cannot_be_judged_is_listed(project, text):
+    found = report(project, text)
+    assert (found["findings"], [each["line"] for each in found["unchecked"]]) == ([], [5 + text.count("\n")])
+
+
+def test_a_word_and_its_code_may_rule_each_other_out(project):
+    (finding,) = report(
+        project, "- `tmp` must be row-major (`!TileTmp::isRowMajor`).".replace("TileTmp", "tmp")
+    )["findings"]
+    assert finding["message"] == "no operand of TMIX can meet both `tmp.isRowMajor` and `!tmp.isRowMajor`"
+
+
+def test_a_finding_shows_the_assertion_and_blames_neither_side(project):
+    (finding,) = report(project, "- `src` must be `TileType::Acc`.")["findings"]
+    assert [(note["path"], note["line"]) for note in finding["related"]] == [("ops.hpp", 14)]
+    assert (finding["subjects"], finding["fix"]) == (["new src.Loc == Acc"], None)
+    assert finding["help"].startswith("Either the page or the assertion")
+
+
+def test_other_sections_are_not_read(project):
+    assert report(project, "- `dst` must be column-major.", "History")["findings"] == []

@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from ptodoc.analysis.claims.denials import denial_between
+from ptodoc.analysis.claims.denials import denial_between, failure_in
 from ptodoc.analysis.claims.sentences import clauses
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
@@ -33,20 +33,15 @@ _THIS = re.compile(
     rf"|(?:这[种样个些段类一]?|该|此|本){_LISTING_ZH}+|这样|这[会是将]",
     re.IGNORECASE,
 )
-# Before a cue: the failure is one that the code does not have.
-_AVERTED = re.compile(
-    r"\b(?:avoid\w*|prevent\w*|fix(?:es|ed|ing)?|resolv\w+|without(?= (?:an? |any )?$)|otherwise"
-    r"|or else|others?|(?:any|every)thing else|unless|no(?= $)|no longer(?= \w+ (?:an? )?$)"
-    r"|(?:not|n't|never)(?= (?:\w+ )?(?:an? |any )?$))\b|, or\b"
-    r"|避免|防止|以免|修复|解决|消除|否则|不然|其[他它余]|不会|不再(?:出现|产生)|没有$",
-    re.IGNORECASE,
-)
 _CONDITION = re.compile(
     r"\b(?:if|unless|when(?:ever)?)\b(?! (?:you |it is )?(?:try|buil[dt]|compile|r[au]n|instantiate))"
     r"|如果|若|(?<!编译)(?<!运行)时",
     re.IGNORECASE,
 )
 _AS_IN = re.compile(r"\b(?:as(?: shown)?(?: in)?|like)\s*$|[如像]\s*$", re.IGNORECASE)
+_REMEDY = re.compile(r", so\b|，(?:因此|所以)", re.IGNORECASE)
+# These introduce what to do in a case, or what may be done: "If the index is invalid:".
+_CASE = re.compile(r"^\W*(?:if|when|如果|若|当)[^,，]*$|\b(?:can|may|must|should) be \w+\W*$", re.IGNORECASE)
 _FOR_EXAMPLE = re.compile(
     r"\W*(?:for (?:example|instance)|e\.g\.|(?:an )?example|like so|as in|例如|比如|示例|如)\W*", re.I
 )
@@ -59,7 +54,7 @@ class Verdict(Struct, frozen=True):
 
 def of_label(text: str, settings: Settings) -> Verdict | None:
     """For a heading, a title or a comment, which speaks of its code without having to point at it."""
-    found = _failure(text, settings)
+    found = failure_in(text, settings)
     if found and (_is_label(found) or not _CONDITION.search(text)):
         is_fixed = found.start() and says(settings.claims.right_cues, text[: found.start()])
         return Verdict(not is_fixed, found[0])
@@ -78,7 +73,7 @@ def of_lead_in(text: str, introduces: bool, settings: Settings) -> Verdict | Non
     if not parts:
         return None
     last = parts[-2] if len(parts) > 1 and _FOR_EXAMPLE.fullmatch(parts[-1]) else parts[-1]
-    opening = _failure(parts[0], settings)
+    opening = failure_in(parts[0], settings)
     is_label = opening is not None and _is_label(opening)
     if not (is_label and len(parts) == 1) and (right := _right(last, settings)):
         return right
@@ -87,8 +82,11 @@ def of_lead_in(text: str, introduces: bool, settings: Settings) -> Verdict | Non
     if opening and is_label:
         return Verdict(True, opening[0])
     if introduces and not any(pointer.search(last) for pointer in (_ABOVE, _BELOW, _THIS)):
-        found = _failure(last, settings)
-        if said := found[0] if found else denial_between(f"{last} ", "", settings):
+        found = failure_in(last, settings)
+        if found and _REMEDY.search(last, found.end()):
+            return Verdict(False, "")
+        said = found[0] if found else denial_between(f"{last} ", "", settings)
+        if said and not _CASE.search(last):
             return Verdict(True, said)
     return _right(parts[0], settings)
 
@@ -107,18 +105,17 @@ def _pointed_at(clause: str, pointer: re.Pattern[str], settings: Settings) -> st
     found = pointer.search(clause)
     if not found:
         return ""
+    if pointer is not _ABOVE and (other := _ABOVE.search(clause, 0, found.start())):
+        # "Unlike the one above, this ..."
+        rest = re.split("[,，]", clause[other.end() :], maxsplit=1)[1:]
+        return _pointed_at(rest[0], pointer, settings) if rest else ""
     before, after = clause[: found.start()], clause[found.end() :]
     if _CONDITION.search(clause) and not _AS_IN.search(before):
         return ""
-    failure = _failure(clause, settings)
+    failure = failure_in(clause, settings)
     if failure and not says(settings.claims.right_cues, clause[: failure.start()]):
         return failure[0]
     return denial_between(before, after, settings)
-
-
-def _failure(text: str, settings: Settings) -> re.Match[str] | None:
-    found = says(settings.api.wrong_cues, text)
-    return found if found and not _AVERTED.search(text, 0, found.start()) else None
 
 
 def _is_label(cue: re.Match[str]) -> bool:

@@ -27,12 +27,13 @@ def check(facts: Facts, path: str) -> Iterator[Finding]:
             place = Place(path, number, len(content) + 1, number, len(line) + 1)
             # Without the space, a backslash would join the line to the next.
             edits = () if content.endswith("\\") else (Edit(place, ""),)
+            opening = "".join(re.findall(r"\w+", content[:40])[:1])  # editing the line leaves the fault old
             yield Finding(
                 "text/trailing-space",
                 place,
                 "whitespace at the end of the line",
                 edits=edits,
-                subjects=(f"after {content.strip()[-30:] or 'nothing'}",),
+                subjects=(f"line {opening}".strip(),),
             )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from ptodoc.model.example import compiled_targets
 from ptodoc.model.facts import Facts
-from ptodoc.model.finding import Finding, Outcome, Skipped, Unchecked
+from ptodoc.model.finding import Finding, Outcome, Place, Skipped, Unchecked
 from ptodoc.model.symbol import API, HeaderProblem
 from ptodoc.readers.cpp.outline import read_outline
 from ptodoc.readers.cpp.problems import body_problems, header_problems
@@ -45,8 +45,9 @@ def _outcomes(facts: Facts, problems: _Problems) -> Iterator[Outcome]:
         yield _finding(facts, problem, targets[problem])
     reported = {problem.place for problem in errors}
     for problem, having in targets.items():
-        if problem.place.path and problem.place not in reported:
-            yield Unchecked(problem.place, RULE, _why_unchecked(facts, problem, having))
+        if problem.place not in reported:
+            place = problem.place if problem.place.path else Place(facts.settings.api.headers[0])
+            yield Unchecked(place, RULE, _why_unchecked(facts, problem, having))
     if reason := _why_skipped(facts, problems):
         yield Skipped(RULE, reason)
 

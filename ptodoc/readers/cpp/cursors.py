@@ -70,15 +70,14 @@ class Walk:
                 self.visit(functions, _Context(friend_of=context.scope))
 
     def _declaration(self, cursor: Cursor, value: int, context: _Context) -> None:
-        file, at = libclang.position_of(cursor)
+        file, start, at, end = libclang.span_of(cursor)
         path = self.unit.path(file)
         if not path:
             if KINDS[value] == "namespace":  # it may hold an include of the project's
                 self.visit(children(cursor), _Context(qualified_name(cursor)))
             return
         text, name = self.unit.text(path), name_of(cursor)
-        (start_file, start), (end_file, end) = libclang.extent_of(cursor)
-        start, end = start if start_file == file else at, max(at, end if end_file == file else len(text))
+        start, end = start if 0 <= start <= at else at, max(at, end) if 0 <= end <= len(text) else len(text)
         if name.startswith("<") or _INSTANTIATES.match(text, start):  # `<deduction guide for Box>`
             return
         if value == _FUNCTION_TEMPLATE:
@@ -95,8 +94,9 @@ class Walk:
             if not context.scope and _is_instantiated(cursor):
                 return
             first = self._first(cursor, file, at)
-            name = _function_name(name, value, text, at)
-            entry = replace(entry, name=name, first=first, friend_of=context.friend_of)
+            if first or context.friend_of or not name.isidentifier():
+                name = _function_name(name, value, text, at)
+                entry = replace(entry, name=name, first=first, friend_of=context.friend_of)
         elif value in SCOPES:
             entry = self._scope(cursor, path, entry, context)
         elif kind != "concept":

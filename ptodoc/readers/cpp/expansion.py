@@ -32,7 +32,7 @@ class Macros:
         self._definitions: list[bytes] = []
         # A use's file and offset, its cursor, and how many definitions precede it.
         self._uses: list[tuple[str, int, Cursor, int]] = []
-        self._defined: set[bytes] = set()
+        self._takes_arguments: dict[bytes, bool] = {}  # by name, in any definition
         for cursor in cursors:
             kind = libclang.kind_of(cursor)
             if kind == _DEFINITION:
@@ -43,14 +43,15 @@ class Macros:
                     self._uses.append((path, start, cursor, len(self._definitions)))
 
     def _define(self, cursor: Cursor) -> None:
-        (file, start), (_, end) = libclang.extent_of(cursor)
+        file, _, start, end = libclang.span_of(cursor)
         path, name = self.unit.path(file), libclang.name_of(cursor)
         if path:
             self.entries[path].append(Entry("macro", name, "", start, start, end))
         is_given = file and not path and libclang.file_name(file) == self.unit.main  # a define or a stand-in
         if (path or is_given) and name.encode() != self._marker:
-            self._definitions.append(b"#define %b\n" % self.unit.text(path or self.unit.main)[start:end])
-            self._defined.add(name.encode())
+            text, key = self.unit.text(path or self.unit.main)[start:end], name.encode()
+            self._definitions.append(b"#define %b\n" % text)
+            self._takes_arguments[key] = self._takes_arguments.get(key) or text.startswith(b"(", len(key))
 
     def expand(self, is_wanted: Callable[[str, int], bool], standard: str) -> dict[str, list[Use]]:
         """By file, in order, the wanted uses that are not among another's arguments."""
@@ -60,9 +61,9 @@ class Macros:
         for path, start, cursor, definitions in self._uses:
             text = self.unit.text(path)
             name = _NAME.match(text, start)
-            if not name or name[0] not in self._defined or not is_wanted(path, start):
+            if not name or name[0] not in self._takes_arguments or not is_wanted(path, start):
                 continue
-            end = libclang.extent_of(cursor)[1][1]
+            end = libclang.span_of(cursor)[3] if self._takes_arguments[name[0]] else name.end()
             key = text[start:end], definitions
             if key not in numbers:
                 numbers[key] = len(numbers)

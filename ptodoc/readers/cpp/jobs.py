@@ -11,6 +11,11 @@ from ptodoc.readers.cpp.layers import standard_flags
 from ptodoc.readers.cpp.parse import Job
 from ptodoc.readers.cpp.targets import api_headers, main_file
 
+_EXPORTED_CLASS = re.compile(
+    rb"(?:class|struct) +([A-Z][A-Z0-9]*_[A-Z0-9_]+) +(?!final\b)\w+\s*(?:final\s*)?[:{]"
+)
+_EXPORTED = re.compile(rb"\n[ \t]*([A-Z][A-Z0-9_]*_(?:API|EXPORT))\s+\w")
+
 
 def target_job(
     sources: Sources, target: str, bodies: bool = False, headers: Headers = API, as_built: bool = False
@@ -20,10 +25,9 @@ def target_job(
     `as_built` leaves out `api.defines`, which show more declarations than any one build has.
     """
     api = sources.settings.api
-    defines = (define.partition("=") for define in (() if as_built else api.defines))
+    names = (*(f"{name}=" for name in left_to_the_build(sources)), *(() if as_built else api.defines))
+    defines = (define.partition("=") for define in names)
     code = "".join(f"#define {name} {value if given else 1}\n" for name, given, value in defines)
-    if api.macro and not _defines_marker(sources):  # then the build does
-        code += f"#define {api.macro}\n"
     code += prelude.before_library(sources, target) + "\n"
     code += "".join(f'#include "{path}"\n' for path in headers.paths) or main_file(sources)
     return Job(
@@ -37,7 +41,25 @@ def target_job(
 
 
 @fact
-def _defines_marker(sources: Sources) -> bool:
-    definition = re.compile(rb"define\s+%b\b" % re.escape(sources.settings.api.macro.encode()))
+def left_to_the_build(sources: Sources) -> list[str]:
+    """The marker and the export macros that no header defines or tests, and so no parse would know."""
     paths = (*api_headers(sources), *sources.files(header_patterns(sources)))
-    return any(definition.search(sources.read(path)) for path in paths)
+    used = {name for path in paths for name in _decorations(sources, path)} | {sources.settings.api.macro} - {
+        ""
+    }
+    return sorted(
+        name for name in used if not any(_has_directive(sources.read(path), name) for path in paths)
+    )
+
+
+@fact
+def _decorations(sources: Sources, path: str) -> list[str]:
+    text = sources.read(path)
+    return sorted(
+        {name.decode() for pattern in (_EXPORTED_CLASS, _EXPORTED) for name in pattern.findall(text)}
+    )
+
+
+def _has_directive(text: bytes, name: str) -> bool:
+    directive = rb"(?:define\s+|#\s*(?:if|elif).*)\b%b\b" % re.escape(name.encode())
+    return name.encode() in text and bool(re.search(directive, text))

@@ -30,6 +30,7 @@ KEEP_GOING = 0x200  # past a missing include
 FOR_SERIALIZATION = 0x10
 ERROR = 3  # the least severity of a diagnostic that stops a build
 _NEXT_SIBLING = 1
+_IN_MACRO = 1 << 31  # of a location
 _TERSE_OUTPUT = 17  # of a printing policy
 _INTEGER = 1  # of the result of an evaluation
 
@@ -305,6 +306,23 @@ def position_of(cursor: Cursor) -> Position:
 def extent_of(cursor: Cursor) -> tuple[Position, Position]:
     extent = _C.getCursorExtent(cursor)
     return position(_C.getRangeStart(extent)), position(_C.getRangeEnd(extent))
+
+
+def span_of(cursor: Cursor) -> tuple[int | None, int, int, int]:
+    """The file, and the offsets of the start, the name and the end. An end in another file is out of range.
+
+    Within a file, locations differ as offsets do, which saves four calls for most declarations.
+    """
+    location, extent = _C.getCursorLocation(cursor), _C.getCursorExtent(cursor)
+    file, at = position(location)
+    name, start, end = location.int_data, extent.begin_int_data, extent.end_int_data
+    if not (name | start | end) & _IN_MACRO:
+        return file, at + start - name, at, at + end - name
+    (start_file, start), (end_file, end) = (
+        position(_C.getRangeStart(extent)),
+        position(_C.getRangeEnd(extent)),
+    )
+    return file, start if start_file == file else -1, at, end if end_file == file else -1
 
 
 def skipped(raw: Any, file: Any) -> list[tuple[int, int]]:

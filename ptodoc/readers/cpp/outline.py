@@ -106,8 +106,9 @@ class _Assembly:
         before = 0  # where the last declaration ended
         for entry in self.entries.get(path, ()):
             start, reach = to_text(entry.start), to_text(self._head_end(path, entry))
-            first = entry.first and (entry.first[0], self._converter(entry.first[0])(entry.first[1]))
-            entry = replace(entry, start=start, at=to_text(entry.at), end=to_text(entry.end), first=first)
+            if entry.first or to_text is not int:
+                first = entry.first and (entry.first[0], self._converter(entry.first[0])(entry.first[1]))
+                entry = replace(entry, start=start, at=to_text(entry.at), end=to_text(entry.end), first=first)
             entries.append(
                 _with_context(entry, min(before, start), reach, uses, gaps) if uses or gaps else entry
             )

@@ -11,7 +11,7 @@ from ptodoc.readers.cpp import prelude
 from ptodoc.readers.cpp.entries import Error
 from ptodoc.readers.cpp.errors import errors_in
 from ptodoc.readers.cpp.includes import header_patterns
-from ptodoc.readers.cpp.jobs import target_job
+from ptodoc.readers.cpp.jobs import left_to_the_build, target_job
 from ptodoc.readers.cpp.missing import intended_header, is_own
 from ptodoc.readers.cpp.outline import read_outline
 from ptodoc.readers.cpp.parse import inspect
@@ -119,10 +119,16 @@ class _Judge:
         near = "\n".join(lines[max(error.place.line - 1 - (error.kind != "slip"), 0) : error.place.line])
         words = set(_MACRO_LIKE.findall(re.sub(r"(?m)//.*|^\s*#.*", "", near)))
         api = self.sources.settings.api
-        given = (api.macro, *(define.partition("=")[0] for define in api.target(self.target).defines))
+        defines = (define.partition("=")[0] for define in api.target(self.target).defines)
+        given = (*left_to_the_build(self.sources), *defines)
         words -= {word for word in given if word not in error.message}
         files = read_outline(self.sources, (API, self.target)).files.values()
-        return bool(words and words - {entry.name for file in files for entry in file.entries})
+        # clang takes an unknown macro for a class, a variable or a function, so those prove nothing.
+        entries = (entry for file in files for entry in file.entries) if words else ()
+        known = {
+            each.name for each in entries if each.kind in ("macro", "alias", "enumerator") or each.number
+        }
+        return bool(words - known)
 
     def _is_mentioned_once(self, name: str) -> bool:
         """Then no other order of the headers would declare it."""

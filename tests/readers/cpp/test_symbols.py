@@ -366,3 +366,8 @@ def test_generated_declarations_are_read_as_clang_reads_them(ask, seed):
         )
         for number, each in enumerate(ours)
     ]
+
+
+def test_an_export_macro_that_the_build_defines_hides_no_class(ask):
+    header = '#include "lib_export.h"\nclass LIB_PUBLIC Box final {\n int size();\n};\nLIB_API Box make();\n'
+    assert [s.qualified for s in ask(header, everything)] == ["Box", "Box::size", "make"]

@@ -11,6 +11,7 @@ from msgspec import Struct
 from ptodoc.model.finding import Finding
 
 _SEPARATOR = re.compile(r"[,;] (?![^()<>]*[)>])")  # between the items of a list, and not between operands
+_NAMES = re.compile(r"`[^`]*`(?:, `[^`]*`)*")
 _WORD = re.compile(r"[\w./+-]+")
 _TOKEN = re.compile(r"`[^`]*`|\w+(?:[./]\w+)*")
 _MOST_COMPARED = 100  # or a long table that was rewritten would take quadratic time
@@ -120,7 +121,18 @@ def _take(spare: dict[Hashable, deque[Fault]], fault: Fault, likeness: Likeness)
 
 def partly_mended(new: Fault, old: Fault) -> bool:
     """Whether the message lists fewer of the same things."""
-    (first, *rest), (old_first, *old_rest) = _SEPARATOR.split(new.subject), _SEPARATOR.split(old.subject)
+    return _has_fewer_items(new.subject, old.subject) or _has_fewer_names(new.subject, old.subject)
+
+
+def _has_fewer_names(message: str, earlier: str) -> bool:
+    """The same words, around shorter lists in code type."""
+    lists = zip(_NAMES.findall(message), _NAMES.findall(earlier), strict=False)
+    are_shorter = (set(names[1:-1].split("`, `")) <= set(old[1:-1].split("`, `")) for names, old in lists)
+    return _NAMES.split(message) == _NAMES.split(earlier) and all(are_shorter)
+
+
+def _has_fewer_items(message: str, earlier: str) -> bool:
+    (first, *rest), (old_first, *old_rest) = _SEPARATOR.split(message), _SEPARATOR.split(earlier)
     # The first item carries the words that open the message.
     leads = (first.removesuffix(item) for item in old_rest if first.endswith(f" {item}"))
     opens_alike = first == old_first or any(map(old_first.startswith, leads))

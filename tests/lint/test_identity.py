@@ -40,6 +40,20 @@ def test_only_a_shorter_list_of_the_same_things_is_partly_mended(message, is_old
 
 
 @pytest.mark.parametrize(
+    ("target", "types", "is_old"),
+    [
+        ("NPU", "`half`", True),
+        ("NPU", "`half`, `int`", True),
+        ("NPU", "`float`", False),
+        ("CPU", "`int`", False),
+    ],
+)
+def test_a_list_inside_a_message_may_shrink(target, types, is_old):
+    message = "on {}, ADD accepts {}, which the list leaves out".format
+    assert partly_mended(worded(message(target, types)), worded(message("NPU", "`int`, `half`"))) == is_old
+
+
+@pytest.mark.parametrize(
     ("old", "message", "is_old"),
     [
         ("add takes 3 operands, this call passes 2", "add takes 3 operands, but this call gives 2", True),

@@ -1,20 +1,29 @@
 """An op's chain as a checklist: each link with its places, and what is missing."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 
+from msgspec.structs import replace
+
+from ptodoc.analysis.chain import compiler_ops, with_evidence
 from ptodoc.analysis.checklist_api import api_links, documenting_pages
+from ptodoc.analysis.checklist_contracts import contract_links
 from ptodoc.analysis.claims.matrix import read_matrices
+from ptodoc.analysis.dsl import DslModules
+from ptodoc.analysis.like_ops import like_ops
 from ptodoc.analysis.lookup import chains_named, every_name
+from ptodoc.analysis.mentions import mentions
+from ptodoc.analysis.python.names import Target
 from ptodoc.model.chain import Chain, CompilerOp
 from ptodoc.model.checklist import Checklist, Item, Link
-from ptodoc.model.compiler import OP_NAME, Registration, intrinsic_source
+from ptodoc.model.compiler import Registration, intrinsic_source, leaf, namespace
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.failure import Failure
-from ptodoc.model.finding import Place
 from ptodoc.model.wording import did_you_mean
-from ptodoc.readers.markdown.page import read_page
+from ptodoc.readers.registry.passes import read_passes
 from ptodoc.readers.registry.siblings import read_assembler
+
+_ROWS = "matrix rows"
+_TRIED = 8  # like ops
 
 
 @fact
@@ -33,14 +42,43 @@ def checklists_of(facts: Facts, name: str, dtypes: bool) -> tuple[Checklist, ...
 
 def _checklist(facts: Facts, chain: Chain, dtypes: bool) -> Checklist:
     names = (*(op.qualified for op in chain.intrinsics), chain.mnemonic, *(op.name for op in chain.ops))
-    links = (
-        *api_links(facts, chain, dtypes),
+    links = [*api_links(facts, chain, dtypes), *contract_links(facts, chain), *_own_links(facts, chain)]
+    return Checklist(tuple(filter(None, names)), _with_examples(facts, chain, links))
+
+
+def _own_links(facts: Facts, chain: Chain) -> list[Link]:
+    return [
         *_assembler(facts, chain),
         *_compiler(facts, chain),
-        _pages(facts, chain),
+        *_pages(facts, chain),
         *_matrix(facts, chain),
-    )
-    return Checklist(tuple(filter(None, names)), links)
+    ]
+
+
+def _with_examples(facts: Facts, chain: Chain, own: list[Link]) -> tuple[Link, ...]:
+    """Each link that is lacking points at that of the most like op which has it."""
+    links = {link.name: link for link in own}
+    lacking = {link.name for link in own if link.missing or (link.optional and not link.items)}
+    for other in like_ops(facts, chain)[:_TRIED] if lacking else ():
+        of_library = api_links(facts, other, False) if lacking & {"overloads", "backends"} else ()
+        for link in (*of_library, *_own_links(facts, with_evidence(facts, other))):
+            if link.name in lacking and (example := _example(links[link.name], link, other)):
+                links[link.name] = replace(links[link.name], example=example)
+                lacking.remove(link.name)
+        if not lacking:
+            break
+    return tuple(links.values())
+
+
+def _example(own: Link, like: Link, chain: Chain) -> Item | None:
+    items = [item for item in like.items if item.place]
+    if own.name == _ROWS:  # the twin that has no row yet
+        filled = {item.place.path for item in own.items if item.place}
+        items = [item for item in items if item.place and item.place.path not in filled]
+    names = [*(op.name for op in chain.ops), *(op.name for op in chain.intrinsics)]
+    for item in items[:1]:
+        return Item(next((name for name in names if item.text.startswith(name)), names[0]), item.place)
+    return None
 
 
 def _assembler(facts: Facts, chain: Chain) -> Iterator[Link]:
@@ -74,10 +112,13 @@ def _compiler(facts: Facts, chain: Chain) -> Iterator[Link]:
         dead = tuple(f"{op.name} is not registered" for op in chain.ops if not op.registration)
         yield Link("registry", entries, dead if chain.ops else ("no compiler op leads to it",))
         yield link("lowering", _lowerings, "backend entry, conversion or rewriting pass")
+        if read_passes(facts).conversions:
+            yield _conversions(facts, chain)
     if settings.ir_wrappers:
         yield link("ir wrappers", lambda op: _wrappers(op, "ir"), "IR wrapper")
     if settings.dsl:
         yield link("dsl wrappers", lambda op: _wrappers(op, "dsl"), "DSL wrapper")
+        yield _exports(facts, chain)
     if settings.debug_handlers:
         yield link(
             "debug handler", lambda op: [Item(op.name, op.handler)] * bool(op.handler), "debug handler"
@@ -88,7 +129,7 @@ def _compiler(facts: Facts, chain: Chain) -> Iterator[Link]:
 
 
 def _registration(entry: Registration) -> Item:
-    parameters = ", ".join(argument.name for argument in entry.arguments)
+    parameters = ", ".join(argument.brief for argument in entry.arguments)
     attributes = ", ".join(f"{attribute.name}: {attribute.type}" for attribute in entry.attributes)
     return Item(f"{entry.op}({parameters})" + (f" {{{attributes}}}" if attributes else ""), entry.place)
 
@@ -118,27 +159,66 @@ def _tests(chain: Chain, kind: str) -> Link:
     return Link(f"{kind} tests", items, () if items else (f"no {kind} test uses it",))
 
 
-def _pages(facts: Facts, chain: Chain) -> Link:
-    items = list(documenting_pages(facts, chain))
+def _conversions(facts: Facts, chain: Chain) -> Link:
+    """From a higher level, such as tensors. One is missing only where that level registers the op."""
+    names = {op.name for op in chain.ops if op.lowerings} or {op.name for op in chain.ops}
+    conversions = [each for found in read_passes(facts).conversions.values() for each in found]
+    own = {op.name for op in chain.ops}
+    items = (
+        Item(f"{c.op} -> {', '.join(c.targets)}", c.place)
+        for c in conversions
+        if c.op in own and c.op not in names
+    )
+    levels, leaves = {namespace(each.op) for each in conversions}, set(map(leaf, names))
+    above = (
+        op for op in compiler_ops(facts).values() if namespace(op.name) in levels and leaf(op.name) in leaves
+    )
+    missing = tuple(f"{op.name} is not converted" for op in above if not op.lowered)
+    return Link("conversions", tuple(items), missing, optional=True)
+
+
+def _exports(facts: Facts, chain: Chain) -> Link:
+    """The `__all__` of each DSL wrapper's module, and those of the packages that offer it."""
+    modules, items, missing = DslModules(facts), [], []
+    wrappers = dict.fromkeys(w for op in chain.ops for w in op.wrappers if w.layer == "dsl")
+    for wrapper in wrappers:
+        target = Target(wrapper.place.path, wrapper.function)
+        for path in dict.fromkeys([target.path, *modules.packages.values()]):
+            module = modules[path]
+            offered = [
+                name
+                for name in module.bindings
+                if name == target.name and modules.resolve(path, name) == target
+            ]
+            listed = [entry for entry in module.exports or () if entry.name in offered]
+            items += [Item(entry.name, entry.place) for entry in listed]
+            if offered and not listed and module.exports is not None:
+                missing.append(f"`{offered[0]}` is not in the `__all__` of {path}")
+    return Link("exports", tuple(items), tuple(missing) if wrappers else ("there is no wrapper to export",))
+
+
+def _pages(facts: Facts, chain: Chain) -> Iterator[Link]:
+    documenting, source = tuple(documenting_pages(facts, chain)), intrinsic_source(facts.settings)
+    if source:
+        yield Link("library pages", documenting)
+    items = [] if source else list(documenting)
+    spelled = [name for op in chain.ops for w in op.wrappers if w.ops[0] == op.name for name in w.names]
+    manual = facts.files(facts.settings.compiler.manual)
     if chain.ops:
-        spelled = (name for op in chain.ops for w in op.wrappers if w.ops[0] == op.name for name in w.names)
-        names = [*(op.name for op in chain.ops), *spelled, chain.mnemonic]
-        listed = {item.place.path for item in items if item.place}
+        # The matrix has a row for every op, and documents none.
+        listed = {item.place.path for item in items if item.place} | set(
+            facts.files(facts.settings.matrix.pages)
+        )
         paths = [path for path in facts.files(facts.settings.pages) if path not in listed]
-        for path, lines in zip(paths, facts.many(names_on_page, paths), strict=True):
-            items += [Item(name, Place(path, lines[name])) for name in names if name in lines][:1]
-    return Link("pages", tuple(items), () if items else ("no page documents it",))
-
-
-@fact
-def names_on_page(facts: Facts, path: str) -> dict[str, int]:
-    """Where each dotted name first stands in a code span."""
-    lines: dict[str, int] = {}
-    for _, passage in read_page(facts, path).prose:
-        for span in passage.of("code"):
-            for name in re.findall(OP_NAME, span.value):
-                lines.setdefault(name, passage.position(span.start)[0])
-    return lines
+        found = mentions(facts, [*(op.name for op in chain.ops), *spelled, chain.mnemonic], paths)
+        listed |= {mention.place.path for mention in found}
+        # The manual's catalogue lists the DSL's functions without their package.
+        found += mentions(facts, map(leaf, spelled), [path for path in manual if path not in listed])
+        items += [Item(mention.name, mention.place) for mention in found]
+    yield Link("pages", tuple(items), () if items else ("no page documents it",))
+    if manual:
+        named = tuple(item for item in items if item.place and item.place.path in manual)
+        yield Link("manual", named, () if named else ("the user manual does not name it",))
 
 
 def _matrix(facts: Facts, chain: Chain) -> Iterator[Link]:
@@ -153,4 +233,4 @@ def _matrix(facts: Facts, chain: Chain) -> Iterator[Link]:
     missing = tuple(
         f"no row in {page.place.path}" for page in matrices.pages if page.place.path not in having
     )
-    yield Link("matrix rows", tuple(items), missing, "; ".join(matrices.problems))
+    yield Link(_ROWS, tuple(items), missing, "; ".join(matrices.problems))

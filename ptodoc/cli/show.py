@@ -12,7 +12,7 @@ from ptodoc.model.checklist import Checklist, Item
 from ptodoc.model.finding import Place
 from ptodoc.report.terminal import json_line, printable, width
 
-_LONG = ("unit tests", "system tests", "pages")
+_LONG = ("unit tests", "system tests", "pages", "library pages", "manual")
 _SHOWN = 6  # items of those links
 _ALIGNED = 60  # a longer text pushes only its own place to the right
 
@@ -55,7 +55,11 @@ def _as_json(checklist: Checklist, root: str) -> dict[str, Any]:
     return {
         "names": checklist.names,
         "links": {name: [item(found) for found in link.items] for name, link in links.items()},
-        "missing": [{"link": name, "message": text} for name, link in links.items() for text in link.missing],
+        "missing": [
+            {"link": name, "message": text, "like": link.example and item(link.example)}
+            for name, link in links.items()
+            for text in link.missing
+        ],
         "unknown": [{"link": name, "reason": link.unknown} for name, link in links.items() if link.unknown],
     }
 
@@ -72,6 +76,9 @@ def _as_text(checklist: Checklist, root: str, everything: bool) -> Iterator[str]
         lines += [
             f"{click.style('missing', fg='red', bold=True)}: {printable(text)}" for text in link.missing
         ]
+        if link.example:
+            advice = "edit" if link.missing else "none; to add one, edit"
+            lines.append(_advice(advice, link.example, root))
         if link.unknown:
             lines.append(f"{click.style('unknown', fg='yellow', bold=True)}: {printable(link.unknown)}")
         for index, line in enumerate(lines or ["none"]):
@@ -84,6 +91,12 @@ def _as_text(checklist: Checklist, root: str, everything: bool) -> Iterator[str]
         if names
     ]
     yield " ".join(verdicts) or "Nothing is missing."
+
+
+def _advice(verb: str, example: Item, root: str) -> str:
+    assert example.place
+    path = click.style(printable(_path(example.place, root)), fg="blue")
+    return f"{verb} {path}, as for {printable(example.text)} at line {example.place.line}"
 
 
 def _line(item: Item, column: int, root: str) -> str:

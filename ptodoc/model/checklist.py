@@ -17,6 +17,8 @@ class Link(Struct, frozen=True):
     items: tuple[Item, ...] = ()
     missing: tuple[str, ...] = ()
     unknown: str = ""  # why it could not be looked at, with the remedy
+    optional: bool = False  # an op may do without it
+    example: Item | None = None  # for a link that is missing or empty: a like op's, in the file to edit
 
 
 class Checklist(Struct, frozen=True):

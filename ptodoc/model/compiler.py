@@ -45,6 +45,10 @@ class OpArgument(Struct, frozen=True, array_like=True, gc=False):
         """The registry has no flag for it: its descriptions say so."""
         return bool(re.search(r"(?<!not )\b(?:optional|variadic)", self.description, re.IGNORECASE))
 
+    @property
+    def brief(self) -> str:
+        return self.name + "?" * self.optional
+
 
 class Attribute(Struct, frozen=True, array_like=True, gc=False):
     name: str
@@ -92,6 +96,7 @@ class Lowering(Struct, frozen=True, array_like=True):
     arity: int | None = None  # the number in `"tile.add", "pto.tadd", 2`
     printed: tuple[Printed, ...] = ()
     attributes: tuple[Mention, ...] = ()  # that it prints, itself or through helpers
+    reads_types: bool = False  # it looks at an element type, and so may refuse some
 
     @property
     def mnemonics(self) -> list[str]:
@@ -118,6 +123,7 @@ class Conversion(Struct, frozen=True, array_like=True):
 class Lowerings(Struct, frozen=True):
     entries: dict[str, tuple[Lowering, ...]]
     emits: tuple[Emit, ...]  # all of them, whether an entry leads there or not
+    row_major: dict[str, Place] = {}  # by op: where the backend asks for its tiles to be made row-major
 
 
 class Passes(Struct, frozen=True):

@@ -30,6 +30,9 @@ def test_every_link_points_at_a_line_that_names_the_op(sample):
         "system_tests": 1,
         "backends": 2,
         "pages": 2,
+        "manual": 1,
+        "exports": 1,
+        "conversions": 0,
         "matrix_rows": 2,
     }
     assert {name: len(items) for name, items in op["links"].items()} == counts
@@ -51,6 +54,7 @@ def test_it_is_the_checklist_for_an_op_that_is_not_registered_yet(sample):
         "lowering",
         "ir_wrappers",
         "dsl_wrappers",
+        "exports",
         "debug_handler",
         "unit_tests",
         "system_tests",
@@ -63,7 +67,7 @@ def test_it_is_the_checklist_for_an_op_that_is_not_registered_yet(sample):
 def test_a_rewritten_op_needs_no_mnemonic_and_no_row(sample):
     output = sample.run("show", "tile.square").stdout
     assert "compiler/src/passes/expand_square.cpp:4" in output
-    assert output.endswith("Missing: debug handler, unit tests, pages.\n")
+    assert output.endswith("Missing: debug handler, unit tests, pages, manual.\n")
 
 
 def test_a_library_without_a_compiler_has_only_its_own_links(sample):
@@ -100,3 +104,38 @@ def test_the_proven_element_types_are_shown(sample):
     (op,) = json.loads(sample.run("show", "tile.shl", "--format", "json").stdout)["ops"]
     texts = [item["text"] for item in op["links"]["dtypes"]]
     assert texts == ["CPU: int32_t, int16_t", "NPU: int32_t, int16_t"]
+
+
+def test_each_missing_link_names_a_file_to_edit_and_a_like_op(sample):
+    (op,) = shown(sample, "tile.print")
+    for missing in op["missing"]:
+        like = missing["like"]
+        line = sample.read(like["path"]).split("\n")[like["line"] - 1]
+        assert like["text"].partition(".")[2] in line, missing
+    assert op["missing"][0]["like"]["path"] == "compiler/src/ops/tile.cpp"
+    assert "none; to add one, edit compiler/src/passes/tensor_to_tile.cpp, as for tensor." in (
+        sample.run("show", "tile.axpy", "--no-compile").stdout
+    )
+
+
+def test_a_lost_export_conversion_and_row_are_missing(sample):
+    sample.replace("compiler/python/tiledsl/tile_ops.py", '"exp", ', "")
+    sample.replace("compiler/src/passes/tensor_to_tile.cpp", 'RegisterSimple("tensor.exp", "tile.exp");', "")
+    sample.replace("docs/zh-cn/status.md", "| pto.texp", "| —")
+    missing = {each["link"]: each for each in shown(sample, "tile.exp")[0]["missing"]}
+    assert (
+        missing["exports"]["message"]
+        == "`exp` is not in the `__all__` of compiler/python/tiledsl/tile_ops.py"
+    )
+    assert missing["conversions"]["message"] == "tensor.exp is not converted"
+    assert missing["matrix_rows"]["like"]["path"] == "docs/zh-cn/status.md"
+
+
+def test_optional_arguments_and_attributes_are_marked(sample):
+    sample.replace(
+        "compiler/src/ops/tile.cpp", ".set_attr<std", '.add_argument("tmp", "Optional").set_attr<std'
+    )
+    sample.replace("compiler/assembler/Ops.td", "StrAttr", "OptionalAttr<StrAttr>")
+    links = shown(sample, "tile.cast")[0]["links"]
+    assert links["registry"][0]["text"] == "tile.cast(src, tmp?) {mode: std::string}"
+    assert links["assembler"][0]["text"].startswith("pto.tcvt(src, dst) {mode?}")

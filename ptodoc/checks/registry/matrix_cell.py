@@ -9,10 +9,11 @@ from ptodoc.analysis.chain import compiler_ops
 from ptodoc.analysis.claims.matrix import read_matrices
 from ptodoc.analysis.routes import Routes
 from ptodoc.model.assembler import Assembler
-from ptodoc.model.compiler import namespace
+from ptodoc.model.compiler import leaf, mnemonic_key, namespace
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Note, Outcome, Skipped, Unchecked
 from ptodoc.model.matrix import AVAILABLE, StatusRow
+from ptodoc.model.settings import Settings
 from ptodoc.model.settings.matrix import MatrixSettings
 from ptodoc.model.settings.section import says
 from ptodoc.readers.registry.siblings import read_assembler
@@ -31,7 +32,7 @@ def check(facts: Facts) -> Iterator[Outcome]:
         yield Skipped(_RULE, assembler.problem)
     for row in rows:
         if not assembler.ops or assembler.problem:
-            if not routes.possible(row.mnemonic):
+            if not routes.possible(row.mnemonic) and not _bears_its_intrinsics_name(row, facts.settings):
                 yield from _unknown_op(row, facts.settings.matrix)
                 continue
         else:
@@ -45,12 +46,17 @@ def check(facts: Facts) -> Iterator[Outcome]:
                 yield Unchecked(cell.place, _RULE, "the cell holds no mark of `matrix.yes` or `matrix.no`")
 
 
+def _bears_its_intrinsics_name(row: StatusRow, settings: Settings) -> bool:
+    key = mnemonic_key(leaf(row.mnemonic), settings)
+    return any(mnemonic_key(word.name, settings) == key for word in row.intrinsics)
+
+
 def _unknown_op(row: StatusRow, settings: MatrixSettings) -> Iterator[Outcome]:
     """Without the assembler, a row that nothing leads to may be misspelt, and its ticks right."""
     for level in (level for level in settings.frontends if row.mark(level) == "yes"):
         finding = _wrong(row, level, f"no {level} op leads to it", settings)
         remedy = f"Either the tick or the name {row.mnemonic} is wrong: the assembler would tell which."
-        yield replace(finding, help=remedy, edits=())
+        yield replace(finding, help=remedy, unsafe=True)
 
 
 def _availability(row: StatusRow, assembler: Assembler, settings: MatrixSettings) -> Iterator[Finding]:

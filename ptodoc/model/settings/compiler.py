@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from ptodoc.model.settings.contracts import ContractSettings
 from ptodoc.model.settings.section import Patterns, Regex, Section, says
 
 
@@ -37,6 +38,15 @@ class Pin(Section, frozen=True):
     version: dict[str, Regex] = {}  # in the sibling; git is asked when the pin is a commit
 
 
+class SetSettings(Section, frozen=True):
+    """The compiler's constant sets of enumerators, which pages tabulate."""
+
+    files: Patterns = ()
+    types: Regex = ""  # of the constants
+    owners: Regex = ""  # a constant's name; its first group is what pages call its owner, such as a pass
+    fields: dict[str, Regex] = {}  # a field of a constant: its labels on pages
+
+
 class CompilerSettings(Section, frozen=True):
     registry: Patterns = ()
     backends: Patterns = ()
@@ -63,6 +73,8 @@ class CompilerSettings(Section, frozen=True):
     absent_cues: tuple[Regex, ...] = ()  # a name, for which `@` stands, is said not to exist
     lowering_cues: tuple[Regex, ...] = ()  # the words in a cell right before a mnemonic that it emits
     calls: Calls = Calls()
+    sets: SetSettings = SetSettings()
+    contracts: ContractSettings = ContractSettings()
 
     def is_output(self, name: str) -> bool:
         return bool(self.output_names and says((self.output_names,), name))

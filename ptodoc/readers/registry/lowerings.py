@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from ptodoc.model.compiler import Emit, Lowering, Lowerings, Mention, Printed
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
+from ptodoc.model.settings.section import says
 from ptodoc.readers.registry import printing
 from ptodoc.readers.registry.outline import EntrySite, Outline
 
@@ -21,6 +22,7 @@ class _Body(Struct, frozen=True, array_like=True):
     attributes: tuple[Mention, ...]
     attribute_parameters: tuple[int, ...]  # those that it prints as an attribute's name
     passed: tuple[tuple[str, int, Mention], ...]  # the plain words that it gives to a callee, by position
+    reads_types: bool
 
 
 class _Entry(Struct, frozen=True, array_like=True):
@@ -34,6 +36,7 @@ class _File(Struct, frozen=True):
     entries: tuple[_Entry, ...] = ()
     helpers: dict[str, _Body] = {}
     emits: tuple[Emit, ...] = ()
+    row_major: tuple[Mention, ...] = ()
 
 
 @fact
@@ -51,7 +54,8 @@ def read_lowerings(sources: Sources) -> Lowerings:
             "Check `compiler.backends` and `compiler.calls.lower`.",
         )
     emits = tuple(emit for file in files for emit in file.emits)
-    return Lowerings({op: tuple(entries) for op, entries in lowerings.items()}, emits)
+    row_major = {op.name: op.place for file in files for op in file.row_major}
+    return Lowerings({op: tuple(entries) for op, entries in lowerings.items()}, emits, row_major)
 
 
 def _lowering(entry: _Entry, levels: list[dict[str, _Body]]) -> Lowering:
@@ -72,6 +76,7 @@ def _lowering(entry: _Entry, levels: list[dict[str, _Body]]) -> Lowering:
         entry.arity,
         tuple(dict.fromkeys(near)),
         tuple(dict.fromkeys(attributes)),
+        any(body.reads_types for level in levels[:2] for body in level.values()),
     )
 
 
@@ -105,7 +110,21 @@ def read_file(sources: Sources, path: str) -> _File:
     sites = sorted([*calls, *(row for row in _table_rows(outline) if row.at not in inside)])
     helpers = {name: _body(outline, bodies) for name, bodies in outline.helpers.items()}
     entries = tuple(_entry(outline, site) for site in sites)
-    return _File(entries, helpers, outline.emits_in(0, len(outline.words)))
+    return _File(entries, helpers, outline.emits_in(0, len(outline.words)), tuple(_row_major(outline, sites)))
+
+
+def _row_major(outline: Outline, sites: list[EntrySite]) -> Iterator[Mention]:
+    """The ops in a list that is named for the layout, and those whose entry or registering helper sets it."""
+    if not (pattern := outline.settings.compiler.contracts.row_major):
+        return
+    marks = [at for at, word in enumerate(outline.words) if word[0] != '"' and says((pattern,), word)]
+    lists = [body for name, bodies in outline.helpers.items() if says((pattern,), name) for body in bodies]
+    literals = [at for extent in lists for at in outline.literals_in(*extent)]
+    for site in sites:
+        registrar = outline.helpers.get(outline.words[site.start], [])
+        if any(start <= at < end for start, end in [(site.start, site.end), *registrar] for at in marks):
+            literals.append(site.at)
+    yield from (Mention(outline.op_at(at), outline.place(at)) for at in literals if outline.op_at(at))
 
 
 def _table_rows(outline: Outline) -> Iterator[EntrySite]:
@@ -132,6 +151,7 @@ def _entry(outline: Outline, site: EntrySite) -> _Entry:
 
 
 def _body(outline: Outline, ranges: list[tuple[int, int]]) -> _Body:
+    element = outline.settings.compiler.contracts.meanings.get("element", "")
     return _Body(
         tuple(emit for extent in ranges for emit in outline.emits_in(*extent)),
         tuple(name for extent in ranges for name in outline.names_in(*extent)),
@@ -139,4 +159,5 @@ def _body(outline: Outline, ranges: list[tuple[int, int]]) -> _Body:
         tuple(found for extent in ranges for found in printing.attributes_in(outline, *extent)),
         tuple(index for extent in ranges for index in printing.attribute_parameters(outline, *extent)),
         tuple(found for extent in ranges for found in printing.passed_words(outline, *extent)),
+        any(re.fullmatch(element, word) for start, end in ranges for word in set(outline.words[start:end])),
     )

@@ -190,8 +190,13 @@ class Outline:
         while self.code.word(at - 1) in (".", "->", "::"):
             at -= 2
         variable = self.code.word(at - 2) if self.code.word(at - 1) == "=" else None
-        while self.code.word(end + 1) == variable:
-            end = self.statement_end(end + 1)
+        while variable and self.code.word(end + 1) in (variable, "for"):
+            if self.code.word(end + 1) == variable:
+                end = self.statement_end(end + 1)
+            elif self.code.slice(body := self.code.after(end + 2), body + 2) == ("{", variable):
+                end = self.code.after(body) - 1
+            else:
+                break
         return end
 
     def _looped(self, registering: list[int]) -> Iterator[EntrySite]:

@@ -47,13 +47,18 @@ def _registration(outline: Outline, opener: int) -> Registration:
     )
 
 
-def _chained(outline: Outline, opener: int) -> Iterator[tuple[str, str, list[str]]]:
-    """Each `.method<type>("string", ...)` behind a call."""
+def chained_calls(outline: Outline, opener: int) -> Iterator[tuple[int, int]]:
+    """The name and the opening bracket of each `.method<type>(...)` behind a call."""
     code = outline.code
     at = code.after(opener)
-    while code.word(at) == ".":
-        if not (opener := code.applied(at + 1)):
-            return
-        strings = [outline.string(start) for start, _ in code.items(opener)]
-        yield code.word(at + 1), spell(code.slice(at + 3, opener - 1)), strings
+    while code.word(at) == "." and (opener := code.applied(at + 1)):
+        yield at + 1, opener
         at = code.after(opener)
+
+
+def _chained(outline: Outline, opener: int) -> Iterator[tuple[str, str, list[str]]]:
+    """Each method with its template argument and its strings."""
+    code = outline.code
+    for name, bracket in chained_calls(outline, opener):
+        strings = [outline.string(start) for start, _ in code.items(bracket)]
+        yield code.word(name), spell(code.slice(name + 2, bracket - 1)), strings

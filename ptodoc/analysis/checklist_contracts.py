@@ -1,0 +1,41 @@
+"""The link of a checklist that sets what the compiler, the assembler and the intrinsic admit side by side."""
+
+from collections.abc import Iterator
+
+from ptodoc.analysis.checklist_api import target_labels
+from ptodoc.analysis.contracts import read_contracts
+from ptodoc.model.admission import TRAITS, Admission
+from ptodoc.model.chain import Chain
+from ptodoc.model.checklist import Item, Link
+from ptodoc.model.compiler import intrinsic_source
+from ptodoc.model.facts import Facts
+
+_WORDS = {"accepted": "yes", "rejected": "no", "unknown": "?"}
+
+
+def contract_links(facts: Facts, chain: Chain) -> Iterator[Link]:
+    everything = read_contracts(facts, tuple(op.name for op in chain.ops)) if chain.ops else ()
+    source = intrinsic_source(facts.settings)
+    labels = target_labels(facts, source=source) if everything and source is not None else {}
+    rows: dict[str, Admission] = {contracts.op: contracts.compiler for contracts in everything}
+    for contracts in everything:
+        intrinsic = contracts.intrinsic.rpartition("::")[2]
+        for name, by_target in ((contracts.mnemonic, contracts.assembler), (intrinsic, contracts.hardware)):
+            for target, admission in by_target.items():
+                rows[f"{name} on {labels.get(target, target)}" if target else name] = admission
+    if rows:
+        column = max(map(len, rows))
+        yield Link(
+            "contracts",
+            tuple(Item(f"{name:<{column}}  {_told(row)}", row.place) for name, row in rows.items()),
+        )
+
+
+def _told(admission: Admission) -> str:
+    verdicts = admission.verdicts
+    traits = [f"{trait}: {_WORDS[verdicts[trait]]:<3}" for trait in TRAITS if trait in verdicts]
+    accepted, unknown = ([c for c in admission.having(v) if c not in TRAITS] for v in ("accepted", "unknown"))
+    types = [*accepted, *(f"{dtype}?" for dtype in unknown)]
+    if not accepted and len(unknown) == len(verdicts) - len(traits):
+        types = ["?"]
+    return "  ".join([*traits, f"types: {', '.join(types) or 'none of those tried'}"])

@@ -1,0 +1,185 @@
+"""What the compiler's type checks and the assembler's verifiers admit, found by trying operands on them."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import combinations
+
+from msgspec.structs import replace
+
+from ptodoc.model.admission import BROADCAST, MIXED, Admission
+from ptodoc.model.assembler import AssemblerOp, Field
+from ptodoc.model.compiler import OpArgument, Registration
+from ptodoc.model.dtype import COLUMN_MAJOR, Verdict
+from ptodoc.model.facts import Facts, Sources, fact
+from ptodoc.model.finding import Place
+from ptodoc.model.settings import Settings
+from ptodoc.readers.registry.outline import Outline
+from ptodoc.readers.registry.registry import chained_calls, read_file
+from ptodoc.readers.registry.syntax import Syntax
+from ptodoc.readers.registry.trial import Result, Trials
+from ptodoc.readers.registry.values import (
+    FREE,
+    LAYOUT,
+    Element,
+    Enumerator,
+    Extent,
+    Operand,
+    Record,
+    Vocabulary,
+)
+from ptodoc.workspace.files import read_text
+
+_WHOLE, _ONE_ROW = (Extent(16), Extent(64)), (Extent(1), Extent(64))
+_TILE = Operand("tile")
+
+# Runs the check on tiles: those that the op reads, in order, and then those that it writes.
+Run = Callable[[Sequence[Operand]], Result]
+
+
+@fact
+def compiler_admissions(sources: Sources, path: str, ops: tuple[str, ...]) -> dict[str, Admission]:
+    """For those of a file's ops that have a type check and take a tile."""
+    settings = sources.settings
+    outline, vocabulary = Outline(path, sources.text(path), settings), Vocabulary(settings)
+    trials = Trials(Syntax(outline.code), vocabulary)
+    registrations = {entry.op: entry for entry in read_file(sources, path)}
+    found = {}
+    for opener in outline.calls(settings.compiler.calls.register):
+        op = outline.op_at(opener + 1)
+        checks = [
+            at
+            for name, at in chained_calls(outline, opener)
+            if outline.words[name] in vocabulary.words.deduce
+        ]
+        if op in ops and checks and tile_arguments(registrations[op], settings):
+            found[op] = _of_registration(outline, trials, registrations[op], checks[0] + 1)
+    return found
+
+
+def tile_arguments(registration: Registration, settings: Settings) -> list[OpArgument]:
+    """The tiles that every call gives, without scratch space."""
+    given = (argument for argument in registration.arguments if not argument.optional)
+    return [a for a in given if _kind(a, settings) == "tile" and not settings.api.is_scratch(a.name)]
+
+
+def _kind(argument: OpArgument, settings: Settings) -> str:
+    """The registry has no types for arguments: their descriptions name a class, or use the word."""
+    classes = settings.compiler.contracts.classes
+    kinds = [kind for kind, pattern in classes.items() if re.search(pattern, argument.description)]
+    kinds = kinds or [
+        kind for kind in classes if re.search(rf"\b{kind}\b", argument.description, re.IGNORECASE)
+    ]
+    return kinds[0] if len(kinds) == 1 else ""
+
+
+def _of_registration(outline: Outline, trials: Trials, registration: Registration, check: int) -> Admission:
+    settings, function = outline.settings, trials.syntax.expression_at(check)
+    tried = tile_arguments(registration, settings)
+    kinds = {
+        argument: _kind(argument, settings) for argument in registration.arguments if not argument.optional
+    }
+    free = {
+        argument: Operand(kind) if kind in ("tile", "scalar") else FREE for argument, kind in kinds.items()
+    }
+
+    def run(tiles: Sequence[Operand]) -> Result:
+        return trials.run(function, (tuple((free | dict(zip(tried, tiles, strict=True))).values()), FREE))
+
+    admission = _admission(run, len(tried), len(tried), outline, registration.place)
+    if helper := run([_TILE] * len(tried)).helper:
+        return replace(admission, place=_place(outline, helper.at), function=outline.words[helper.at])
+    return admission
+
+
+@fact
+def files_with(sources: Sources, patterns: tuple[str, ...], words: tuple[str, ...]) -> tuple[str, ...]:
+    wanted = re.compile("|".join(map(re.escape, words)))
+    return tuple(path for path in sources.files(patterns) if words and wanted.search(sources.text(path)))
+
+
+@fact
+def verifier_admissions(
+    facts: Facts, source: str, ops: tuple[tuple[AssemblerOp, tuple[str, ...], tuple[str, ...]], ...]
+) -> dict[str, dict[str, Admission]]:
+    """By mnemonic and target. Each op comes with the tiles that it reads and those that it writes."""
+    settings, found = facts.settings, dict[str, dict[str, Admission]]()
+    vocabulary, names = Vocabulary(settings), tuple(f"{op.record}::verify" for op, _, _ in ops)
+    for path in files_with(facts, settings.compiler.assembler_code, names, source=source):
+        outline = Outline(path, read_text(facts, path, source=source).text, settings)
+        syntax = Syntax(outline.code)
+        for target, pattern in (vocabulary.words.targets or {"": ""}).items():
+            trials = Trials(syntax, vocabulary, pattern)
+            for op, read, written in ops:
+                if f"{op.record}::verify" in syntax.functions:
+                    found.setdefault(op.mnemonic, {})[target] = _of_verifier(
+                        outline, trials, op, read, written
+                    )
+    return found
+
+
+def _of_verifier(
+    outline: Outline, trials: Trials, op: AssemblerOp, read: tuple[str, ...], written: tuple[str, ...]
+) -> Admission:
+    verify = trials.syntax.functions[f"{op.record}::verify"][0]
+
+    def run(tiles: Sequence[Operand]) -> Result:
+        tried = dict(zip((*read, *written), tiles, strict=True))
+        members = ((_getter(f), tried.get(f.name, None if f.optional else FREE)) for f in op.operands)
+        return trials.run(verify, (), Record(tuple(members)))
+
+    return _admission(run, len(read), len(read) + len(written), outline, _place(outline, verify.at))
+
+
+def _getter(field: Field) -> str:
+    """As mlir-tblgen names it."""
+    return "get" + "".join(part[:1].upper() + part[1:] for part in field.name.split("_"))
+
+
+def _place(outline: Outline, at: int) -> Place:
+    token = outline.code.tokens[at]
+    return outline.source.place(token.start, token.end)
+
+
+def _admission(run: Run, read: int, count: int, outline: Outline, place: Place) -> Admission:
+    words = outline.settings.compiler.contracts
+    verdicts: dict[str, Verdict] = {}
+    proofs: dict[str, Place] = {}
+
+    def judge(case: str, aspect: str, result: Result | None) -> None:
+        if result and result.refused_at is not None:
+            verdicts[case], proofs[case] = "rejected", _place(outline, result.refused_at)
+        else:
+            verdicts[case] = "accepted" if result and aspect not in result.doubts else "unknown"
+
+    def varied(usual: Operand, index: int, other: Operand) -> Result | None:
+        """With one tile unlike the rest. None if the check refuses even tiles that are alike."""
+        if run([usual] * count).refused_at is not None:
+            return None
+        return run([other if at == index else usual for at in range(count)])
+
+    if run([_TILE] * count).refused_at is not None:  # for a reason that was misread
+        return Admission(dict.fromkeys(words.widths, "unknown"), {}, place)
+    typed = {name: Operand("tile", Element(name)) for name in words.widths}
+    alike = {name: run([tile] * count) for name, tile in typed.items()}
+    # Types of one family, since a check may tell only integers from floats.
+    passing = [name for name, result in alike.items() if result.refused_at is None]
+    pair = next(((a, b) for a, b in combinations(passing, 2) if ("int" in a) == ("int" in b)), None)
+    mixed = [varied(typed[pair[0]], at, typed[pair[1]]) if pair else None for at in range(1, count)]
+    are_tied = all(result and result.refused_at is not None for result in mixed)
+    for name, result in alike.items():
+        if result.refused_at is None or are_tied:
+            judge(name, "type", result)
+        else:  # the refusal may be about another tile, which should have another type
+            alone = run([typed[name], *[_TILE] * (count - 1)])
+            judge(name, "type", alone if alone.refused_at is not None else None)
+    if read > 1:
+        judge(MIXED, "type", mixed[0])
+        judge(BROADCAST, "shape", varied(Operand("tile", shape=_WHOLE), 1, Operand("tile", shape=_ONE_ROW)))
+    if len(words.layouts) == 2:
+        rows, columns = (Operand("tile", layout=Enumerator("", name, LAYOUT)) for name in words.layouts)
+        judge(COLUMN_MAJOR, "layout", varied(rows, 0, columns))
+    results = [(alike[name].value, typed[name].element) for name in passing]
+    keeps_type = bool(results) and all(
+        isinstance(value, Operand) and value.element == element for value, element in results
+    )
+    return Admission(verdicts, proofs, place, keeps_type=keeps_type)

@@ -22,6 +22,8 @@ from ptodoc.lint.identity import (
     in_any_folder,
     partly_mended,
     reworded,
+    same_file,
+    same_line,
     same_subject,
 )
 from ptodoc.lint.overlap import said_once
@@ -120,7 +122,8 @@ def _excuse(sources: Sources, matcher: Matcher, entries: Sequence[Fault]) -> lis
     """Returns the entries that no finding has."""
     faulty = files_of(matcher.new())
     near = matcher.excuse((entry for entry in entries if entry.path in faulty), identical, same_subject)
-    unused = matcher.excuse_by_wording(matcher.excuse_by_wording(near, partly_mended), reworded)
+    near = matcher.excuse_by_wording(near, same_file, partly_mended)
+    unused = matcher.excuse_by_wording(near, same_line, reworded)
     far = [entry for entry in entries if entry.path not in faulty]
     paths = sorted({entry.path for entry in far}) if matcher.new() else ()
     gone = {path for path in paths if sources.kind(path) == "missing"}

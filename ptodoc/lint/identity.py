@@ -58,6 +58,14 @@ def same_subject(fault: Fault) -> Hashable:
     return fault.path, fault.rule, fault.op, fault.subject
 
 
+def same_line(fault: Fault) -> Hashable:
+    return fault.path, fault.rule, fault.line_checksum
+
+
+def same_file(fault: Fault) -> Hashable:
+    return fault.path, fault.rule
+
+
 def in_any_folder(fault: Fault) -> Hashable:
     """The file has moved, and its line may have been adapted to that."""
     return fault.path.rpartition("/")[2], fault.rule, fault.op, fault.subject
@@ -100,14 +108,16 @@ class Matcher:
             known = [fault for alike in spare.values() for fault in alike]
         return list(known)
 
-    def excuse_by_wording(self, known: Iterable[Fault], same: Callable[[Fault, Fault], bool]) -> list[Fault]:
-        """As `excuse`, for faults that are known by a message for which `same(new, old)` holds."""
-        spare: dict[tuple[str, str, bool], list[Fault]] = defaultdict(list)
+    def excuse_by_wording(
+        self, known: Iterable[Fault], near: Likeness, same: Callable[[Fault, Fault], bool]
+    ) -> list[Fault]:
+        """As `excuse`, for faults that are `near` and known by a message for which `same(new, old)` holds."""
+        spare: dict[Hashable, list[Fault]] = defaultdict(list)
         for fault in known:
-            spare[fault.path, fault.rule, fault.by_message].append(fault)
+            spare[fault.by_message, near(fault)].append(fault)
         for index in list(self._open):
             new = as_worded(self._findings[index])
-            alike = spare.get((new.path, new.rule, True), [])
+            alike = spare.get((True, near(new)), [])
             if old := next((old for old in islice(alike, _MOST_COMPARED) if same(new, old)), None):
                 alike.remove(old)
                 del self._open[index]
@@ -140,9 +150,7 @@ def _has_fewer_items(message: str, earlier: str) -> bool:
 
 
 def reworded(new: Fault, old: Fault) -> bool:
-    """Whether, of the same line, the message names nothing new and keeps most of its words."""
-    if new.line_checksum != old.line_checksum:
-        return False
+    """Whether the message names nothing new and keeps most of its words."""
     (names, words), (old_names, old_words) = _split(new.subject), _split(old.subject)
     if not names and not old_names:
         return True

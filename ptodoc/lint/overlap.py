@@ -1,7 +1,11 @@
 """One cause gives one finding, even where two rules see it."""
 
+import sys
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import accumulate
 
 from ptodoc.model.finding import Finding, Place
 from ptodoc.model.rule import Rule
@@ -42,24 +46,34 @@ def not_yielding(
     taken: dict[tuple[str, str, int], list[Place]] = defaultdict(list)
     for other in others:
         taken[other.rule, other.place.path, other.place.line].append(other.place)
+    spans_on = cache(lambda key: _Spans(taken[key]))
 
     def yields(finding: Finding) -> bool:
-        at, rule = finding.place, rules[finding.rule]
+        at = finding.place
+        keys = ((name, at.path, line) for name in rules[finding.rule].yields_to for line in _lines(at))
         # A compiler points at any word of a statement that it rejects.
-        return any(
-            rules[name].compiles or not _apart(at, place)
-            for name in rule.yields_to
-            for line in _lines(at)
-            for place in taken.get((name, at.path, line), ())
-        )
+        return any(key in taken and (rules[key[0]].compiles or spans_on(key).overlap(at)) for key in keys)
 
     return [finding for finding in findings if not yields(finding)]
 
 
-def _apart(one: Place, other: Place) -> bool:
-    """Whether the two are separate spans of one line."""
-    are_spans = one.line == one.end_line == other.line == other.end_line
-    return are_spans and (one.end_column <= other.column or other.end_column <= one.column)
+class _Spans:
+    """The places that start on one line, which may hold thousands."""
+
+    def __init__(self, places: Iterable[Place]) -> None:
+        spans = sorted(map(_columns, places))
+        self._starts = [start for start, _ in spans]
+        self._furthest = list(accumulate((end for _, end in spans), max))
+
+    def overlap(self, place: Place) -> bool:
+        start, end = _columns(place)
+        before = bisect_left(self._starts, end)
+        return before > 0 and self._furthest[before - 1] > start
+
+
+def _columns(place: Place) -> tuple[int, int]:
+    """A point, or a place of several lines, stands for the whole line."""
+    return (place.column, place.end_column) if place.line == place.end_line else (0, sys.maxsize)
 
 
 def _lines(place: Place) -> range:

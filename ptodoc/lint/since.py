@@ -17,6 +17,7 @@ from ptodoc.lint.identity import (
     identical,
     in_any_file,
     partly_mended,
+    same_file,
     same_subject,
 )
 from ptodoc.lint.paths import with_twins
@@ -57,7 +58,9 @@ def new_findings(changes: FileChanges, scope: Scope, findings: Sequence[Finding]
         known += faults
         near_moves.update(faults if moved.keys() & _paths_of(old) else ())
     matcher = Matcher(_old_lines_first(changes, known, findings))
-    spare = matcher.excuse_by_wording(matcher.excuse(known, identical, same_subject), partly_mended)
+    spare = matcher.excuse_by_wording(
+        matcher.excuse(known, identical, same_subject), same_file, partly_mended
+    )
     # A subject may name a moved file by a relative path, or by its name alone.
     matcher.excuse(filter(near_moves.__contains__, spare), lambda fault: (fault.path, in_any_file(fault)))
     return matcher.new()

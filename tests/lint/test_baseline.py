@@ -214,3 +214,22 @@ def test_a_deleted_page_leaves_no_excuse_to_a_page_that_was_there(project):
     record(project.write({"a.md": b"A\n\n", "b.md": b"B \n"}))
     (project.root / "a.md").unlink()
     assert project.write({"b.md": b"B \n\n"}).findings("text") == [("text/eof", "b.md", 2)]
+
+
+def test_a_long_table_of_reworded_entries_stays_excused(project):
+    rows = {f"{number}.md": f"[a]({number}.md)" for number in range(300)}
+    entries = [
+        json.dumps(
+            [
+                "guide.md",
+                "link/broken",
+                f"a link leads to {name}, which does not exist",
+                zlib.crc32(row.encode()),
+            ]
+        )
+        for name, row in reversed(rows.items())
+    ]
+    project.write(
+        {"guide.md": "\n\n".join(rows.values()), FILE: "\n".join(['{"ptodoc-baseline": 1}', *entries])}
+    )
+    assert project.findings("link/broken") == []

@@ -9,8 +9,8 @@ from ptodoc.model.finding import Finding, Place
 LACKS = "the page lacks add(a, b), add<N, M>(a), add(a, b, c)"
 
 
-def worded(message, checksum=0):
-    return Fault("add.md", "api/missing-overload", "", message, checksum, by_message=True)
+def worded(message):
+    return Fault("add.md", "api/missing-overload", "", message, 0, by_message=True)
 
 
 def finding(*subjects, line="text", message="wrong"):
@@ -67,7 +67,6 @@ def test_a_list_inside_a_message_may_shrink(target, types, is_old):
 )
 def test_a_reworded_message_names_nothing_new(old, message, is_old):
     assert reworded(worded(message), worded(old)) == is_old
-    assert not reworded(worded(message, checksum=1), worded(old))
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -1,10 +1,12 @@
 import os
+import random
 import subprocess
 import sys
 from functools import wraps
 
 import pytest
 
+from ptodoc.lint import since as since_module
 from ptodoc.readers.markdown import page
 
 RULES = "text/trailing-space,parity/stale"
@@ -311,3 +313,33 @@ def test_an_edit_of_one_page_compiles_its_examples_and_finds_the_same(sample):
     broken = sample.findings("example/compile-error", "--since", "HEAD")
     assert broken == sample.findings("example/compile-error")
     assert [path for _, path, _ in broken] == ["docs/en/ops/TADD.md"] or sample.report()["skipped"]
+
+
+SPOILS = [
+    ("TADD(out, a, b);", "TADD(out, a, nope);"),
+    ("`int16_t`", "`int8_t`"),
+    ("16, 16>", "32, 16>"),
+    ("\n## ", "\nSee [it](gone.md) and `TEXP(a)`. \n\n## "),
+    ("\n## ", "\n<!-- ptodoc: ignore example: not needed -->\nText.\n\n## "),
+]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_judging_fewer_pages_gives_what_judging_all_would(sample, monkeypatch, seed):
+    chance = random.Random(seed)
+    pages = sorted(sample.root.glob("docs/*/ops/TA*.md"))
+
+    def spoil(count):
+        for path in chance.choices(pages, k=count):
+            path.write_text(path.read_text("utf-8").replace(*chance.choice(SPOILS), 1), "utf-8")
+
+    spoil(6)
+    sample.git("init", "-q")
+    commit(sample)
+    spoil(3)
+    if seed == 0:
+        sample.replace("include/pto/ops.hpp", "TEXP(TileDst& dst,", "TEXP(TileDst& dst, TileDst& tmp,")
+    quick = sample.report("--since", "HEAD")["findings"]
+    monkeypatch.setattr(since_module, "needed_today", lambda now, commit, scope: scope)
+    monkeypatch.setattr(since_module, "_needed_on_base", lambda changes, scope, findings: scope)
+    assert quick == sample.report("--since", "HEAD")["findings"] != []

@@ -15,6 +15,7 @@ from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Edit, Note, Place
 from ptodoc.model.region import COMPILED_PART, PARTS_OF_THE_PROJECT
 from ptodoc.readers.cpp.probes import read_probes
+from ptodoc.readers.cpp.problems import why_ops_unknown
 from ptodoc.readers.cpp.toolchain import compiler_problem
 from ptodoc.readers.registry.siblings import intrinsics_problem, read_assembler
 from ptodoc.workspace.edits import apply_edits
@@ -53,6 +54,10 @@ class Plan:
 
     def _reference(self) -> None:
         sources = self.sources
+        if reason := why_ops_unknown(sources):
+            raise Failure(
+                reason, "Nothing was changed. `ptodoc check --select api/header-error` shows where."
+            )
         regions = self._regions()
         new: dict[str, Op | str] = {}
         for path, op in pages.missing_op_pages(sources):

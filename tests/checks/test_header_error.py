@@ -1,5 +1,7 @@
 import pytest
 
+from ptodoc.readers.cpp.problems import why_ops_unknown
+
 RULE = "api/header-error"
 CONFIG = '[api]\nheaders = ["include/lib/ops.hpp"]\ninclude = ["include"]\n'
 TARGETS = (
@@ -126,3 +128,30 @@ def test_without_a_standard_library_the_rule_is_skipped(project, monkeypatch):
     monkeypatch.setenv("CXX", "no-such-compiler")
     report = check(project, "#include <vector>\nstd::vector<int> rows();")
     assert (said(report), ["install g++" in each["reason"] for each in report["skipped"]]) == ([], [True])
+
+
+@pytest.mark.parametrize(
+    ("ops", "other", "is_unknown"),
+    [
+        ("int fill(int count {}", "", True),
+        ('#include "types.hpp"', "inline int f() {", True),
+        ("Absent make();", "", False),
+        ("struct Box {}", "", False),
+        ('#include "types.hpp"', "int broken(;", False),
+    ],
+)
+def test_only_an_error_that_may_hide_ops_makes_them_unknown(project, ops, other, is_unknown):
+    assert len(said(check(project, ops, other, "--no-compile"))) == 1
+    assert bool(project.get(why_ops_unknown)) == is_unknown
+
+
+def test_a_mistyped_include_of_the_api_is_reported_and_is_no_refusal(project):
+    config = CONFIG + f'entry = "{OTHER}"\n'
+    assert [path for path, _, _ in said(check(project, "", '#include "opss.hpp"', config=config))] == [OTHER]
+    assert "opss.hpp" in project.get(why_ops_unknown)
+
+
+def test_nothing_is_generated_from_a_garbled_header(sample):
+    sample.replace("include/pto/ops.hpp", "GlobalData& src, WaitEvents&... events)", "GlobalData& src")
+    result = sample.run("generate", "--no-compile")
+    assert (result.exit_code, "include/pto/ops.hpp has an error" in result.stderr) == (2, True)

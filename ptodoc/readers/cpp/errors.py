@@ -18,6 +18,8 @@ from ptodoc.workspace.tree import decode
 _LAST_NAME = "ptodoc_reached_the_end"
 LAST_LINE = f"\nextern int {_LAST_NAME};\n"
 
+OPEN_BRACE = "a '}' is missing after this '{'"
+
 _MOST_KEPT = 1000
 _ALWAYS_WRONG = re.compile(r"unterminated|#e(?:ndif|lse|lif) (?:without|after)|version control conflict")
 _ENDS_LINE = re.compile(rb"[ \t]*(?://|\r|\n|\Z)")
@@ -38,11 +40,11 @@ class Errors:
             self._blame_open_brace()
 
     def telling(self) -> list[Error]:
-        """Each include that was not followed, and of each file its slips and its first other error."""
+        """Each slip, each include that was not followed, and a file's first error of each other kind."""
         kept: dict[object, tuple[int, Error]] = {}
         for offset, error in self.all:
             is_own = error.kind in ("include", "slip") and len(kept) < _MOST_KEPT
-            kept.setdefault((error.place.path, offset if is_own else None), (offset, error))
+            kept.setdefault((error.place.path, offset if is_own else error.kind), (offset, error))
         return [self._placed(*each) for each in kept.values()]
 
     def _found(self) -> Iterator[tuple[int, Error]]:
@@ -74,7 +76,7 @@ class Errors:
         """clang complains at the end of the unit, if at all. The cause is a file whose braces do not pair."""
         for path in self.unit.own_files:
             if (offset := self._open_brace(path)) is not None:
-                self.all.insert(0, (offset, Error("slip", Place(path), "a '}' is missing after this '{'")))
+                self.all.insert(0, (offset, Error("slip", Place(path), OPEN_BRACE)))
                 return
         self.all.append((0, Error("meaning", Place(""), "clang did not reach the end of the headers")))
 

@@ -303,11 +303,6 @@ def position_of(cursor: Cursor) -> Position:
     return position(_C.getCursorLocation(cursor))
 
 
-def extent_of(cursor: Cursor) -> tuple[Position, Position]:
-    extent = _C.getCursorExtent(cursor)
-    return position(_C.getRangeStart(extent)), position(_C.getRangeEnd(extent))
-
-
 def span_of(cursor: Cursor) -> tuple[int | None, int, int, int]:
     """The file, and the offsets of the start, the name and the end. An end in another file is out of range.
 

@@ -9,11 +9,11 @@ from ptodoc.model.facts import Sources, fact
 from ptodoc.model.symbol import API, HeaderProblem
 from ptodoc.readers.cpp import prelude
 from ptodoc.readers.cpp.entries import Error
-from ptodoc.readers.cpp.errors import errors_in
+from ptodoc.readers.cpp.errors import OPEN_BRACE, errors_in
 from ptodoc.readers.cpp.includes import header_patterns
 from ptodoc.readers.cpp.jobs import left_to_the_build, target_job
 from ptodoc.readers.cpp.missing import intended_header, is_own
-from ptodoc.readers.cpp.outline import read_outline
+from ptodoc.readers.cpp.outline import outlines, read_outline
 from ptodoc.readers.cpp.parse import inspect
 from ptodoc.readers.cpp.precompiled import read_library
 from ptodoc.readers.cpp.targets import api_headers
@@ -22,7 +22,9 @@ from ptodoc.readers.cpp.toolchain import find_toolchain
 _UNKNOWN = re.compile(r"(?:undeclared identifier|unknown type name|no template named) '(\w+)'")
 _QUOTED = re.compile(r"'([^']*)'")
 _MACRO_LIKE = re.compile(r"\b(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|_[_A-Z]\w+)\b")
+_NO_MACRO = r"(?m)//.*|^\s*#.*|(?<=[\w>*&] )\w+(?=\()"  # a comment, a directive, the name of a function
 _OF_STANDARD_LIBRARY = re.compile(r"in namespace 'std\b|no member named .* 'std::")
+_RECOVERED = re.compile(r"expected ';' after (?:struct|class|union|enum)")
 _TEMPLATES_UNREAD = "-fdelayed-template-parsing"
 
 
@@ -52,6 +54,26 @@ def body_problems(sources: Sources, target: str) -> tuple[HeaderProblem, ...]:
     if judge.is_exact and not errors:
         errors = _errors(sources, target, True, _TEMPLATES_UNREAD)
     return tuple(each for each in judge.problems(errors) if each.kind == "error")
+
+
+@fact
+def why_ops_unknown(sources: Sources) -> str:
+    """Why ops may be missing from the API or misread, with the remedy; "" if they are not.
+
+    An unknown type does no such harm, and neither does an error in another header.
+    """
+    headers = set(api_headers(sources))
+    for target, outline in outlines(sources, API).items():
+        garbled = {each.place.path for each in outline.errors if _garbles(each)}
+        for problem in header_problems(sources, target):
+            hides = problem.message == OPEN_BRACE or (problem.header and not headers <= outline.files.keys())
+            if problem.kind == "error" and (hides or problem.place.path in garbled & headers):
+                return f"{problem.place.path} has an error ({problem.message}); mend that first"
+    return ""
+
+
+def _garbles(error: Error) -> bool:
+    return error.kind in ("syntax", "slip") and not _RECOVERED.match(error.message)
 
 
 def _confirmed_by_none(problem: HeaderProblem) -> HeaderProblem:
@@ -117,7 +139,7 @@ class _Judge:
             return False
         lines = self.sources.text(error.place.path).split("\n", error.place.line)
         near = "\n".join(lines[max(error.place.line - 1 - (error.kind != "slip"), 0) : error.place.line])
-        words = set(_MACRO_LIKE.findall(re.sub(r"(?m)//.*|^\s*#.*", "", near)))
+        words = set(_MACRO_LIKE.findall(re.sub(_NO_MACRO, "", near)))
         api = self.sources.settings.api
         defines = (define.partition("=")[0] for define in api.target(self.target).defines)
         given = (*left_to_the_build(self.sources), *defines)

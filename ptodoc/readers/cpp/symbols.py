@@ -206,6 +206,8 @@ def _is_complete(sources: Sources, headers: Headers, scope: str, name: str) -> b
         if name
         else [place for places in unread.values() for place in places]
     )
+    declared = {(each.path, each.entry.at) for each in _seen_named(sources, headers, name)}
+    places = [place for place in places if place not in declared]
     if is_open:
         return not places
     bodies = [(each.path, each.entry.start, each.entry.end) for each in reach.definitions]

@@ -206,7 +206,7 @@ def test_a_scope_is_complete_only_where_nothing_can_hide_a_name(ask):
 
 def test_an_error_makes_unknown_only_what_it_may_have_hidden(ask):
     header = '#include "other.hpp"\nnamespace lib { struct Sound {}; }\n'
-    other = "namespace lib { struct Cut : vendor::Base {}; vendor::List<int> dropped(); }"
+    other = "namespace lib { struct Cut : vendor::Base {}; using dropped = vendor::List<int>; }"
     questions = [("lib", "dropped"), ("lib::Cut", "gone"), ("lib", "gone"), ("lib::Sound", "dropped")]
     answers = ask(header, lambda table: [table.is_complete(*q) for q in questions], **{"other.hpp": other})
     assert answers == [False, False, True, True]
@@ -251,7 +251,7 @@ def test_without_a_standard_library_ops_are_read_and_the_rest_is_unknown(ask, pr
         namespace lib {
         std::vector<int> rows(size_t count);
         template <class T> std::enable_if_t<std::is_integral_v<T>> fill(std::vector<T>& all, T value = 0);
-        struct Grid { std::vector<int> cells(); };
+        struct Grid { using cells = std::vector<int>; };
         }
         """
     assert not ask(header, lambda table: table.is_complete("lib::Grid", "cells"))

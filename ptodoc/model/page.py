@@ -1,5 +1,6 @@
 """A Markdown page, as a flat list of blocks with exact positions. Each block knows its containers."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
@@ -95,6 +96,15 @@ class Fence(_Block, frozen=True):
     info: str
     closed: bool
     marker: str = "```"
+
+    @property
+    def is_whole(self) -> bool:
+        """One that lost its end may be closed by the next one's, and then holds that one's opening line."""
+        if self.marker not in self.body.text:
+            return self.closed
+        return self.closed and not re.search(
+            rf"^{self.marker}[ \t]*[{{\w][^`\n]*$", self.body.text, re.MULTILINE
+        )
 
 
 class Table(_Block, frozen=True):

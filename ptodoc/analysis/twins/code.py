@@ -36,8 +36,12 @@ _COINED = re.compile(
     r"\b(?:void|def) ([a-z_][a-z_\d]*) \((?=[^;{]{0,400}\) [{:])|% (\w+) (?=(?:, % \w+ ){0,7}= )"
 )
 _WORDING = re.compile(r"\b[a-z]{2,} (?:of|the|all|each|per|to|from) [a-z\d]")
-_STAND_IN = re.compile(r"(?:^|_)(?:my|some|your|foo|bar|do|compute|process)(?:_|$|thing)", re.IGNORECASE)
-_PREAMBLE = re.compile(r"(?:#include ?[<\"][^>\"\n]+[>\"]\s*|using namespace \w+;\s*)+")
+_PLAIN_WORD = re.compile(r"(?<![%\w])[A-Za-z][a-z]*\b|[ !.,]")
+_SENTENCE = re.compile(r"[a-z]{2}[:,]? [a-z]{2}")
+_STAND_IN = re.compile(
+    r"(?:^|_)(?:my|some|your|foo|bar|do|compute|process)(?:_|$|thing)|compute$", re.IGNORECASE
+)
+_PREAMBLE = re.compile(r"(?:#include ?[<\"][^>\"\n]+[>\"]\s*|using namespace [\w:]+;\s*)+")
 _MAX_TOKENS = 1500  # of the differing middle; beyond it, differences are found more coarsely
 
 
@@ -151,11 +155,13 @@ def _is_elided(english: list[str], chinese: list[str]) -> bool:
 
 
 def _is_trimming(english: Code, here: tuple[int, int], chinese: Code, there: tuple[int, int]) -> bool:
-    """What one twin adds is the usual preamble, or a remark set apart at the end of a plain line."""
+    """What one twin adds is the usual preamble, a line of dots, or a remark at the end of a plain line."""
     added = [(code, *at) for code, at in ((english, here), (chinese, there)) if at[0] < at[1]]
     if len(added) != 1:
         return False
     code, start, end = added[0]
+    if code.lines_around(start, end).strip() == "...":
+        return True
     if code.fence.language not in _PLAIN:
         return bool(_PREAMBLE.fullmatch(code.text, start, end))
     text = code.text[start:end]
@@ -172,9 +178,13 @@ def _is_wording(english: Code, changed: list[str], lines: str) -> bool:
 
 
 def _are_messages(english: list[str], chinese: list[str]) -> bool:
-    """Whether the tokens differ only by strings, of which some are translated."""
+    """Whether the tokens differ only by strings, which are translated or say the same in other words."""
     code = [[token for token in side if token[0] not in "\"'"] for side in (english, chinese)]
-    return code[0] == code[1] and any(map(CHINESE.search, chinese))
+    if code[0] != code[1] or any(map(CHINESE.search, chinese)):
+        return code[0] == code[1]
+    # Of a message in English, what is not a plain word counts: a number, a name, a format.
+    kept = [[_PLAIN_WORD.sub("", token) for token in side] for side in (english, chinese)]
+    return kept[0] == kept[1] and all(map(_SENTENCE.search, set(english) ^ set(chinese)))
 
 
 def _names_twins(english: str, chinese: str, parity: ParitySettings) -> bool:
@@ -189,7 +199,7 @@ def _is_code(english: Code, chinese: Code) -> bool:
     So may be the rest of one that is never closed.
     """
     languages = {english.fence.language, chinese.fence.language}
-    if languages & _PICTURES or not (english.fence.closed and chinese.fence.closed):
+    if languages & _PICTURES or not (english.fence.is_whole and chinese.fence.is_whole):
         return False
     if languages & _LEXER_OF.keys():
         return True

@@ -84,10 +84,10 @@ class TwinLinks:
         return english_path(self._facts.settings.parity, path)
 
 
-def _position(link: Link, blocks: list[Block]) -> tuple[int, int, bool]:
-    """Which of how many passages with links it stands in, and whether it opens that one."""
+def _position(link: Link, blocks: list[Block]) -> tuple[int, int, bool, bool]:
+    """Which of how many passages with links it stands in, and whether it opens that one or is all of it."""
     linking = [passage for block in blocks for passage in prose_of(block) if passage.of("link")]
-    return linking.index(link.passage), len(linking), link.span.start == 0
+    return linking.index(link.passage), len(linking), link.span.start == 0, link.source == link.passage.text
 
 
 def _unmatched(links: list[Link], twin: list[Block], parity: ParitySettings) -> Iterator[tuple[Link, int]]:

@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import takewhile
+from operator import add
 
 from ptodoc.analysis.twins.outline import Part, marks_in
 from ptodoc.model.page import Block, Fence, Page, Paragraph, Table, prose_of
 
-_LABEL = re.compile(r"\*\*[^*]+\*\*[:：]?")
+_LABEL = re.compile(r"\*\*[^*]+\*\*(?:[^.。]{0,40}[:：])?")
 _RULER = re.compile(r"^[ |:]*\|[ :]*---", re.MULTILINE)
 _ENOUGH, _MOST = 3, 0.8
 _NOT_CODE = re.compile(r"^\s*(?://|#) |\s")
@@ -22,6 +23,8 @@ def is_told_in_prose(part: Part) -> bool:
     """Whether the names in a lone table, formula or section are what the twin's sentences have more."""
     if not part.section or not part.section.twin or (part.level and part.parts):
         return False
+    if part.level and part.section.twin.shape == tuple(map(add, part.section.shape, part.shape)):
+        return False  # the twin only lost the heading
     if isinstance(part.block, Fence):
         is_formula = part.block.language in ("", "text", "txt")
         marks = {mark for mark in part.marks if is_formula and not mark.isdigit()}

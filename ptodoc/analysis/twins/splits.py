@@ -42,7 +42,7 @@ def as_one_fence(parts: list[Part]) -> Code:
         rows += [""] * gap + body.text.split("\n")
         columns += [1] * gap + list(body.columns)
     body = Passage("\n".join(rows), first, tuple(columns))
-    return Code(replace(fences[0], body=body, closed=all(fence.closed for fence in fences)))
+    return Code(replace(fences[0], body=body, closed=all(fence.is_whole for fence in fences)))
 
 
 def _runs(parts: list[Part], in_english: Callable[[Part], Part | None]) -> dict[Hashable, list[Part]]:

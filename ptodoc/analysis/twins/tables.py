@@ -67,6 +67,8 @@ def table_conflicts(
             if not first and overlap(one.marks, other.marks) < 0.5:
                 continue  # they may only happen to stand in the same place
         for column in range(first, len(english.header)):
+            if _are_examples(english.header[column], one.cells[column], other.cells[column]):
+                continue
             for found in _cell_conflicts(one, other, column, settings):
                 head, row = _brief(english.header[column]), " ".join(sorted(one.name))
                 subjects = tuple(subject(f"{row} {head}: {each}") for each in found.subjects)
@@ -121,7 +123,7 @@ def _lacks(rows: list[_Row], twins: list[_Row], pairs: dict[int, int]) -> Iterat
         return
     own = {row.subjects for row in rows}
     groups = [row for row in twins if row.subjects not in own and _GROUP.search(row.label)]
-    grouped = frozenset().union(*(row.subjects for row in groups))
+    grouped = frozenset().union(*(row.subjects for row in groups), _listed(twins) - _listed(rows))
     has_range = any(".." in row.label for row in groups)
     uses = Counter(word for row in rows for word in row.name)
     lacking = {word for word in uses if uses[word] == 1}.difference(*(row.name for row in twins))
@@ -139,6 +141,12 @@ def _lacks(rows: list[_Row], twins: list[_Row], pairs: dict[int, int]) -> Iterat
             unnamed.append((first, near))
     if unnamed and surplus > 0:
         yield _Lack(*unnamed[0], "fewer rows than this one", ["a further row"] * surplus)
+
+
+def _listed(rows: list[_Row]) -> frozenset[str]:
+    """The names that fill cells after the first: one row may gather what the twin has a row each for."""
+    cells = (cell for row in rows for cell in row.cells[1:] if _ONLY_CODE.fullmatch(cell.text))
+    return marks_of(" ".join(cell.text for cell in cells))
 
 
 def _cell_conflicts(one: _Row, other: _Row, column: int, settings: Settings) -> list[Conflict]:
@@ -161,6 +169,13 @@ def _cell_conflicts(one: _Row, other: _Row, column: int, settings: Settings) -> 
         return []
     left, right = (set(words(text)) for text in texts)
     return [Conflict(*cells, versus(*map(_brief, cells)), sides(sorted(left - right), sorted(right - left)))]
+
+
+def _are_examples(head: Passage, *cells: Passage) -> bool:
+    """Under "Examples", each twin may pick its own names."""
+    lists = [[span.value for span in cell.spans if span.kind == "code"] for cell in cells]
+    are_names = all(len(names) > 1 and all(re.fullmatch(r"[\w.:]+", n) for n in names) for names in lists)
+    return are_names and bool(re.search(r"example|typical|e\.g\.", head.text, re.IGNORECASE))
 
 
 def _is_other_code(*texts: str) -> bool:

@@ -4,11 +4,13 @@ import posixpath
 import re
 from functools import lru_cache
 
+from ptodoc.analysis.twins.pairs import english_path
 from ptodoc.model.api import Op
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.page import Page
 from ptodoc.readers.cpp.header import all_op_names, ops_named
 from ptodoc.readers.cpp.snippets import read_snippets
+from ptodoc.readers.cpp.symbols import SymbolTable
 from ptodoc.readers.markdown.page import read_page
 
 
@@ -36,9 +38,7 @@ def is_op_page(facts: Facts, path: str) -> bool:
 
 
 def stem(facts: Facts, path: str) -> str:
-    name = posixpath.splitext(posixpath.basename(path))[0]
-    suffix = next((s for s in facts.settings.parity.suffixes if name.lower().endswith(s.lower())), "")
-    return name[: len(name) - len(suffix)]
+    return posixpath.splitext(posixpath.basename(english_path(facts.settings.parity, path)))[0]
 
 
 def title_word(page: Page) -> str:
@@ -50,7 +50,8 @@ def title_word(page: Page) -> str:
 @fact
 def subjects_of(facts: Facts, path: str) -> tuple[Op, ...]:
     """The ops that this is the page of."""
-    if not facts.settings.api.headers or not is_op_page(facts, path):
+    api = facts.settings.api
+    if not (api.headers or api.optional_headers) or not is_op_page(facts, path):
         return ()
     known = names_by_key(facts)
     word = stem(facts, path)
@@ -58,7 +59,25 @@ def subjects_of(facts: Facts, path: str) -> tuple[Op, ...]:
         word = title_word(read_page(facts, path))
     if not (name := known.get(loose(word))):
         return ()
-    return nearest_namespace(ops_named(facts, word) or ops_named(facts, name), path)
+    ops = ops_named(facts, word) or ops_named(facts, name)
+    return (
+        ()
+        if not ops[0].overloads[0].marked and _is_about_a_type(facts, path, word)
+        else nearest_namespace(ops, path)
+    )
+
+
+def _is_about_a_type(facts: Facts, path: str, word: str) -> bool:
+    """Whether the page is that of a type, or of a member, which shares its name with a free function."""
+    table, title = SymbolTable(facts), read_page(facts, path).title
+    around = {
+        *re.findall(r"(\w+)(?:<[^<>]*>)?::", title.replace("\\", "")),
+        posixpath.basename(posixpath.dirname(path)),
+    }
+    members = (symbol for symbol in table.named(word) if symbol.kind in ("method", "constructor"))
+    if any(symbol.scope.rpartition("::")[2] in around for symbol in members):
+        return True
+    return not ops_named(facts, word) and any(s.kind in ("class", "enum", "alias") for s in table.named(word))
 
 
 def nearest_namespace(ops: tuple[Op, ...], path: str) -> tuple[Op, ...]:
@@ -82,7 +101,8 @@ def ops_meant(facts: Facts, name: str, path: str) -> tuple[Op, ...]:
 def documented_by(facts: Facts, path: str) -> tuple[str, ...]:
     ops: list[Op] = list(subjects_of(facts, path))
     for shown in read_snippets(facts, path).declarations:
-        ops += nearest_namespace(ops_named(facts, shown.overload.name), path)
+        if not shown.owner and shown.is_evident and "const" not in shown.overload.qualifiers:
+            ops += nearest_namespace(ops_named(facts, shown.overload.name), path)
     return tuple(dict.fromkeys(op.qualified for op in ops))
 
 

@@ -47,7 +47,7 @@ def _first_configuration(project: Project) -> str:
     if preset := detect_preset(project.root):
         return configuration.for_preset(preset, sources)
     found = survey(project)
-    is_pto = found.macro == preset_table("pto")["api"]["macro"]
+    is_pto = found.library.macro == preset_table("pto")["api"]["macro"]
     return configuration.for_survey(found, "pto" if is_pto else "", sources)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from ptodoc.config.library_survey import Library
 from ptodoc.config.survey import Survey
 from ptodoc.report.terminal import json_line
 
@@ -25,21 +26,20 @@ def for_survey(found: Survey, vocabulary: str, sources: Mapping[str, str]) -> st
             found.exclude and ["...", *found.exclude],
         ),
     ]
-    parity = [
-        *_setting("An English folder, then its Chinese twin.", "folders", found.folders),
-        *_setting('What marks a Chinese twin, before ".md".', "suffixes", found.suffixes),
-    ]
+    parity = [line for row in found.twins.settings() for line in _setting(*row)]
     rules = ["[rules]", _RULES]
-    if found.headers and not found.op_pages:
-        rules += _setting("No page is named after an op, so none is asked for.", '"api/missing-page"', "off")
-    return _document(top, _api(found), parity and ["[parity]", *parity], _sources(sources), rules)
+    if found.library.headers and not found.library.has_op_pages:
+        rules += _setting(
+            "Few ops have a page of their own, so none is asked for.", '"api/missing-page"', "off"
+        )
+    return _document(top, _api(found.library), parity and ["[parity]", *parity], _sources(sources), rules)
 
 
-def _api(found: Survey) -> list[str]:
+def _api(found: Library) -> list[str]:
     if not found.headers:
         return [
             "[api]",
-            "# No header declares a free function. The api/ rules run once one is named:",
+            "# No header was found. The api/ rules run once one is named:",
             "# headers = []",
         ]
     marker = _setting(
@@ -47,7 +47,9 @@ def _api(found: Survey) -> list[str]:
     )
     return [
         "[api]",
-        *_setting("The headers that declare the ops.", "headers", found.headers),
+        *_setting(
+            "The headers that declare the API. What they include is read too.", "headers", found.headers
+        ),
         *_setting("Where #include looks.", "include", found.include),
         *(
             marker

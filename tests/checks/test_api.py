@@ -36,7 +36,7 @@ def library(project):
 def review(library):
     def messages(text, name="guide.md", ignore="api/missing-page"):
         library.write({name: text.encode()})
-        findings = library.report("--select", "api", "--ignore", ignore)["findings"]
+        findings = library.report("--select", "api", "--ignore", f"api/header-error,{ignore}")["findings"]
         return [f"{f['rule'][4:]} {f['line']}: {f['message']}" for f in findings]
 
     return messages
@@ -105,13 +105,13 @@ def test_a_synopsis_elsewhere_may_leave_out_the_events(review):
     )
 
 
-def test_no_fix_guesses_between_overloads_or_drops_a_comment(library):
+def test_a_guess_between_overloads_is_unsafe_and_no_fix_drops_a_comment(library):
     vague = "PTO_INST void TDROP(Pipe& pipe, Tile& tile);"
     commented = SCALE.replace("RecordEvent", "/* 事件 */ void")
     library.write({"guide.md": fence(f"{vague}\n{commented}").encode()})
-    assert [f["fixable"] for f in library.report("--select", "api/signature-mismatch")["findings"]] == [
-        False,
-        False,
+    assert [f["fix"] for f in library.report("--select", "api/signature-mismatch")["findings"]] == [
+        "unsafe",
+        None,
     ]
 
 
@@ -187,7 +187,7 @@ def test_a_bad_call_points_at_the_operand_in_code_points(library):
 
 def test_an_unknown_name_gets_a_suggestion_and_hides_no_overload(library):
     library.write({"TSCALE.md": fence(SCALE.replace("TSCALE", "TSCAL")).encode()})
-    findings = library.report("--select", "api", "--ignore", "api/missing-page")["findings"]
+    findings = library.report("--select", "api", "--ignore", "api/header-error,api/missing-page")["findings"]
     assert [(f["rule"], f["help"]) for f in findings] == [("api/undeclared-op", "Did you mean TSCALE?")]
 
 

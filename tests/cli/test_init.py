@@ -34,7 +34,7 @@ def initialised(project, *arguments):
 def test_a_library_gets_its_headers_pages_and_twins(scratch):
     project = scratch("geo").write(LIBRARY)
     assert initialised(project) == {
-        "pages": ["*.md", "!/CHANGELOG.md"],
+        "pages": ["*.md", "*.markdown", "!/CHANGELOG.md"],
         "exclude": ["...", "/third_party/"],
         "api": {
             "headers": ["include/geo/shapes.hpp"],

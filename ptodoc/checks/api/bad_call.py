@@ -1,18 +1,23 @@
 """api/bad-call."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from ptodoc.analysis.api.excuses import Excuses
+from ptodoc.analysis.api.scopes import Scopes, overload_of
+from ptodoc.analysis.api.unseen import other_spellings
 from ptodoc.analysis.op_pages import loose, nearest_namespace
 from ptodoc.model.api import Overload, Parameter
 from ptodoc.model.facts import Facts
-from ptodoc.model.finding import Finding, Note, Place
+from ptodoc.model.finding import Finding, Note, Place, Unchecked
 from ptodoc.model.settings.api import ApiSettings
 from ptodoc.model.snippet import Argument, Call
 from ptodoc.readers.cpp.header import ops_named
 from ptodoc.readers.cpp.snippets import read_snippets
+from ptodoc.readers.cpp.symbols import SymbolTable
 
+_RULE = "api/bad-call"
 _NUMBERS = ("scalar", "enum", "value")
 
 
@@ -23,20 +28,65 @@ class _Misfit(Struct, frozen=True):
     label: str = ""
 
 
-def check(facts: Facts, path: str) -> Iterator[Finding]:
-    for call in read_snippets(facts, path).calls:
-        ops = tuple(op for op in ops_named(facts, call.name) if call.may_mean(op.namespace))
-        if not ops or not all(_misfit(call, o, facts.settings.api) for op in ops for o in op.overloads):
+def check(facts: Facts, path: str) -> Iterator[Finding | Unchecked]:
+    api, calls = facts.settings.api, read_snippets(facts, path).calls
+    excuses = Excuses(facts, path)
+    for call in calls:
+        overloads, namesakes = _callees(facts, path, call)
+        if not overloads or not all(_misfit(call, o, api) for o in (*overloads, *namesakes)):
             continue
-        overloads = nearest_namespace(ops, path)[0].overloads
-        misfits = [(misfit, o) for o in overloads if (misfit := _misfit(call, o, facts.settings.api))]
+        if reason := _doubt(facts, call, overloads):
+            yield Unchecked(call.place, _RULE, reason)
+            continue
+        misfits = [(misfit, o) for o in overloads if (misfit := _misfit(call, o, api))]
         misfit, real = min(misfits, key=lambda pair: pair[0].distance)
         several = len({overload.brief for overload in overloads}) > 1
         note = f"the nearest overload is {real.brief}" if several else f"declared as {real.brief}"
         message = f"no overload fits: {misfit.message}" if several else misfit.message
-        yield Finding(
-            "api/bad-call", misfit.place, message, call.name, misfit.label, (Note(real.place, note),)
+        written = f"({', '.join(argument.text for argument in call.arguments)})"
+        related = (Note(real.place, note),)
+        finding = Finding(
+            _RULE, misfit.place, message, call.name, misfit.label, related, subjects=(written[:80],)
         )
+        yield excuses.judged(finding, call)
+
+
+def _callees(facts: Facts, path: str, call: Call) -> tuple[Sequence[Overload], Sequence[Overload]]:
+    """The overloads that a call most likely means, and those that it may mean as well."""
+    if ops := tuple(op for op in ops_named(facts, call.name) if call.may_mean(op.namespace)):
+        return nearest_namespace(ops, path)[0].overloads, [o for op in ops for o in op.overloads]
+    # In a sentence, `Path::trim(n)` more often names a member than it shows a call.
+    if not call.namespace or call.setting != "fence":
+        return (), ()
+    scopes = Scopes(facts)
+    owners = scopes.classes(call.namespace)
+    members = [o for owner in owners for o in scopes.functions(owner, call.name)]
+    is_known = all(scopes.table.is_complete(owner, call.name) for owner in owners)
+    return members if is_known and any("static" in o.specifiers for o in members) else (), ()
+
+
+def _doubt(facts: Facts, call: Call, overloads: Sequence[Overload]) -> str:
+    """Why a call that fits no overload may be right all the same."""
+    api = facts.settings.api
+    if call.setting == "sentence" and all(_is_shorthand(call, overload, api) for overload in overloads):
+        return "it names no data, so it is shorthand and not a call"
+    if overloads[0].marked:
+        return ""
+    others = [*other_spellings(facts, overloads)]
+    others += (
+        [o for symbol in SymbolTable(facts).named(call.name) for o in overload_of(symbol)]
+        if not call.namespace
+        else []
+    )
+    return "another function of that name takes it" if not all(_misfit(call, o, api) for o in others) else ""
+
+
+def _is_shorthand(call: Call, real: Overload, api: ApiSettings) -> bool:
+    """As in "`SCALE(-1)`, then `EXP`": a sentence gives the detail that matters and leaves out the data."""
+    data = [operand for operand in real.operands if operand.required and operand.kind not in ("", *_NUMBERS)]
+    names, kinds = {loose(operand.name) for operand in data}, {operand.kind for operand in data}
+    given = (a for a in call.arguments if api.is_data(a.text) or a.kind in kinds or loose(a.text) in names)
+    return bool(data) and len(call.arguments) < sum(o.required for o in real.operands) and not any(given)
 
 
 def _misfit(call: Call, real: Overload, settings: ApiSettings) -> _Misfit | None:
@@ -85,8 +135,8 @@ def _fits(argument: Argument, operand: Parameter, real: Overload, settings: ApiS
         return argument.kind in ("", *_NUMBERS)
     if operand.kind in _NUMBERS:  # `tileRows` is no tile, so only a plain name counts against a number
         return not settings.is_data(argument.text) and argument.text not in set(settings.kinds) - {"scalar"}
-    if argument.kind in _NUMBERS or argument.kind == "event":
-        return not argument.declared and argument.kind == "event"
+    if argument.kind in _NUMBERS or settings.is_event(argument.kind):
+        return not argument.declared and settings.is_event(argument.kind)
     constrained = any(word in constraint for word in operand.type[:1] for constraint in real.constraints)
     return argument.kind in ("", operand.kind) or (operand.kind in settings.generic_kinds and not constrained)
 

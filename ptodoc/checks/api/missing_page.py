@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ptodoc.analysis.op_pages import loose, op_page_paths, pages_of, stem
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding
-from ptodoc.model.wording import suggestion
+from ptodoc.model.wording import closest
 from ptodoc.readers.cpp.header import read_api
 
 
@@ -15,12 +15,12 @@ def check(facts: Facts) -> Iterator[Finding]:
     spare = _pages_of_no_op(facts, pages) if undocumented else {}
     for op in undocumented:
         message, remedy = f"no page documents {op.name}", "`ptodoc generate` writes one."
-        if near := suggestion(loose(op.name), spare, 0.9):
+        if near := closest(loose(op.name), spare, 0.9):
             message, remedy = (
                 f"{message} under that name",
                 f"If {spare[near]} means it, correct the name there.",
             )
-        yield Finding("api/missing-page", op.place, message, op.name, help=remedy)
+        yield Finding("api/missing-page", op.place, message, op.name, help=remedy, subjects=(op.qualified,))
 
 
 def _pages_of_no_op(facts: Facts, pages: dict[str, list[str]]) -> dict[str, str]:

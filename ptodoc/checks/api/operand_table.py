@@ -16,6 +16,7 @@ from ptodoc.readers.cpp.header import ops_named
 from ptodoc.readers.cpp.snippets import read_snippets
 from ptodoc.readers.markdown.page import read_page
 
+_RULE = "api/operand-table"
 # "`a`", "**`a`**", "`a`, `b` and `c`" at the start of an item or a cell.
 _LEADING = re.compile(r"(?:[*_\s,/、，]|and |和|与)*`([^`]+)`")
 _SERIES = re.compile(r"%?([A-Za-z_]+)(\d) ?(?:\.{2,3}|[…~–/-]) ?%?(?:\1)?(\d)")
@@ -91,7 +92,7 @@ def _names(code: str) -> list[str]:
 
 
 class _Comparison:
-    """A page may name an operand by its role, so a strange name is wrong only if no operand is left."""
+    """A page may name an operand by its role, so an unknown name is wrong only if no operand is left."""
 
     def __init__(
         self,
@@ -107,9 +108,9 @@ class _Comparison:
         self.listed = list({loose(entry.name): entry for entry in reversed(listed)}.values())[::-1]
         self.mentioned = mentioned | {loose(entry.name) for entry in listed}
         self.api = api
-        self.strangers = [entry for entry in self.listed if self._is_strange(entry.name)]
+        self.unmatched = [entry for entry in self.listed if self._is_unmatched(entry.name)]
         # The first operand is the result. An outputs section shows it apart, and so do lists by role.
-        self.result_apart = has_outputs or bool(self.strangers)
+        self.result_apart = has_outputs or bool(self.unmatched)
 
     def findings(self) -> Iterator[Finding]:
         nearest = min(self.op.overloads, key=lambda overload: len(self._lacking(overload)))
@@ -125,16 +126,20 @@ class _Comparison:
         extra, _ = self._pair_off(free)
         for entry in extra:
             message = f"{self.op.name} has no operand `{entry.name}`"
-            yield Finding("api/operand-table", entry.place, message, self.op.name, related=related)
+            subjects: tuple[str, ...] = (f"extra {entry.name}",)
+            yield Finding(_RULE, entry.place, message, self.op.name, related=related, subjects=subjects)
         if not extra and (absent := self._lacking(nearest)):
             message = (
                 f"the operands listed for {self.op.name} lack {', '.join(f'`{o.brief}`' for o in absent)}"
             )
-            yield Finding("api/operand-table", self.listed[0].place, message, self.op.name, related=related)
+            subjects = tuple(f"missing {operand.brief}" for operand in absent)
+            yield Finding(
+                _RULE, self.listed[0].place, message, self.op.name, related=related, subjects=subjects
+            )
 
-    def _is_strange(self, name: str) -> bool:
+    def _is_unmatched(self, name: str) -> bool:
         """Not an operand's name, nor an event, nor one for a template parameter or a property of a type."""
-        if (name[0].isupper() and len(name) > 1) or self.api.kind_named(name) == "event":
+        if (name[0].isupper() and len(name) > 1) or self.api.is_event(self.api.kind_named(name)):
             return False
         values = [p for overload in self.overloads for p in overload.template if p.type != ("typename",)]
         words = [loose(word) for p in values for word in (p.name, *p.type, *p.default[:1]) if len(word) > 3]
@@ -154,8 +159,8 @@ class _Comparison:
         return [operand for operand in left if not (self.result_apart and operand is overload.operands[0])]
 
     def _pair_off(self, operands: Sequence[Parameter]) -> tuple[list[_Listed], list[Parameter]]:
-        """What is left of both once each strange name has taken an operand that it can stand for."""
-        entries, free = list(self.strangers), list(operands)
+        """What is left of both once each unknown name has taken an operand that it can stand for."""
+        entries, free = list(self.unmatched), list(operands)
         pairs = [
             (entry, operand)
             for entry in entries

@@ -3,132 +3,272 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from msgspec import Struct
+
+from ptodoc.analysis.api.excuses import Excuses
+from ptodoc.analysis.api.meant import Meant, meant_on, members_documented
+from ptodoc.analysis.api.scopes import is_class, last_name
+from ptodoc.analysis.api.unseen import other_spellings
 from ptodoc.analysis.link_targets import links_in
-from ptodoc.analysis.op_pages import nearest_namespace, ops_meant, subjects_of
-from ptodoc.analysis.overload_match import Difference, describe, differences, identity, nearest
+from ptodoc.analysis.op_pages import subjects_of, title_word
+from ptodoc.analysis.overload_match import (
+    Difference,
+    Matcher,
+    Ranked,
+    describe,
+    distance,
+    identity,
+    is_call_form,
+    is_implicit,
+)
 from ptodoc.analysis.twins.pairs import twin_of
+from ptodoc.checks.api.rewriting import Rewriter
 from ptodoc.model.api import Op, Overload
 from ptodoc.model.facts import Facts
-from ptodoc.model.finding import Edit, Finding, Note, Place
+from ptodoc.model.finding import Edit, Finding, Note, Place, Unchecked
 from ptodoc.model.page import Fence
-from ptodoc.model.snippet import Shown
-from ptodoc.model.wording import suggestion
-from ptodoc.readers.cpp.snippets import read_snippets
+from ptodoc.model.wording import closest
+from ptodoc.readers.cpp.symbols import SymbolTable
 from ptodoc.readers.markdown.page import read_page
-from ptodoc.workspace.files import read_text
+
+_RULE = "api/signature-mismatch"
 
 
-def signatures(facts: Facts, path: str) -> Iterator[Finding]:
-    by_name: dict[str, list[Shown]] = {}
-    for shown in read_snippets(facts, path).declarations:
-        by_name.setdefault(shown.overload.name, []).append(shown)
-    covered: set[object] = set()
-    subjects = subjects_of(facts, path)
-    misnamed = set()
-    for name, declarations in by_name.items():
-        if ops := ops_meant(facts, name, path):
-            is_synopsis = all(op.name != name for op in subjects)
-            (likeliest,) = nearest_namespace(ops, path)
-            # A namesake in another namespace can vouch for a declaration, but is not what a wrong one meant.
-            namesakes = [overload for op in ops if op is not likeliest for overload in op.overloads]
-            own = [s for s in declarations if all(differences(s, o, is_synopsis) for o in namesakes)]
-            yield from _mismatches(facts, own, list(likeliest.overloads), covered, is_synopsis)
-        else:  # api/undeclared-op says so
-            misnamed.add(suggestion(name, [op.name for op in subjects]))
-    for op in subjects:
-        absent = {identity(o): o for o in reversed(op.overloads) if (op.name, identity(o)) not in covered}
-        if absent and op.name not in misnamed and (op.name in by_name or not _defers(facts, path, op)):
-            in_order = sorted(absent.values(), key=lambda overload: overload.place)
-            yield _missing(facts, path, op, in_order, by_name.get(op.name, []))
+class _Wrong(Struct, frozen=True):
+    meant: Meant
+    ranked: Ranked  # the nearest overload first
 
 
-def _defers(facts: Facts, path: str, op: Op) -> bool:
-    """A signpost has no code, names no header, and links to another page of its op."""
-    page = read_page(facts, path)
-    if any(isinstance(block, Fence) or op.place.path in block.body.text for block in page.blocks):
-        return False
-    links = (link for _, passage in page.prose for link in links_in(facts, path, passage))
-    others = {link.target for link in links if link.to_page} - {path, twin_of(facts, path)}
-    return any(op in subjects_of(facts, other) for other in sorted(others))
+def signatures(facts: Facts, path: str) -> Iterator[Finding | Unchecked]:
+    meanings, subjects = meant_on(facts, path), subjects_of(facts, path)
+    if meanings or subjects:
+        comparison = _Comparison(facts, path, meanings, subjects)
+        yield from comparison.mismatches()
+        yield from comparison.omissions()
 
 
-def _mismatches(
-    facts: Facts,
-    declarations: list[Shown],
-    overloads: list[Overload],
-    covered: set[object],
-    is_synopsis: bool,
-) -> Iterator[Finding]:
-    name = overloads[0].name
-    source = "the nearest overload" if len(set(map(identity, overloads))) > 1 else "the header"
-    wrong = []
-    for shown in declarations:
-        ranked = nearest(shown, overloads, is_synopsis)
-        covered.update((name, identity(overload)) for overload, found in ranked if not found)
+class _Comparison:
+    def __init__(self, facts: Facts, path: str, meanings: Sequence[Meant], subjects: Sequence[Op]) -> None:
+        self.facts = facts
+        self.path = path
+        self.meanings = meanings
+        self.subjects = subjects
+        self.table = SymbolTable(facts)
+        self.excuses = Excuses(facts, path)
+        self.rewriter = Rewriter(facts, path)
+        self.covered: dict[object, set[int]] = {}  # the fences that show each overload
+        self.misdeclared: set[str] = set()
+
+    def mismatches(self) -> Iterator[Finding | Unchecked]:
+        unmatched = []
+        for meant in (
+            meant for meant in self.meanings if meant.overloads
+        ):  # the rest are api/undeclared-op's
+            if meant.shown.flaw:
+                yield self._unparsed(meant)
+            elif ranked := self._unmatched(meant):
+                unmatched.append(_Wrong(meant, ranked))
+        wrong = []
+        for each in self._without_call_forms(unmatched):
+            if reason := self._excuse(each):
+                yield Unchecked(each.meant.shown.overload.place, _RULE, reason)
+            else:
+                wrong.append(each)
+        self.misdeclared |= {each.meant.overloads[0].name for each in wrong}
+        choices = [(each, *self._choice(each)) for each in wrong]
+        rivals: dict[object, list[int]] = {}
+        for each, real, _ in choices:
+            rivals.setdefault(real and _key(real), []).append(each.meant.shown.fence)
+        for each, real, is_evident in choices:
+            fences = rivals[real and _key(real)]
+            is_only = fences.count(each.meant.shown.fence) == 1
+            yield self._mismatch(each, real if is_only else None, is_evident and len(fences) == 1)
+
+    def _unmatched(self, meant: Meant) -> Ranked:
+        """How a declaration differs from each overload. Empty if it is right."""
+        page = meant.shown.overload
+        is_synopsis = all(op.name != page.name for op in self.subjects)
+        matcher = Matcher(self.table, meant.shown, is_synopsis, meant.owners if meant.is_stated else ())
+        ranked = matcher.nearest(meant.overloads)
         if ranked[0][1]:
-            wrong.append((shown, ranked))
-    meant = [_evidently_meant(shown, overloads, covered) for shown, _ in wrong]
-    for (shown, ranked), evident in zip(wrong, meant, strict=True):
+            ranked = matcher.nearest([*meant.overloads, *other_spellings(self.facts, meant.overloads)])
+        fitting = [real for real, found in ranked if not found] or matcher.spanned(meant.overloads)
+        self._cover(meant, fitting)
+        if fitting or (meant.owners and is_implicit(page, meant.owners[0], meant.overloads)):
+            return []
+        namesakes = matcher.nearest(meant.namesakes)
+        if namesakes and not distance(namesakes[0][1]):
+            return namesakes if namesakes[0][1] else []
+        return ranked
+
+    def _without_call_forms(self, unmatched: list[_Wrong]) -> list[_Wrong]:
+        """A page may show one overload with defaults as one declaration for each number of operands."""
+        forms: dict[Overload, list[_Wrong]] = {}
+        for each in unmatched:
+            for real in {real for real, found in each.ranked if is_call_form(found)}:
+                forms.setdefault(real, []).append(each)
+        right: set[Place] = set()
+        for real, group in forms.items():
+            counts = {_size(each.meant.shown.overload) for each in group}
+            if len(counts) > 1 and max(counts)[0] == len(real.operands):
+                right.update(each.meant.shown.overload.place for each in group)
+                self._cover(group[0].meant, [real])
+        return [each for each in unmatched if each.meant.shown.overload.place not in right]
+
+    def _excuse(self, wrong: _Wrong) -> str:
+        """Why a declaration that matches nothing is not reported."""
+        meant, page, (real, found) = wrong.meant, wrong.meant.shown.overload, wrong.ranked[0]
+        if reason := self.excuses.of(page.extent) or meant.doubt:
+            return reason
+        if meant.shown.has_body and not page.marked and self.excuses.is_sketch(page.place):
+            return "the page calls it a sketch"
+        if meant.is_guess and not _resembles(page, real):
+            return "the page does not say which function of that name it is"
+        if distance(found):
+            return ""
+        self._cover(meant, [overload for overload, each in wrong.ranked if not distance(each)])
+        return f"{describe(found[0], page, real, 'the header')[0]}, which may be the same"
+
+    def _cover(self, meant: Meant, overloads: Sequence[Overload]) -> None:
+        places = {overload.place for overload in overloads}
+        for real in meant.overloads:
+            if real.place in places:
+                self.covered.setdefault(_key(real), set()).add(meant.shown.fence)
+
+    def _unparsed(self, meant: Meant) -> Finding | Unchecked:
+        shown, real = meant.shown.overload, meant.overloads[0]
+        self.misdeclared.add(real.name)
+        self._cover(meant, meant.overloads)  # it cannot be told which one it is
+        message = f"this declaration of {self._title(real)} does not parse: {meant.shown.flaw}"
+        finding = Finding(_RULE, shown.place, message, self._title(real), subjects=("syntax",))
+        return self.excuses.judged(finding, shown.extent)
+
+    def _choice(self, wrong: _Wrong) -> tuple[Overload | None, bool]:
+        """The overload that a wrong declaration was most likely meant to be, and whether that is evident."""
+        shown = wrong.meant.shown
+        distinct = {_key(overload): overload for overload in reversed(wrong.meant.overloads)}
+        free = [overload for key, overload in distinct.items() if key not in self.covered]
+        if len(distinct) > 1:
+            free = [overload for overload in free if _kinds(overload) == _kinds(shown.overload)]
+        if len(free) == 1:
+            return free[0], wrong.meant.is_stated
+        distances: dict[object, int] = {}
+        for overload, found in wrong.ranked:
+            if _key(overload) in distinct and shown.fence not in self.covered.get(_key(overload), ()):
+                distances.setdefault(_key(overload), distance(found))
+        keys = [key for key, value in distances.items() if value == distance(wrong.ranked[0][1])]
+        keys = [key for key in keys if key not in self.covered] or keys
+        return (distinct[keys[0]] if len(keys) == 1 else None), False
+
+    def _mismatch(self, wrong: _Wrong, choice: Overload | None, is_evident: bool) -> Finding:
+        meant, shown = wrong.meant, wrong.meant.shown
+        real, found = next(
+            (pair for pair in wrong.ranked if choice and pair[0].place == choice.place), wrong.ranked[0]
+        )
         # One cause, one finding: the overload that this was meant to be is not also missing.
-        left = [pair for pair in ranked if (name, identity(pair[0])) not in covered] or ranked
-        real, found = next((pair for pair in ranked if pair[0] is evident), ranked[0])
-        covered.add((name, identity(evident or left[0][0])))
-        can_fix = evident and meant.count(evident) == 1 and not shown.has_comment
-        yield _mismatch(shown, real, source, found, _rewrite(facts, shown, real) if can_fix else ())
+        left = [overload for overload, _ in wrong.ranked if _key(overload) not in self.covered]
+        self._cover(meant, [choice] if choice else left[:1])
+        source = "the nearest overload" if len(set(map(identity, meant.overloads))) > 1 else "the header"
+        main = _main_differences(found)
+        described = [describe(difference, shown.overload, real, source) for difference in main]
+        said = "; ".join(text for text, _ in described[:3])
+        more = f"; and {len(described) - 3} more" if len(described) > 3 else ""
+        is_fixable = choice and len({overload.namespace for overload in meant.overloads}) == 1
+        edits = (
+            self.rewriter.rewrite(shown, choice, self._names_beside(meant)) if choice and is_fixable else ()
+        )
+        return Finding(
+            _RULE,
+            described[0][1],
+            f"{self._title(real)} is not declared like this: {said}{more}",
+            op=self._title(real),
+            related=(Note(real.place, f"the nearest overload is {real.brief}"),),
+            edits=edits,
+            unsafe=bool(edits) and not is_evident,
+            subjects=tuple(dict.fromkeys(difference.subject for difference in main)),
+        )
+
+    def _names_beside(self, meant: Meant) -> set[str]:
+        """The parameters of the page's functions as they really are."""
+        overloads = (overload for each in self.meanings for overload in each.overloads)
+        return {p.name for overload in overloads for p in (*overload.template, *overload.operands)}
+
+    def _title(self, real: Overload) -> str:
+        is_member = (
+            "friend" not in real.specifiers and not real.marked and is_class(self.table, real.namespace)
+        )
+        return f"{last_name(real.namespace)}::{real.name}" if is_member else real.name
+
+    def omissions(self) -> Iterator[Finding]:
+        unknown = [meant.shown.overload.name for meant in self.meanings if not meant.overloads]
+        misnamed = {closest(name, [op.name for op in self.subjects], 0.7) for name in unknown}
+        for op in (*self.subjects, *members_documented(self.facts, self.path)):
+            shown = [m for m in self.meanings if m.overloads and m.overloads[0].name == op.name]
+            absent = {identity(o): o for o in reversed(op.overloads) if _key(o) not in self.covered}
+            if absent and op.name not in misnamed and (shown or self._owes_signature(op)):
+                yield self._missing(op, sorted(absent.values(), key=lambda overload: overload.place), shown)
+
+    def _owes_signature(self, op: Op) -> bool:
+        """A signpost does not: it has no code, names no header, and links to another page."""
+        facts, path = self.facts, self.path
+        page = read_page(facts, path)
+        if not facts.settings.api.op_pages and not op.overloads[0].marked and title_word(page) != op.name:
+            return False  # its file may have the op's name by chance
+        if any(isinstance(block, Fence) or op.place.path in block.body.text for block in page.blocks):
+            return True
+        links = (link for _, passage in page.prose for link in links_in(facts, path, passage))
+        others = {link.target for link in links if link.to_page} - {path, twin_of(facts, path)}
+        return not any(op in subjects_of(facts, other) for other in sorted(others))
+
+    def _missing(self, op: Op, absent: list[Overload], shown: list[Meant]) -> Finding:
+        count = len({identity(overload) for overload in op.overloads})
+        forms = [_told_apart(overload, op) for overload in absent]
+        edits: tuple[Edit, ...] = ()
+        if shown:
+            place = shown[0].shown.overload.place
+            label = f"{count - len(absent)} of the {count} overloads are shown"
+            message = f"the page does not show {', '.join(forms)}"
+            last = shown[-1].shown
+            # True declarations beside a false one would make it look true as well.
+            if op.name not in self.misdeclared and not self.excuses.of(last.overload.place):
+                edits = self.rewriter.append(last, absent)
+        else:
+            blocks = read_page(self.facts, self.path).blocks
+            named = [block for block in blocks if op.place.path in block.body.text] or blocks[:1]
+            place = Place(self.path, named[0].line if named else 1)
+            message, label = f"the page shows no signature of {op.name}", ""
+        notes = tuple(Note(overload.place, f"declared as {overload.brief}") for overload in absent)
+        title = self._title(op.overloads[0])
+        return Finding(
+            "api/missing-overload", place, message, title, label, notes, edits=edits, subjects=tuple(forms)
+        )
 
 
-def _evidently_meant(shown: Shown, overloads: list[Overload], covered: set[object]) -> Overload | None:
-    """The op's only overload, or the only one not yet shown that takes the same kinds of operand."""
-
-    def kinds(overload: Overload) -> list[str]:
-        return [o.kind.replace("enum", "") for o in overload.operands if not o.pack]
-
-    distinct = {identity(overload): overload for overload in reversed(overloads)}
-    free = [overload for key, overload in distinct.items() if (overload.name, key) not in covered]
-    if len(distinct) > 1:
-        free = [overload for overload in free if kinds(overload) == kinds(shown.overload)]
-    return free[0] if len(free) == 1 else None
+def _key(overload: Overload) -> object:
+    return overload.name, identity(overload)
 
 
-def _mismatch(
-    shown: Shown, real: Overload, source: str, found: Sequence[Difference], edits: tuple[Edit, ...]
-) -> Finding:
-    # A template parameter that only types a differing operand is the same difference.
+def _resembles(page: Overload, real: Overload) -> bool:
+    """Whether more than a common word makes two functions one: an operand, or a name of several words."""
+    shared = {(o.name, o.type) for o in page.operands} & {(o.name, o.type) for o in real.operands}
+    return any(len(name) > 1 for name, _ in shared) or bool(re.search(r"[a-z](?:_[a-z]|[A-Z])", page.name))
+
+
+def _size(overload: Overload) -> tuple[int, int]:
+    return len(overload.operands), len(overload.template)
+
+
+def _kinds(overload: Overload) -> list[str]:
+    return [o.kind.replace("enum", "") for o in overload.operands if not o.pack]
+
+
+def _main_differences(found: Sequence[Difference]) -> list[Difference]:
+    """A template parameter that only types a differing operand is the same difference."""
+    found = [difference for difference in found if difference.is_proven] or found
     told = {word for d in found if d.part == "operand" for p in (d.shown, d.real) if p for word in p.type}
-    main = [
+    return [
         d for d in found if d.part == "operand" or not any(p and p.name in told for p in (d.shown, d.real))
     ]
-    described = [describe(difference, shown.overload, real, source) for difference in main]
-    more = f"; and {len(described) - 3} more" if len(described) > 3 else ""
-    return Finding(
-        "api/signature-mismatch",
-        described[0][1],
-        f"{real.name} is not declared like this: {'; '.join(text for text, _ in described[:3])}{more}",
-        op=real.name,
-        related=(Note(real.place, f"the nearest overload is {real.brief}"),),
-        edits=edits,
-    )
-
-
-def _indented(facts: Facts, text: str, like: Place) -> str:
-    """Continuation lines get the indentation and quote markers that stand before `like`."""
-    line = read_text(facts, like.path).text.split("\n")[like.line - 1]
-    margin = re.sub(r"[^>\s]", " ", line[: like.column - 1])
-    first, *rest = text.split("\n")
-    return "\n".join([first, *((margin + row).rstrip() for row in rest)])
-
-
-def _quotable(overload: Overload) -> bool:
-    """One that a macro declares, or that has `#if` inside, has no text of its own to copy."""
-    return f"{overload.name}(" in overload.source.replace(" (", "(") and "#" not in overload.source
-
-
-def _rewrite(facts: Facts, shown: Shown, real: Overload) -> tuple[Edit, ...]:
-    extent = shown.overload.extent
-    # The body would still use the old operands.
-    if shown.has_body or not _quotable(real):
-        return ()
-    return (Edit(extent, _indented(facts, real.source, extent)),)
 
 
 def _told_apart(overload: Overload, op: Op) -> str:
@@ -138,23 +278,5 @@ def _told_apart(overload: Overload, op: Op) -> str:
         o.brief == overload.brief and identity(o) != identity(overload) for o in op.overloads
     ):
         head = [p.brief for p in overload.template if not p.pack]
-    return overload.brief.replace("(", f"<{', '.join(head)}>(", 1) if head else overload.brief
-
-
-def _missing(facts: Facts, path: str, op: Op, absent: list[Overload], shown: list[Shown]) -> Finding:
-    count = len({identity(overload) for overload in op.overloads})
-    edits: tuple[Edit, ...] = ()
-    if shown:
-        place = shown[0].overload.place
-        label = f"{count - len(absent)} of the {count} overloads are shown"
-        message = f"the page does not show {', '.join(_told_apart(overload, op) for overload in absent)}"
-        if all(map(_quotable, absent)):
-            text = "".join(f"\n\n{overload.source};" for overload in absent)
-            edits = (Edit(shown[-1].end, _indented(facts, text, shown[-1].overload.extent)),)
-    else:
-        blocks = read_page(facts, path).blocks
-        named = [block for block in blocks if op.place.path in block.body.text] or blocks[:1]
-        place = Place(path, named[0].line if named else 1)
-        message, label = f"the page shows no signature of {op.name}", ""
-    notes = tuple(Note(overload.place, f"declared as {overload.brief}") for overload in absent)
-    return Finding("api/missing-overload", place, message, op.name, label, related=notes, edits=edits)
+    brief = overload.brief.replace("(", f"<{', '.join(head)}>(", 1) if head else overload.brief
+    return " ".join([brief, *(word for word in overload.qualifiers if not word.startswith("noexcept"))])

@@ -1,79 +1,246 @@
 """api/undeclared-op."""
 
-import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
-from msgspec import Struct
-
-from ptodoc.analysis.claims.cues import sentence_around
+from ptodoc.analysis.api.excuses import Excuses
+from ptodoc.analysis.api.meant import Meant, meant_on
+from ptodoc.analysis.api.scopes import Scopes, last_name, lies_in
+from ptodoc.analysis.api.unseen import may_be_written
+from ptodoc.analysis.claims.header_claims import HeaderClaim, header_claims, is_said_undeclared
 from ptodoc.analysis.op_pages import is_op_page, loose, stem, subjects_of, title_word
-from ptodoc.model.api import Overload
+from ptodoc.analysis.overload_match import is_implicit
+from ptodoc.model.api import Overload, qualify
 from ptodoc.model.facts import Facts
-from ptodoc.model.finding import Finding, Note, Place
-from ptodoc.model.page import Heading, Page, Paragraph
-from ptodoc.model.settings.api import ApiSettings
-from ptodoc.model.settings.section import says
+from ptodoc.model.finding import Finding, Note, Place, Unchecked
 from ptodoc.model.snippet import Call
-from ptodoc.model.wording import suggestion
+from ptodoc.model.wording import closest, suggestion
 from ptodoc.readers.cpp.header import all_op_names, ops_named
-from ptodoc.readers.cpp.library import applied_in, library_has, where_mentioned
+from ptodoc.readers.cpp.library import applied_in, included_by, library_has, library_index
 from ptodoc.readers.cpp.snippets import read_snippets
 from ptodoc.readers.markdown.page import read_page
 
-_HEADER = re.compile(r"[\w./-]+\.(?:h|hh|hpp|hxx|cuh)\b")
+_RULE = "api/undeclared-op"
 _DISTINCTIVE = 7  # letters: a name this long is not nearly an op's by chance
+_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _PLANNED = re.compile(r"ptodoc:\s*planned\b(.*)", re.IGNORECASE)
 
-
-AHEAD = where_mentioned
-
-
-class _Claim(Struct, frozen=True):
-    """ "Declared in `header`", which speaks for the rest of its section."""
-
-    headers: tuple[str, ...]
-    names: tuple[str, ...]  # the ops that the sentence itself names
-    bare: bool  # it has no subject of its own, so it speaks of the page's op
-    shared: bool  # it names other headers too
-    place: Place
-    last_line: int
+AHEAD = library_index
 
 
-def check(facts: Facts, path: str) -> Iterator[Finding]:
-    page, snippets, api = read_page(facts, path), read_snippets(facts, path), facts.settings.api
-    shown = [s.overload for s in snippets.declarations]
-    reported: set[str] = set()
-    for claim in _claims(page, api):
-        under = {o.name: o for o in reversed(shown) if claim.place.line < o.place.line <= claim.last_line}
-        for name in dict.fromkeys((*under, *claim.names) or _page_op(facts, page, claim)):
-            if finding := _false_claim(facts, claim, name, under.get(name)):
-                reported.add(name)
-                yield finding
-    on_op_page = bool(api.op_pages) and is_op_page(facts, path)
-    names = [(o.name, o.place) for o in shown if (o.marked and on_op_page) or api.looks_like_op(o.name)]
-    names += [(call.name, call.place) for call in snippets.calls if _passes_for_op(facts, call)]
-    for name, place in names:
-        if name in reported or ops_named(facts, name) or api.is_placeholder(name):
-            continue
-        if not _is_excused(facts, page, name) and not library_has(facts, name):
-            yield _finding(facts, name, place, f"{name} is not declared in the API headers")
+def check(facts: Facts, path: str) -> Iterator[Finding | Unchecked]:
+    return _Check(facts, path).outcomes()
 
 
-def _passes_for_op(facts: Facts, call: Call) -> bool:
-    """Other libraries have macros in capitals too: an op's call is given data, or is a slip of the pen."""
-    api = facts.settings.api
-    if ops_named(facts, call.name) or call.elided or (call.namespace and not call.namespace.islower()):
-        return False
-    has_data = any(api.is_data(a.text) or a.kind in set(api.kinds) - {"scalar"} for a in call.arguments)
-    signs = has_data + api.looks_like_op(call.name) + (call.setting == "cell")
-    if signs > 1:
-        return True
-    name, ops = call.name, all_op_names(facts)
-    if not signs:
-        return len(name) >= _DISTINCTIVE and _is_slip(name, ops)
-    has_suffix = any(name.startswith(f"{op}_") for op in ops)
-    return has_suffix or _is_slip(name, ops) or bool(suggestion(name, ops, closeness=0.85))
+class _Check:
+    def __init__(self, facts: Facts, path: str) -> None:
+        self.facts = facts
+        self.api = facts.settings.api
+        self.page = read_page(facts, path)
+        self.snippets = read_snippets(facts, path)
+        self.scopes = Scopes(facts)
+        self.excuses = Excuses(facts, path)
+
+    def outcomes(self) -> Iterator[Finding | Unchecked]:
+        facts, api, path = self.facts, self.api, self.page.path
+        shown = [s.overload for s in self.snippets.declarations if s.overload.returns and not s.owner]
+        shown = [overload for overload in shown if overload.name not in self.snippets.own]
+        ops = [o for o in shown if o.marked or api.is_written_like_op(o.name) or ops_named(facts, o.name)]
+        reported = set()
+        for finding in self._false_claims(ops):
+            reported.add(finding.op)
+            yield finding
+        on_op_page = bool(ops and api.op_pages) and is_op_page(facts, path)
+        as_ops = {o.place: o for o in ops if (o.marked and on_op_page) or api.looks_like_op(o.name)}
+        outcomes = [self._unknown_op(overload.name, place, place) for place, overload in as_ops.items()]
+        gone = (meant for meant in meant_on(facts, path) if not meant.overloads)
+        outcomes += [
+            self._unknown_function(meant) for meant in gone if meant.shown.overload.place not in as_ops
+        ]
+        for call in self.snippets.calls:
+            is_op = self._passes_for_op(call)
+            outcomes.append(
+                self._unknown_op(call.name, call.place, call) if is_op else self._unknown_call(call)
+            )
+        yield from (o for o in outcomes if o and not (isinstance(o, Finding) and o.op in reported))
+
+    def _unknown_op(self, name: str, place: Place, thing: Call | Place) -> Finding | Unchecked | None:
+        if ops_named(self.facts, name) or self.api.is_placeholder(name) or library_has(self.facts, name):
+            return None
+        return self._judged(
+            self._finding(name, place, f"{name} is not declared in the API headers"), name, thing
+        )
+
+    def _unknown_function(self, meant: Meant) -> Finding | Unchecked | None:
+        overload, owners = meant.shown.overload, meant.owners
+        name, place = overload.name, overload.place
+        if self.api.is_placeholder(name) or (owners and is_implicit(overload, owners[0], ())):
+            return None
+        scopes = owners or self.scopes.namespaces(overload.namespace)
+        if doubt := meant.doubt or self._doubt(name, scopes, bool(owners)):
+            return Unchecked(place, _RULE, f"{name} is not compared: {doubt}")
+        return self._judged(self._lacking(name, place, scopes), name, overload.extent)
+
+    def _unknown_call(self, call: Call) -> Finding | Unchecked | None:
+        """A call that names its scope."""
+        if not call.namespace or self.api.is_placeholder(call.name):
+            return None
+        # `using json = nlohmann::json;` only shortens the library's name.
+        own = {each.name for each in self.snippets.definitions if each.type[-1:] != (each.name,)}
+        namespaces = self.scopes.namespaces(call.namespace, outermost=True)
+        owners = [] if namespaces else self.scopes.classes(call.namespace)
+        scopes = namespaces or owners
+        if not own.isdisjoint(call.namespace.split("::")) or not scopes:
+            return None
+        if call.name == last_name(call.namespace) or any(
+            self.scopes.table.lookup(s, call.name) for s in scopes
+        ):
+            return None
+        if doubt := self._doubt(call.name, scopes, bool(owners)):
+            return Unchecked(call.place, _RULE, f"{qualify(call.namespace, call.name)} is not found: {doubt}")
+        return self._judged(self._lacking(call.name, call.place, scopes), call.name, call)
+
+    def _doubt(self, name: str, scopes: Sequence[str], is_member: bool) -> str:
+        """Why a function that the symbol table lacks in its scope may exist all the same."""
+        table = self.scopes.table
+        if not all(table.is_complete(scope, name) for scope in scopes):
+            return f"{scopes[0]} may have members that were not read"
+        if not is_member:
+            namespace = scopes[0] if scopes else ""
+            others = (symbol for symbol in table.named(name) if symbol.kind not in ("method", "field"))
+            is_elsewhere = any(lies_in(s.scope, namespace) or s.kind == "macro" for s in others)
+            return (
+                "a header declares that name"
+                if is_elsewhere or may_be_written(self.facts, name, namespace)
+                else ""
+            )
+        if any(table.lookup(scope, name) for scope in scopes):
+            return "it is no function there"
+        members = (member for scope in scopes for member in table.member_names(scope))
+        if name.startswith("operator") and any(_may_stand_for(member, name) for member in members):
+            return "another operator may provide it"
+        return ""
+
+    def _lacking(self, name: str, place: Place, scopes: Sequence[str]) -> Finding:
+        if not scopes or not scopes[0]:
+            return self._finding(name, place, f"{name} is not declared in the API headers")
+        table, owner = self.scopes.table, last_name(scopes[0])
+        close = suggestion(name, {each for scope in scopes for each in table.member_names(scope)})
+        homes = (s.place for s in table.named(owner) if s.qualified == scopes[0] and s.kind == "class")
+        related = tuple(Note(home, f"{owner} is declared") for home in list(homes)[:1])
+        return Finding(
+            _RULE,
+            place,
+            f"{scopes[0]} declares no {name}",
+            qualify(owner, name) if related else name,
+            related=related,
+            help=f"Did you mean {close}?" if close else "",
+            subjects=(name,),
+        )
+
+    def _judged(self, finding: Finding, name: str, thing: Call | Place) -> Finding | Unchecked:
+        if self._is_planned(name):
+            return Unchecked(finding.place, _RULE, f"the page marks {name} as planned")
+        if is_said_undeclared(self.page, self.facts.settings, name):
+            return Unchecked(finding.place, _RULE, f"the page says that the headers lack {name}")
+        return self.excuses.judged(finding, thing)
+
+    def _is_planned(self, name: str) -> bool:
+        markers = filter(None, (_PLANNED.match(comment) for _, _, comment in self.page.comments()))
+        own = [stem(self.facts, self.page.path), title_word(self.page)]
+        return any(loose(name) in map(loose, re.findall(r"\w+", marker[1]) or own) for marker in markers)
+
+    def _passes_for_op(self, call: Call) -> bool:
+        """Other libraries have such names too: an op's call is given data, or is a slip of the pen."""
+        api, name = self.api, call.name
+        if not api.is_written_like_op(name) or ops_named(self.facts, name):
+            return False
+        if call.elided or (call.namespace and not call.namespace.islower()):
+            return False
+        has_data = any(api.is_data(a.text) or a.kind in set(api.kinds) - {"scalar"} for a in call.arguments)
+        signs = has_data + api.looks_like_op(name) + (call.setting == "cell")
+        if signs > 1:
+            return True
+        ops = all_op_names(self.facts)
+        if not signs:
+            return len(name) >= _DISTINCTIVE and _is_slip(name, ops)
+        return (
+            any(name.startswith(f"{op}_") for op in ops)
+            or _is_slip(name, ops)
+            or bool(closest(name, ops, 0.85))
+        )
+
+    def _false_claims(self, shown: Sequence[Overload]) -> Iterator[Finding]:
+        for claim in header_claims(self.page, self.facts.settings):
+            under = {
+                o.name: o
+                for o in reversed(shown)
+                if claim.place.line < o.place.line <= claim.last_line and not self.excuses.of(o.place)
+            }
+            for name in dict.fromkeys((*under, *claim.names) or self._page_op(claim)):
+                if finding := self._false_claim(claim, name, under.get(name)):
+                    yield finding
+
+    def _page_op(self, claim: HeaderClaim) -> list[str]:
+        """The op that the page is about, whether or not it exists."""
+        facts, page = self.facts, self.page
+        if not claim.bare or not (self.api.op_case or self.api.op_pages):
+            return []
+        if ops := subjects_of(facts, page.path):
+            return [ops[0].name]
+        word = title_word(page)
+        if not word or loose(word) != loose(stem(facts, page.path)):
+            return []
+        word = word.replace(".", "_")
+        if self.scopes.table.named(word):  # no op, but what the include brings along
+            return []
+        spelt = word.upper() if self.api.op_case == "upper" else word
+        name = next((name for name in all_op_names(facts) if loose(name) == loose(word)), spelt)
+        # A topic page says where the ops that it goes on to call are declared.
+        calls = (c for c in self.snippets.calls if claim.place.line < c.place.line <= claim.last_line)
+        return [] if any(c.name != name and not c.namespace for c in calls) else [name]
+
+    def _false_claim(self, claim: HeaderClaim, name: str, shown: Overload | None) -> Finding | None:
+        facts, where = self.facts, " or ".join(claim.headers)
+        places = [overload.place for op in ops_named(facts, name) for overload in op.overloads]
+        if places:
+            if claim.shared or any(declared.path in claim.headers for declared in places):
+                return None
+            if not self.api.macro and self._includes(claim.headers, places):
+                return None
+            message = f"{name} is not declared in {where}, but in {places[0].path}"
+            related = (Note(places[0], "declared"),)
+            return Finding(_RULE, claim.place, message, name, related=related, subjects=(f"in {where}",))
+        if shown and shown.marked and not claim.shared:  # shown as an op of this very header
+            exists = any(facts.kind(h) == "file" and name in applied_in(facts, h) for h in claim.headers)
+        else:
+            exists = library_has(self.facts, name)
+        if exists or self.api.is_placeholder(name):
+            return None
+        if shown:
+            return self._finding(name, shown.place, f"this shows {name} from {where}, which has no such op")
+        return self._finding(name, claim.place, f"{name} is said to be declared in {where}, and is not")
+
+    def _includes(self, headers: Sequence[str], places: Sequence[Place]) -> bool:
+        """Pages name the header that users include, and it may get the function from another."""
+        reached = {path for header in headers for path in included_by(self.facts, header)}
+        return any(place.path in reached for place in places)
+
+    def _finding(self, name: str, place: Place, message: str) -> Finding:
+        close = suggestion(name, all_op_names(self.facts))
+        marker = f"`<!-- ptodoc: planned {name} -->`"
+        planned = f"If it is still to come, mark the page with {marker} and name no header."
+        advice = f"Did you mean {close}?" if close else planned
+        return Finding(_RULE, place, message, name, help=advice, subjects=(name,))
+
+
+def _may_stand_for(member: str, name: str) -> bool:
+    """C++ derives comparisons from `==` and `<=>`, and a conversion's type may have another name."""
+    if name.startswith("operator "):
+        return member.startswith("operator ")
+    return (member, name) == ("operator==", "operator!=") or (
+        member == "operator<=>" and name[8:] in _COMPARISONS
+    )
 
 
 def _is_slip(name: str, ops: Sequence[str]) -> bool:
@@ -84,99 +251,3 @@ def _is_slip(name: str, ops: Sequence[str]) -> bool:
 
 def _cut_once(word: str) -> set[str]:
     return {word[:at] + word[at + 1 :] for at in range(len(word) + 1)}
-
-
-def _claims(page: Page, api: ApiSettings) -> Iterator[_Claim]:
-    known = (*api.headers, *api.optional_headers)
-    file_names = [posixpath.basename(header) for header in known]
-    for index, (above, block) in enumerate(page.outline()):
-        if not isinstance(block, Paragraph) or not any(map(block.body.text.__contains__, file_names)):
-            continue
-        for mention in _HEADER.finditer(block.body.text):
-            sentence = sentence_around(block.body, mention.start())
-            paths = [path.lstrip("./") for path in _HEADER.findall(sentence)]
-            headers = [header for header in known if any(f"/{header}".endswith(f"/{path}") for path in paths)]
-            cue = says(api.declared_cues, sentence)
-            if headers and cue and not says(api.absent_cues, sentence):
-                subject = sentence[: cue.start()]
-                level = max(above[-1].level, 2) if above else 6
-                following = (
-                    b.line for b in page.blocks[index:] if isinstance(b, Heading) and b.level <= level
-                )
-                yield _Claim(
-                    tuple(headers),
-                    tuple(name for name in re.findall(r"`(\w+)[`(<]", subject) if api.looks_like_op(name)),
-                    bare=not re.search(r"\w", subject),
-                    shared=len(set(paths)) > len(headers),
-                    place=block.body.place(page.path, *mention.span()),
-                    last_line=next(following, page.blocks[-1].end_line),
-                )
-                break
-
-
-def _page_op(facts: Facts, page: Page, claim: _Claim) -> list[str]:
-    """The op that the page is about, whether or not it exists."""
-    if not claim.bare:
-        return []
-    if ops := subjects_of(facts, page.path):
-        return [ops[0].name]
-    word = title_word(page)
-    calls = read_snippets(facts, page.path).calls
-    if not word or loose(word) != loose(stem(facts, page.path)):
-        return []
-    name = next(
-        (name for name in all_op_names(facts) if loose(name) == loose(word)), word.upper().replace(".", "_")
-    )
-    # A topic page says where the ops that it goes on to call are declared.
-    about_others = any(claim.place.line < c.place.line <= claim.last_line and c.name != name for c in calls)
-    return [] if about_others else [name]
-
-
-def _false_claim(facts: Facts, claim: _Claim, name: str, shown: Overload | None) -> Finding | None:
-    where = " or ".join(claim.headers)
-    places = [overload.place for op in ops_named(facts, name) for overload in op.overloads]
-    if places:
-        if claim.shared or any(declared.path in claim.headers for declared in places):
-            return None
-        message = f"{name} is not declared in {where}, but in {places[0].path}"
-        return Finding(
-            "api/undeclared-op", claim.place, message, name, related=(Note(places[0], "declared"),)
-        )
-    if shown and shown.marked and not claim.shared:  # shown as an op of this very header
-        exists = any(facts.kind(h) == "file" and name in applied_in(facts, h) for h in claim.headers)
-    else:
-        exists = library_has(facts, name)
-    if exists or facts.settings.api.is_placeholder(name):
-        return None
-    if shown:
-        return _finding(facts, name, shown.place, f"this shows {name} from {where}, which has no such op")
-    return _finding(facts, name, claim.place, f"{name} is said to be declared in {where}, and is not")
-
-
-def _is_excused(facts: Facts, page: Page, name: str) -> bool:
-    """The page marks the op as planned, or says in so many words that the header lacks it."""
-    for _, _, comment in page.comments():
-        if marker := _PLANNED.match(comment):
-            planned = re.findall(r"\w+", marker[1]) or [stem(facts, page.path), title_word(page)]
-            if loose(name) in map(loose, planned):
-                return True
-    api = facts.settings.api
-    for _, passage in page.prose:
-        for span in passage.of("code"):
-            if re.match(rf"{name}\b", span.value):
-                sentence = sentence_around(passage, span.start)
-                if says(api.absent_cues, sentence) and (
-                    says(api.declared_cues, sentence) or _HEADER.search(sentence)
-                ):
-                    return True
-    return False
-
-
-def _finding(facts: Facts, name: str, place: Place, message: str) -> Finding:
-    close = suggestion(name, all_op_names(facts))
-    planned = (
-        f"If it is still to come, mark the page with `<!-- ptodoc: planned {name} -->` and name no header."
-    )
-    return Finding(
-        "api/undeclared-op", place, message, name, help=f"Did you mean {close}?" if close else planned
-    )

@@ -37,8 +37,14 @@ class ApiSettings(Section, frozen=True):
     ir_event: str = ""  # the result type that every assembly form of an op with a result must show
     operand_headings: tuple[Regex, ...] = ()
     output_headings: tuple[Regex, ...] = ()
+    value_headings: tuple[Regex, ...] = ()  # of a column that gives each enumerator's number
+    enum_cues: tuple[Regex, ...] = ()  # a table or a list is of an enum's values
     wrong_cues: tuple[Regex, ...] = ()  # an example is wrong on purpose
-    absent_cues: tuple[Regex, ...] = ()  # a sentence says that something does not exist
+    absent_cues: tuple[Regex, ...] = ()  # besides the shared words for "there is no such thing"
+    former_cues: tuple[Regex, ...] = ()  # a remark beside a declaration dates it to an earlier version
+    sketch_cues: tuple[Regex, ...] = ()  # a listing only gives the idea of the real code
+    partial_cues: tuple[Regex, ...] = ()  # a listing, a table or a list leaves things out
+    undeclared_cues: tuple[Regex, ...] = ()  # a sentence about a header says that it lacks something
     declared_cues: tuple[Regex, ...] = ()  # a sentence says where its page's op is declared
 
     def kind_named(self, name: str) -> str:
@@ -56,6 +62,13 @@ class ApiSettings(Section, frozen=True):
 
     def looks_like_op(self, name: str) -> bool:
         return bool(self.op_names and re.fullmatch(self.op_names, name, re.IGNORECASE))
+
+    def is_event(self, kind: str) -> bool:
+        return bool(kind) and kind == self.event_kind
+
+    def is_written_like_op(self, name: str) -> bool:
+        """Whether a name that the headers lack is worth a second look."""
+        return name.isupper() and len(name) > 2 if self.op_case == "upper" else self.looks_like_op(name)
 
     def is_scratch(self, name: str) -> bool:
         return bool(self.scratch_names and says((self.scratch_names,), name))

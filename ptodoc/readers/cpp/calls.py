@@ -26,13 +26,16 @@ class Calls:
     def scan(
         self, wanted: Callable[[str], bool], setting: Literal["fence", "cell", "sentence"]
     ) -> Iterator[Call]:
+        """The calls of wanted names, and those that name a scope other than `std`."""
         code = self.code
         names = [at for at, token in enumerate(code.tokens) if token.kind == IDENTIFIER]
         noted = 0  # declarations are read only as far as a call needs them
         for index, at in enumerate(names):
-            if not wanted(code.words[at]) or not (opener := code.applied(at)):
+            if not (opener := code.applied(at)):
                 continue
-            if self._is_call(start := self._name_start(at), opener):
+            start = self._name_start(at)
+            is_scoped = start < at and code.words[start] != "std" and code.word(start - 1) != "::"
+            if (is_scoped or wanted(code.words[at])) and self._is_call(start, opener):
                 for earlier in names[noted:index]:
                     self._remember(earlier)
                 noted = index + 1
@@ -41,7 +44,9 @@ class Calls:
     def _is_call(self, start: int, opener: int) -> bool:
         """Not a member's call, a declaration, or a macro that opens a definition."""
         before, after = self.code.word(start - 1), self.code.word(self.code.after(opener))
-        return before not in (".", "->") and after != "{" and not self._is_declared(start)
+        if before == "::" and self.code.word(start - 2) in (">", ")"):
+            return False  # a member of `Box<T>` or of `decltype(x)`
+        return before not in (".", "->", "~") and after != "{" and not self._is_declared(start)
 
     def _name_start(self, at: int) -> int:
         while self.code.word(at - 1) == "::" and self.code.is_name(at - 2):
@@ -116,7 +121,7 @@ class Calls:
         )
 
     def _is_pack(self, argument: Argument) -> bool:
-        return argument.kind == "event" and argument.text.isascii()
+        return self.settings.is_event(argument.kind) and argument.text.isascii()
 
     def _is_parameter(self, start: int, end: int) -> bool:
         """`Tile& dst` or `int count`, as in a declaration."""

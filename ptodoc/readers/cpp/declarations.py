@@ -28,7 +28,7 @@ _QUALIFIERS = frozenset({"const", "volatile", "typename", "struct", "class", "en
 _ARITHMETIC = re.compile(r"bool|char|short|int|long|signed|unsigned|float|double|u?int\w+_t|size_t")
 _BUILT_IN = re.compile(r"void|auto|decltype|bool|w?char(\d*_t)?|short|int|long|(un)?signed|float|double|_\w+")
 _TYPE_PUNCTUATION = frozenset({"::", "*", "&", "&&", "template"})
-_MACRO_LIKE = re.compile(r"[A-Z][A-Z0-9]*_[A-Z0-9_]+|__\w+")
+MACRO_LIKE = re.compile(r"[A-Z][A-Z0-9]*_[A-Z0-9_]+|__\w+")
 
 
 class Head(Struct, frozen=True):
@@ -111,14 +111,11 @@ class Declarations:
         written = [code.words[index] for index in code.top(head.end, at)]
         scope, kept = self.qualifier(kept)
         constraints = head.constraints
-        operands = [self.parameter(*item) for item in code.items(opener) if code.slice(*item) != ("void",)]
+        operands = list(self._operands(opener, constraints))
         end, qualifiers, trailing = self._tail(code.after(opener))
         end = self._requires(end, constraints)
         spelt = self._name(at, opener)
-        has_type = not spelt.startswith(("~", "operator ")) or spelt.split()[-1].rstrip("[]") in (
-            "new",
-            "delete",
-        )
+        has_type = not re.match(r"~|operator (?!new\b|delete\b)", spelt)
         kept = self.one_type(trailing or kept) if has_type else []
         returns = self.words_of(kept)
         if kept and (guard := self._enable_if(kept[0], code.after(kept[-1]))):
@@ -142,6 +139,14 @@ class Declarations:
             specifiers=tuple(specifiers),
         )
         return overload, range(start, end)
+
+    def _operands(self, opener: int, constraints: list[Tokens]) -> Iterator[Parameter]:
+        for item in self.code.items(opener):
+            operand = self.parameter(*item)
+            if operand.default and not operand.name and (guard := self._enable_if(*item)):
+                constraints.append(guard[0])
+            elif operand.type != ("void",):
+                yield operand
 
     def template_head(self, at: int) -> Head:
         """Of several, as before a member that is defined outside its class, the last."""
@@ -202,7 +207,7 @@ class Declarations:
         ]
         names = [at for at in starts if code.is_name(at) and code.word(at + 1) not in ("::", "<")]
         if len(names) == len(starts) and names:
-            names.remove(max(names, key=lambda at: (not _MACRO_LIKE.fullmatch(code.words[at]), at)))
+            names.remove(max(names, key=lambda at: (not MACRO_LIKE.fullmatch(code.words[at]), at)))
         return [at for at in kept if at not in names]
 
     def words_of(self, indexes: list[int]) -> Tokens:
@@ -219,8 +224,8 @@ class Declarations:
             "noexcept",
             "template",
         )
-        is_macro = _MACRO_LIKE.fullmatch(code.words[at]) or self.settings.macro in (after, code.word(at - 1))
-        return goes_on and bool(is_macro) and all(map(_MACRO_LIKE.fullmatch, before))
+        is_macro = MACRO_LIKE.fullmatch(code.words[at]) or self.settings.macro in (after, code.word(at - 1))
+        return goes_on and bool(is_macro) and all(map(MACRO_LIKE.fullmatch, before))
 
     def _operands_after(self, name: int) -> int:
         """The bracket that opens the operands of the function whose name starts at a token, or 0."""
@@ -251,11 +256,11 @@ class Declarations:
             if word == "->":
                 trailing, following = self._trailing_type(at + 1)
             elif word in ("noexcept", "throw", *_ATTRIBUTES):
-                has_condition = code.word(at + 1) == "(" and not self._is_label(at + 1)
+                has_condition = code.word(at + 1) == "("
                 following = code.after(at + 1) if has_condition else at + 1
                 qualifiers += _exception_promise(word, code.slice(at + 2, following - 1))
             elif word not in ("const", "volatile", "&", "&&", "override", "final"):
-                if not (_MACRO_LIKE.fullmatch(word) and code.word(at + 1) in (";", "{", "=", "const", "")):
+                if not (MACRO_LIKE.fullmatch(word) and code.word(at + 1) in (";", "{", "=", "const", "")):
                     return at, tuple(qualifiers), trailing
                 qualifiers += ["noexcept?"] if re.search("NOEXCEPT|NOTHROW", word) else []
             elif word == "const" and self._starts_declaration(at):
@@ -263,10 +268,6 @@ class Declarations:
             elif word not in ("override", "final"):
                 qualifiers.append(word)
             at = following
-
-    def _is_label(self, opener: int) -> bool:
-        """Pages number their overloads: `(1)`."""
-        return self.code.word(opener + 1).isdigit() and self.code.word(opener + 2) == ")"
 
     def _starts_declaration(self, at: int) -> bool:
         """Whether a `const` opens the next line's return type: pages leave out semicolons."""
@@ -322,7 +323,10 @@ class Declarations:
         for at in code.top(start, end):
             if code.words[at] in ("enable_if_t", "enable_if") and at + 1 in code.closer:
                 parts = [code.slice(*item) for item in code.items(at + 1)] or [()]
-                return parts[0], parts[1] if len(parts) > 1 else ("void",)
+                around = [
+                    code.words[i] for i in code.top(start, end) if code.words[i] in ("const", "*", "&", "&&")
+                ]
+                return parts[0], (*(parts[1] if len(parts) > 1 else ("void",)), *around)
         return None
 
     def parameter(self, start: int, end: int, in_template: bool = False) -> Parameter:

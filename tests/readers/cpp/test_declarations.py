@@ -48,7 +48,7 @@ def read(text, name=""):
             ("unsigned long", "", "count", "noexcept?"),
         ),
         ("int& front()\nconst int& front() const", ("int&", "", "front", "")),
-        ("void clear() noexcept (1)", ("void", "", "clear", "noexcept")),
+        ("template <class T> enable_if_t<fits<T>, T> const& get();", ("T const&", "", "get", "")),
     ],
 )
 def test_a_declarator_is_taken_apart(text, expected):

@@ -1,0 +1,1 @@
+"""Which of the library's symbols a page's C++ means, and how the two differ."""

@@ -1,0 +1,47 @@
+"""Turns a finding about something that the page does not vouch for into an `Unchecked`."""
+
+from ptodoc.analysis.claims.exemptions import Exemptions
+from ptodoc.analysis.claims.sentences import clause_around
+from ptodoc.model.facts import Facts
+from ptodoc.model.finding import Finding, Place, Unchecked
+from ptodoc.model.page import Paragraph, Passage
+from ptodoc.model.settings.section import says
+from ptodoc.model.snippet import Call
+from ptodoc.readers.markdown.page import read_page
+
+
+class Excuses:
+    def __init__(self, facts: Facts, path: str) -> None:
+        self._api = facts.settings.api
+        self._page = read_page(facts, path)
+        self._exemptions = Exemptions(self._page, facts.settings)
+
+    def of(self, thing: Call | Place) -> str:
+        """Why a call, or the code at a place in a fence, is not to be judged; or ""."""
+        if isinstance(thing, Place):
+            body = self._page.blocks[self._page.index_at(thing.line)].body
+            lines = body.text.split("\n")[thing.line - body.line : thing.last_line - body.line + 1]
+            if any(says(self._api.former_cues, line) for line in lines):
+                return "the page dates it to an earlier version"
+            return self._exemptions.of_line(thing.last_line)
+        if not thing.mention:
+            return self._exemptions.of_line(thing.place.line)
+        index, start, end = thing.mention
+        return self.of_mention(self._page.prose[index][1], start, end)
+
+    def of_mention(self, passage: Passage, start: int, end: int) -> str:
+        return self._exemptions.of_mention(passage, start, end, self._api.absent_cues)
+
+    def lead_in(self, place: Place) -> str:
+        """The end of the paragraph right before a place's fence."""
+        index = self._page.index_at(place.line)
+        before = self._page.blocks[index - 1] if index > 0 else None
+        return clause_around(before.body, len(before.body.text) - 1) if isinstance(before, Paragraph) else ""
+
+    def is_sketch(self, place: Place) -> bool:
+        """Whether the page says that a fence only gives the idea of the real code."""
+        return bool(says(self._api.sketch_cues, self.lead_in(place)))
+
+    def judged(self, finding: Finding, thing: Call | Place) -> Finding | Unchecked:
+        reason = self.of(thing)
+        return Unchecked(finding.place, finding.rule, reason) if reason else finding

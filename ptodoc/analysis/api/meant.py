@@ -1,0 +1,349 @@
+"""Which function each declaration on a page means."""
+
+from collections import Counter
+from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ptodoc.analysis.api.scopes import (
+    Scopes,
+    Topics,
+    is_class,
+    is_deprecated,
+    is_private,
+    last_name,
+    lies_in,
+    names_in,
+    overload_of,
+)
+from ptodoc.analysis.api.types import Types
+from ptodoc.analysis.api.unseen import uncompiled_members
+from ptodoc.analysis.op_pages import nearest_namespace, ops_meant
+from ptodoc.model.api import Op, Overload, qualify
+from ptodoc.model.facts import Facts, fact
+from ptodoc.model.finding import Place
+from ptodoc.model.page import Heading
+from ptodoc.model.snippet import Definition, Shown
+from ptodoc.readers.cpp.snippets import read_snippets
+from ptodoc.readers.cpp.symbols import SymbolTable
+from ptodoc.readers.cpp.written import definition_of
+from ptodoc.readers.markdown.page import read_page
+
+
+class Meant(Struct, frozen=True):
+    """A declaration that is, or may be, the library's. An example's own have none."""
+
+    shown: Shown
+    overloads: tuple[Overload, ...] = ()  # none if the function is not there
+    # Functions of that name elsewhere. One can vouch for a declaration, but is not what a wrong one meant.
+    namesakes: tuple[Overload, ...] = ()
+    owners: tuple[str, ...] = ()  # the classes of which it is shown as a member
+    is_stated: bool = True  # the page says which function it is, so a fix may rely on that
+    is_guess: bool = False  # only its name speaks for it, so it has to resemble an overload to be held to it
+    doubt: str = ""  # why it is no fault if nothing matches
+
+
+@fact(kept=False)
+def meant_on(facts: Facts, path: str) -> tuple[Meant, ...]:
+    if not (declarations := read_snippets(facts, path).declarations):
+        return ()
+    return tuple(filter(None, map(Reading(facts, path).meant, declarations)))
+
+
+def members_documented(facts: Facts, path: str) -> list[Op]:
+    """The member functions that this is the page of, with the overloads that users are meant to call."""
+    table, found = SymbolTable(facts), {}
+    for meant in meant_on(facts, path):
+        name = meant.shown.overload.name
+        if len(meant.owners) == 1 and meant.is_stated and name in _own_names(facts, path):
+            own = (s for s in table.named(name) if s.scope == meant.owners[0] and s.access == "public")
+            current = (overload for s in own if not is_deprecated(s) for overload in overload_of(s))
+            overloads = tuple(o for o in current if not {"delete", "default"} & set(o.specifiers))
+            found[name] = Op(name, meant.owners[0], overloads, ())
+    return [op for op in found.values() if op.overloads and op.name != last_name(op.namespace)]
+
+
+def _own_names(facts: Facts, path: str) -> set[str]:
+    title = next((block for block in read_page(facts, path).blocks if isinstance(block, Heading)), None)
+    names = names_in(title) if title else []
+    return {last_name(name) for name in names} if len(names) == 1 else set()
+
+
+class Reading:
+    """One page's listings, held against the library's scopes."""
+
+    def __init__(self, facts: Facts, path: str) -> None:
+        self.facts = facts
+        self.path = path
+        self.snippets = read_snippets(facts, path)
+        self.scopes = Scopes(facts)
+        self.table = self.scopes.table
+        self.topics = Topics(facts, read_page(facts, path), self.scopes)
+        self._listed: dict[Place, list[str]] = {}
+
+    def meant(self, shown: Shown) -> Meant | None:
+        overload = shown.overload
+        name, line = overload.name, overload.place.line
+        if shown.owner:
+            owners = self.listed_class(shown.owner)
+            return self._member(self._as_in_header(shown, shown.owner, owners[0]), owners) if owners else None
+        if not (shown.is_evident or self._is_named(shown)):
+            return None
+        if name in self.snippets.own and not shown.qualifier and not self._is_named(shown):
+            return None
+        if not overload.returns and not name.startswith("operator"):
+            return self._constructor(shown)
+        if overload.marked and not shown.qualifier and (free := self._free(shown)).overloads:
+            return free
+        if shown.qualifier and (owners := self.scopes.classes(overload.namespace)):
+            return self._member(shown, owners)
+        if overload.namespace and not overload.marked and not self.scopes.namespaces(overload.namespace):
+            return None
+        if self._uses_own_class(shown):
+            return None
+        if owners := self.topics.owners(line, name):
+            return self._member(shown, owners)
+        if shown.has_body and not overload.marked:
+            return None
+        topics = (scope for scope in self.topics.classes(line) if self._functions(scope, name))
+        return self._member(shown, [owner]) if (owner := next(topics, "")) else self._alone(shown)
+
+    def _as_in_header(self, shown: Shown, listing: Place, owner: str) -> Shown:
+        """With the header's names for the class's template parameters, which a listing may rename."""
+        heads = (definition_of(s) for s in self.scopes.lineage(owner)[:1] if not s.is_specialization)
+        theirs = next((head.template for head in heads if head), None) or ()
+        pairs = zip(self._definitions[listing].template or (), theirs, strict=False)
+        names = {mine.name: its.name for mine, its in pairs if mine.name and its.name}
+        names = {
+            k: v for k, v in names.items() if k != v and all(p.name != k for p in shown.overload.template)
+        }
+        return replace(shown, renamed=names) if names else shown
+
+    def _functions(self, owner: str, name: str) -> list[Overload]:
+        found = self.scopes.functions(owner, name)
+        if found or self.table.is_complete(owner, name):
+            return found
+        return [
+            o
+            for symbol in self.scopes.lineage(owner)[:1]
+            for o in uncompiled_members(self.facts, symbol, name)
+        ]
+
+    def listed_class(self, place: Place) -> list[str]:
+        """The library's classes that the listing of a class shows, unless it is an example's own."""
+        if place not in self._listed:
+            definition = self._definitions[place]
+            self._listed[place] = self._listed_class(definition) if not definition.is_specialization else []
+        return self._listed[place]
+
+    def members_of(self, place: Place) -> list[Shown | Definition]:
+        return self._members.get(place, [])
+
+    def _listed_class(self, definition: Definition) -> list[str]:
+        if definition.owner and not self.listed_class(definition.owner):
+            return []
+        members = self.members_of(definition.place)
+        names = {_name(member) for member in members} - {definition.name, f"~{definition.name}"}
+        shared = {
+            scope: sum(bool(self.table.lookup(scope, name)) for name in names)
+            for scope in self.scopes.classes(qualify(definition.scope, definition.name))
+        }
+        most = max(shared.values(), default=0)
+        functions = [member for member in members if isinstance(member, Shown)]
+        is_synopsis = bool(functions) and not any(function.has_body for function in functions)
+        is_named = bool(definition.scope) or self.topics.mentions(definition.place.line, definition.name)
+        is_example = definition.fence in self.snippets.examples
+        is_alike = 2 * most > len(names) if is_example else 2 * most >= len(names) > 0
+        if is_alike or (not is_example and (is_named or is_synopsis)):
+            return [scope for scope, count in shared.items() if count == most]
+        return []
+
+    def _member(self, shown: Shown, owners: list[str]) -> Meant:
+        page = shown.overload
+        is_constructor = not page.name.startswith(("~", "operator")) and (
+            not page.returns or (bool(shown.owner) and page.name == last_name(page.namespace))
+        )
+        if is_constructor and shown.owner and page.name != last_name(page.namespace):
+            return Meant(shown, doubt="it has no return type, and may be a macro")
+        members = [
+            overload
+            for owner in owners
+            for overload in (
+                self.scopes.constructors(owner) if is_constructor else self._functions(owner, page.name)
+            )
+        ]
+        # A class's page also shows the free functions that go with it.
+        is_loose = (
+            not shown.owner and not shown.qualifier and "const" not in page.qualifiers and not is_constructor
+        )
+        free = self._free_functions(shown) if is_loose or "friend" in page.specifiers else []
+        if not members or page.name.startswith("operator"):
+            members, free = [*members, *self._related(shown, free)], []
+        if page.name == "operator!=":  # C++ derives it
+            free = [overload for owner in owners for overload in self._functions(owner, "operator==")]
+        meant = Meant(shown, tuple(dict.fromkeys(members)), tuple(free), tuple(owners), len(owners) == 1)
+        bringing = (s for owner in owners for s in self.table.members(owner) if s.kind == "using")
+        unknown = [s.name for s in bringing if not any(map(self._is_known, s.refers_to))]
+        if page.name in unknown or (unknown and is_constructor):
+            return replace(meant, doubt="it may come from a base that is not known")
+        return meant
+
+    def _is_known(self, member: str) -> bool:
+        return is_class(self.table, member.rpartition("::")[0])
+
+    def _related(self, shown: Shown, functions: list[Overload]) -> list[Overload]:
+        """Every class has operators of the same few names, so only those for the same types are compared."""
+        if not shown.overload.name.startswith("operator") or '"' in shown.overload.name:
+            return functions
+        return [real for real in functions if self._types(shown.overload, real) & self._types(real, real)]
+
+    def _types(self, overload: Overload, beside: Overload) -> set[str]:
+        """The library's classes and enums among an overload's operands."""
+        types = Types(self.table, beside.namespace)
+        words = {word for operand in overload.operands for word in types.resolved(operand.type)}
+        return {word for word in words if any(s.kind in ("class", "enum") for s in self.table.named(word))}
+
+    def _constructor(self, shown: Shown) -> Meant | None:
+        name = shown.overload.name.lstrip("~")
+        owners = self.scopes.classes(name)
+        if not owners or shown.has_body or (shown.qualifier and last_name(shown.qualifier) != name):
+            return None
+        topics = self.topics.classes(shown.overload.place.line)
+        meant = self._member(shown, [owner for owner in owners if owner in topics] or owners)
+        return meant if name == last_name(meant.owners[0]) else replace(meant, is_stated=False)
+
+    def _free(self, shown: Shown) -> Meant:
+        page, api = shown.overload, self.facts.settings.api
+        ops = () if page.name.startswith("operator") else ops_meant(self.facts, page.name, self.path)
+        if not ops:
+            functions = self._free_functions(shown)
+            is_backend = self.facts.settings.backends.is_implementation(page.name)
+            public = [
+                o for o in self._related(shown, functions) if not is_private(o.namespace) and not is_backend
+            ]
+            return Meant(
+                shown, tuple(public), tuple(functions), is_guess=bool(api.macro) and not page.namespace
+            )
+        written = tuple(op for op in ops if page.namespace and lies_in(op.namespace, page.namespace))
+        (likeliest,) = nearest_namespace(written or ops, self.path)
+        others = [overload for op in ops if op is not likeliest for overload in op.overloads]
+        # Beside marked ops, a function of the same name is a backend's.
+        return Meant(
+            shown, likeliest.overloads, (*others, *([] if api.macro else self._free_functions(shown)))
+        )
+
+    def _free_functions(self, shown: Shown) -> list[Overload]:
+        symbols = (s for s in self.table.named(shown.overload.name) if s.kind == "function")
+        return [o for s in symbols if lies_in(s.scope, shown.overload.namespace) for o in overload_of(s)]
+
+    def _alone(self, shown: Shown) -> Meant:
+        """Nothing names a class that has it, so its neighbours in the fence have to tell."""
+        page = shown.overload
+        is_member = "const" in page.qualifiers or "virtual" in page.specifiers
+        free = Meant(shown) if is_member else self._free(shown)
+        is_free = page.namespace or (page.name.startswith("operator") and len(page.operands) == 2)
+        owners = [] if is_free else self._owners(page.name)
+        support = self._support(shown.fence) if owners else Counter()
+        best = max((support[owner] for owner in owners), default=0)
+        members = {
+            owner: self.scopes.functions(owner, page.name)
+            for owner in owners
+            if support[owner] >= min(best, 2)
+        }
+        if not members:
+            is_claimed = free.overloads or (not free.namesakes and self._is_claimed(shown))
+            return free if is_claimed else replace(free, doubt="it may be an example's own")
+        overloads = [overload for found in members.values() for overload in found]
+        # Users overload a free function, such as a serializer, for their own types.
+        is_told = is_member or (best > 1 and not free.namesakes)
+        others = (*free.overloads, *free.namesakes)
+        if not is_told and free.namesakes and not free.overloads:
+            return Meant(shown, tuple(overloads), others, doubt="it may be an example's own")
+        if is_told:
+            return Meant(shown, tuple(overloads), others, tuple(members), is_stated=False)
+        return Meant(
+            shown, (*free.overloads, *overloads), others, is_stated=False, is_guess=not self._is_named(shown)
+        )
+
+    def _is_claimed(self, shown: Shown) -> bool:
+        """Whether a function that the library lacks is shown as the library's."""
+        overload = shown.overload
+        if shown.fence in self.snippets.examples and not overload.namespace:
+            return False
+        neighbours = self._names_in(shown.fence) - {overload.name}
+        known = [name for name in neighbours if self.table.named(name)]
+        if overload.namespace or (neighbours and 2 * len(known) > len(neighbours)):
+            return True
+        # The first code under a heading that names a member of a class is about that class.
+        headings = self.topics.headings(overload.place.line)
+        earlier = (
+            s for s in self.snippets.declarations if headings and headings[-1].line < s.fence < shown.fence
+        )
+        if self._is_named(shown):
+            return bool(self.topics.classes(overload.place.line)) or self.topics.is_qualified(
+                overload.place.line, overload.name
+            )
+        return not any(earlier) and self.topics.is_about_member(overload.place.line)
+
+    def _is_named(self, shown: Shown) -> bool:
+        return self.topics.mentions(shown.overload.place.line, shown.overload.name)
+
+    def _owners(self, name: str) -> list[str]:
+        methods = (s for s in self.table.named(name) if s.kind == "method" and s.access != "private")
+        scopes = list(dict.fromkeys(s.scope for s in methods if is_class(self.table, s.scope)))
+        return [scope for scope in scopes if not is_private(scope)] or scopes
+
+    def _support(self, fence: int) -> Counter[str]:
+        """For each class, how many of a fence's names it has."""
+        if fence not in self._supports:
+            names = self._names_in(fence)
+            owners = {owner for name in names for owner in (*self._owners(name), *self.scopes.classes(name))}
+            counts = {owner: sum(self._has(owner, name) for name in names) for owner in owners}
+            self._supports[fence] = Counter(counts)
+        return self._supports[fence]
+
+    def _has(self, owner: str, name: str) -> bool:
+        return bool(self.table.lookup(owner, name)) or owner in self.scopes.classes(name)
+
+    def _names_in(self, fence: int) -> set[str]:
+        return self._loose_names.get(fence, set())
+
+    def _uses_own_class(self, shown: Shown) -> bool:
+        """As an example's `void to_json(json&, const person&);` does."""
+        words = {word for operand in shown.overload.operands for word in operand.type}
+        return not shown.overload.marked and not self._own_classes.isdisjoint(words)
+
+    @cached_property
+    def _supports(self) -> dict[int, Counter[str]]:
+        return {}
+
+    @cached_property
+    def _loose_names(self) -> dict[int, set[str]]:
+        names: dict[int, set[str]] = {}
+        for shown in self.snippets.declarations:
+            if not shown.owner and shown.is_evident:
+                names.setdefault(shown.fence, set()).add(shown.overload.name)
+        return names
+
+    @cached_property
+    def _own_classes(self) -> set[str]:
+        classes = (each for each in self.snippets.definitions if each.kind == "class" and each.body)
+        return {each.name for each in classes if not self.table.named(each.name)}
+
+    @cached_property
+    def _definitions(self) -> dict[Place, Definition]:
+        return {definition.place: definition for definition in self.snippets.definitions}
+
+    @cached_property
+    def _members(self) -> dict[Place, list[Shown | Definition]]:
+        members: dict[Place, list[Shown | Definition]] = {}
+        everything: tuple[Shown | Definition, ...] = (*self.snippets.declarations, *self.snippets.definitions)
+        for member in everything:
+            if member.owner:
+                members.setdefault(member.owner, []).append(member)
+        return members
+
+
+def _name(member: Shown | Definition) -> str:
+    return member.overload.name if isinstance(member, Shown) else member.name

@@ -1,0 +1,217 @@
+"""Whether two spellings are one type or one value."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+from ptodoc.analysis.api.scopes import enclosing, last_name
+from ptodoc.model.api import Parameter, Tokens
+from ptodoc.model.symbol import Symbol
+from ptodoc.readers.cpp.symbols import SymbolTable
+from ptodoc.readers.cpp.written import definition_of
+
+_NOISE = frozenset({"typename", "template", "struct", "class", "enum", "::", "const"})
+_INTEGER_WORDS = ("unsigned", "signed", "short", "long")
+_INTEGER = re.compile(r"(-?)(0x[\da-f]+|0b[01]+|\d+)[ulz]*")
+_FLOAT = re.compile(r"(-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)[fl]?")
+_DEEPEST = 6  # aliases of aliases
+_LONGEST = 200  # tokens
+
+
+def meaning(tokens: Tokens, names: Mapping[str, str]) -> Tokens:
+    """Without namespaces and keywords that change nothing, with `const` in one place, and renamed."""
+    words = _essence(tokens)
+    return tuple(map(names.get, words, words)) if names else words
+
+
+@lru_cache(maxsize=4096)
+def _essence(tokens: Tokens) -> Tokens:
+    kept = tuple(
+        word
+        for at, word in enumerate(tokens)
+        if word not in _NOISE
+        and not (word.islower() and tokens[at + 1 : at + 2] == ("::",))
+        and not _names_a_parameter(tokens, at)
+        and not (word == "int" and at and tokens[at - 1] in _INTEGER_WORDS)
+    )
+    return ("const", *kept) if "const" in tokens and ("&" in tokens or "*" in tokens) else kept
+
+
+def _names_a_parameter(tokens: Tokens, at: int) -> bool:
+    """As `depth` does in `std::function<bool(int depth)>`."""
+    if at < 2 or tokens[at + 1 : at + 2] not in ((",",), (")",)) or "(" not in tokens[:at]:
+        return False
+    before, word = tokens[at - 1], tokens[at]
+    ends_type = before in ("&", "&&", "*", ">") or (
+        before.isidentifier() and before not in (*_NOISE, *_INTEGER_WORDS)
+    )
+    return ends_type and word.isidentifier()
+
+
+def number(tokens: Tokens) -> float | None:
+    """The value of a literal."""
+    text = "".join(tokens).lower().replace("'", "")
+    text = {"true": "1", "false": "0"}.get(text, text)
+    if len(text) > _LONGEST:
+        return None
+    if found := _INTEGER.fullmatch(text):
+        is_octal = re.fullmatch(r"0[0-7]+", found[2])
+        return int(found[1] + found[2], 8 if is_octal else 10 if found[2].isdigit() else 0)
+    return float(found[1]) if (found := _FLOAT.fullmatch(text)) else None
+
+
+class Types:
+    """Compares a page's spelling with a header's, in the scope of the header's. None means unknown."""
+
+    def __init__(
+        self, table: SymbolTable, scope: str, implied: Tokens = (), is_instance: bool = False
+    ) -> None:
+        """`implied` are template parameters that the page may leave out of argument lists.
+
+        Where the page may show one instance of a class template, any type may stand for its parameters.
+        """
+        self._table = table
+        self._scope = scope
+        self._implied = implied
+        self._is_instance = is_instance
+        self._parameters: dict[str, list[Parameter]] = {}
+
+    def same(self, shown: Tokens, real: Tokens, names: Mapping[str, str]) -> bool | None:
+        if meaning(shown, names) == meaning(real, {}):
+            return True
+        mine = _essence(self.resolved(tuple(names.get(word, word) for word in shown)))
+        theirs = _essence(self.resolved(real))
+        if mine in (theirs, _without_arguments(theirs, self._implied)):
+            return True
+        # `Box<...>` and `Box<Policy = sorted>` are notation.
+        is_notation = shown.count("...") > real.count("...") or "…" in shown or "=" in shown
+        has_macro = any(self._is_macro(word) for word in shown if word not in real)
+        return None if is_notation or has_macro or self._may_be_instance(mine, theirs) else False
+
+    def same_result(self, shown: Tokens, real: Tokens, names: Mapping[str, str]) -> bool | None:
+        """A page may show what a computed type comes to."""
+        verdict = True if "auto" in shown else self.same(shown, real, names)
+        return None if verdict is False and self._is_computed(self.resolved(real)) else verdict
+
+    def same_value(self, shown: Tokens, real: Tokens, names: Mapping[str, str]) -> bool | None:
+        """Only literals and enumerators can be told apart without a compiler."""
+        if bool(shown) != bool(real):
+            return False
+        if (verdict := self.same(shown, real, names)) is not False:
+            return verdict
+        mine, theirs = (_unwrapped(self.resolved(tokens)) for tokens in (shown, real))
+        if mine == theirs or (number(mine) is not None and number(mine) == number(theirs)):
+            return True
+        if not mine or not theirs:  # `{}` makes zero, or an empty object
+            return number(mine or theirs) == 0 or (False if number(mine or theirs) else None)
+        return False if all(len(_essence(value)) <= 2 for value in (mine, theirs)) else None
+
+    def resolved(self, tokens: Tokens) -> Tokens:
+        """With aliases and constants replaced by what they stand for."""
+        return self._resolved(tokens, self._scope, 0)
+
+    def _resolved(self, tokens: Tokens, scope: str, depth: int) -> Tokens:
+        words: list[str] = []
+        at = 0
+        while at < len(tokens):
+            is_start = tokens[at].isidentifier() and tokens[at - 1 : at] != ("::",)
+            symbol, end = self._find(tokens, at, scope) if is_start else (None, at + 1)
+            if symbol and depth < _DEEPEST and len(words) < _LONGEST:
+                words += self._stands_for(symbol, depth)
+                if symbol.kind == "class" and symbol.qualified in enclosing(self._scope):
+                    end = self._behind_own_arguments(tokens, end, is_alias=depth > 0)
+            elif default := depth < _DEEPEST and is_start and self._default_of(tokens[at], scope):
+                words += self._resolved(default, scope, depth + 1)
+            else:
+                words += tokens[at:end]
+            at = end
+        return tuple(words)
+
+    def _find(self, tokens: Tokens, at: int, scope: str) -> tuple[Symbol | None, int]:
+        """What the longest qualified name at a token means, and where it ends."""
+        found = next(filter(None, (self._in(outer, tokens[at]) for outer in enclosing(scope))), None)
+        at += 1
+        while found and tokens[at : at + 1] == ("::",) and at + 1 < len(tokens):
+            if not (inner := self._in(found.qualified, tokens[at + 1])):
+                break
+            found, at = inner, at + 2
+        return found, at
+
+    def _in(self, scope: str, name: str) -> Symbol | None:
+        symbols = self._table.lookup(scope, name) if self._table.named(name) else ()
+        return next((s for s in symbols if not s.overload and s.kind not in ("macro", "constructor")), None)
+
+    def _stands_for(self, symbol: Symbol, depth: int) -> Tokens:
+        if symbol.kind == "variable" and symbol.number is not None:
+            return (str(symbol.number),)
+        alias = definition_of(symbol) if symbol.kind == "alias" else None
+        if alias and alias.type and alias.template is None:
+            is_own = alias.type[-1] == symbol.name and symbol.refers_to  # `using Kind = detail::Kind`
+            return (symbol.name,) if is_own else self._resolved(alias.type, symbol.scope, depth + 1)
+        return (symbol.name,)
+
+    def _behind_own_arguments(self, tokens: Tokens, at: int, is_alias: bool) -> int:
+        """Inside a class template, `Box<T>` is `Box`, and pages use an alias of one instance for it too."""
+        own = {",", "...", *(parameter.name for parameter in self._class_parameters(self._scope))}
+        end = (
+            len(tokens) - 1
+            if is_alias
+            else next((i for i in range(at + 1, len(tokens)) if tokens[i] not in own), at)
+        )
+        return end + 1 if tokens[at : at + 1] == ("<",) and tokens[end] == ">" else at
+
+    def _default_of(self, name: str, scope: str) -> Tokens:
+        """Pages show a class template's parameter as the type that it usually is."""
+        return next((p.default for p in self._class_parameters(scope) if p.name == name), ())
+
+    def _class_parameters(self, scope: str) -> list[Parameter]:
+        if scope not in self._parameters:
+            owners = (
+                s for o in enclosing(scope)[:-1] for s in self._table.named(last_name(o)) if s.qualified == o
+            )
+            heads = (definition_of(symbol) for symbol in owners if symbol.kind == "class")
+            self._parameters[scope] = [p for head in heads if head for p in head.template or ()]
+        return self._parameters[scope]
+
+    def _may_be_instance(self, shown: Tokens, real: Tokens) -> bool:
+        """Whether the two are alike around a parameter of the class."""
+        names = (
+            {parameter.name for parameter in self._class_parameters(self._scope)}
+            if self._is_instance
+            else set()
+        )
+        at = [index for index, word in enumerate(real) if word in names]
+        if not at:
+            return False
+        before, after = real[: at[0]], real[at[-1] + 1 :]
+        middle = shown[len(before) : len(shown) - len(after)]
+        return (*before, *middle, *after) == shown and middle not in ((), ("void",)) and middle[-1] != "&"
+
+    def _is_macro(self, word: str) -> bool:
+        return word.isidentifier() and any(symbol.kind == "macro" for symbol in self._table.named(word))
+
+    def _is_computed(self, tokens: Tokens) -> bool:
+        """Whether it is deduced, a trait's result, or a member of a template parameter."""
+        if "auto" in tokens or "decltype" in tokens:
+            return True
+        return any(
+            (word == "::" and (after == "type" or before == ">")) or (word.endswith("_t") and after == "<")
+            for before, word, after in zip(("", *tokens), tokens, (*tokens[1:], ""), strict=False)
+        )
+
+
+def _without_arguments(tokens: Tokens, names: Tokens) -> Tokens:
+    """Without the argument lists that hold nothing but these names."""
+    text = " ".join(tokens)
+    for found in re.findall(r" < [\w ,.]* >", text) if names else ():
+        if set(re.findall(r"\w+", found)) <= set(names):
+            text = text.replace(found, "")
+    return tuple(text.split(" "))
+
+
+def _unwrapped(value: Tokens) -> Tokens:
+    """What stands in the brackets of `char{'|'}` or `int(1)`. A null pointer is as empty as `{}`."""
+    opener = next((at for at, word in enumerate(value) if word in ("(", "{")), None)
+    if opener is not None and value[-1] in (")", "}") and {"(", "{"}.isdisjoint(value[opener + 1 :]):
+        return value[opener + 1 : -1]
+    return () if value in (("nullptr",), ("NULL",), ('""',)) else value

@@ -19,7 +19,7 @@ from ptodoc.model.region import PARTS_OF_THE_PROJECT, Rendered
 from ptodoc.model.wording import suggestion
 from ptodoc.readers.cpp.backends import doubt_about, read_backends, support_of
 from ptodoc.readers.cpp.header import all_op_names, ops_named, read_api
-from ptodoc.readers.cpp.precompiled import why_unusable
+from ptodoc.readers.cpp.precompiled import why_incomplete
 from ptodoc.readers.cpp.probes import read_probes
 from ptodoc.readers.cpp.toolchain import compiler_problem
 from ptodoc.readers.mkdocs.site import read_site
@@ -106,7 +106,7 @@ def _backends(facts: Facts, page: str, op: Op) -> Values:
 
 
 def _dtypes(facts: Facts, page: str, op: Op) -> Values:
-    unusable = (why_unusable(facts, target) for target in compiled_targets(facts.settings))
+    unusable = (why_incomplete(facts, target) for target in compiled_targets(facts.settings))
     if reason := compiler_problem(facts) or next(filter(None, unusable), ""):
         raise _Unavailable(reason)
     rows = {target: row for target, row in read_probes(facts, op.qualified).items() if row.accepted}

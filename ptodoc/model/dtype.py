@@ -12,16 +12,19 @@ from ptodoc.model.settings.dtypes import DtypeSettings
 
 DTYPE_RULE = "backend/dtype-claim"
 
+COLUMN_MAJOR = "column-major"
+_BYTES = "-byte"
+
 Verdict = Literal["accepted", "rejected", "unknown"]
 
 
-class Mention(NamedTuple):
+class NamedType(NamedTuple):
     dtype: str  # a key of `dtypes.aliases`
     start: int
     end: int
 
 
-def dtypes_in(text: str, settings: DtypeSettings) -> list[Mention]:
+def dtypes_in(text: str, settings: DtypeSettings) -> list[NamedType]:
     """Every element type that a text names, in order, with aliases folded.
 
     Prose has "half" and "float" as ordinary words too: a caller that reads sentences looks at the context.
@@ -30,7 +33,7 @@ def dtypes_in(text: str, settings: DtypeSettings) -> list[Mention]:
         return []
     names = list(settings.aliases)
     found = _vocabulary(tuple(settings.aliases.items())).finditer(text)
-    return [Mention(names[int(str(match.lastgroup)[1:])], *match.span()) for match in found]
+    return [NamedType(names[int(str(match.lastgroup)[1:])], *match.span()) for match in found]
 
 
 @cache
@@ -40,19 +43,32 @@ def _vocabulary(aliases: tuple[tuple[str, tuple[str, ...]], ...]) -> re.Pattern[
     return re.compile(rf"\b(?:{'|'.join(groups)})\b", re.IGNORECASE | re.ASCII)
 
 
+def size_name(size: int) -> str:
+    """A list of sizes is judged like one of types, under these names."""
+    return f"{size}{_BYTES}"
+
+
+def is_size(name: str) -> bool:
+    return name.endswith(_BYTES)
+
+
 def listed(dtypes: Iterable[str]) -> str:
-    return ", ".join(f"`{name}`" for name in dtypes)
+    names = list(dtypes)
+    if names and is_size(names[0]):
+        return f"{', '.join(names)} elements"
+    return ", ".join(f"`{name}`" for name in names)
 
 
-class Row(Struct, frozen=True, array_like=True):
-    """What one target makes of an op whose operands all have one element type."""
+class TypeVerdicts(Struct, frozen=True, array_like=True):
+    """What one target makes of each element type of an operand, or of an op whose operands share one."""
 
     dtypes: dict[str, Verdict]  # every key of `dtypes.aliases` that the target has, in that order
-    column_major: Verdict  # "rejected" when the op requires row-major tiles
+    column_major: Verdict = "unknown"  # "rejected" when the op requires row-major tiles
     assertions: dict[str, Note] = {}  # what rejects a type, or COLUMN_MAJOR
     # An assertion picks the accepted types. Otherwise they merely compile, or have the right size.
     by_name: bool = False
     synonyms: tuple[str, ...] = ()  # types that are only another name for an earlier one on this target
+    varied: tuple[str, ...] = ()  # of a probe: the operands that were given each type
 
     @property
     def known(self) -> bool:
@@ -62,12 +78,32 @@ class Row(Struct, frozen=True, array_like=True):
     def accepted(self) -> list[str]:
         return [dtype for dtype, verdict in self.dtypes.items() if verdict == "accepted"]
 
+    @property
+    def picked(self) -> list[str]:
+        """The types that a closed list has to name. That a type merely compiles does not oblige it to."""
+        return [name for name in self.accepted if name not in self.synonyms] if self.by_name else []
+
+    def on(self, name: str) -> Verdict:
+        return self.column_major if name == COLUMN_MAJOR else self.dtypes.get(name, "unknown")
+
+
+class OperandTypes(Struct, frozen=True, array_like=True):
+    """What the assertions allow on one way through one overload."""
+
+    overload: int  # the line of its declaration
+    operands: tuple[str, ...]  # they have one element type
+    path: tuple[str, ...]  # the enumerators that lead this way, such as `Place::Fast`
+    usual: bool  # template parameters have their defaults, and no condition in `dtypes.unusual` holds
+    types: TypeVerdicts
+    sizes: TypeVerdicts  # by `size_name`
+
 
 class Refusal(Struct, frozen=True):
     """Which of some types an op rejects on all the hardware that has it."""
 
     where: str
     dtypes: dict[str, tuple[Note, ...]]
+    doubt: str = ""  # why nothing is known
 
 
-COLUMN_MAJOR = "column-major"
+Mention = NamedType  # until the twins ask by the new name

@@ -5,7 +5,6 @@ import pytest
 
 from ptodoc.config.load import load_settings
 from ptodoc.model.dtype import dtypes_in
-from ptodoc.readers.cpp import precompiled
 
 RULE = "backend/dtype-claim"
 
@@ -122,18 +121,6 @@ def claimed(sample):
         return [finding["message"] for finding in sample.report("--select", RULE)["findings"]]
 
     return messages
-
-
-def test_a_true_claim_is_settled_without_the_standard_library(claimed, monkeypatch):
-    monkeypatch.setattr(precompiled, "standard_flags", lambda sources: pytest.fail("it was precompiled"))
-    assert claimed("FP16, FP32") == []
-
-
-def test_what_fails_only_without_the_standard_library_is_no_finding(sample, claimed):
-    sample.replace("include/pto/cpu/backend.hpp", "template", "#include <cfloat>\ntemplate")
-    guard = "#ifndef FLT_MAX\nstatic_assert(one_of_v<typename TileDst::DType, half>);\n#endif\n"
-    sample.replace("include/pto/npu/backend.hpp", '    issue("tdiv"', f'{guard}issue("tdiv"')
-    assert claimed("FP32") == []
 
 
 def test_a_target_that_refuses_the_op_vouches_for_no_type(sample, claimed):

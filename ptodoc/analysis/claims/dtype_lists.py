@@ -1,16 +1,20 @@
-"""Reads what a page says about element types and layouts, from its sentences and tables."""
+"""Reads what a page says about element types, their sizes and layouts, from its sentences and tables."""
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ptodoc.model.dtype import COLUMN_MAJOR, Mention, dtypes_in
+from ptodoc.analysis.claims.lead_ins import lead_ins
+from ptodoc.analysis.claims.sentences import clauses, range_at, sentences
+from ptodoc.model.dtype import COLUMN_MAJOR, NamedType, dtypes_in, size_name
 from ptodoc.model.finding import Place
-from ptodoc.model.page import Block, Heading, Page, Paragraph, Passage, Table
+from ptodoc.model.page import Page, Paragraph, Passage, Table
 from ptodoc.model.settings import Settings
+from ptodoc.model.settings.dtypes import DtypeSettings
 from ptodoc.model.settings.section import says
 
 # Between two types of one list: separators, a remark on the first, or a type that is not in the vocabulary.
@@ -18,145 +22,267 @@ _JOINT = re.compile(
     r"(?:[\s`*,，、/|\\]|\b(?:or|and)\b|[或和与及者以]|\b(?:unsigned|signed|int|short|long|char|double|bool)\b)*",
     re.ASCII | re.IGNORECASE,
 )
-_STOP = re.compile(r"[。；;]|(?<!e\.g)(?<!i\.e)\.(?=\s|$)")
-_FULL_STOP = re.compile(r"。|(?<!e\.g)(?<!i\.e)\.(?=\s|$)")
 _QUALIFIER = re.compile(
     r"[\s`*]*(?:only\s+)?(?:[(（](?![^)）]*(?:一致|相同|same|like|as on))|(?:for|on)\b|仅?(?:适用于|用于))",
     re.IGNORECASE,
 )
 _BRACKETED = re.compile(r"[(（][^()（）]*[)）]")
+_SIZES = re.compile(
+    r"(?<![\w.])(?:[1248](?![\w.])(?:[\s`,，、/或]|\bor\b)*){1,4}(?=bytes?\b|字节)|(?<=[是为])(?:[1248][\s`,，、/或]*){1,4}(?=字节)",
+    re.ASCII,
+)
+_ARROW = re.compile(r"[\s`]*(?:\w+ )?(?:->|→)[\s`]*")
+_JUST_TYPES = re.compile(r"(?:\W|the|data|element|d?types?|(?:数据|元素)?类型|以下|使用)*", re.IGNORECASE)
+_TUPLE_HEAD = re.compile(r"\((\w+(?:, ?\w+)+)\)")
 _NEAR = 300  # characters: a very long line must not be read once for each list in it
 _LABEL = 120
+_SOURCE, _DESTINATION = "source", "destination"  # of an arrow, in words that `dtypes.roles` knows
 
-
-Kind = Literal["closed", "open", "denial"]
+Kind = Literal["closed", "open", "denial", "aside", "addition"]
 
 
 class Claim(Struct, frozen=True, array_like=True):
-    """A closed list is all that is supported; an open one is some of it; a denial, some of what is not."""
+    """A closed list is all that is supported; an open one is some of it; a denial, some of what is not.
+
+    An aside is a list that cannot be read as any of them. An addition is not judged, but continues a list.
+    """
 
     kind: Kind
     targets: tuple[str, ...]  # none when the page speaks of the op as such
-    dtypes: dict[str, Place]  # or COLUMN_MAJOR
-    place: Place
+    passage: Passage
+    run: tuple[
+        NamedType, ...
+    ]  # types, sizes or COLUMN_MAJOR; for a cell that says yes or no, all at that cell
+    about: tuple[str, ...] = ()  # words that may say which operand, nearest first
+    given: tuple[tuple[str, str], ...] = ()  # the words for other operands, each with its type
+    context: str = ""  # the words around it
+    conditional: bool = False
+    opposite: str | None = None  # for a cell that says yes or no: how its table says the other, or ""
     section: int = 0  # the line of its heading
+    lead_in: int = 0  # the line of the paragraph that introduces it
+
+    @property
+    def dtypes(self) -> list[str]:
+        return list(dict.fromkeys(each.dtype for each in self.run))
+
+    def place(self, path: str, dtype: str = "") -> Place:
+        """Of the whole list, or of one type in it."""
+        run = [each for each in self.run if each.dtype == dtype][:1] or self.run
+        return self.passage.place(path, run[0].start, run[-1].end)
 
 
 def claims_of(page: Page, settings: Settings) -> Iterator[Claim]:
-    reader = ListReader(page.path, settings)
-    parents: list[Paragraph] = []  # the paragraphs and list items that lead up to a block, outermost first
-    for headings, block in page.outline():
-        parents = [] if isinstance(block, Heading) else [p for p in parents if _leads_to(p, block)]
-        context = [above.body.text[:_LABEL] for above in (*headings[1:], *parents)]
+    reader = ListReader(settings)
+    for (headings, block), leads in zip(page.outline(), lead_ins(page), strict=True):
+        context = [above.body.text[:_LABEL] for above in (*headings[1:], *leads)]
         claims: Iterator[Claim] = iter(())
         if isinstance(block, Table):
             claims = reader.table(block, context)
         elif isinstance(block, Paragraph):
             claims = reader.sentences(block.body, context)
-            if block.role in ("item", "title") or re.search(r"[:：*]\s*$", block.body.text[-_LABEL:]):
-                parents = [*(p for p in parents if p.depth < block.depth), block]
-        yield from (replace(claim, section=headings[-1].line if headings else 0) for claim in claims)
+        section, lead_in = (above[-1].line if above else 0 for above in (headings, leads))
+        yield from (replace(claim, section=section, lead_in=lead_in) for claim in claims)
 
 
-def _leads_to(parent: Paragraph, block: Block) -> bool:
-    if parent.role == "title":  # of a tab or an admonition, whose content is indented
-        return block.body.columns[0] > parent.body.columns[0] - 5 and block.body.columns[0] > 2
-    if block.depth != parent.depth:
-        return block.depth > parent.depth
-    return not (isinstance(block, Paragraph) and block.role in ("item", "title")) and (
-        parent.role == "item" or block.line <= parent.end_line + 2
-    )
+def type_lists(text: str, settings: DtypeSettings) -> list[list[NamedType]]:
+    """The element types that a text names, by the list that they stand in."""
+    runs: list[list[NamedType]] = []
+    for named in dtypes_in(text, settings):
+        between = text[runs[-1][-1].end : named.start] if runs else ""
+        # An alias in brackets, as in "`half` (fp16), `float`".
+        is_alias = bool(runs) and named.dtype == runs[-1][-1].dtype
+        if runs and _JOINT.fullmatch(
+            re.sub(r"[()（）]" if is_alias else r"^`?[)）](?![^(]*\()", "", between)
+        ):
+            runs[-1].append(named)
+        else:
+            runs.append([named])
+    return runs
 
 
 class ListReader:
-    def __init__(self, path: str, settings: Settings) -> None:
-        self.path = path
+    def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.cues = settings.dtypes.cues
+        self._tuple_head: list[str] = []  # the latest "(C, A, B)"
 
     def sentences(self, passage: Passage, context: Sequence[str]) -> Iterator[Claim]:
         text = passage.text
-        runs = self._runs(text)
-        layout = says(self.cues.any_layout, text[:_NEAR])
-        if not (runs or layout) or says(self.cues.aside, "\n".join(context[-2:])):
-            return
-        around = self._innermost_targets(context)
-        if layout and not says((*self.cues.aside, *self.cues.denials), text):
-            at = passage.place(self.path, *layout.span())
-            yield Claim("open", self._targets(text) or around, {COLUMN_MAJOR: at}, at)
+        runs = type_lists(text, self.settings.dtypes)
+        if head := _TUPLE_HEAD.search(text[:_NEAR]):
+            words = re.split(", ?", head[1])
+            if all(says(tuple(self.settings.dtypes.roles), f"{word},") for word in words):
+                self._tuple_head = [f"{word}," for word in words]
+        has_arrows = any(_is_arrow(text, *pair) for pair in pairwise(runs))
+        lists = (self._pairs if has_arrows else self._lists)(passage, runs, context[-1] if context else "")
+        for claim in (*self._layout(passage), *self._sizes(passage), *lists):
+            yield self._in_context(claim, context)
+
+    def _in_context(self, claim: Claim, context: Sequence[str]) -> Claim:
+        near = "\n".join(context[-2:])
+        conditional = claim.conditional or bool(says(self.cues.conditions, near))
+        is_aside = (says(self.cues.aside, near) and not claim.given) or (
+            conditional and claim.kind == "denial"
+        )
+        return replace(
+            claim,
+            kind="aside" if is_aside and claim.kind != "addition" else claim.kind,
+            targets=claim.targets or next(filter(None, map(self._targets, reversed(context))), ()),
+            context="\n".join((*context, claim.context)),
+            conditional=conditional,
+        )
+
+    def _layout(self, passage: Passage) -> Iterator[Claim]:
+        text, cues = passage.text, self.cues
+        layout = says(cues.any_layout, text[:_NEAR])
+        narrowing = (*cues.aside, *cues.conditions, *cues.denials, *self.settings.dtypes.roles)
+        if layout and not says(narrowing, text):
+            run = (NamedType(COLUMN_MAJOR, *layout.span()),)
+            yield Claim("open", self._targets(text), passage, run, context=text[:_NEAR])
+
+    def _sizes(self, passage: Passage) -> Iterator[Claim]:
+        text = passage.text
+        for found in _SIZES.finditer(text):
+            lead = _before(text, found.start(), 0)
+            if says(self.cues.sizes, lead):
+                digits = re.compile(r"\d").finditer(text, *found.span())
+                run = tuple(NamedType(size_name(int(digit[0])), *digit.span()) for digit in digits)
+                conditional = bool(says(self.cues.conditions, lead))
+                yield Claim("closed", self._targets(lead), passage, run, (lead,), (), lead, conditional)
+
+    def _lists(self, passage: Passage, runs: list[list[NamedType]], parent: str) -> Iterator[Claim]:
+        text, cues = passage.text, self.cues
+        is_introduced = bool(says(cues.lists, _BRACKETED.sub("", parent)))
         start, last = 0, None
+        kind: Kind | None
         for run, following in zip(runs, [*runs[1:], None], strict=False):
-            lead = text[max(start, run[0].start - _NEAR) : run[0].start]
-            if _FULL_STOP.search(lead):
+            whole_lead, lead = _before(text, run[0].start, 0), _before(text, run[0].start, start)
+            if range_at(sentences(text), run[0].start)[0] >= start:
                 last = None
-            rest = text[run[-1].end : following[0].start if following else None][:_NEAR]
-            tail = _STOP.split(rest)[0]
+            end = min(range_at(clauses(text), run[-1].start)[1], run[-1].end + _NEAR)
+            tail = text[run[-1].end : min(end, following[0].start) if following else end].rstrip(".。;；")
             if following and not _QUALIFIER.match(tail):
                 tail = ""  # it leads up to the next list
             start = run[-1].end + len(tail)
-            lead = _FULL_STOP.split(lead)[-1]
             targets = (self._targets(tail) if _QUALIFIER.match(tail) else ()) or self._targets(lead)
-            kind = self._kind(lead, tail, context[-1] if context else "", bool(targets), last)
-            if kind:
-                yield self._claim(kind, targets or around, passage, run)
-            last = kind or "aside"
+            is_bare = bool(targets) and self._is_bare(lead)
+            if last and last.kind in ("closed", "open") and is_bare and not says(cues.denials, lead + tail):
+                kind, about = last.kind, last.about  # "a and b on X; c on Y"
+            else:
+                is_item = is_introduced and run is runs[0] and len(lead) < 40
+                kind, about = self._kind(lead, tail, is_item, is_bare), (lead, *[parent] * is_introduced)
+            conditional = bool(says(cues.conditions, whole_lead) or says(cues.conditions, tail))
+            context = text[max(run[0].start - _NEAR, 0) : run[0].start]
+            claim = Claim(kind or "aside", targets, passage, tuple(run), about, (), context, conditional)
+            if combination := self._tuple(claim):
+                yield combination
+            elif kind:
+                yield (last := replace(claim, kind="aside") if says(cues.aside, whole_lead) else claim)
 
-    def _kind(self, lead: str, tail: str, parent: str, targeted: bool, last: str | None) -> Kind | None:
-        """`last` is what the sentence's previous list was."""
+    def _kind(self, lead: str, tail: str, is_item: bool, is_bare: bool) -> Kind | None:
+        """An item stands under a lead-in that introduces lists. A bare lead only names targets."""
         cues = self.cues
         introduced = says(cues.lists, _BRACKETED.sub("", lead))
-        if last == "aside" or says(cues.aside, lead) or says(cues.aside, tail):
-            return None
         if denied := says(cues.denials, lead[-40:]) or (not introduced and says(cues.denials, tail)):
             # Anything more than a target may narrow it, as in "not supported with a column-major source".
-            return "denial" if self._is_bare(tail.replace(denied[0], "")) else None
-        if not introduced:
-            if last in ("closed", "open") and targeted and self._is_bare(lead):
-                return "open" if last == "open" else "closed"
-            if last is None and says(cues.lists, _BRACKETED.sub("", parent)) and len(lead) < 40:
-                return "closed" if targeted and self._is_bare(lead) else "open"
+            between = lead.rpartition(denied[0])[2] if denied[0] in lead else ""
+            is_plain = self._is_bare(tail.replace(denied[0], "")) and _JUST_TYPES.fullmatch(between)
+            return "denial" if is_plain else "aside"
+        if not (introduced or is_item):
+            return "addition" if says(cues.additions, lead + tail) else None
+        if says(cues.aside, tail):
+            return "aside"
+        is_open = says(cues.open, lead) or says(cues.open, tail) or not (introduced or is_bare)
+        return "open" if is_open else "closed"
+
+    def _tuple(self, claim: Claim) -> Claim | None:
+        """Types in brackets, such as "(`float`, `half`, `half`)", after a head such as "(C, A, B)"."""
+        text, run, head = claim.passage.text, claim.run, self._tuple_head
+        is_bracketed = (
+            re.search(r"(?<!\w)(?<!\w )\(`?$", claim.context) and text[run[-1].end :].lstrip("`")[:1] == ")"
+        )
+        if not is_bracketed or len(run) != len(head) or says(self.cues.denials, text[: 2 * _NEAR]):
             return None
-        return "open" if says(cues.open, lead) or says(cues.open, tail) else "closed"
+        given = tuple(zip(head[:-1], (each.dtype for each in run), strict=False))
+        targets = self._targets(claim.context)
+        return replace(claim, kind="open", targets=targets, run=run[-1:], about=(head[-1],), given=given)
+
+    def _pairs(self, passage: Passage, runs: list[list[NamedType]], parent: str) -> Iterator[Claim]:
+        """Conversions such as "`float` -> `half`", alone or after the words that introduce a list."""
+        text, cues = passage.text, self.cues
+        lead = _before(text, runs[0][0].start, 0)
+        is_alone = not re.search(r"\w", text[: runs[0][0].start] + text[runs[-1][-1].end :][:_NEAR])
+        is_listed = is_alone or says(cues.lists, lead)
+        is_denied = says(cues.denials, text[: 2 * _NEAR]) or says(cues.denials, parent)
+        for (before, run), following in zip(pairwise(runs), [*runs[2:], None], strict=True):
+            if _is_arrow(text, before, run) and (is_listed or is_denied):
+                # In "a -> b, c -> d", the c belongs to the next pair.
+                own = tuple(run[:-1] if following and _is_arrow(text, run, following) else run) or (run[0],)
+                given = ((_SOURCE, before[-1].dtype),)
+                kind: Kind = "aside" if is_denied else "open"
+                yield Claim(kind, self._targets(lead), passage, own, (_DESTINATION,), given, lead)
 
     def _is_bare(self, text: str) -> bool:
         """Whether the text holds little but names of targets."""
         if self._targets(text):
-            text = re.sub(r"[(（].*?[)）]|(?<![a-z])(?:Atlas|Ascend)|\S*系列产品", "", text)
+            text = re.sub(r"[(（].*?[)）]", "", text)
+            while word := says(self.settings.backends.target_words, text):
+                text = text[: word.start()] + text[max(word.end(), word.start() + 1) :]
         return len(re.findall(r"[A-Za-z]{4,}|[^\W\0-\x7f]{3,}", text)) <= bool(self._targets(text))
 
     def table(self, table: Table, context: Sequence[str]) -> Iterator[Claim]:
-        if says(self.cues.aside, "\n".join(context[-2:])):
+        answers = {self._answer(cell): cell.text for row in table.rows for cell in row}
+        for row in table.rows:
+            for claim in (*self._by_target(table.header, row), *self._by_operand(table.header, row)):
+                if claim.opposite is not None:
+                    claim = replace(
+                        claim, opposite=answers.get("open" if claim.kind == "denial" else "denial", "")
+                    )
+                yield self._in_context(claim, context)
+
+    def _by_target(self, header: Sequence[Passage], row: Sequence[Passage]) -> Iterator[Claim]:
+        """Targets may run either way, and types or their caption run the other."""
+        first = row[0]
+        for head, cell in zip(header[1:], row[1:], strict=True):
+            named, label = (head, first) if self._targets(head.text) else (first, head)
+            if targets := self._targets(named.text):
+                yield from self._cell(cell, targets, label)
+            elif self._answer(head) == "open" and self._only_types(first):  # a column headed "Supported"
+                yield from self._cell(cell, (), first)
+
+    def _by_operand(self, header: Sequence[Passage], row: Sequence[Passage]) -> Iterator[Claim]:
+        """A row that names an operand and lists its types, or has a column of types for each operand."""
+        typed = [
+            (head.text, cell, run)
+            for head, cell in zip(header, row, strict=True)
+            if says(self.cues.columns, head.text) and (run := self._only_types(cell))
+        ]
+        if not typed or self._targets(" ".join(each.text for each in (*header, row[0]))):
             return
-        around = self._innermost_targets(context)
-        columns = [(head, self._targets(head.text), self._only_types(head)) for head in table.header[1:]]
-        for first, *cells in table.rows:
-            row = (first, self._targets(first.text), self._only_types(first))
-            for column, cell in zip(columns, cells, strict=True):
-                # Targets may run either way, and types or their caption run the other.
-                (_, targets, _), (label, _, types) = (column, row) if column[1] else (row, column)
-                if targets and not says(self.cues.aside, label.text):
-                    yield from self._cell(cell, targets, label, types)
-                elif row[2] and self._answer(column[0]) == "open":  # a column headed "Supported"
-                    yield from self._cell(cell, around, first, row[2])
+        *others, (caption, cell, run) = typed
+        if not others and re.fullmatch(r"`\w+`", row[0].text) and row[0] is not cell:
+            yield Claim("closed", (), cell, run, (row[0].text,))
+        elif others and all(len(types) == 1 for _, _, types in others):
+            given = tuple((head, types[0].dtype) for head, _, types in others)
+            yield Claim("open", (), cell, run, (caption,), given, conditional=True)
 
     def captioned(self, caption: Passage, cell: Passage) -> Iterator[Claim]:
         """A cell may be a bare list, where its caption says what the list is."""
-        listed = self._only_types(cell)
-        if listed and says(self.cues.lists, caption.text) and not says(self.cues.aside, caption.text):
-            yield self._claim("closed", self._targets(caption.text), cell, listed)
+        if self._only_types(cell):
+            yield from self._cell(cell, self._targets(caption.text), caption)
         else:
             yield from self.sentences(cell, ())
 
-    def _cell(
-        self, cell: Passage, targets: tuple[str, ...], label: Passage, types: Sequence[Mention]
-    ) -> Iterator[Claim]:
-        at = cell.place(self.path)
-        if types and (answer := self._answer(cell)):
-            yield Claim(answer, targets, {mention.dtype: at for mention in types}, at)
-        elif (listed := self._only_types(cell)) and says(self.cues.lists, label.text):
-            yield self._claim("closed", targets, cell, listed)
-        elif says(self.cues.any_layout, f"{label.text}: {cell.text}"[:_NEAR]):
-            yield Claim("open", targets, {COLUMN_MAJOR: at}, at)
+    def _cell(self, cell: Passage, targets: tuple[str, ...], label: Passage) -> Iterator[Claim]:
+        words, cues = label.text[:_NEAR], self.cues
+        claim = Claim("open", targets, cell, (), (words,), (), words, bool(says(cues.conditions, words)))
+        if (types := self._only_types(label)) and (answer := self._answer(cell)):
+            run = tuple(NamedType(each.dtype, 0, len(cell.text)) for each in types)
+            yield replace(claim, kind=answer, run=run, opposite="")
+        elif (run := self._only_types(cell)) and says((*cues.lists, *cues.columns), words):
+            yield replace(claim, kind="aside" if says(cues.aside, words) else "closed", run=run)
+        elif says(cues.any_layout, f"{words}: {cell.text}"[:_NEAR]):
+            yield replace(claim, run=(NamedType(COLUMN_MAJOR, 0, len(cell.text)),))
 
     def _answer(self, cell: Passage) -> Literal["open", "denial"] | None:
         word = cell.text.strip("*_` .。")
@@ -164,33 +290,19 @@ class ListReader:
             return "open"
         return "denial" if any(re.fullmatch(cue, word, re.IGNORECASE) for cue in self.cues.no) else None
 
-    def _only_types(self, cell: Passage) -> list[Mention]:
-        runs = self._runs(cell.text)
+    def _only_types(self, cell: Passage) -> tuple[NamedType, ...]:
+        runs = type_lists(cell.text, self.settings.dtypes)
         outside = cell.text[: runs[0][0].start] + cell.text[runs[0][-1].end :] if len(runs) == 1 else "more"
-        return [] if re.search(r"\w", outside) else runs[0]
-
-    def _runs(self, text: str) -> list[list[Mention]]:
-        runs: list[list[Mention]] = []
-        for mention in dtypes_in(text, self.settings.dtypes):
-            between = text[runs[-1][-1].end : mention.start] if runs else ""
-            # An alias in brackets, as in "`half` (fp16), `float`".
-            is_alias = bool(runs) and mention.dtype == runs[-1][-1].dtype
-            if runs and _JOINT.fullmatch(re.sub(r"[()（）]" if is_alias else r"^`?[)）]", "", between)):
-                runs[-1].append(mention)
-            else:
-                runs.append([mention])
-        return runs
+        return () if re.search(r"\w", outside) else tuple(runs[0])
 
     def _targets(self, text: str) -> tuple[str, ...]:
         return tuple(name for name, target in self.settings.api.targets.items() if says(target.names, text))
 
-    def _innermost_targets(self, context: Sequence[str]) -> tuple[str, ...]:
-        return next(filter(None, map(self._targets, reversed(context))), ())
 
-    def _claim(self, kind: Kind, targets: tuple[str, ...], passage: Passage, run: Sequence[Mention]) -> Claim:
-        firsts = {mention.dtype: mention for mention in reversed(run)}
-        dtypes = {
-            m.dtype: passage.place(self.path, m.start, m.end)
-            for m in sorted(firsts.values(), key=lambda m: m.start)
-        }
-        return Claim(kind, targets, dtypes, passage.place(self.path, run[0].start, run[-1].end))
+def _is_arrow(text: str, before: list[NamedType], after: list[NamedType]) -> bool:
+    return bool(_ARROW.fullmatch(text, before[-1].end, after[0].start))
+
+
+def _before(text: str, offset: int, start: int) -> str:
+    """The near part of the sentence before an offset, from `start` on."""
+    return text[max(start, range_at(sentences(text), offset)[0], offset - _NEAR) : offset]

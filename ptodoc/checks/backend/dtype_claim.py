@@ -1,30 +1,49 @@
 """backend/dtype-claim."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from ptodoc.analysis.claims.dtype_lists import Claim, claims_of
-from ptodoc.analysis.dtypes import (
-    assertion_notes,
-    probed_rows,
-    rejected_by_all,
-    target_labels,
-    targets_to_probe,
-)
-from ptodoc.analysis.op_pages import op_page_paths, subjects_of
-from ptodoc.checks.backend.dtype_lowered import docstring_claims, lowered_claims
-from ptodoc.model.dtype import COLUMN_MAJOR, DTYPE_RULE, Row, listed
+from ptodoc.analysis.dtypes import Answer, answer, targets_to_ask
+from ptodoc.analysis.op_pages import subjects_of
+from ptodoc.checks.backend.dtype_fix import mended_cell, mended_list
+from ptodoc.checks.backend.dtype_lowered import claims_in_source, claims_on_page
+from ptodoc.model.dtype import COLUMN_MAJOR, DTYPE_RULE, is_size, listed
 from ptodoc.model.facts import Facts, fact
-from ptodoc.model.finding import Finding, Outcome, Place, Skipped, Tally
-from ptodoc.readers.cpp.precompiled import why_incomplete
-from ptodoc.readers.cpp.probes import is_sound, read_probe
+from ptodoc.model.finding import Edit, Finding, Outcome, Skipped, Tally, Unchecked
+from ptodoc.readers.cpp.precompiled import read_library, why_incomplete
 from ptodoc.readers.cpp.toolchain import compiler_problem
 from ptodoc.readers.markdown.page import read_page
 
-_Ask = tuple[str, tuple[str, ...]]  # a qualified op, and the targets that a claim about it names
+AHEAD = claims_in_source
+
+_EITHER = "either the page or the assertion is wrong"
 
 
-AHEAD = docstring_claims
+def prepare(facts: Facts, paths: Sequence[str]) -> None:
+    """Precompile the headers of the targets that the pages speak of, which the workers then share."""
+    if facts.settings.api.headers and not compiler_problem(facts):
+        facts.prepare(read_library, sorted({name for page in facts.many(targets_on, paths) for name in page}))
+
+
+@fact
+def targets_on(facts: Facts, path: str) -> list[str]:
+    op, claims = _page_claims(facts, path)
+    return sorted({target for claim in claims for target in targets_to_ask(facts, op, claim.targets)})
+
+
+def check(facts: Facts, path: str) -> Iterator[Outcome]:
+    if facts.settings.compiler.registry:
+        yield from claims_on_page(facts, path)
+    op, claims = _page_claims(facts, path)
+    if claims and (reason := compiler_problem(facts)):
+        yield Skipped(DTYPE_RULE, reason)
+        return
+    for claim in (claim for claim in claims if claim.kind != "addition"):
+        yield from _List(facts, path, op, claim, claims).outcomes()
+
+
+def check_project(facts: Facts) -> Iterator[Outcome]:
+    yield from claims_in_source(facts)
 
 
 def _page_claims(facts: Facts, path: str) -> tuple[str, list[Claim]]:
@@ -32,106 +51,119 @@ def _page_claims(facts: Facts, path: str) -> tuple[str, list[Claim]]:
     return (ops[0].qualified, list(claims_of(read_page(facts, path), facts.settings))) if ops else ("", [])
 
 
-@fact
-def asked_on(facts: Facts, path: str) -> tuple[_Ask, ...]:
-    """What a page needs probed. It holds no places, so moving a true claim spares the whole check."""
-    op, claims = _page_claims(facts, path)
-    return tuple(sorted({(op, claim.targets) for claim in claims}))
+class _List:
+    """One claim, among the others of its page."""
 
+    def __init__(self, facts: Facts, path: str, op: str, claim: Claim, claims: Sequence[Claim]) -> None:
+        self.facts = facts
+        self.path = path
+        self.op = op.rpartition("::")[2]
+        self.claim = claim
+        self.claims = claims
+        targets = targets_to_ask(facts, op, claim.targets) if claim.kind != "aside" else []
+        self.answers = {target: answer(facts, target, op, claim) for target in targets}
 
-def check(facts: Facts) -> Iterator[Outcome]:
-    if facts.settings.api.headers:
-        yield from _op_pages(facts)
-    if facts.settings.compiler.registry:
-        yield from lowered_claims(facts)
+    def outcomes(self) -> Iterator[Outcome]:
+        claim, answers = self.claim, self.answers
+        reasons = (why_incomplete(self.facts, target) for target in answers)
+        yield from (Skipped(DTYPE_RULE, reason) for reason in reasons if reason)
+        groups = [{target: each} for target, each in answers.items()] if claim.targets else [answers]
+        findings = [finding for group in groups if group and (finding := self._finding(group))]
+        yield from findings
+        if not findings and (doubt := self._doubt()):
+            yield Unchecked(claim.place(self.path), DTYPE_RULE, doubt)
+            yield Tally("type_claims_not_probed")
 
+    def _doubt(self) -> str:
+        if self.claim.kind == "aside":
+            return "the words around the list narrow it"
+        if not self.answers:
+            return "it is about no target in `examples.targets` that has the op"
+        label = self.facts.settings.api.label
+        return next((f"on {label(t)}, {each.doubt}" for t, each in self.answers.items() if each.doubt), "")
 
-def _op_pages(facts: Facts) -> Iterator[Outcome]:
-    """Of the whole project, so that each op is probed once, and only on the targets that pages speak of."""
-    paths = list(op_page_paths(facts))
-    pages = {path: asks for path, asks in zip(paths, facts.many(asked_on, paths), strict=True) if asks}
-    asked = sorted({ask for asks in pages.values() for ask in asks})
-    wanted = {(target, op) for op, named in asked for target in targets_to_probe(facts, op, named)}
-    if wanted and (reason := compiler_problem(facts)):
-        yield Skipped(DTYPE_RULE, reason)
-        return
-    targets = sorted({target for target, _ in wanted})
-    facts.prepare(is_sound, targets)  # before the workers, which then share the precompiled headers
-    for target in targets:
-        if reason := why_incomplete(facts, target):
-            yield Skipped(DTYPE_RULE, reason)  # the other targets are still judged
-    facts.prepare_each(read_probe, sorted(wanted))
-    yield from (outcome for page in facts.many(judge_page, list(pages)) for outcome in page)
+    def _finding(self, answers: Mapping[str, Answer]) -> Finding | None:
+        """Only what holds on all these targets counts against the claim."""
+        claim, first = self.claim, next(iter(answers.values()))
+        rejected = [name for name in first.rejected if all(name in a.rejected for a in answers.values())]
+        picked = [name for name in first.picked if all(name in each.picked for each in answers.values())]
+        if claim.kind == "denial":
+            wrong, omitted = [name for name in claim.dtypes if name in picked], list[str]()
+            faults = [f"accepts {listed(wrong)}, which the page says is unsupported"] if wrong else []
+        elif rejected == [COLUMN_MAJOR]:
+            wrong, omitted, faults = rejected, [], ["requires row-major tiles, but the page allows others"]
+        else:
+            wrong, omitted = rejected, self._omitted(picked, next(iter(answers)))
+            together = f" together with {listed(name for _, name in claim.given)}" if claim.given else ""
+            faults = [f"rejects {listed(wrong)}{together}"] * bool(wrong)
+            faults += [f"accepts {listed(omitted)}, which the list leaves out"] * bool(omitted)
+        if not faults:
+            return None
+        where = " and ".join(map(self.facts.settings.api.label, answers))
+        cause = "".join(wrong[:1])
+        offers = first.picked if len(answers) == 1 and cause != COLUMN_MAJOR else []
+        beside = "".join(f" with {name}" for _, name in claim.given)
+        edits = self._edits(wrong, omitted)
+        return Finding(
+            DTYPE_RULE,
+            claim.place(self.path, cause),
+            f"on {where}, {self.op} {', and '.join(faults)}",
+            self.op,
+            label=f"this is about `{first.operand}`" if first.operand else "",
+            related=tuple(dict.fromkeys(filter(None, (each.note(cause) for each in answers.values())))),
+            help=f"it accepts {listed(offers)}; {_EITHER}" if offers else _EITHER,
+            edits=edits,
+            unsafe=bool(edits),
+            subjects=tuple(f"{target} {name}{beside}" for target in answers for name in (*wrong, *omitted)),
+        )
 
-
-class _Offers:
-    """The lists of a section continue each other, so an omission is judged on them all."""
-
-    def __init__(self, claims: Iterable[Claim]) -> None:
-        # Both by the targets that the lists name, and then by section or by line.
-        self._named: dict[tuple[str, ...], dict[int, set[str]]] = defaultdict(lambda: defaultdict(set))
-        self._last: dict[tuple[str, ...], dict[int, int]] = defaultdict(dict)
-        for claim in claims:
-            if claim.kind != "denial":
-                self._named[claim.targets][claim.section].update(claim.dtypes)
-            if claim.kind == "closed":
-                self._last[claim.targets][claim.place.line] = claim.place.column
-
-    def omitted(self, picked: Sequence[str], claim: Claim, target: str) -> list[str]:
-        """The last list on a line answers for the others."""
-        scopes = [scope for scope in self._named if not (scope and claim.targets) or target in scope]
-        if any(self._last[scope].get(claim.place.line, 0) > claim.place.column for scope in scopes):
+    def _omitted(self, picked: Sequence[str], target: str) -> list[str]:
+        """The lists of a section continue each other, and the last on a line answers for the others."""
+        claim = self.claim
+        if claim.kind != "closed" or claim.conditional:
             return []
-        return [name for name in picked if all(name not in self._named[s][claim.section] for s in scopes)]
+        if any(target in other.targets or not claim.targets for other in self._later_on_its_line()):
+            return []
+        offered = {name for other in self.claims if self._continues(other, target) for name in other.dtypes}
+        return [name for name in picked if name not in offered]
 
+    def _later_on_its_line(self) -> list[Claim]:
+        claim = self.claim
+        return [
+            other
+            for other in self.claims
+            if other.passage is claim.passage and other.kind == "closed" and not other.conditional
+            if other.run[0].start > claim.run[0].start
+            and is_size(other.dtypes[0]) == is_size(claim.dtypes[0])
+            if other.targets != claim.targets
+        ]
 
-@fact
-def judge_page(facts: Facts, path: str) -> tuple[Finding | Tally, ...]:
-    op, claims = _page_claims(facts, path)
-    offers = _Offers(claims)
-    outcomes: list[Finding | Tally] = []
-    for claim in claims:
-        rows = probed_rows(facts, op, claim.targets)
-        if not rows:
-            outcomes.append(Tally("type_claims_not_probed"))
-            continue
-        for judges in [{target: row} for target, row in rows.items()] if claim.targets else [rows]:
-            outcomes += _judge(facts, op.rpartition("::")[2], claim, offers, judges)
-    return tuple(outcomes)
+    def _continues(self, other: Claim, target: str) -> bool:
+        """Two closed lists for the same targets stand for different operands or cases."""
+        claim = self.claim
+        is_rival = other.kind == "closed" and (other.conditional or other.targets == claim.targets)
+        return other is claim or (
+            other.section == claim.section
+            and other.kind in ("closed", "open", "addition")
+            and not (is_rival or other.given)
+            and (target in other.targets or not (other.targets and claim.targets))
+        )
 
-
-def _judge(
-    facts: Facts, op: str, claim: Claim, offers: _Offers, rows: Mapping[str, Row]
-) -> Iterator[Finding]:
-    """Only what holds in all the rows counts against a claim."""
-    where = target_labels(facts, rows)
-    picked = [
-        name for name in facts.settings.dtypes.aliases if all(_picks(row, name) for row in rows.values())
-    ]
-    if claim.kind == "denial":
-        if denied := [name for name in claim.dtypes if name in picked]:
-            message = f"on {where}, {op} accepts {listed(denied)}, which the page says is unsupported"
-            yield _finding(claim.dtypes[denied[0]], message, op, rows, "")
-        return
-    rejected = rejected_by_all(claim.dtypes, rows)
-    if rejected == [COLUMN_MAJOR]:
-        message = f"on {where}, {op} requires row-major tiles, but the page allows others"
-        yield _finding(claim.place, message, op, rows, COLUMN_MAJOR)
-        return
-    omitted = offers.omitted(picked, claim, next(iter(rows))) if claim.kind == "closed" else []
-    faults = [f"rejects {listed(rejected)}"] * bool(rejected)
-    faults += [f"accepts {listed(omitted)}, which the list leaves out"] * bool(omitted)
-    if faults:
-        place = claim.dtypes[rejected[0]] if rejected else claim.place
-        yield _finding(place, f"on {where}, {op} {', and '.join(faults)}", op, rows, "".join(rejected[:1]))
-
-
-def _picks(row: Row, name: str) -> bool:
-    """That a type merely compiles does not oblige a page to offer it."""
-    return row.by_name and row.known and name in row.accepted and name not in row.synonyms
-
-
-def _finding(place: Place, message: str, op: str, rows: Mapping[str, Row], cause: str) -> Finding:
-    accepted = next(iter(rows.values())).accepted if len(rows) == 1 and cause != COLUMN_MAJOR else []
-    remedy = f"it accepts {listed(accepted)}" if accepted else ""
-    return Finding(DTYPE_RULE, place, message, op, related=assertion_notes(rows, cause), help=remedy)
+    def _edits(self, wrong: Sequence[str], omitted: Sequence[str]) -> tuple[Edit, ...]:
+        """None that would make the list false for another of its targets."""
+        claim, answers = self.claim, self.answers
+        if claim.given or COLUMN_MAJOR in wrong:
+            return ()
+        if claim.kind == "denial":
+            is_right = all(set(claim.dtypes) <= set(each.picked) for each in answers.values())
+            return mended_cell(self.path, claim) if is_right else ()
+        # A later list for a target takes up what this one gives up.
+        covered = {target for other in self._later_on_its_line() for target in other.targets}
+        for target, each in answers.items():
+            if not (target in covered or set(wrong) <= set(each.rejected)) or not set(omitted) <= set(
+                each.picked
+            ):
+                return ()
+        if claim.opposite is not None:
+            return mended_cell(self.path, claim) if len(wrong) == len(claim.dtypes) else ()
+        return mended_list(self.path, claim, wrong, omitted, self.facts.settings.dtypes)

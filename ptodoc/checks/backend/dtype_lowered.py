@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec.structs import replace
 
 from ptodoc.analysis.chain import bare_chains, compiler_ops
 from ptodoc.analysis.claims.dtype_lists import Claim, ListReader
 from ptodoc.analysis.dtypes import refusal_of
 from ptodoc.model.compiler import OP_NAME, intrinsic_source
-from ptodoc.model.dtype import DTYPE_RULE, listed
+from ptodoc.model.dtype import DTYPE_RULE, NamedType, is_size, listed
 from ptodoc.model.facts import Facts, fact
-from ptodoc.model.finding import Finding, Note, Outcome, Skipped
+from ptodoc.model.finding import Finding, Note, Outcome, Place, Skipped, Unchecked, line_starts
 from ptodoc.model.page import Paragraph, Passage, Table
 from ptodoc.readers.cpp.toolchain import compiler_problem
 from ptodoc.readers.markdown.page import read_page
@@ -20,48 +21,56 @@ from ptodoc.readers.registry.siblings import intrinsics_problem
 from ptodoc.workspace.files import read_text
 
 _ARGUMENT = re.compile(r"\n(?=\s*\w+:\s)|\n\s*\n")
+_OPENING = 30  # characters by which a text is found; a long one is split over several literals
+_GAP = 100  # characters between two of its words
 
 
-class Stated(Struct, frozen=True, array_like=True):
+class _Stated(NamedTuple):
     name: str  # of an op, or of its wrapper
     claim: Claim
+    path: str
 
 
-def lowered_claims(facts: Facts) -> Iterator[Outcome]:
-    on_pages = facts.many(on_page, facts.files(facts.settings.pages))
-    yield from _judge(facts, [said for page in on_pages for said in page])
-    yield from docstring_claims(facts)
+def claims_on_page(facts: Facts, path: str) -> Iterator[Outcome]:
+    return _judge(facts, list(_on_page(facts, path)))
 
 
 @fact
-def docstring_claims(facts: Facts) -> tuple[Outcome, ...]:
-    return tuple(_judge(facts, list(_in_docstrings(facts))))
+def claims_in_source(facts: Facts) -> tuple[Outcome, ...]:
+    """In the wrappers' docstrings and the registrations' descriptions."""
+    if not facts.settings.compiler.registry:
+        return ()
+    return tuple(_judge(facts, [*_in_docstrings(facts), *_in_registrations(facts)]))
 
 
-def _judge(facts: Facts, stated: list[Stated]) -> Iterator[Outcome]:
-    if not stated:
+def _judge(facts: Facts, stated: list[_Stated]) -> Iterator[Outcome]:
+    if not (stated := [said for said in stated if said.claim.kind in ("closed", "open")]):
         return
     source = intrinsic_source(facts.settings)
     if source is None or compiler_problem(facts, source=source):
         yield Skipped(DTYPE_RULE, intrinsics_problem(facts) if source is None else compiler_problem(facts))
         return
-    intrinsics = sole_intrinsics(facts)
-    for said in (said for said in stated if said.name in intrinsics):
-        intrinsic = intrinsics[said.name]
-        refusal = refusal_of(facts, intrinsic, tuple(said.claim.dtypes), source=source)
-        if rejected := [name for name in said.claim.dtypes if name in refusal.dtypes]:
+    for name, claim, path in stated:
+        intrinsic = sole_intrinsics(facts).get(name)
+        if not intrinsic or claim.conditional or claim.given or is_size(claim.dtypes[0]):
+            reason = "the words around the list narrow it" if intrinsic else f"{name} is not one intrinsic"
+            yield Unchecked(claim.place(path), DTYPE_RULE, reason)
+            continue
+        refusal = refusal_of(facts, intrinsic, tuple(claim.dtypes), claim.about[:1], source=source)
+        if rejected := list(refusal.dtypes):
             folder = facts.settings.sources.get(source)
-            notes = (
-                Note(n.place.within(folder), n.message) if folder else n for n in refusal.dtypes[rejected[0]]
-            )
+            notes = refusal.dtypes[rejected[0]]
             yield Finding(
                 DTYPE_RULE,
-                said.claim.dtypes[rejected[0]],
-                f"{said.name} is lowered to {intrinsic.rpartition('::')[2]}, "
+                claim.place(path, rejected[0]),
+                f"{name} is lowered to {intrinsic.rpartition('::')[2]}, "
                 f"which rejects {listed(rejected)} on {refusal.where}",
-                said.name,
-                related=tuple(notes),
+                name,
+                related=tuple(Note(n.place.within(folder), n.message) if folder else n for n in notes),
+                subjects=tuple(rejected),
             )
+        elif refusal.doubt:
+            yield Unchecked(claim.place(path), DTYPE_RULE, refusal.doubt)
 
 
 @fact
@@ -81,21 +90,21 @@ def sole_intrinsics(facts: Facts) -> dict[str, str]:
     return found
 
 
-@fact
-def on_page(facts: Facts, path: str) -> tuple[Stated, ...]:
+def _on_page(facts: Facts, path: str) -> Iterator[_Stated]:
     """Table rows with a cell that only names ops, and list items that open with an op's name."""
-    reader, found = ListReader(path, facts.settings), []
+    reader = ListReader(facts.settings)
     for block in read_page(facts, path).blocks:
         if isinstance(block, Table):
             for row in block.rows:
                 names = next(filter(None, map(_only_names, row[:2])), [])
                 for head, cell in zip(block.header, row, strict=True) if names else ():
-                    found += [Stated(n, claim) for claim in reader.captioned(head, cell) for n in names]
+                    yield from (
+                        _Stated(n, claim, path) for claim in reader.captioned(head, cell) for n in names
+                    )
         elif isinstance(block, Paragraph) and (spans := block.body.of("code")) and spans[0].start <= 3:
             names = [span.value for span in spans if OP_NAME.fullmatch(span.value)]
             if names == [spans[0].value]:
-                found += [Stated(names[0], claim) for claim in reader.sentences(block.body, ())]
-    return tuple(said for said in found if said.claim.kind != "denial")
+                yield from (_Stated(names[0], claim, path) for claim in reader.sentences(block.body, ()))
 
 
 def _only_names(cell: Passage) -> list[str]:
@@ -104,31 +113,35 @@ def _only_names(cell: Passage) -> list[str]:
     return names if alone and all(map(OP_NAME.fullmatch, names)) else []
 
 
-def _in_docstrings(facts: Facts) -> Iterator[Stated]:
+def _in_docstrings(facts: Facts) -> Iterator[_Stated]:
     for op in compiler_ops(facts).values():
         for wrapper in (wrapper for wrapper in op.wrappers if wrapper.ops == (op.name,)):
-            path = wrapper.place.path
-            doc = read_module(facts, path).bindings[wrapper.function].doc
-            reader = ListReader(path, facts.settings)
-            # A docstring has no positions, so it is looked up in the file only once it is known to matter.
-            for part in (part for part in _ARGUMENT.split(doc) if any(reader.sentences(_loose(part), ()))):
-                claims = (
-                    c
-                    for at in _located(facts, path, wrapper.place.line, part)
-                    for c in reader.sentences(at, ())
-                )
-                yield from (Stated(op.name, claim) for claim in claims if claim.kind != "denial")
+            doc = read_module(facts, wrapper.place.path).bindings[wrapper.function].doc
+            for part in _ARGUMENT.split(doc):
+                yield from _in_text(facts, op.name, wrapper.place, "", part)
 
 
-def _loose(text: str) -> Passage:
-    return Passage(text, 1, (1,) * (text.count("\n") + 1))
+def _in_registrations(facts: Facts) -> Iterator[_Stated]:
+    for op in compiler_ops(facts).values():
+        if registration := op.registration:
+            yield from _in_text(facts, op.name, registration.place, "", registration.description)
+            for each in registration.arguments:
+                yield from _in_text(facts, op.name, registration.place, f"{each.name}: ", each.description)
 
 
-def _located(facts: Facts, path: str, first: int, part: str) -> Iterator[Passage]:
-    lines = read_text(facts, path).text.split("\n")
-    wanted = [line.strip() for line in part.strip().split("\n")]
-    for at in range(first - 1, len(lines) - len(wanted) + 1):
-        columns = [lines[at + row].find(line) + 1 for row, line in enumerate(wanted)]
-        if all(columns):
-            yield Passage("\n".join(wanted), at + 1, tuple(columns))
-            return
+def _in_text(facts: Facts, op: str, after: Place, label: str, text: str) -> Iterator[_Stated]:
+    """The text of a string has no positions, so each list is looked for in the file, from `after` on."""
+    whole = label + text
+    for claim in ListReader(facts.settings).sentences(Passage(whole, 1, (1,) * (whole.count("\n") + 1)), ()):
+        source = read_text(facts, after.path).text
+        file = Passage(source, 1, (1,) * (source.count("\n") + 1))
+        at, run = line_starts(source)[after.line - 1], []
+        at = max(at, source.find(text.strip().partition("\n")[0][:_OPENING], at))
+        before = whole[len(label) : claim.run[0].start]
+        for word in re.findall(r"\w+", before):  # an earlier mention of the type is not this one
+            at = max(at, source.find(word, at, at + _GAP) + len(word))
+        for named in claim.run:
+            word = whole[named.start : named.end]
+            at = max(at, source.find(word, at))
+            run.append(NamedType(named.dtype, at, at := at + len(word)))
+        yield _Stated(op, replace(claim, passage=file, run=tuple(run)), after.path)

@@ -61,17 +61,6 @@ def read_library(sources: Sources, target: str) -> Library:
     return Library(contents, lazy, damage, left_out)
 
 
-@fact
-def read_bare_library(sources: Sources, target: str) -> str:
-    """The digest of a target's headers, if they compile with no standard header but their own."""
-    layer = _bare_layer(sources, target)
-    with layer.locked():
-        build = layer.build(flags=[_LAZILY])  # few of the bodies will be used
-        contents = digest_of(layer.identity, build.digest)
-        layer.publish(contents)
-    return "" if build.complaints else contents
-
-
 def _damage(sources: Sources, layer: Layer) -> Damage | None:
     """A body that never closes is skipped in silence, with all that follows it. So the end must speak up."""
     job = Job(
@@ -129,24 +118,6 @@ def library_flags(sources: Sources, target: str) -> list[str]:
     return layer.ready(library.contents, flags=[_LAZILY] * library.lazy)
 
 
-def bare_flags(sources: Sources, target: str) -> list[str]:
-    """As `library_flags`, with no standard header but the target's own. Empty if that does not compile."""
-    contents = read_bare_library(sources, target)
-    return _bare_layer(sources, target).ready(contents, flags=[_LAZILY]) if contents else []
-
-
-def _title(sources: Sources, target: str) -> str:
-    return f"the headers for {sources.settings.api.label(target)}"
-
-
 def _library_layer(sources: Sources, target: str, first: str = "") -> Layer:
-    code = first + prelude.library(sources, target)
-    return Layer(sources, _title(sources, target), code, standard_flags(sources))
-
-
-def _bare_layer(sources: Sources, target: str) -> Layer:
-    code = prelude.FOR_STAND_INS + prelude.library(sources, target)
-    return Layer(sources, _title(sources, target), code, [])
-
-
-why_unusable = why_incomplete  # until the generator asks by the new name
+    title = f"the headers for {sources.settings.api.label(target)}"
+    return Layer(sources, title, first + prelude.library(sources, target), standard_flags(sources))

@@ -11,8 +11,6 @@ from ptodoc.readers.cpp.includes import header_patterns
 from ptodoc.readers.cpp.libclang import tokenize
 from ptodoc.readers.cpp.targets import main_file
 
-FOR_STAND_INS = "#include <cstddef>\n#include <cstdint>\n#include <type_traits>\n"
-
 _GUARD = re.compile(r"^#[ \t]*ifndef[ \t]+(\w+)\s+#[ \t]*define[ \t]+\1\b", re.MULTILINE)
 _WORD = re.compile(r"\w+(?:::\w+)?\(?")
 _SPACED = re.sub(rb"[^\w:(]", b" ", bytes(range(256)))

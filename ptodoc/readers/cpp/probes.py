@@ -1,29 +1,32 @@
 """Instantiates an op for each element type, and reads the answer from what clang says or does not say."""
 
-from collections.abc import Mapping, Sequence
-from string import Template
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ptodoc.model.api import Overload
-from ptodoc.model.dtype import COLUMN_MAJOR, Row, Verdict
+from ptodoc.model.dtype import COLUMN_MAJOR, TypeVerdicts, Verdict
 from ptodoc.model.example import Complaint, compiled_targets
-from ptodoc.model.facts import Sources, fact
+from ptodoc.model.facts import Facts, Sources, fact
 from ptodoc.model.finding import Note
 from ptodoc.readers.cpp.compiler import Job, run
-from ptodoc.readers.cpp.header import ops_named, read_api
-from ptodoc.readers.cpp.precompiled import bare_flags, library_flags, read_library, why_incomplete
-from ptodoc.readers.cpp.recipes import calls
+from ptodoc.readers.cpp.element_types import STRANGER, read_types, synonyms_in, using_directive
+from ptodoc.readers.cpp.header import ops_named
+from ptodoc.readers.cpp.precompiled import library_flags, read_library
+from ptodoc.readers.cpp.recipes import Call, calls
 from ptodoc.readers.cpp.toolchain import compiler_problem
 
 _SECONDS = 60
+_COMMON = 3  # types
 _STRANGER = "stranger"  # a type that is like an accepted one in all but its name
 _GAVE_UP = Complaint("clang gave up", 0, 0, None, False)
 
 # Every probe is a template, so that clang instantiates them one after another, each to its end.
 _HEAD = """\
 template <class T> T& ptodoc_operand();
-template <class T> struct ptodoc_stranger {{ T bits; ptodoc_stranger(double = 0); operator T() const; }};
+{stranger}
 {using}
 template <class ptodoc_t> void ptodoc_rows() {{ {rows}; }}
 template <class ptodoc_t> void ptodoc_columns() {{ {columns}; }}
@@ -33,55 +36,84 @@ _FIRST_LINE = _HEAD.count("\n") + 1
 Errors = dict[str, list[Complaint]]
 
 
-@fact
-def read_probes(sources: Sources, op: str) -> dict[str, Row]:
-    """An op's row on each target that was probed. Empty where nothing is known."""
-    rows = {target: read_probe(sources, target, op) for target in compiled_targets(sources.settings)}
-    return {target: row for target, row in rows.items() if row}
-
-
-@fact(slow=True)
-def is_sound(sources: Sources, target: str) -> bool:
-    """Whether the target's headers, once precompiled, are free of errors in declarations."""
-    return read_library(sources, target).damage is None
+class Trial(Struct, frozen=True):
+    varied: tuple[str, ...]  # the operands that were given each type
+    passing: tuple[str, ...]
 
 
 @fact
-def has_recipes(sources: Sources, op: str) -> bool:
-    """Whether any recipe covers the op. Without one, no probe tells anything."""
-    return any(_covered(sources, op, target) for target in compiled_targets(sources.settings))
+def read_probes(sources: Sources, op: str) -> dict[str, TypeVerdicts]:
+    """The types to offer for an op, on each target that was probed. Empty where nothing is known.
+
+    Where only a size is asserted, the vendor's intrinsics have the last word, so no type is "accepted".
+    """
+    found = {}
+    for target in compiled_targets(sources.settings):
+        if row := read_probe(sources, target, op):
+            if target in sources.settings.examples.stand_in_targets and not row.by_name:
+                row = replace(row, dtypes=row.dtypes | dict.fromkeys(row.accepted, "unknown"))
+            found[target] = row
+    return found
+
+
+@fact
+def call_compiles(sources: Sources, target: str, op: str) -> Literal["yes", "no", "unknown"]:
+    """Whether some call that a recipe makes of a qualified op compiles.
+
+    It is "no" only if every overload calls something that no operands could make right.
+    """
+    overloads, recipes = overloads_on(sources, op, target), sources.settings.dtypes.recipes
+    if not any(any(calls(overload, recipes)) for overload in overloads) or compiler_problem(sources):
+        return "unknown"
+    prober, hopeless = _Prober(sources, target), 0
+    for overload in overloads:
+        attempts = []
+        for errors in prober.attempts(overload):
+            if not errors:
+                return "yes"
+            attempts.append(any(_is_hopeless(error, overload) for error in errors))
+        hopeless += bool(attempts) and all(attempts)
+    return "no" if hopeless == len(overloads) and prober.sound else "unknown"
+
+
+@fact
+def try_types(
+    sources: Sources, target: str, op: str, line: int, fitting: str, names: tuple[str, ...]
+) -> Trial | None:
+    """Instantiate the overload at a line for a few types. None unless some call passes for `fitting`."""
+    prober = _Prober(sources, target)
+    for overload in (each for each in overloads_on(sources, op, target) if each.place.line == line):
+        for call in calls(overload, sources.settings.dtypes.recipes):
+            errors = prober.errors(overload, call, [fitting, *names], unless_failing=fitting)
+            if not errors[fitting]:
+                return Trial(call.varied, tuple(name for name in names if not errors[name]))
+    return None
+
+
+def _is_hopeless(error: Complaint, overload: Overload) -> bool:
+    is_in_wrapper = error.origin is not None and error.origin.path == overload.place.path
+    return is_in_wrapper and bool(error.undeclared)
+
+
+def overloads_on(facts: Facts, name: str, target: str) -> list[Overload]:
+    """Those of a qualified op that a target declares."""
+    ops = [op for op in ops_named(facts, name.rpartition("::")[2]) if op.qualified == name]
+    return [overload for op in ops for overload in op.overloads if target in overload.targets]
 
 
 def _covered(sources: Sources, name: str, target: str) -> list[Overload]:
     """All or none: an overload that no recipe covers may take other types, and then there is no one list."""
-    ops = [op for op in ops_named(sources, name.rpartition("::")[2]) if op.qualified == name]
-    overloads = [overload for op in ops for overload in op.overloads if target in overload.targets]
+    overloads = overloads_on(sources, name, target)
     return overloads if all(any(calls(o, sources.settings.dtypes.recipes)) for o in overloads) else []
 
 
 @fact
-def read_probe(sources: Sources, target: str, name: str) -> Row | None:
-    if not (overloads := _covered(sources, name, target)):
-        return None
-    if compiler_problem(sources) or why_incomplete(sources, target):
-        return None
-    return _row(_Prober(sources, target, bare=False), overloads)
-
-
-@fact
-def surely_accepted(sources: Sources, target: str, name: str) -> list[str]:
-    """Some of the types that an op takes, far cheaper than a probe where nothing else is compiled.
-
-    Without the standard layer, an error may be for the lack of it. So only what passes is told.
-    """
+def read_probe(sources: Sources, target: str, name: str) -> TypeVerdicts | None:
+    """Instantiate the op with every operand of one type, for each type."""
     overloads = _covered(sources, name, target)
-    if not overloads or not bare_flags(sources, target):
-        return []
-    row = _row(_Prober(sources, target, bare=True), overloads)
-    return row.accepted if row else []
-
-
-def _row(prober: "_Prober", overloads: list[Overload]) -> Row | None:
+    if not overloads or compiler_problem(sources):
+        return None
+    prober = _Prober(sources, target)
     rows = [row for overload in overloads if (row := prober.row(overload))]
     # An overload that leaves its types to the vendor says nothing against one that names them.
     if any(row.by_name for row in rows):
@@ -89,38 +121,32 @@ def _row(prober: "_Prober", overloads: list[Overload]) -> Row | None:
     return _agreed(rows)
 
 
-@fact
-def read_types(sources: Sources, target: str) -> dict[str, bool]:
-    """The element types that a target has, each with whether it only renames an earlier one."""
-    return _types(sources, library_flags(sources, target))
-
-
-def _types(sources: Sources, flags: list[str]) -> dict[str, bool]:
-    names = list(sources.settings.dtypes.aliases)
-    namespaces = sorted({op.namespace.partition("::")[0] for op in read_api(sources).ops})
-    lines = [f"{''.join(map(_using, namespaces))} template <class T> struct ptodoc_once;"]
-    lines += [f"template <> struct ptodoc_once<{name}> {{}};" for name in names]
-    result = run(sources, Job("\n".join(lines), flags), _SECONDS)
-    said = {c.line: c.message for c in reversed(result.complaints)} if result else {}
-    found = ((name, said.get(line)) for line, name in enumerate(names, 2))
-    return {name: bool(error) for name, error in found if not error or error.startswith("redefinition")}
-
-
-def _using(namespace: str) -> str:
-    return f"using namespace {namespace.partition('::')[0]};" if namespace else ""
-
-
 class _Prober:
-    def __init__(self, sources: Sources, target: str, bare: bool) -> None:
+    def __init__(self, sources: Sources, target: str) -> None:
         self.settings = sources.settings.dtypes
         self.sources = sources
-        self.flags = (bare_flags if bare else library_flags)(sources, target)
+        self.flags = library_flags(sources, target)
         self.absent = self.settings.absent.get(target, ())
-        self.types = _types(sources, self.flags) if bare else read_types(sources, target)
-        self.native = target not in sources.settings.examples.stand_in_targets
-        self.sound = bare or is_sound(sources, target)
+        self.types = read_types(sources, target)
+        self.sound = read_library(sources, target).damage is None
+        # Only here does any error prove that a type is rejected.
+        self.native = self.sound and target not in sources.settings.examples.stand_in_targets
 
-    def row(self, overload: Overload) -> Row | None:
+    def attempts(self, overload: Overload) -> Iterator[list[Complaint]]:
+        """The errors of one call after another: each recipe with the most widely accepted types."""
+        for call in calls(overload, self.settings.recipes):
+            head = self._head(overload, call)
+            for name in list(self.types)[:_COMMON]:
+                yield self._compile(head, [f"ptodoc_rows<{name}>"])[0]
+
+    def errors(self, overload: Overload, call: Call, names: Sequence[str], unless_failing: str) -> Errors:
+        """Of the call with each type, unless it fails with that one."""
+        head, errors = self._head(overload, call), Errors()
+        while not errors.get(unless_failing) and (waiting := [name for name in names if name not in errors]):
+            errors |= self._round(head, {name: f"ptodoc_rows<{name}>" for name in waiting})
+        return errors
+
+    def row(self, overload: Overload) -> TypeVerdicts | None:
         """Under a recipe that does not fit, errors are about shapes, and a type or two may pass by luck."""
         narrow = []
         for call in calls(overload, self.settings.recipes):
@@ -134,12 +160,14 @@ class _Prober:
         most = max((count for count, _ in narrow), default=0)
         return _agreed([row for count, row in narrow if count == most])
 
-    def _try(self, overload: Overload, call: Template) -> Row | None:
+    def _head(self, overload: Overload, call: Call) -> str:
         layouts = [*self.settings.layouts, "", ""]
-        rows, columns = (call.safe_substitute(dtype="ptodoc_t", layout=layout) for layout in layouts[:2])
-        head = _HEAD.format(
-            using=_using(overload.namespace), rows=rows, columns=columns if layouts[1] else ""
-        )
+        rows, columns = (call.code.safe_substitute(dtype="ptodoc_t", layout=layout) for layout in layouts[:2])
+        using = using_directive(overload.namespace)
+        return _HEAD.format(stranger=STRANGER, using=using, rows=rows, columns=columns if layouts[1] else "")
+
+    def _try(self, overload: Overload, call: Call) -> TypeVerdicts | None:
+        head = self._head(overload, call)
         probes = {name: f"ptodoc_rows<{name}>" for name in self.types if name not in self.absent}
         errors = self._round(head, probes)
         while errors.keys() < probes.keys() and all(errors.values()):
@@ -147,12 +175,12 @@ class _Prober:
         passing = next((name for name, found in errors.items() if not found), "")
         if not passing:
             return None
-        if "$layout" in call.template and layouts[1]:
+        if "$layout" in call.code.template and len(self.settings.layouts) > 1:
             probes[COLUMN_MAJOR] = f"ptodoc_columns<{passing}>"
         probes[_STRANGER] = f"ptodoc_rows<ptodoc_stranger<{passing}>>"
         while waiting := {name: code for name, code in probes.items() if name not in errors}:
             errors |= self._round(head, waiting)
-        return self._read(errors)
+        return replace(self._read(errors), varied=call.varied)
 
     def _round(self, head: str, probes: Mapping[str, str]) -> Errors:
         """clang reports an error in shared code only once, so silence after an error settles nothing."""
@@ -171,7 +199,7 @@ class _Prober:
                 complaints.append(complaint)
         return found
 
-    def _read(self, errors: Errors) -> Row:
+    def _read(self, errors: Errors) -> TypeVerdicts:
         asserted = {name: c for name, found in errors.items() for c in reversed(found) if c.assertion}
         stranger = {complaint.origin for complaint in errors.pop(_STRANGER) if complaint.assertion}
         asserted.pop(_STRANGER, None)
@@ -179,27 +207,29 @@ class _Prober:
         by_name = bool(stranger & picky or (stranger and not picky))
         # Where no assertion looks at the type, the vendor's intrinsics decide, and stand-ins take anything.
         checked = self.native or by_name or bool(picky)
+        # An error in the headers may keep clang from an assertion, but not from one that the stranger met.
+        trusted = self.sound or by_name
         dtypes: dict[str, Verdict] = {}
         for name in self.settings.aliases:
             if name in self.absent:
                 dtypes[name] = "rejected"
             elif name in self.types:
-                dtypes[name] = self._verdict(errors[name]) if checked else "unknown"
-        column_major = self._verdict(errors[COLUMN_MAJOR]) if COLUMN_MAJOR in errors else "unknown"
+                dtypes[name] = self._verdict(errors[name], trusted) if checked else "unknown"
+        column_major = (
+            self._verdict(errors[COLUMN_MAJOR], self.sound) if COLUMN_MAJOR in errors else "unknown"
+        )
         causes = {name: found[0] for name, found in errors.items() if found and self.native} | asserted
         notes = {name: Note(c.origin, "checked") for name, c in causes.items() if c.origin}
-        return Row(
-            dtypes, column_major, notes, by_name, tuple(name for name, same in self.types.items() if same)
-        )
+        return TypeVerdicts(dtypes, column_major, notes, by_name, synonyms_in(self.types))
 
-    def _verdict(self, errors: Sequence[Complaint]) -> Verdict:
+    def _verdict(self, errors: Sequence[Complaint], trusted: bool) -> Verdict:
         if not errors:
-            return "accepted" if self.sound else "unknown"
+            return "accepted" if trusted else "unknown"
         certain = (error.assertion or (self.native and error is not _GAVE_UP) for error in errors)
         return "rejected" if any(certain) else "unknown"
 
 
-def _agreed(rows: Sequence[Row]) -> Row | None:
+def _agreed(rows: Sequence[TypeVerdicts]) -> TypeVerdicts | None:
     """What all overloads say. Where they differ, a page's list may be about either."""
     if not rows:
         return None
@@ -212,5 +242,6 @@ def _agreed(rows: Sequence[Row]) -> Row | None:
             },
             column_major=first.column_major if first.column_major == other.column_major else "unknown",
             by_name=first.by_name and other.by_name,
+            varied=(*first.varied, *other.varied),
         )
     return first

@@ -3,17 +3,24 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from string import Template
+from typing import NamedTuple
 
 from ptodoc.model.api import Overload, Parameter
 
 
-def calls(overload: Overload, recipes: Sequence[Mapping[str, str]]) -> Iterator[Template]:
+class Call(NamedTuple):
+    code: Template
+    varied: tuple[str, ...]  # the operands whose type has `$dtype` in it
+
+
+def calls(overload: Overload, recipes: Sequence[Mapping[str, str]]) -> Iterator[Call]:
     """One for each recipe that covers the overload.
 
     A later recipe says how it differs from the first, and is for overloads that have all its operands.
     """
     written = [f"template {parameter.type[-1]}" for parameter in overload.template[: overload.explicit]]
-    operands = [_label(operand) for operand in overload.operands if operand.required]
+    required = [operand for operand in overload.operands if operand.required]
+    operands = list(map(_label, required))
     seen = set()
     for recipe in recipes:
         labels = [*written, *operands]
@@ -25,7 +32,8 @@ def calls(overload: Overload, recipes: Sequence[Mapping[str, str]]) -> Iterator[
         call += f"({', '.join(f'ptodoc_operand<{type_}>()' for type_ in types)})"
         if all((*arguments, *types)) and "$dtype" in call and call not in seen:
             seen.add(call)
-            yield Template(call)
+            varied = (each.name for each, type_ in zip(required, types, strict=True) if "$dtype" in type_)
+            yield Call(Template(call), tuple(varied))
 
 
 def _label(operand: Parameter) -> str:

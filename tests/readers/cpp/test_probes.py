@@ -4,7 +4,7 @@ import random
 import pytest
 
 from ptodoc.readers.cpp import precompiled
-from ptodoc.readers.cpp.probes import read_probes
+from ptodoc.readers.cpp.probes import call_compiles, read_probes
 
 TYPES = ["float", "int32_t", "int16_t", "int8_t"]
 CONFIG = """
@@ -91,14 +91,14 @@ def test_without_an_assertion_only_a_real_toolchain_can_tell(probe):
     assert (brief(rows["cpu"]), rows["cpu"].by_name, brief(rows["npu"])) == ("raaa", False, "uuuu")
 
 
-def test_an_assertion_on_the_size_picks_no_type(probe):
-    row = probe("static_assert(sizeof(T) >= 2);")["npu"]
-    assert (brief(row), row.by_name) == ("aaar", False)
+def test_an_assertion_on_the_size_offers_no_type_that_the_vendor_may_refuse(probe):
+    rows = probe("static_assert(sizeof(T) >= 2);")
+    assert (brief(rows["cpu"]), brief(rows["npu"]), rows["npu"].by_name) == ("aaar", "uuur", False)
 
 
 def test_an_assertion_that_types_share_rejects_them_all(probe):
     more = "template <int Size> void check() { static_assert(Size != 4); }\n"
-    assert brief(probe("check<sizeof(T)>();", more)["npu"]) == "rraa"
+    assert brief(probe("check<sizeof(T)>();", more)["npu"]) == "rruu"
 
 
 @pytest.mark.parametrize(
@@ -146,7 +146,7 @@ def test_a_header_that_leaves_a_brace_open_hides_no_assertion(project, probe):
     project.replace("ptodoc.toml", "[api]", '[api]\nentry = "all.hpp"')
     entry = '#ifndef ON_CPU\n#include "open.hpp"\n#endif\n#include "ops.hpp"\n'
     project.write({"all.hpp": entry, "open.hpp": "#ifndef OPEN\n#define OPEN\ninline void f() {\n#endif\n"})
-    assert brief(project.get(read_probes, "TOP")["npu"]) == "uurr"
+    assert brief(project.get(read_probes, "TOP")["npu"]) == "aarr"
 
 
 def test_an_overload_without_a_recipe_leaves_the_op_unprobed(probe):
@@ -156,3 +156,12 @@ def test_an_overload_without_a_recipe_leaves_the_op_unprobed(probe):
 def test_every_op_of_the_sample_is_probed(sample):
     names = [path.stem for path in (sample.root / "docs/en/ops").glob("T*.md")]
     assert all(sample.get(read_probes, f"pto::{name}")["cpu"].known for name in names)
+
+
+@pytest.mark.parametrize(
+    ("body", "verdict"),
+    [("static_assert(among<T, int16_t>);", "yes"), ("lacking(src);", "no"), ("src.absent();", "unknown")],
+)
+def test_whether_any_call_compiles(project, probe, body, verdict):
+    probe(body)
+    assert project.get(call_compiles, "cpu", "TOP") == verdict

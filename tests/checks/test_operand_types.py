@@ -1,0 +1,217 @@
+"""Lists about one operand, one path or several operands, which are judged without a recipe."""
+
+import random
+
+import pytest
+
+from ptodoc.analysis.asserted_types import asserted_types
+from ptodoc.config.load import load_settings
+from ptodoc.readers.cpp.probes import read_probe
+from ptodoc.store.project import Project
+
+RULE = "backend/dtype-claim"
+CONFIG = """
+[api]
+headers = ["ops.hpp"]
+macro = "OP"
+op-pages = ["*.md"]
+kinds = { tile = "tile" }
+targets.npu = { label = "NPU", names = ["NPU"] }
+
+[backends]
+suffixes = ["issue"]
+aspects = { type = ["DType"], location = ["Loc"] }
+
+[examples]
+stand-in-targets = ["npu"]
+
+[dtypes]
+aliases = { float = ["f32"], int32_t = ["i32"], int16_t = ["i16"], int8_t = ["i8"], int64_t = ["i64"] }
+spellings = [{ float = "f32", int32_t = "i32", int16_t = "i16", int8_t = "i8", int64_t = "i64" }]
+"""
+HEAD = """
+#include <cstdint>
+#include <type_traits>
+#define OP
+#define IS(Tile, T) std::is_same_v<typename Tile::DType, T>
+enum class Place { Near, Far };
+enum class Way { Quick, Exact };
+template <class E> struct Tile { using DType = E; static constexpr Place Loc = Place::Near; };
+template <class T> struct Wide { static constexpr bool value = std::is_same_v<T, int64_t>; };
+inline void issue(void* tile) { *static_cast<char*>(tile) = 0; }
+"""
+OPS = """
+template <class TileD, class TileS, class TileI> OP void PICK(TileD& dst, TileS& src, TileI& indexes) {
+    static_assert(IS(TileD, typename TileS::DType));
+    static_assert(IS(TileS, float) || IS(TileS, int16_t));
+    static_assert(IS(TileI, int32_t) || (IS(TileI, int16_t) && sizeof(typename TileS::DType) == 2));
+    issue(&dst);
+}
+template <class TileC, class TileA, class TileB> OP void DOT(TileC& cTile, TileA& aTile, TileB& bTile) {
+    static_assert(IS(TileC, int32_t) || IS(TileC, float));
+    if constexpr (IS(TileC, int32_t)) static_assert(IS(TileA, int8_t) && IS(TileB, int8_t));
+    else static_assert(IS(TileA, float) && IS(TileB, float));
+    issue(&cTile);
+}
+template <class TileD, class TileS> OP void NARROW(TileD& dst, TileS& src) {
+    static_assert((IS(TileS, float) && IS(TileD, int16_t)) || (IS(TileS, int16_t) && IS(TileD, int8_t)));
+    issue(&dst);
+}
+template <Way How = Way::Quick, class TileS> OP void PUT(TileS& src) {
+    if constexpr (How == Way::Exact) static_assert(Wide<typename TileS::DType>::value);
+    else if constexpr (TileS::Loc == Place::Far) static_assert(IS(TileS, float));
+    else static_assert(IS(TileS, int8_t) || IS(TileS, int16_t));
+    issue(&src);
+}
+template <class TileD, class TileT> OP void BITS(TileD& dst, TileT& tmp) {
+    static_assert(sizeof(typename TileD::DType) == 2 || sizeof(typename TileD::DType) == 4);
+    static_assert(std::is_integral_v<typename TileT::DType>);
+    issue(&dst);
+}
+"""
+LEFT_OUT = ", which the list leaves out"
+CASES = {
+    "PICK": {
+        "Supported element types: `float`, `int16_t`.": [],
+        "Supported element types: `float`, `int8_t`.": [f"rejects `int8_t`, and accepts `int16_t`{LEFT_OUT}"],
+        "The `indexes` element type must be `int32_t` or `int16_t`.": [],
+        "`TileI::DType` must be `int32_t`.": [f"accepts `int16_t`{LEFT_OUT}"],
+        "索引类型必须是 `i32`、`i16` 或 `i8`。": ["rejects `int8_t`"],
+        "If the source is `float`, the index type must be `int32_t`.": [],
+        "If the source is `float`, the index type must be `int64_t`.": ["rejects `int64_t`"],
+        "| Tile | dtype |\n|-|-|\n| `dst` | `float`, `i16` |\n| `indexes` | `i16` |": [
+            f"accepts `int32_t`{LEFT_OUT}"
+        ],
+        "The source type must be `float`. `int16_t` is also fine.": [],
+        "The source type must be `float` or `i16`. No `int8_t` on the NPU.": [],
+        "The mask type must be `int8_t`.": [],
+    },
+    "DOT": {
+        "The accumulator type must be `int32_t` or `float`.": [],
+        "The accumulator type must be `float`.": [f"accepts `int32_t`{LEFT_OUT}"],
+        "Supported `(C, A, B)` triples:\n\n- `(int32_t, int8_t, int8_t)`\n- `(float, float, int8_t)`": [
+            "rejects `int8_t` together with `float`, `float`"
+        ],
+        "若累加器为 `float`，支持 `float`。": [],
+    },
+    "NARROW": {
+        "Pairs:\n\n- `float` -> `int16_t`\n- `float` → `int8_t`": ["rejects `int8_t` together with `float`"],
+        "Supported type pairs are `float -> int16_t`, `int16_t -> int8_t`, and `int8_t -> float`.": [
+            "rejects `float` together with `int8_t`"
+        ],
+        "| Source type | Destination types |\n|-|-|\n| `i16` | `i8`, `i32` |": [
+            "rejects `int32_t` together with `int16_t`"
+        ],
+        "It does not support `float` -> `int8_t`.": [],
+    },
+    "PUT": {
+        "Supported types: `int8_t`, `int16_t`.": [],
+        "Supported types: `float`, `int8_t`, `int16_t`, `int64_t`.": ["rejects `int64_t`"],
+        "- For `Place::Far`:\n    - The type must be `float` or `int8_t`.": ["rejects `int8_t`"],
+        "With `Way::Exact`, the type must be `int64_t` or `float`.": ["rejects `float`"],
+        "When it is exact, the type must be `int64_t`.": [],
+    },
+    "BITS": {
+        "The element size must be 2 or 4 bytes.": [],
+        "The element size must be `1`, `2` or `4` bytes.": ["rejects 1-byte elements"],
+        "元素大小必须是4字节。": [f"accepts 2-byte elements{LEFT_OUT}"],
+        "Supported types: `int16_t`, `int32_t`.": [],
+        "Supported types: `int16_t`, `int64_t`.": ["rejects `int64_t`"],
+        "The `tmp` type must be `int8_t`.": [],
+    },
+}
+
+
+@pytest.fixture
+def library(project):
+    return project.write({"ptodoc.toml": CONFIG, "ops.hpp": HEAD + OPS})
+
+
+def test_lists_are_held_to_the_assertions(library):
+    cases = {(op, text): faults for op, pages in CASES.items() for text, faults in pages.items()}
+    paths = {case: f"{at}/{case[0]}.md" for at, case in enumerate(cases)}
+    library.write({path: f"{text}\n".encode() for (_, text), path in paths.items()})
+    findings = library.report("--select", RULE)["findings"]
+    assert {
+        case: [f["message"].removeprefix(f"on NPU, {case[0]} ") for f in findings if f["path"] == path]
+        for case, path in paths.items()
+    } == cases
+
+
+def test_a_list_that_is_not_judged_has_a_reason(library):
+    pages = {
+        "PICK.md": "The mask type must be `int8_t`.\n",
+        "PUT.md": "The type may be any except `int32_t`.\n",
+        "NARROW.md": "The layout must be column-major.\n",
+    }
+    report = library.write(pages).report("--select", RULE, "--unchecked")
+    assert {each["path"]: each["reason"] for each in report["unchecked"]} == {
+        "PICK.md": "on NPU, it is not clear which operand it is about",
+        "PUT.md": "the words around the list narrow it",
+        "NARROW.md": "on NPU, no recipe in `dtypes.recipes` makes a call that tells",
+    }
+
+
+def test_each_target_and_type_is_a_subject_and_either_side_may_be_wrong(library):
+    library.write({"PICK.md": "The source type must be `float` or `int8_t`.\n"})
+    (finding,) = library.report("--select", RULE)["findings"]
+    assert (finding["subjects"], finding["fix"]) == (["npu int8_t", "npu int16_t"], "unsafe")
+    assert finding["help"] == "it accepts `float`, `int16_t`; either the page or the assertion is wrong"
+
+
+def test_an_unrelated_error_in_the_headers_hides_no_fault(library):
+    library.write({"ops.hpp": f"#include <vendor/gone.h>\n{HEAD}void lost(Missing m);\n{OPS}"})
+    library.write({"PICK.md": "The source type must be `float`.\n"})
+    assert library.findings(RULE) == [(RULE, "PICK.md", 1)]
+
+
+FIXES = {
+    "Supported types: `float`.": "Supported types: `float`, `int16_t`.",
+    "Supported types: `i8`, `f32`, `i32`.": "Supported types: `f32`, `i16`.",
+    "Supported types: I64 / F32.": "Supported types: F32 / I16.",
+    "Supported types: `int8_t` or `int32_t` or `float`.": "Supported types: `float` or `int16_t`.",
+    "Supported types: `int16_t`, `int8_t`, or `float`.": "Supported types: `int16_t`, or `float`.",
+    "Supported types: `int8_t`,\n`float`,\n`int16_t`.": "Supported types: `float`,\n`int16_t`.",
+    "Supported types: `float/int8_t`.": "Supported types: `float/int16_t`.",
+    "Supported types: **f32** (the default).": "Supported types: **i16**, **f32** (the default).",
+    "支持的类型：`f32`。": "支持的类型：`f32`、`i16`。",
+    "| Type | NPU |\n|-|-|\n| `i16` | ✗ |\n| `i8` | ✓ |": "| Type | NPU |\n|-|-|\n| `i16` | ✓ |\n| `i8` | ✗ |",
+}
+
+
+def test_a_fix_keeps_the_spelling_and_the_punctuation_and_waits_to_be_asked(library):
+    pages = {f"{at}/PICK.md": f"{text}\n" for at, text in enumerate(FIXES)}
+    library.write(pages | {"BITS.md": "The element size must be 1 or 2 bytes.\n"})
+    library.run("check", "--select", RULE, "--fix")
+    assert {path: library.read(path) for path in pages} == pages
+    assert library.run("check", "--select", RULE, "--fix", "--unsafe-fixes").exit_code == 0
+    assert [library.read(path).rstrip() for path in pages] == list(FIXES.values())
+    assert library.read("BITS.md") == "The element size must be 2, 4 bytes.\n"
+
+
+def test_evaluating_the_assertions_agrees_with_instantiating_the_op(project):
+    chance, names = random.Random(2), ["float", "int32_t", "int16_t", "int8_t", "int64_t"]
+
+    def condition(depth=2):
+        if depth and chance.random() < 0.7:
+            return f"({condition(depth - 1)} {chance.choice(['||', '||', '&&'])} {condition(depth - 1)})"
+        size = f"sizeof(typename TileS::DType) {chance.choice(['==', '!=', '<='])} {chance.choice([1, 2, 4])}"
+        named = f"{chance.choice(['', '', '!'])}IS(TileS, {chance.choice(names)})"
+        return chance.choice([named, named, size, "Wide<typename TileS::DType>::value"])
+
+    ops = "".join(
+        f"template <class TileS> OP void OP{at}(TileS& src) {{\n"
+        f"if constexpr ({condition()}) static_assert({condition()});\n"
+        f"static_assert({condition()} || IS(TileS, float)); issue(&src); }}\n"
+        for at in range(16)
+    )
+    recipes = "recipes = [{ 'tile src' = 'Tile<$dtype>' }]\n"
+    project.write({"ptodoc.toml": CONFIG + recipes, "ops.hpp": HEAD + ops})
+    compared = 0
+    with Project(str(project.root), load_settings(str(project.root)), jobs=1).facts() as facts:
+        for op in (f"OP{at}" for at in range(16)):
+            if (probe := read_probe(facts, "npu", op)) and probe.known:
+                (way,) = asserted_types(facts, "npu", op, ())
+                assert way.types.dtypes == probe.dtypes
+                compared += 1
+    assert compared > 8

@@ -6,6 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from ptodoc.analysis.constraints import ConstraintChange
 from ptodoc.model.api import Op, Overload, Parameter, spell
 from ptodoc.model.backend import Support
 
@@ -40,6 +41,7 @@ class OpChange(Struct, frozen=True):
     overloads: tuple[OverloadChange, ...]
     gained: tuple[str, ...]  # targets
     lost: tuple[str, ...]
+    constraints: tuple[ConstraintChange, ...] = ()
     pages: tuple[Revisit, ...] = ()
 
 
@@ -53,7 +55,9 @@ class Surface(Struct, frozen=True):
         return [target for target, found in self.support.get(name, {}).items() if found.status == status]
 
 
-def compare(before: Surface, after: Surface) -> Iterator[OpChange]:
+def compare(
+    before: Surface, after: Surface, constraints: Mapping[str, Sequence[ConstraintChange]]
+) -> Iterator[OpChange]:
     """A backend whose support is unknown on either side has neither gained nor lost."""
     for name in sorted({*before.ops, *after.ops}):
         old, new = before.ops.get(name), after.ops.get(name)
@@ -66,11 +70,13 @@ def compare(before: Surface, after: Surface) -> Iterator[OpChange]:
             )
             for a, b in ((after, before), (before, after))
         )
-        if overloads or gained or lost:
+        if overloads or gained or lost or constraints.get(name):
             kind: Literal["added", "removed", "changed"] = (
                 "changed" if old and new else "added" if new else "removed"
             )
-            yield OpChange(new or before.ops[name], kind, overloads, gained, lost)
+            yield OpChange(
+                new or before.ops[name], kind, overloads, gained, lost, tuple(constraints.get(name, ()))
+            )
 
 
 def compare_overloads(old: Sequence[Overload], new: Sequence[Overload]) -> tuple[OverloadChange, ...]:

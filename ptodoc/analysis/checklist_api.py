@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ptodoc.analysis.constraints import listed
 from ptodoc.analysis.op_pages import pages_of
 from ptodoc.model.chain import Chain
 from ptodoc.model.checklist import Item, Link
@@ -9,6 +10,7 @@ from ptodoc.model.compiler import intrinsic_source
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Place
 from ptodoc.readers.cpp.backends import support_of
+from ptodoc.readers.cpp.constraints import contracts_of
 from ptodoc.readers.cpp.probes import read_probes
 from ptodoc.readers.cpp.toolchain import compiler_problem
 from ptodoc.readers.registry.siblings import intrinsics_problem
@@ -33,6 +35,7 @@ def api_links(facts: Facts, chain: Chain, dtypes: bool) -> Iterator[Link]:
         yield _backends(facts, chain, source)
         if dtypes:
             yield _dtypes(facts, chain, source)
+            yield from _constraints(facts, chain, source)
 
 
 def documenting_pages(facts: Facts, chain: Chain) -> Iterator[Item]:
@@ -65,6 +68,31 @@ def _dtypes(facts: Facts, chain: Chain, source: str) -> Link:
                 proof = next((_seen(facts, note.place) for note in row.assertions.values()), None)
                 items.append(Item(f"{_label(facts, chain, op.name, target)}: {text}", proof))
     return Link("dtypes", tuple(items), unknown="" if items else "no probe of the op was conclusive")
+
+
+@fact
+def constraint_items(facts: Facts, op: str) -> dict[str, list[Item]]:
+    """By target. The secondary ones count only where no other has the op."""
+    names, secondary = facts.settings.api.target_names, facts.settings.backends.secondary
+    for targets in ([name for name in names if name not in secondary], names):
+        if found := {
+            target: contracts for target in targets if (contracts := contracts_of(facts, target, op))
+        }:
+            return {
+                target: [Item(text, each.place) for text, each in listed(found[target])] for target in found
+            }
+    return {}
+
+
+def _constraints(facts: Facts, chain: Chain, source: str) -> Iterator[Link]:
+    items = [
+        Item(f"{_label(facts, chain, op.name, target)}: {item.text}", item.place and _seen(facts, item.place))
+        for op in chain.intrinsics
+        for target, found in constraint_items(facts, op.qualified, source=source).items()
+        for item in found
+    ]
+    if items:
+        yield Link("constraints", tuple(items))
 
 
 def _label(facts: Facts, chain: Chain, name: str, target: str) -> str:

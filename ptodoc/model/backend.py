@@ -23,14 +23,14 @@ class Doubt(Struct, frozen=True, array_like=True):
     """Why a target's backend cannot be relied on."""
 
     reason: str
-    whole: bool = True  # every op is "unknown"; otherwise only those that seem to be missing
+    whole: bool = True  # every op is "unknown"; otherwise only some that seem to be missing
     place: Place | None = (
         None  # of a fault in the headers; None where the configuration is the likelier cause
     )
 
     def message(self, target: str, label: str) -> str:
         where = f" in {self.place.path}" if self.place else ""
-        remedy = "mend the include" if self.place else f"check `api.targets.{target}` and the includes"
+        remedy = "mend that" if self.place else f"check `api.targets.{target}` and the includes"
         return f"what {label} implements is unknown, because {self.reason}{where}; {remedy}"
 
 

@@ -1,36 +1,42 @@
 """API changes as text, as Markdown for release notes, and as JSON."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from ptodoc.analysis.api_changes import Detail, OpChange, OverloadChange
-from ptodoc.model.api import Overload, spell
+from msgspec.structs import asdict
+
+from ptodoc.analysis.api_changes import OpChange, OverloadChange
+from ptodoc.analysis.constraints import ConstraintChange
+from ptodoc.analysis.type_changes import TypeChange
+from ptodoc.model.api import Op, Overload, spell
 from ptodoc.model.settings.api import ApiSettings
+from ptodoc.model.symbol import Symbol
 from ptodoc.model.wording import counted
 from ptodoc.report.terminal import json_line, printable
 
 _KINDS = ("removed", "changed", "added")  # what breaks callers comes first
 
+Change = OpChange | TypeChange
 Quote = Callable[[str], str]
 Item = tuple[int, str]  # a depth and a line
 
 
-def as_text(changes: Sequence[OpChange], api: ApiSettings) -> str:
+def as_text(changes: Sequence[Change], api: ApiSettings) -> str:
     lines = []
     for change in sorted(changes, key=lambda change: _KINDS.index(change.kind)):
-        lines.append(printable(f"{change.kind} {change.op.qualified} ({change.op.place})"))
+        lines.append(printable(f"{change.kind} {_of(change).qualified} ({_of(change).place})"))
         lines += ["  " * depth + printable(line) for depth, line in _items(change, api, "`{}`".format)] + [""]
     return "\n".join([*lines, _summary(changes)])
 
 
-def as_markdown(changes: Sequence[OpChange], api: ApiSettings) -> str:
+def as_markdown(changes: Sequence[Change], api: ApiSettings) -> str:
     lines = ["## API changes", "", _summary(changes)]
     for kind in _KINDS:
         chosen = [change for change in changes if change.kind == kind]
         lines += ["", f"### {kind.capitalize()}", ""] if chosen else []
         for change in chosen:
-            items = [(0, _code(change.op.qualified)), *_items(change, api, _code)]
+            items = [(0, _code(_of(change).qualified)), *_items(change, api, _code)]
             lines += [f"{'    ' * depth}- {printable(line)}" for depth, line in items]
     return "\n".join(lines)
 
@@ -41,55 +47,116 @@ def _code(text: str) -> str:
     return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
 
 
-def _summary(changes: Sequence[OpChange]) -> str:
+def _summary(changes: Sequence[Change]) -> str:
     if not changes:
         return "No op changed."
-    kinds: Counter[str] = Counter(change.kind for change in changes)
+    kinds: Counter[tuple[str, str]] = Counter((change.kind, _noun(change)) for change in changes)
     unedited = {page.path for change in changes for page in change.pages if not page.edited}
-    counts = ", ".join(f"{counted(kinds[kind], 'op')} {kind}" for kind in _KINDS if kinds[kind])
-    return f"{counts}; {counted(len(unedited), 'page')} to revisit."
+    nouns = ("op", "type")
+    counts = (
+        f"{counted(kinds[kind, noun], noun)} {kind}" for noun in nouns for kind in _KINDS if kinds[kind, noun]
+    )
+    return f"{', '.join(counts)}; {counted(len(unedited), 'page')} to revisit."
 
 
-def _items(change: OpChange, api: ApiSettings, quote: Quote) -> Iterator[Item]:
-    for overload in change.overloads:
-        shown = overload.new or overload.old
-        assert shown
-        yield 1, f"overload {_verb(overload.old, overload.new)}: {quote(shown.brief)}"
-        yield from ((2, _detail(detail, quote)) for detail in overload.details)
-    for verb, targets in (("gained", change.gained), ("lost", change.lost)):
-        if targets:
-            yield 1, f"backend support {verb}: {', '.join(map(api.label, targets))}"
+def _of(change: Change) -> Op | Symbol:
+    return change.op if isinstance(change, OpChange) else change.type
+
+
+def _noun(change: Change) -> str:
+    return "op" if isinstance(change, OpChange) else "type"
+
+
+def _items(change: Change, api: ApiSettings, quote: Quote) -> Iterator[Item]:
+    if isinstance(change, OpChange):
+        yield from what_changed(change, api, quote)
+    else:
+        part = "enumerator" if change.type.kind == "enum" else "member"
+        yield from ((1, _difference(part, member.old, member.new, quote)) for member in change.members)
     for page in change.pages:
         yield (
             1,
             f"{'edited' if page.edited else 'revisit'}: {quote(page.path)}{'' if page.own else ' (uses it)'}",
         )
-    if change.kind != "removed" and not any(page.own for page in change.pages):
+    if (
+        isinstance(change, OpChange)
+        and change.kind != "removed"
+        and not any(page.own for page in change.pages)
+    ):
         yield 1, "no page of its own"
+
+
+def what_changed(change: OpChange, api: ApiSettings, quote: Quote) -> Iterator[Item]:
+    for overload in change.overloads:
+        shown = overload.new or overload.old
+        assert shown
+        yield 1, f"overload {_verb(overload.old, overload.new)}: {quote(shown.brief)}"
+        yield from ((2, _difference(each.part, each.old, each.new, quote)) for each in overload.details)
+    for verb, targets in (("gained", change.gained), ("lost", change.lost)):
+        if targets:
+            yield 1, f"backend support {verb}: {', '.join(map(api.label, targets))}"
+    yield from ((1, line) for line in _constraints(change.constraints, api, quote))
+
+
+def _constraints(changes: Sequence[ConstraintChange], api: ApiSettings, quote: Quote) -> Iterator[str]:
+    """Lists that differ from target to target may still have gained the same values."""
+    lines: dict[tuple[str, str, bool], set[str]] = defaultdict(set)
+    for each in changes:
+        if not each.subject:
+            lines["constraint", _difference("", each.old, each.new, quote), each.always].update(each.targets)
+        for verb, values in (("gained", each.gained), ("lost", each.lost)):
+            if values:
+                told = f" {verb}: {', '.join(map(quote, sorted(values)))}"
+                lines[_listing(each, quote), told, each.always].update(each.targets)
+    for (what, told, always), targets in lines.items():
+        labels = ", ".join(api.label(target) for target in api.targets if target in targets)
+        yield f"{what}{labels and f' on {labels}'}{told}{'' if always else ' (on some paths)'}"
+
+
+def _listing(change: ConstraintChange, quote: Quote) -> str:
+    if change.aspect == "type":
+        return f"element types of {quote(change.subject.partition('::')[0])}"
+    return f"values of {quote(change.subject)}"
 
 
 def _verb(old: object, new: object) -> str:
     return "changed" if old and new else "added" if new else "removed"
 
 
-def _detail(detail: Detail, quote: Quote) -> str:
-    sides = " -> ".join(quote(side) for side in (detail.old, detail.new) if side)
-    return f"{detail.part} {_verb(detail.old, detail.new)}: {sides}"
+def _difference(part: str, old: str, new: str, quote: Quote) -> str:
+    return f"{part} {_verb(old, new)}: {' -> '.join(quote(side) for side in (old, new) if side)}"
 
 
-def as_json(changes: Sequence[OpChange], api: ApiSettings) -> str:
-    ops = [
-        {
-            "op": change.op.name,
-            "namespace": change.op.namespace,
-            "change": change.kind,
-            "overloads": list(map(_overload, change.overloads)),
-            "backends": {"gained": change.gained, "lost": change.lost},
-            "pages": change.pages,
-        }
-        for change in changes
-    ]
-    return json_line({"version": 1, "ops": ops})
+def as_json(changes: Sequence[Change], api: ApiSettings) -> str:
+    ops = [op_as_json(change) for change in changes if isinstance(change, OpChange)]
+    types = [_type_as_json(change) for change in changes if isinstance(change, TypeChange)]
+    return json_line({"version": 1, "ops": ops, "types": types})
+
+
+def op_as_json(change: OpChange) -> dict[str, object]:
+    return {
+        "op": change.op.name,
+        "namespace": change.op.namespace,
+        "change": change.kind,
+        "overloads": list(map(_overload, change.overloads)),
+        "backends": {"gained": change.gained, "lost": change.lost},
+        "constraints": [asdict(each) | _sides(each.old, each.new) for each in change.constraints],
+        "pages": change.pages,
+    }
+
+
+def _type_as_json(change: TypeChange) -> dict[str, object]:
+    return {
+        "name": change.type.qualified,
+        "kind": change.type.kind,
+        "change": change.kind,
+        "members": [{"name": each.name} | _sides(each.old, each.new) for each in change.members],
+        "pages": change.pages,
+    }
+
+
+def _sides(old: str, new: str) -> dict[str, object]:
+    return {"change": _verb(old, new), "old": old or None, "new": new or None}
 
 
 def _overload(change: OverloadChange) -> dict[str, object]:
@@ -97,10 +164,7 @@ def _overload(change: OverloadChange) -> dict[str, object]:
         "change": _verb(change.old, change.new),
         "old": change.old and _declaration(change.old),
         "new": change.new and _declaration(change.new),
-        "details": [
-            {"part": d.part, "change": _verb(d.old, d.new), "old": d.old or None, "new": d.new or None}
-            for d in change.details
-        ],
+        "details": [{"part": each.part} | _sides(each.old, each.new) for each in change.details],
     }
 
 

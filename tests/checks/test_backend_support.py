@@ -110,8 +110,11 @@ def test_a_cell_is_not_ticked_against_its_note(library, note):
     assert {finding["fix"] for finding in library.report("--select", RULE)["findings"]} == {None}
 
 
-def test_a_mistyped_include_rewrites_no_generated_page(sample):
-    sample.replace("include/pto/ops.hpp", "npu/backend.hpp", "npu/backnd.hpp")
+@pytest.mark.parametrize(
+    ("old", "new"), [("npu/backend.hpp", "npu/backnd.hpp"), ("TLOAD_IMPL(dst, src);", "TLOAD_IMPL(dst, src")]
+)
+def test_a_slip_in_a_header_rewrites_no_generated_page(sample, old, new):
+    sample.replace("include/pto/ops.hpp", old, new)
     assert sample.findings(f"generate/stale,{RULE},backend/unimplemented", "--no-compile") == []
 
 

@@ -114,3 +114,39 @@ def test_backend_support_is_lost_and_gained(sample):
         assert [(op["op"], op["backends"]) for op in ops(sample, *revisions)] == [("TMUL", backends)]
     paths = [page["path"] for page in ops(sample, "HEAD~1")[0]["pages"] if not page["own"]]
     assert [path for path in paths if not path.endswith("/backends.md")] == ["docs/support.md"]
+
+
+def test_element_types_and_constraints_are_compared(sample):
+    sample.git("init", "-q")
+    commit(sample)
+    backend = "include/pto/npu/backend.hpp"
+    sample.replace(backend, 'half, float>,\n                  "TADD', 'int64_t, float>,\n"TADD')
+    sample.replace(backend, 'TileDst::isRowMajor, "TADD', 'TileSrc0::isRowMajor, "TADD')
+    sample.replace(backend, 'half, float>,\n                  "TMUL', 'float, half>,\n"TMUL')
+    lines = sample.run("diff", "HEAD").stdout.splitlines()
+    assert [line.partition(" (include")[0] for line in lines if "revisit" not in line] == [
+        "changed pto::TADD",
+        "  element types of `dst` on NPU gained: `int64_t`",
+        "  element types of `dst` on NPU lost: `half`",
+        "  constraint on NPU added: `src0::isRowMajor`",
+        "  constraint on NPU removed: `dst::isRowMajor`",
+        "",
+    ]
+
+
+def test_enums_and_members_that_pages_name_are_compared(library):
+    types = "enum class Mode { Fast, Exact };\nstruct Tile { int rows() const; private: int n; };\nstruct Own { int a; };"
+    commit(declare(library, ADD, types).write({"modes.md": "`Mode::Exact` of a `Tile`.\n"}))
+    for old, new in (("Exact", "Precise"), ("int rows", "long rows"), ("int n", "int m"), ("int a", "int b")):
+        library.replace("ops.hpp", old, new)
+    assert library.run("diff", "HEAD").stdout.splitlines() == [
+        "changed Mode (ops.hpp:3)",
+        "  enumerator removed: `Exact`",
+        "  enumerator added: `Precise`",
+        "  revisit: `modes.md` (uses it)",
+        "",
+        "changed Tile (ops.hpp:4)",
+        "  member changed: `int rows() const` -> `long rows() const`",
+        "",
+        "2 types changed; 1 page to revisit.",
+    ]

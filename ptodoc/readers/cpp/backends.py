@@ -10,7 +10,7 @@ from itertools import chain
 from ptodoc.model.api import Op
 from ptodoc.model.backend import Backend, Backends, Doubt, Support
 from ptodoc.model.facts import Facts, Sources, fact
-from ptodoc.model.finding import Place
+from ptodoc.model.finding import Note, Place
 from ptodoc.readers.cpp.dispatch import Dispatch, Frame
 from ptodoc.readers.cpp.header import read_api
 from ptodoc.readers.cpp.includes import header_patterns
@@ -85,11 +85,15 @@ class _Target:
         self.dispatch = Dispatch(self.program, sources.settings, name)
         self.is_implementation = sources.settings.backends.is_implementation
         self.ops = read_api(sources).ops
+        self._hiding: Note | None = None
 
     def backend(self) -> Backend:
         support = {op.qualified: self._support(op) for op in self.ops}
         if not (doubt := self._doubt()):
-            return Backend(support, None, bool(self._called), ())
+            # An error makes only the ops unknown that it may hide, but no page is written while it is there.
+            error = self.program.derailed or self._hiding
+            doubt = Doubt(f"a header has an error: {error.message}", False, error.place) if error else None
+            return Backend(support, doubt, bool(self._called), ())
         lacking = [op for op in self.ops if support[op.qualified].status == "missing"]
         for op in self.ops if doubt.whole else lacking:
             support[op.qualified] = Support("unknown", doubt.reason, doubt.place or op.place)
@@ -110,7 +114,7 @@ class _Target:
         if self.name in op.targets:
             return Support("unknown", f"clang could not read {op.name}", op.place)
         if error := self.program.derailed:
-            return Support("unknown", f"an error may hide {op.name} ({error.message})", error.place)
+            return self._hidden(op.name, error)
         return Support("missing", "the target's build leaves out the declaration", op.place)
 
     def _undefined(self, name: str, caller: Frame) -> Support:
@@ -120,13 +124,17 @@ class _Target:
             if name in implementations_in(self.sources, path) or (
                 not is_caller and mention.search(self.sources.text(path))
             ):
-                return Support("unknown", f"an error may hide {name} ({error.message})", error.place)
+                return self._hidden(name, error)
         for place in self._outside.get(name, ()):
             if posixpath.dirname(place.path) == self._folder:
                 return Support(
                     "missing", f"{name} is defined in a file that the target never includes", place
                 )
         return Support("missing", f"nothing defines the {name} that is called", caller.printed.place)
+
+    def _hidden(self, name: str, error: Note) -> Support:
+        self._hiding = error
+        return Support("unknown", f"an error may hide {name} ({error.message})", error.place)
 
     def _mention(self, name: str) -> re.Pattern[str]:
         """A macro may paste an implementation's name together."""

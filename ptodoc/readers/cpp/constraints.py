@@ -10,7 +10,7 @@ from ptodoc.model.constraint import Constraint, Contract
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Place
 from ptodoc.readers.cpp.aspects import Aspects
-from ptodoc.readers.cpp.backends import read_backend
+from ptodoc.readers.cpp.backends import doubt_about, support_on
 from ptodoc.readers.cpp.bodies import Call, Path
 from ptodoc.readers.cpp.conditions import Condition, join, negated, parts_of, spelled
 from ptodoc.readers.cpp.dispatch import Dispatch, Frame
@@ -32,9 +32,9 @@ class _Met(NamedTuple):
 
 @fact
 def contracts_of(facts: Facts, target: str, op: str) -> tuple[Contract, ...]:
-    """One for each overload of a qualified op that the target is known to implement."""
-    support = read_backend(facts, target).support.get(op)
-    if support is None or support.status != "implemented":
+    """One for each overload of a qualified op that the target has."""
+    doubt = doubt_about(facts, target)
+    if (doubt and doubt.whole) or support_on(facts, target, op).status == "missing":
         return ()
     wrappers = Dispatch(read_program(facts, target), facts.settings, target).wrappers(op)
     return tuple(_Walk(wrapper).contract() for wrapper in wrappers if _leads_on(wrapper))

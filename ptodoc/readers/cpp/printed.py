@@ -44,7 +44,7 @@ _LANDMARKS: dict[int, Landmark] = {
     CursorKind.STATIC_ASSERT.value: "static_assert",
 }
 # After these, clang may have lost track of where a body ends.
-_DERAILING = ("expected", "function definition is not allowed")
+_DERAILING = ("expected", "extraneous", "function definition is not allowed")
 _UNDECLARED = re.compile(
     r"(?:no (?:member|type|template) named|use of undeclared identifier) '(\w+)'(?! in ')"
 )
@@ -99,7 +99,7 @@ def _print_program(unit: Unit, wanted: tuple[frozenset[str], tuple[str, ...]]) -
     ops, suffixes = wanted
     reader = _Reader(unit)
     uses = reader.reached_from(ops)
-    checking = _with_callers({name for name in uses if reader.has(name, CHECKS.search)}, uses)
+    checking = with_callers({name for name in uses if reader.has(name, CHECKS.search)}, uses)
 
     def is_followed(name: str) -> bool:
         return name in checking or name in ops or name.endswith(suffixes)
@@ -128,7 +128,8 @@ def _print_program(unit: Unit, wanted: tuple[frozenset[str], tuple[str, ...]]) -
     )
 
 
-def _with_callers(names: set[str], uses: dict[str, set[str]]) -> set[str]:
+def with_callers(names: set[str], uses: dict[str, set[str]]) -> set[str]:
+    """The names, and all that use them directly or not."""
     callers = defaultdict(list)
     for caller, used in uses.items():
         for name in used:

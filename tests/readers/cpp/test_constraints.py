@@ -1,4 +1,5 @@
 import itertools
+import json
 import random
 
 import pytest
@@ -116,6 +117,14 @@ assert(d.ready());"""
     assert (found.operands, found.complete) == (("dst", "src"), True)
 
 
+def test_an_op_may_assert_in_its_own_body(project):
+    header = (
+        "#define PTO_INST\ntemplate <class T> PTO_INST void TBAR(T& a) { static_assert(T::Rows == 1); }\n"
+    )
+    (found,) = project.write({"ptodoc.toml": CONFIG, "ops.hpp": header}).get(contracts_of, "default", "TBAR")
+    assert told(found) == ["a::Rows == 1"]
+
+
 def test_an_error_in_a_body_leaves_the_list_incomplete(project):
     assert not contract(project, "static_assert(unknown_trait_v<TileD>);").complete
 
@@ -155,3 +164,13 @@ def test_the_normal_form_keeps_a_conditions_meaning():
         for numbers in itertools.product(range(3), repeat=3):
             values = dict(zip("abc", numbers, strict=True))
             assert value_of(condition, values) == eval(python, dict(values)), cpp
+
+
+def test_show_lists_the_assertions(project):
+    body = "static_assert(one_of<typename TileD::DType, int, float>);\nif (mode == Mode::Fast) assert(s.ready());"
+    contract(project, body)
+    (shown,) = json.loads(project.run("show", "TFOO", "--format", "json").stdout)["ops"]
+    assert [(item["text"], item["line"]) for item in shown["links"]["constraints"]] == [
+        ("default: dst::DType is one of int, float", 16),
+        ("default: src.ready() (at run time; if mode == Mode::Fast)", 17),
+    ]

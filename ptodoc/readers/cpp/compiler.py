@@ -14,7 +14,6 @@ from ptodoc.model.finding import Place
 from ptodoc.readers.cpp import libclang
 from ptodoc.readers.cpp.contained import Stopped
 from ptodoc.readers.cpp.parse import Job as Job
-from ptodoc.readers.cpp.parse import common_flags as common_flags
 from ptodoc.readers.cpp.parse import inspect
 from ptodoc.readers.cpp.unit import Unit
 

@@ -8,6 +8,7 @@ import faulthandler
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 import traceback
@@ -22,7 +23,8 @@ A = TypeVar("A")
 R = TypeVar("R")
 
 MEMORY_MIB = 1024  # on top of what the child starts with
-IDLE_SECONDS = 20  # without any progress, as when a header includes a pipe
+IDLE_SECONDS = 10  # without any progress, as when a header includes a pipe
+_DEEPEST = 3000  # calls: a walk takes a few for each of clang's 256 levels of brackets
 _TICK = 0.05
 _OUT_OF_TIME, _OUT_OF_MEMORY, _BLOCKED, _CRASHED = range(70, 74)  # exit codes
 
@@ -107,6 +109,8 @@ def _serve(pipe: Connection) -> None:
                     answer = None, failure
                 except MemoryError:
                     os._exit(_OUT_OF_MEMORY)
+                except RecursionError:
+                    give_up()
                 except Exception:
                     answer = None, RuntimeError(traceback.format_exc())
             pipe.send(answer)
@@ -114,6 +118,7 @@ def _serve(pipe: Connection) -> None:
 
 def _shut_in() -> None:
     faulthandler.disable()
+    sys.setrecursionlimit(_DEEPEST)
     nothing = os.open(os.devnull, os.O_RDWR)
     for stream in range(3):  # pragmas can print, and /dev/stdin can be included
         os.dup2(nothing, stream)

@@ -5,12 +5,12 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from ptodoc.model.api import Api, Macro, Op, Overload
+from ptodoc.model.api import Api, Op, Overload
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
 from ptodoc.model.symbol import Symbol
 from ptodoc.readers.cpp.problems import header_problems
-from ptodoc.readers.cpp.symbols import SymbolTable, declares_anything, functions_in
+from ptodoc.readers.cpp.symbols import declares_anything, functions_in
 from ptodoc.readers.cpp.targets import api_headers
 
 _PRIVATE = re.compile(r"\b(detail|details|internal|impl)\b")
@@ -93,17 +93,3 @@ def all_op_names(sources: Sources) -> tuple[str, ...]:
 @fact
 def op_count(sources: Sources) -> int:
     return len(read_api(sources).ops)
-
-
-@fact
-def declared_macros(sources: Sources) -> dict[str, Macro]:
-    """Those that stand in the declarations of ops."""
-    words = {
-        word for op in read_api(sources).ops for o in op.overloads for word in re.findall(r"\w+", o.source)
-    }
-    table = SymbolTable(sources)
-    named = (table.named(word) for word in sorted(words) if re.fullmatch(r"[A-Z_][A-Z0-9_]+|_\w+", word))
-    macros = (
-        each for symbols in named for each in reversed(symbols) if each.name != sources.settings.api.macro
-    )
-    return {each.name: each.macro for each in macros if each.macro}

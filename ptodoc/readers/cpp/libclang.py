@@ -17,8 +17,6 @@ from typing import Any
 from clang import cindex
 from msgspec import Struct
 
-from ptodoc.model.facts import Sources
-
 Cursor = Any  # cindex has no type annotations
 Position = tuple[int | None, int]  # a handle of the file, and an offset in bytes
 
@@ -347,10 +345,3 @@ def pretty_printed(cursor: Cursor, terse: bool = False) -> str:
     text = _text(_C.getCursorPrettyPrinted(cursor, policy))
     _C.PrintingPolicy_dispose(policy)
     return text
-
-
-def library_patterns(sources: Sources) -> list[str]:
-    """Patterns for every header that an include can reach."""
-    folders = [os.path.normpath(folder).replace(os.sep, "/") for folder in sources.settings.api.include]
-    tops = ["" if folder == "." else f"/{folder}/**/" for folder in folders or ["."]]
-    return [f"{top}*.{ending}" for top in tops for ending in ("h", "hh", "hpp", "hxx", "inc", "inl", "cuh")]

@@ -4,8 +4,8 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate, pairwise
-from operator import itemgetter
+from itertools import accumulate, groupby, pairwise
+from operator import attrgetter, itemgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -26,7 +26,8 @@ from ptodoc.readers.cpp.targets import api_headers
 from ptodoc.readers.cpp.unit import Unit
 from ptodoc.workspace.tree import decode
 
-_BOUNDARY = re.compile(rb"[;{}]")
+_MOST_SHARED = 200_000  # characters of one expansion, over all the entries that it writes
+_NO_BOUNDARY = re.compile(rb"(?:[^;{}/]+|//[^\n]*|/\*.*?\*/|/)*+", re.DOTALL)
 _SCOPES = ("namespace", "class", "enum")
 
 
@@ -94,7 +95,9 @@ class _Assembly:
         index = bisect_right(starts, offset)
         if index and offset <= ends[index - 1]:
             return True
-        return index < len(starts) and not _BOUNDARY.search(self.unit.text(path), offset, starts[index])
+        return index < len(starts) and bool(
+            _NO_BOUNDARY.fullmatch(self.unit.text(path), offset, starts[index])
+        )
 
     def file(self, path: str) -> FileOutline:
         to_text = self._converter(path)
@@ -103,7 +106,8 @@ class _Assembly:
             (to_text(a), to_text(b)) for a, b in libclang.skipped(self.unit.raw, self.unit.files[path])
         )
         entries: list[Entry] = []
-        before = 0  # where the last declaration ended
+        starts = {use[0] for use in uses}
+        before = 0  # where the last declaration ended, or the macro that wrote it began
         for entry in self.entries.get(path, ()):
             start, reach = to_text(entry.start), to_text(self._head_end(path, entry))
             if entry.first or to_text is not int:
@@ -112,9 +116,10 @@ class _Assembly:
             entries.append(
                 _with_context(entry, min(before, start), reach, uses, gaps) if uses or gaps else entry
             )
-            before = reach
+            before = entry.at if entry.at in starts or entry.kind in _SCOPES else reach
         if path in self.damaged and path in self.task.headers:
             entries = self._recovered(path, entries, uses, gaps)
+        entries = list(_with_short_uses(entries))
         for macro in self.macros.entries.get(path, ()):
             entries.append(
                 replace(macro, start=to_text(macro.at), at=to_text(macro.at), end=to_text(macro.end))
@@ -151,6 +156,29 @@ def _with_context(entry: Entry, start: int, end: int, uses: list[Use], gaps: lis
     own_uses = uses[bisect_left(uses, start, key=itemgetter(0)) : bisect_right(uses, end, key=itemgetter(0))]
     own_gaps = gaps[bisect_right(gaps, start, key=itemgetter(1)) : bisect_left(gaps, end, key=itemgetter(0))]
     return replace(entry, uses=tuple(own_uses), gaps=tuple(own_gaps)) if own_uses or own_gaps else entry
+
+
+def _with_short_uses(entries: list[Entry]) -> Iterator[Entry]:
+    """One macro may write thousands of names. Each then keeps only the statements that mention it."""
+    for at, group in groupby(entries, attrgetter("at")):
+        written = list(group)
+        use = next((use for use in written[0].uses if use[0] == at), None) if len(written) > 1 else None
+        if use is None or len(written) * len(use[2]) < _MOST_SHARED:
+            yield from written
+            continue
+        statements, items = _by_word(use[2], "[;{}]"), _by_word(use[2], "[;{},]")
+        for entry in written:
+            pieces = (items if entry.kind == "enumerator" else statements).get(entry.name, ())
+            text = ", ".join(pieces) if entry.kind == "enumerator" else "; ".join(pieces) + ";"
+            yield replace(entry, uses=((at, use[1], text),))
+
+
+def _by_word(text: str, separator: str) -> dict[str, list[str]]:
+    pieces = defaultdict(list)
+    for piece in re.split(separator, text):
+        for word in set(re.findall(r"\w+", piece)):
+            pieces[word].append(piece)
+    return pieces
 
 
 def _code_points(data: bytes) -> Callable[[int], int]:

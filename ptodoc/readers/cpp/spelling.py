@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from operator import attrgetter
 
@@ -142,28 +142,36 @@ def _name(code: Code, offsets: list[int], entry: Entry) -> int | None:
     candidates = range(bisect_left(offsets, entry.at), bisect_right(offsets, entry.at))
     if len(candidates) < 2 or not entry.name:
         return candidates[0] if candidates else None
-    first = re.match(r"~|\w*", entry.name)
-    found = [at for at in candidates if first and code.words[at] == first[0]]
+    first = "operator" if re.match(r"operator\b", entry.name) else "~" if "~" in entry.name else entry.name
+    found = [at for at in _outside_bodies(code, candidates) if code.words[at] == first]
     if entry.kind in FUNCTIONS:
         found = [at for at in found if _declares_function(code, at, entry)]
     return found[min(entry.nth, len(found) - 1)] if found else None
 
 
+def _outside_bodies(code: Code, indexes: range) -> Iterator[int]:
+    at = indexes.start
+    while at < indexes.stop:
+        yield at
+        is_body = code.words[at] == "{" and code.word(at - 1) in (")", "const", "noexcept", "override")
+        at = code.after(at) if is_body else at + 1
+
+
 def _declares_function(code: Code, at: int, entry: Entry) -> bool:
     before = code.word(at - 1)
+    if before in _BEFORE_A_CALL:
+        return False
     if code.words[at] == "operator":
         return "".join(code.words[at : at + 12]).startswith(entry.name.replace(" ", "") + "(")
     if entry.kind == "constructor" or code.words[at] == "~":
-        return before != "~" and before not in _BEFORE_A_CALL and "(" in code.words[at + 1 : at + 3]
-    return before not in _BEFORE_A_CALL and before not in _BOUNDARIES and bool(code.applied(at))
+        return before != "~" and "(" in code.words[at + 1 : at + 3]
+    return before not in _BOUNDARIES and bool(code.applied(at))
 
 
 def _first(code: Code, at: int, entry: Entry) -> int:
     """Back over what belongs to the declaration, which a macro with nothing behind it does not."""
     stops = (*_BOUNDARIES, ",") if entry.kind == "enumerator" else (*_BOUNDARIES, ":")
     while at and code.words[at - 1] not in stops:
-        if entry.kind == "namespace" and code.words[at] == "namespace" and code.words[at - 1] != "inline":
-            break
         at -= 1
     return at
 

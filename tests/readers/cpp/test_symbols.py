@@ -371,3 +371,41 @@ def test_generated_declarations_are_read_as_clang_reads_them(ask, seed):
 def test_an_export_macro_that_the_build_defines_hides_no_class(ask):
     header = '#include "lib_export.h"\nclass LIB_PUBLIC Box final {\n int size();\n};\nLIB_API Box make();\n'
     assert [s.qualified for s in ask(header, everything)] == ["Box", "Box::size", "make"]
+
+
+def test_a_macro_that_writes_thousands_of_names_costs_no_more_than_they_do(ask):
+    listed = " ".join(f"X(N{number}, {number})" for number in range(1500))
+    header = (
+        f"#define ALL(X) {listed}\n#define ITEM(name, value) name = value,\n"
+        "#define GETTER(name, value) int get_##name(int or_else = value);\nenum Code { ALL(ITEM) };\nALL(GETTER)\n"
+    )
+    codes, (getter,) = ask(header, lambda table: (table.members("Code"), table.named("get_N7")))
+    assert [spell(each.tokens) for each in codes] == [f"N{number} = {number}" for number in range(1500)]
+    assert spell(getter.tokens) == "int get_N7(int or_else = 7)"
+
+
+def test_namespaces_may_nest_as_deep_as_clang_allows(ask):
+    (deep,) = ask("namespace n {" * 250 + "int deep();" + "}" * 250, lambda table: table.named("deep"))
+    assert deep.scope == "::".join("n" * 250)
+
+
+def test_a_macro_before_a_declaration_is_no_part_of_it(ask):
+    header = """
+        #define BEGIN namespace lib { inline namespace v1 {
+        #define END }}
+        #define BOTH(op) struct Both; inline bool op(Both&, int) { return 1; } \\
+                         inline bool op(Both& a, char) { return op(a, 1); } bool op(Both&, long);
+        BEGIN
+        enum class Mode { Fast };
+        BOTH(operator<)
+        int inside();
+        END
+        // Not in a namespace; see above.
+        int outside();
+        """
+    found = ask(
+        header,
+        lambda table: [s for name in ("Mode", "inside", "outside", "operator<") for s in table.named(name)],
+    )
+    assert [s.source for s in found[:3]] == ["enum class Mode", "int inside()", "int outside()"]
+    assert [spell(s.overload.operands[1].type) for s in found[3:]] == ["int", "char", "long"]

@@ -88,7 +88,8 @@ class Argument(Struct, frozen=True, array_like=True, gc=False):
 class Step(Struct, frozen=True, array_like=True):
     """One link of an expression, such as `.load` in `pl.load(x)`. A variable is the step that gave its value.
 
-    - module: the first name of an import. name: one that the page never binds.
+    - module: the first name of an import.
+    - name: one that the page never binds, unless by a star from `of`.
     - attribute, store: `name` is read from, or assigned on, the step `of`. import: it is imported from it.
     - call: of the step `of`. instance: a variable that is annotated with it.
     - alias: the name under which an import binds the step `of`.

@@ -17,6 +17,7 @@ from ptodoc.model.python import Code, Step
 from ptodoc.readers.markdown.page import read_page
 from ptodoc.readers.python.docstrings import as_page, read_docstrings
 from ptodoc.readers.python.modules import read_module
+from ptodoc.readers.words import is_in_source, users_of
 
 
 class Meaning(NamedTuple):
@@ -57,7 +58,7 @@ class Reading:
         if step.kind == "module":
             return self._module(step.name, step.name)
         if step.kind == "name":
-            return self.free(step.name)
+            return (of and self._starred(of.thing, step.name)) or self.free(step.name)
         if of is None:
             return None
         if step.kind in ("attribute", "import"):
@@ -74,6 +75,14 @@ class Reading:
             is_instance = step.kind == "instance" and of.thing.kind == "class"
             thing = Thing("instance", of.thing.target) if is_instance else None
         return thing and Meaning(thing, thing.target.last_name, of.assumed)
+
+    def _starred(self, module: Thing, name: str) -> Meaning | None:
+        if module.kind != "module":
+            return None
+        exports = self.package.module(module.target.path).exports
+        is_exported = exports is None or any(entry.name == name for entry in exports)
+        thing = self.package.attribute(module, name) if is_exported else None
+        return thing and Meaning(thing, name)
 
     def _module(self, name: str, written: str) -> Meaning | None:
         thing = self.package.thing(self.package.absolute(name))
@@ -100,6 +109,8 @@ class Reading:
         is_package = "__init__" in self.package.file_of(name)
         if name in self.aliases or is_package:
             return self._module(self.aliases.get(name, name), name)
+        if self.owner and name == self.owner.name and (own := self.package.thing(self.owner)):
+            return Meaning(own, name, assumed=True)  # a docstring's example of its own function
         if not (functions or name[0].isupper()):
             return None
         things = [self.package.thing(target) for target in self.package.overview.by_name.get(name, ())]
@@ -123,6 +134,10 @@ class Reading:
         packages = self.facts.settings.compiler.dsl.values()
         module = self.package.module_name(target.path)
         return not packages or any(f"{module}.".startswith(f"{package}.") for package in packages)
+
+    def is_in_source(self, word: str) -> bool:
+        """A docstring is part of the source, so it cannot vouch for its own words."""
+        return bool(users_of(self.facts, word)) if self.owner else is_in_source(self.facts, word)
 
     def occurrences(self, word: str) -> int:
         return self._word_counts[word]

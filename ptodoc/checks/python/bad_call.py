@@ -11,7 +11,6 @@ from ptodoc.model.finding import Finding, Unchecked
 from ptodoc.model.python import Argument, Parameter, Signature, Step
 from ptodoc.model.wording import counted, did_you_mean
 from ptodoc.readers.python.bindings import bound_words
-from ptodoc.readers.words import is_in_source
 
 _RULE = "python/bad-call"
 _PLAIN_TYPES = ("int", "float", "bool", "str", "None")
@@ -68,7 +67,7 @@ def _doubt(reading: Reading, step: Step, called: Meaning, signature: Signature, 
     if unknown := [misfit.name for misfit in misfits if misfit.kind == "unknown"]:
         fitting = sum(argument.keyword in names for argument in step.arguments)
         is_meant = not called.assumed or fitting >= len(unknown)
-        if is_meant or not all(is_in_source(reading.facts, keyword) for keyword in unknown):
+        if is_meant or not all(reading.is_in_source(keyword) for keyword in unknown):
             return ""
     elif not called.assumed:
         # A sentence lists the parameters, as in `reserve(name, size)`, without minding how they are passed.
@@ -98,7 +97,7 @@ def _slips_for_parser_keywords(
             remedy = keyword.isidentifier() and did_you_mean(
                 keyword, reading.package.overview.parser_keywords
             )
-            if remedy and not is_in_source(reading.facts, keyword):
+            if remedy and not reading.is_in_source(keyword):
                 name = called.written
                 message = f"`{name}` takes no keyword `{keyword}`"
                 yield Finding(_RULE, place, message, help=remedy, subjects=(f"{name} {keyword}=",))

@@ -10,7 +10,6 @@ from ptodoc.model.python import Step
 from ptodoc.model.settings.section import says
 from ptodoc.model.wording import folded, suggestion
 from ptodoc.readers.python.bindings import bound_words
-from ptodoc.readers.words import is_in_source
 
 _RULE = "python/unknown-name"
 
@@ -53,7 +52,7 @@ def _missing(reading: Reading, step: Step, owner: Meaning) -> Iterator[Finding |
         yield Unchecked(step.place, _RULE, f"`{owner.written}` may have names that its source does not show")
     elif not is_enum and package.is_compiled_thing(owner.thing) and step.name in bound_words(reading.facts):
         yield Unchecked(step.place, _RULE, f"the stub lacks `{name}`, but the compiled module may have it")
-    elif owner.assumed and not is_enum and is_in_source(reading.facts, step.name):
+    elif owner.assumed and not is_enum and reading.is_in_source(step.name):
         yield Unchecked(step.place, _RULE, f"the page does not say which `{owner.written}` it means")
     else:
         yield _finding(reading, step, owner, "member" if is_enum else "attribute")

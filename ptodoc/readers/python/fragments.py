@@ -12,7 +12,7 @@ from ptodoc.readers.python.syntax import UNREADABLE, characters, parse
 _ELLIPSIS = re.compile(r"\.\.\.|…")
 _ELIDED_ARGUMENT = re.compile(r"(?<=[,(])\s*(?:\.\.\.|…)\s*(?:,|(?=\)))")
 _PROMPT = re.compile(r"\s*(?:>>>|\.\.\.)(?: |$)")
-_LEXEME = re.compile(r"""#.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[()\[\]{}\n]""")
+_LEXEME = re.compile(r"""#.*|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|[()\[\]{}\n]""")
 _HEAD = re.compile(r"(?:async\s+)?(?:def\s+)?(?P<name>[\w.]*)\s*(?=\()")
 _LONGEST_STATEMENT = 60  # lines
 

@@ -21,6 +21,7 @@ class Steps:
         self.scope: dict[str, int] = {}  # the step that gave each name its value
         self.imports: dict[str, str] = {}
         self.imported: dict[str, int] = {}
+        self.starred = UNKNOWN  # the module of the last `from ... import *`
         self.partial = self.in_prose = False  # of the calls to come
 
     def add(self, step: Step) -> int:
@@ -115,7 +116,10 @@ class Steps:
             self._forget(node)
         else:
             module = self._module(node.module, self.fragment.span(node)[0])[-1]
-            for alias in (alias for alias in node.names if alias.name != "*"):
+            if node.names[0].name == "*":
+                self.starred = module
+                return
+            for alias in node.names:
                 place, _ = self.fragment.word(alias.name, self.fragment.span(alias)[0])
                 step = self.add(Step("import", place, alias.name, module))
                 self._bind_import(alias.asname or alias.name, f"{node.module}.{alias.name}", step)
@@ -157,7 +161,9 @@ class Steps:
     def _owner(self, node: ast.expr) -> int:
         """As `_value`, where a name that the page never binds is of interest too."""
         if isinstance(node, ast.Name) and node.id not in self.scope:
-            return self.add(Step("name", self.fragment.place(node), node.id))
+            return self.add(
+                Step("name", self.fragment.place(node), node.id, UNKNOWN if self.in_prose else self.starred)
+            )
         return self._value(node)
 
     def _value(self, node: ast.expr) -> int:

@@ -18,13 +18,11 @@ def respelling(word: str, known: Iterable[str]) -> str:
     return _only(name for name in known if folded(name) == key)
 
 
-def suggestion(word: str, known: Iterable[str], closeness: float = 0.0) -> str:
+def suggestion(word: str, known: Iterable[str]) -> str:
     """The known name that `word` is a slip of the pen for, or "" if there is none or more than one.
 
     This is for advice. A name that is merely similar is usually another thing.
     """
-    if closeness:
-        return closest(word, known, closeness)
     names, key = list(known), folded(word)
     if alike := [name for name in names if folded(name) == key]:
         return _only(alike)

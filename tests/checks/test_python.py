@@ -142,6 +142,7 @@ def fence(code):
         ("tl.store(a, deeps=[])", ["`tl.store` takes no keyword `deeps`"]),
         ("tl.Buffer(0, 8).size = 4", ["`Buffer.size` is read-only"]),
         ("from tiles.ops import *\nrow_max(a, axis=1), other(axis=1)", ["`row_max` takes no keyword `axis`"]),
+        ("tl.load(a, b, rows=1, cols=2)", ["`tl.load` takes no keyword `rows` or `cols`"]),
         ("tl.load(a)", ["`tl.load` needs the argument `offsets`"]),
         ("tl.load(a, b, c, True)", ["`tl.load` takes at most 3 positional arguments, and is given 4"]),
         ("tl.load(a, b, offsets=c)", ["`tl.load` is given `offsets` twice"]),

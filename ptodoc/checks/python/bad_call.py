@@ -51,7 +51,7 @@ def _call(reading: Reading, step: Step, called: Meaning, callee: Callee) -> Iter
     if misfits and (doubt := _doubt(reading, step, called, signature, misfits)):
         yield Unchecked(step.place, _RULE, doubt)
     elif unknown:  # a wrong keyword also leaves its parameter without a value, which is no second fault
-        yield from _wrong_keywords(reading, step, called.written, callee, signature, unknown)
+        yield _wrong_keywords(reading, step, called.written, callee, signature, unknown)
     elif misfits:
         name, related = called.written, reading.definition(callee.target, called.written)
         subjects = tuple(f"{name} {misfit.kind} {misfit.name}".strip() for misfit in misfits)
@@ -129,27 +129,25 @@ def _is_other_type(reading: Reading, callee: Callee, parameter: Parameter, argum
 
 def _wrong_keywords(
     reading: Reading, step: Step, name: str, callee: Callee, signature: Signature, misfits: list[Misfit]
-) -> Iterator[Finding]:
+) -> Finding:
+    """One stands at the keyword. Several have one cause, an outdated call, and stand at the call."""
+    keywords, (_, first, argument) = [misfit.name for misfit in misfits], misfits[0]
+    kinds = {p.kind for s in callee.signatures for p in s.parameters if p.name in keywords}
+    problem = f"takes no keyword {' or '.join(f'`{keyword}`' for keyword in keywords)}"
+    if kinds & {"either", "keyword"}:
+        problem += " together with the others"
+    elif kinds == {"positional"} and len(keywords) == 1:
+        problem = f"takes `{first}` only by position"
     given = {argument.keyword for argument in step.arguments}
     free = {p.name for p in signature.parameters if p.kind in ("either", "keyword")} - given
-    for _, keyword, argument in misfits:
-        problem = f"takes no keyword `{keyword}`"
-        if any(p.name == keyword and p.kind == "positional" for p in signature.parameters):
-            problem = f"takes `{keyword}` only by position"
-        elif any(
-            p.name == keyword and p.kind in ("either", "keyword")
-            for s in callee.signatures
-            for p in s.parameters
-        ):
-            problem += " together with the others"
-        yield Finding(
-            _RULE,
-            argument.place if argument else step.place,
-            f"`{name}` {problem}",
-            related=reading.definition(callee.target, name),
-            help=did_you_mean(keyword, free),
-            subjects=(f"{name} {keyword}=",),
-        )
+    return Finding(
+        _RULE,
+        argument.place if argument and len(keywords) == 1 else step.place,
+        f"`{name}` {problem}",
+        related=reading.definition(callee.target, name),
+        help=did_you_mean(first, free) if len(keywords) == 1 else "",
+        subjects=tuple(f"{name} {keyword}=" for keyword in keywords),
+    )
 
 
 def _problem(step: Step, signature: Signature, misfit: Misfit) -> str:

@@ -18,6 +18,7 @@ TABLE = "| Type | Latency |\n|-|-|\n| f32 | ~7 |\n| f16 | 9 |\n"
         ("# A\n## B\n7 cycles\n## C\nWords.\n## Test setup\nOne board.", []),
         ("# A\n## B\n7 cycles\n## C\nAll figures on this page were measured on one board.", []),
         ("# A\n## B\nThis page follows the spec. It runs on the simulator.\n## C\n7 cycles", [5]),
+        ("`load %source : ptr` takes 9 cycles.", [1]),
         ("Median of ten runs:\n\n" + TABLE, []),
         ("<!-- Source: the vendor's tables -->\n" + TABLE, []),
         ("```sh\nplot data/add.csv > out.txt\n```\n" + TABLE, []),

@@ -12,7 +12,7 @@ from ptodoc.analysis.claims.words import OTHER, THING, Words
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
 
-_NEAR = 300  # characters
+_NEAR = 200  # characters
 
 # What a page calls a piece of code.
 _NOUN = (

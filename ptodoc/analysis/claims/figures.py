@@ -95,9 +95,12 @@ def files_in(claims: ClaimSettings, blocks: Iterable[Block]) -> Iterator[NamedFi
         for passage in (block.body,) if is_run else prose_of(block):
             links = (span for span in passage.of("link") if not is_local(span.value))
             remote = {at for span in links for at in range(span.start, span.end)}
+            may_cite = "." in passage.text and says(claims.source_cues, passage.text)
             for found in _FILE.finditer(passage.text):
                 if not found[0].startswith("/") and found.start() not in remote:
-                    is_cited = bool(says(claims.source_cues, clause_around(passage, found.start())))
+                    is_cited = bool(
+                        may_cite and says(claims.source_cues, clause_around(passage, found.start()))
+                    )
                     yield NamedFile(found[0], passage.part(*found.span()), is_cited, is_run)
 
 

@@ -5,22 +5,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from ptodoc.analysis.claims.dtype_lists import type_lists
 from ptodoc.analysis.twins.alignment import align, filled, overlap
 from ptodoc.analysis.twins.conflict import Conflict, sides, versus
 from ptodoc.analysis.twins.numbers import attached_in, is_spelt_in, numbers_in
 from ptodoc.analysis.twins.outline import marks_of
 from ptodoc.analysis.twins.pairs import CHINESE
-from ptodoc.model.dtype import Mention, dtypes_in
+from ptodoc.model.dtype import NamedType
 from ptodoc.model.page import Passage
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
 
 # One call, and not a formula that starts with one or stands in its brackets.
 _CALL = re.compile(r"([\w.:]+)(?:<[^()]*>)?\((?:(?! [-+*/] )[^()]|\([^()]*\))*+\)")
-# What stands between two types of a list, which may have members that are not element types.
-_BETWEEN = re.compile(
-    r"(?:[`*]*(?:[\s,，、/]|\b(?:and|or)\b|[和或与以及]|`[a-z ]+`(?=[,，、 ])))+[`*]*", re.ASCII
-)
 # What one twin may leave out of a signature: the type of a Python parameter, a qualifier, an index.
 _OPTIONAL = re.compile(
     r"(?<=\w): [\w.|\\ ]+(?:\[[^\]]*\])?|\b\w+::|\b[a-z]{1,3}\.(?=\w)|\[[a-z](?:, ?[a-z])*\]"
@@ -50,14 +47,10 @@ class Statement:
         return marks_of(self.passage.text)
 
     @cached_property
-    def _runs(self) -> list[list[Mention]]:
+    def _runs(self) -> list[list[NamedType]]:
         """The element types that it names, by the list that they stand in."""
         text = self.passage.text
-        runs: list[list[Mention]] = []
-        for mention in dtypes_in(text, self._settings.dtypes):
-            if not (runs and _is_separator(text[runs[-1][-1].end : mention.start])):
-                runs.append([])
-            runs[-1].append(mention)
+        runs = type_lists(text, self._settings.dtypes)
         # Alone and outside code, "half" and "float" are ordinary words.
         return [
             run
@@ -149,10 +142,6 @@ class Stretch:
             for facts in (s.dtypes, s.numbers, s.calls)
             for fact in facts
         }
-
-
-def _is_separator(between: str) -> bool:
-    return len(between) < 40 and bool(_BETWEEN.fullmatch(between))
 
 
 def _gist(passage: Passage, plain: tuple[str, ...]) -> list[str]:

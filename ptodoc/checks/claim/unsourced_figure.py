@@ -34,8 +34,9 @@ def check(facts: Facts, path: str) -> Iterator[Finding | Unchecked]:
         if not figures[index]:
             continue
         # A source covers this section from under an enclosing heading, and from the section just above
-        # if that has no figures of its own for the source to be about.
+        # if that has no figures or table of its own for the source to be about.
         above = sections[index - 1].blocks if index and not figures[index - 1] else []
+        above = [] if any(isinstance(block, Table) for block in above) else above
         has_source = any(names_source[block.line] for block in (section.blocks[0], *section.above))
         has_source = has_source or has_method or bool(explicit_sources_in(claims, above))
         finding = _judge(facts, path, claimed or figures[index], section.blocks, has_source)

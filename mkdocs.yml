@@ -103,7 +103,9 @@ nav:
           - editors.md
       - Checks:
           - api.md
+          - headers.md
           - backends.md
+          - constraints.md
           - compiling.md
           - compiler.md
           - names.md

@@ -1,5 +1,6 @@
 """The assembler and the intrinsics, in checkouts of their own."""
 
+import json
 import shutil
 
 import pytest
@@ -157,3 +158,90 @@ def test_without_the_assembler_the_ticks_of_an_unknown_row_are_not_rewritten(apa
     sample.replace("docs/en/status.md", "pto.tdiv", "pto.tdivide")
     (finding,) = sample.report("--select", "registry/matrix-cell", "--fix")["findings"]
     assert finding["help"].startswith("Either the tick or the name")
+
+
+def test_a_siblings_page_is_not_the_projects(apart, scratch):
+    sample, _, options = apart
+    shutil.move(sample.root / "docs/en/ops", scratch("library/docs/en").root)
+    shutil.rmtree(sample.root / "docs/zh-cn/ops")
+    (op,) = json.loads(sample.run("show", "tile.shl", "--no-compile", "--format", "json", *options).stdout)[
+        "ops"
+    ]
+    assert [item["path"] for item in op["links"]["library_pages"]] == ["../library/docs/en/ops/TSHL.md"]
+    assert op["links"]["pages"] == []
+    assert "pages" in [missing["link"] for missing in op["missing"]]
+
+
+def commit(checkout):
+    checkout.git("init")
+    checkout.git("add", "-A")
+    checkout.git("commit", "-m", "A change")
+
+
+def changes(sample, *arguments):
+    result = sample.run("diff", "--format", "json", *arguments)
+    assert result.exit_code == 0, result.output
+    return json.loads(result.stdout)
+
+
+def test_the_diff_of_the_assembler_leads_to_lowerings_and_pages(apart):
+    sample, assembler, options = apart
+    commit(assembler)
+    assembler.replace(TABLEGEN, '"tdiv"', '"tmod"')
+    assembler.replace(TABLEGEN, "StrAttr:$mode", "StrAttr:$rounding")
+    commit(assembler)
+    found = changes(sample, "--sibling", "ptoas", "HEAD~", "HEAD", *options)["ops"]
+    rows = ["docs/en/status.md", "docs/zh-cn/status.md"]
+    assert [
+        (
+            op["op"],
+            op["change"],
+            [each["op"] for each in op["lowerings"]],
+            [p["path"] for p in op["pages"] if "status" in p["path"]],
+        )
+        for op in found
+    ] == [
+        ("pto.tcvt", "changed", ["tile.cast"], rows),
+        ("pto.tdiv", "removed", ["tile.div"], rows),
+        ("pto.tmod", "added", [], []),
+    ]
+    text = sample.run("diff", "--sibling", "ptoas", "HEAD~", *options).stdout
+    assert "attributes changed: `mode: StrAttr` -> `rounding: StrAttr`" in text
+    assert "lowering of `tile.div`: `compiler/src/backend/npu.cpp:6`" in text
+
+
+def test_the_diff_of_the_intrinsics_leads_to_lowerings(apart, scratch):
+    sample, _, options = apart
+    commit(library := scratch("library"))
+    library.replace("include/pto/ops.hpp", " TSHL(", " TSHIFT(")
+    found = changes(sample, "--sibling", "pto-isa", "HEAD", *options)["ops"]
+    assert {op["op"]: (op["change"], [each["op"] for each in op["lowerings"]]) for op in found} == {
+        "pto::TSHL": ("removed", ["tile.shl"]),
+        "pto::TSHIFT": ("added", []),
+    }
+    assert (
+        "### Removed"
+        in sample.run("diff", "--sibling", "pto-isa", "HEAD", "--format", "markdown", *options).stdout
+    )
+
+
+def test_a_compilers_own_diff_is_of_its_registry(apart):
+    sample, _, _ = apart
+    commit(sample)
+    assert sample.run("diff", "HEAD").stdout == "No op changed.\n"
+    sample.replace("compiler/src/ops/tile.cpp", 'set_attr<int>("axis")', 'add_argument("tmp", "Optional")')
+    sample.replace("compiler/src/ops/tile.cpp", '"tile.square"', '"tile.cube"')
+    found = changes(sample, "HEAD")["compiler_ops"]
+    assert [
+        (op["op"], op["change"], [(d["part"], d["old"], d["new"]) for d in op["details"]]) for op in found
+    ] == [
+        ("tile.cube", "added", []),
+        ("tile.square", "removed", []),
+        ("tile.sum", "changed", [("arguments", "src", "src, tmp?"), ("attributes", "axis: int", None)]),
+    ]
+
+
+@pytest.mark.parametrize(("name", "said"), [("llvm", "ptoas and pto-isa"), ("ptoas", "--source ptoas=DIR")])
+def test_a_sibling_that_cannot_be_compared_is_refused(apart, name, said):
+    result = apart[0].run("diff", "--sibling", name, "HEAD")
+    assert (result.exit_code, said in result.stderr) == (2, True)

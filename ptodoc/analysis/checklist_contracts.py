@@ -24,18 +24,19 @@ def contract_links(facts: Facts, chain: Chain) -> Iterator[Link]:
             for target, admission in by_target.items():
                 rows[f"{name} on {labels.get(target, target)}" if target else name] = admission
     if rows:
+        shown = [trait for trait in TRAITS if any(trait in row.verdicts for row in rows.values())]
         column = max(map(len, rows))
         yield Link(
             "contracts",
-            tuple(Item(f"{name:<{column}}  {_told(row)}", row.place) for name, row in rows.items()),
+            tuple(Item(f"{name:<{column}}  {_told(row, shown)}", row.place) for name, row in rows.items()),
         )
 
 
-def _told(admission: Admission) -> str:
+def _told(admission: Admission, shown: list[str]) -> str:
     verdicts = admission.verdicts
-    traits = [f"{trait}: {_WORDS[verdicts[trait]]:<3}" for trait in TRAITS if trait in verdicts]
+    traits = [f"{trait}: {_WORDS[verdicts.get(trait, 'unknown')]:<3}" for trait in shown]
     accepted, unknown = ([c for c in admission.having(v) if c not in TRAITS] for v in ("accepted", "unknown"))
     types = [*accepted, *(f"{dtype}?" for dtype in unknown)]
-    if not accepted and len(unknown) == len(verdicts) - len(traits):
+    if not accepted and len(unknown) == len(verdicts.keys() - TRAITS):
         types = ["?"]
     return "  ".join([*traits, f"types: {', '.join(types) or 'none of those tried'}"])

@@ -8,12 +8,14 @@ from msgspec.structs import replace
 from ptodoc.analysis.asserted import asserted_admission, hardware_targets
 from ptodoc.analysis.chain import bare_chains, compiler_ops
 from ptodoc.analysis.dps import dps_form, field_kind
-from ptodoc.model.admission import Admission, OpContracts
+from ptodoc.model.admission import UNSIGNED, Admission, OpContracts
 from ptodoc.model.assembler import AssemblerOp
 from ptodoc.model.chain import CompilerOp
 from ptodoc.model.compiler import intrinsic_source
-from ptodoc.model.dtype import COLUMN_MAJOR
+from ptodoc.model.dtype import COLUMN_MAJOR, Verdict
 from ptodoc.model.facts import Facts, fact
+from ptodoc.model.settings import Settings
+from ptodoc.model.settings.section import says
 from ptodoc.readers.registry.admissions import compiler_admissions, tile_arguments, verifier_admissions
 from ptodoc.readers.registry.lowerings import read_lowerings
 from ptodoc.readers.registry.passes import read_passes
@@ -66,9 +68,9 @@ def admitted_by_compiler(facts: Facts, ops: list[CompilerOp]) -> dict[str, Admis
             verdicts |= {
                 case: "unknown" for case in found[op.name].having("accepted") if case != COLUMN_MAJOR
             }
-        if (
-            op.name in row_major and COLUMN_MAJOR in verdicts
-        ):  # the tile is converted first, so the op never gets another
+        if UNSIGNED in verdicts and any(entry.has_options or entry.arity is None for entry in op.lowerings):
+            del verdicts[UNSIGNED]
+        if op.name in row_major and COLUMN_MAJOR in verdicts:  # the tile is converted first
             verdicts[COLUMN_MAJOR], proofs[COLUMN_MAJOR] = "rejected", row_major[op.name]
         found[op.name] = replace(found[op.name], verdicts=verdicts, proofs=proofs)
     return found
@@ -91,7 +93,22 @@ def _of_assembler(facts: Facts, tiles: dict[str, int]) -> dict[str, dict[str, Ad
             ops += [(assembler.ops[mnemonic], read, written)] * (len(read) == count)
     source = assembler_source(facts)
     found = verifier_admissions(facts, source, tuple(ops))
-    return {mnemonic: _seen(facts, source, by_target.items()) for mnemonic, by_target in found.items()}
+    return {
+        mnemonic: {
+            target: _with_scalars(admission, assembler.ops[mnemonic], settings)
+            for target, admission in _seen(facts, source, by_target.items()).items()
+        }
+        for mnemonic, by_target in found.items()
+    }
+
+
+def _with_scalars(admission: Admission, op: AssemblerOp, settings: Settings) -> Admission:
+    """What a scalar may be stands in TableGen, not in the verifier."""
+    signless = tuple(filter(None, [settings.compiler.contracts.signless]))
+    if not any(says(signless, field.type) and not field.optional for field in op.operands):
+        return admission
+    verdicts: dict[str, Verdict] = {**admission.verdicts, UNSIGNED: "rejected"}
+    return replace(admission, verdicts=verdicts, proofs={**admission.proofs, UNSIGNED: op.place})
 
 
 def _of_hardware(facts: Facts, intrinsic: str, tiles: int, keeps_type: bool) -> dict[str, Admission]:

@@ -5,8 +5,12 @@ from msgspec import Struct
 from ptodoc.model.dtype import COLUMN_MAJOR, Verdict
 from ptodoc.model.finding import Place
 
-MIXED, BROADCAST = "mixed types", "broadcasting"
-TRAITS = (MIXED, BROADCAST, COLUMN_MAJOR)
+MIXED, BROADCAST, UNSIGNED = "mixed types", "broadcasting", "unsigned scalars"
+TRAITS = (MIXED, BROADCAST, UNSIGNED, COLUMN_MAJOR)
+
+
+def is_unsigned(dtype: str) -> bool:
+    return dtype.startswith("uint")
 
 
 class Admission(Struct, frozen=True, array_like=True):

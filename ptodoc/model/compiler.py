@@ -96,6 +96,7 @@ class Lowering(Struct, frozen=True, array_like=True):
     arity: int | None = None  # the number in `"tile.add", "pto.tadd", 2`
     printed: tuple[Printed, ...] = ()
     attributes: tuple[Mention, ...] = ()  # that it prints, itself or through helpers
+    has_options: bool = False  # its table row goes on behind the arity, and so may convert a scalar
     reads_types: bool = False  # it looks at an element type, and so may refuse some
 
     @property

@@ -197,3 +197,18 @@ def test_mangled_source_never_breaks_a_run(compiler):
             )
         compiler.write({"verify.cpp": " ".join(mangled)})
         assert compiler.run("check", "--select", "registry/contract").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("row", "checks", "admits"), [("2", "", True), ("2, 1", "", False), ("2", "TIED", False)]
+)
+def test_an_unsigned_scalar_that_tablegen_refuses(compiler, row, checks, admits):
+    tied = "CHECK(b->dtype_ == a->dtype_);" * bool(checks)
+    source = registry(f"CHECK(a->dtype_ == DataType::INT32 || a->dtype_ == DataType::INT16); {tied}").decode()
+    source = source.replace('"b", "A tile"', '"b", "A scalar"').replace(
+        "b = As<TileType>", "b = As<ScalarType>"
+    )
+    compiler.write({"ops.cpp": source.encode(), "backend.cpp": f'{{"tile.up", "pto.tup", {row}}}'})
+    compiler.replace("ops.td", "PTODpsType:$src1", "AnySignlessInteger:$src1")
+    expected = [("ops.cpp", 1, ["tile.up admits unsigned scalars, which pto.tup rejects"])]
+    assert found(compiler) == expected * admits

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ptodoc.analysis.chain import compiler_ops
 from ptodoc.analysis.contracts import read_contracts
-from ptodoc.model.admission import TRAITS, Admission, OpContracts
+from ptodoc.model.admission import TRAITS, UNSIGNED, Admission, OpContracts, is_unsigned
 from ptodoc.model.dtype import COLUMN_MAJOR, Verdict
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Outcome, Place, Skipped, Unchecked
@@ -72,7 +72,9 @@ def _rejected_later(contracts: OpContracts, cases: list[str]) -> Iterator[_Gap]:
 def _admitted_later(contracts: OpContracts, needs_assembler: bool) -> Iterator[_Gap]:
     """Only types: that nothing asserts a trait does not prove that it works."""
     later = [contracts.hardware, *[contracts.assembler] * needs_assembler]
-    refused = (case for case in contracts.compiler.having("rejected") if case not in TRAITS)
+    refused = [case for case in contracts.compiler.having("rejected") if case not in TRAITS]
+    if _everywhere(contracts.assembler, UNSIGNED, "rejected"):  # the scalar may have to have the tile's type
+        refused = [case for case in refused if not is_unsigned(case)]
     if cases := [case for case in refused if all(_everywhere(each, case, "accepted") for each in later)]:
         message = f"{contracts.op} rejects {', '.join(cases)}"
         yield _Gap(contracts, cases, Note(contracts.compiler.proofs[cases[0]], message))

@@ -33,6 +33,7 @@ class ContractSettings(Section, frozen=True):
     widths: dict[str, int] = {}  # the element types to try, by their keys in `dtypes.aliases`: bits
     deduce: tuple[str, ...] = ()  # the call that registers an op's type check
     row_major: Regex = ""  # the words by which a backend entry, or a list of ops, asks for row-major tiles
+    signless: Regex = ""  # TableGen constraints of scalars that take no unsigned integer
     meanings: dict[Meaning, Regex] = {}  # whole names
     predicates: dict[Regex, Regex] = {}  # a function or a class: the element types that it holds of
     classes: dict[Literal["tile", "scalar", "other", "opaque"], Regex] = {}

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
-from ptodoc.model.admission import BROADCAST, MIXED, Admission
+from ptodoc.model.admission import BROADCAST, MIXED, TRAITS, UNSIGNED, Admission, is_unsigned
 from ptodoc.model.assembler import AssemblerOp, Field
 from ptodoc.model.compiler import OpArgument, Registration
 from ptodoc.model.dtype import COLUMN_MAJOR, Verdict
@@ -30,7 +30,7 @@ from ptodoc.readers.registry.values import (
 from ptodoc.workspace.files import read_text
 
 _WHOLE, _ONE_ROW = (Extent(16), Extent(64)), (Extent(1), Extent(64))
-_TILE = Operand("tile")
+_TILE, _SCALAR = Operand("tile"), Operand("scalar")
 
 # Runs the check on tiles: those that the op reads, in order, and then those that it writes.
 Run = Callable[[Sequence[Operand]], Result]
@@ -82,10 +82,27 @@ def _of_registration(outline: Outline, trials: Trials, registration: Registratio
         argument: Operand(kind) if kind in ("tile", "scalar") else FREE for argument, kind in kinds.items()
     }
 
-    def run(tiles: Sequence[Operand]) -> Result:
-        return trials.run(function, (tuple((free | dict(zip(tried, tiles, strict=True))).values()), FREE))
+    def run(tiles: Sequence[Operand], scalar: Operand | None = None) -> Result:
+        given = free | dict(zip(tried, tiles, strict=True))
+        return trials.run(
+            function, (tuple(scalar if scalar and each == _SCALAR else each for each in given.values()), FREE)
+        )
 
     admission = _admission(run, len(tried), len(tried), outline, registration.place)
+    unsigned = next(filter(is_unsigned, settings.compiler.contracts.widths), "")
+    if _SCALAR in free.values() and unsigned:
+        scalar = Operand("scalar", Element(unsigned))
+        tiles = (
+            [Operand("tile", Element(name))] * len(tried)
+            for name in admission.having("accepted")
+            if name not in TRAITS
+        )
+        results = [run(each, scalar) for each in tiles]
+        passing = [result for result in results if result.refused_at is None]
+        is_sure = any("type" not in result.doubts for result in passing)
+        admission.verdicts[UNSIGNED] = (
+            "accepted" if is_sure else "unknown" if passing or not results else "rejected"
+        )
     if helper := run([_TILE] * len(tried)).helper:
         return replace(admission, place=_place(outline, helper.at), function=outline.words[helper.at])
     return admission

@@ -30,6 +30,7 @@ class _Entry(Struct, frozen=True, array_like=True):
     body: _Body
     word: str  # the one plain word that it passes on, which likely fills the gap in a mnemonic
     arity: int | None
+    has_options: bool
 
 
 class _File(Struct, frozen=True):
@@ -76,6 +77,7 @@ def _lowering(entry: _Entry, levels: list[dict[str, _Body]]) -> Lowering:
         entry.arity,
         tuple(dict.fromkeys(near)),
         tuple(dict.fromkeys(attributes)),
+        entry.has_options,
         any(body.reads_types for level in levels[:2] for body in level.values()),
     )
 
@@ -147,7 +149,9 @@ def _entry(outline: Outline, site: EntrySite) -> _Entry:
     op = Mention(outline.op_at(site.at), outline.place(site.at))
     number = outline.code.word(site.at + 4) if outline.emits_in(site.at + 2, site.at + 3) else ""
     body = _body(outline, [(site.start, site.end)])
-    return _Entry(op, body, words[0] if len(words) == 1 else "", int(number) if number.isdecimal() else None)
+    arity = int(number) if number.isdecimal() else None
+    has_options = arity is not None and outline.code.word(site.at + 5) == ","
+    return _Entry(op, body, words[0] if len(words) == 1 else "", arity, has_options)
 
 
 def _body(outline: Outline, ranges: list[tuple[int, int]]) -> _Body:

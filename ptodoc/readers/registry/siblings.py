@@ -12,6 +12,7 @@ from ptodoc.model.failure import Failure
 from ptodoc.model.matrix import AVAILABLE
 from ptodoc.model.wording import suggestion
 from ptodoc.readers.cpp.header import all_op_names
+from ptodoc.readers.cpp.problems import why_ops_unknown
 from ptodoc.readers.registry.lowerings import read_lowerings
 from ptodoc.readers.registry.pins import read_pinning
 from ptodoc.readers.registry.registry import read_registry
@@ -99,8 +100,8 @@ def intrinsics_problem(facts: Facts) -> str:
         sibling = facts.settings.compiler.intrinsic_sibling
         unset = "it needs the intrinsics: set `api.headers` or `compiler.intrinsic-sibling`"
         return _absent(sibling, "the intrinsics") if sibling else unset
-    if not source:
-        return ""
+    if (unknown := why_ops_unknown(facts, source=source)) or not source:
+        return unknown
     declared = all_op_names(facts, source=source)
     if not declared:
         raise Failure(

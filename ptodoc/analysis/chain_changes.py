@@ -4,17 +4,21 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from ptodoc.analysis.api_changes import OpChange
 from ptodoc.analysis.chain import bare_chains, compiler_ops
 from ptodoc.analysis.contracts import admitted_by_compiler
 from ptodoc.analysis.mentions import mentions
 from ptodoc.model.admission import TRAITS
-from ptodoc.model.assembler import Assembler
-from ptodoc.model.compiler import Mention, mnemonic_key
+from ptodoc.model.compiler import Mention, leaf, mnemonic_key
 from ptodoc.model.facts import Facts
+from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Place
+from ptodoc.model.settings import Settings
 from ptodoc.readers.registry.lowerings import read_lowerings
 from ptodoc.readers.registry.passes import read_passes
+from ptodoc.readers.registry.tablegen import read_tablegen
 
 
 class Summary(NamedTuple):
@@ -39,6 +43,42 @@ class ChainChange(Struct, frozen=True):
     pages: tuple[Place, ...] = ()
 
 
+def registry_changes(before: Facts, after: Facts) -> Iterator[ChainChange]:
+    earlier, later = registry_summaries(before), registry_summaries(after)
+    for change in compare(earlier, later):
+        wrappers = {
+            name
+            for side in (earlier, later)
+            if change.op in side
+            for name in side[change.op].parts["wrappers"]
+        }
+        # A wrapper of another name serves several ops, and would bring in pages about the others.
+        spelled = sorted(name for name in wrappers if leaf(name).rstrip("_") == leaf(change.op))
+        entries = read_lowerings(after).entries.get(change.op, ())
+        lowerings = tuple(Mention(entry.op, entry.place) for entry in entries)
+        yield replace(change, lowerings=lowerings, pages=_pages_naming(after, [change.op, *spelled]))
+
+
+def of_assembler_op(facts: Facts, change: ChainChange) -> ChainChange:
+    """A change in the sibling, with what it touches in this project."""
+    return _touching(facts, change, [change.op])
+
+
+def of_intrinsic(facts: Facts, change: OpChange) -> ChainChange:
+    op = change.op
+    return _touching(
+        facts,
+        ChainChange(op.qualified, change.kind, op.place),
+        [op.name, *_mnemonics_of(facts, op.qualified)],
+    )
+
+
+def _touching(facts: Facts, change: ChainChange, names: list[str]) -> ChainChange:
+    lowerings = _lowerings_to(facts, names)
+    ops = (lowering.name for lowering in lowerings if lowering.name)
+    return replace(change, lowerings=lowerings, pages=_pages_naming(facts, [*names, *ops]))
+
+
 def compare(old: Mapping[str, Summary], new: Mapping[str, Summary]) -> Iterator[ChainChange]:
     for name in sorted({*old, *new}):
         if name not in old or name not in new:
@@ -57,7 +97,12 @@ def _parts(old: Summary, new: Summary) -> Iterator[PartChange]:
             yield PartChange(part, ", ".join(before), ", ".join(after))
 
 
-def assembler_summaries(assembler: Assembler) -> dict[str, Summary]:
+def assembler_summaries(settings: Settings, sibling: Facts) -> dict[str, Summary]:
+    """The settings are those of the project, which say where its sibling has the ops."""
+    assembler = read_tablegen(sibling, settings.api.ir_prefix, settings.compiler.assembler)
+    if not assembler.ops:
+        path = settings.compiler.assembler or "the TableGen file"
+        raise Failure(f"{path} is missing or defines no op", "Check `compiler.assembler`.")
     return {
         name: Summary(
             op.place,
@@ -96,7 +141,7 @@ def registry_summaries(facts: Facts) -> dict[str, Summary]:
     return found
 
 
-def lowerings_to(facts: Facts, mnemonics: Iterable[str]) -> tuple[Mention, ...]:
+def _lowerings_to(facts: Facts, mnemonics: Iterable[str]) -> tuple[Mention, ...]:
     """Every place where the compiler may emit one of the mnemonics."""
     if not facts.settings.compiler.registry:
         return ()
@@ -115,7 +160,7 @@ def lowerings_to(facts: Facts, mnemonics: Iterable[str]) -> tuple[Mention, ...]:
     )
 
 
-def mnemonics_of(facts: Facts, intrinsic: str) -> list[str]:
+def _mnemonics_of(facts: Facts, intrinsic: str) -> list[str]:
     """Those that stand for an intrinsic. The checkout may be at either revision, and so may lack it."""
     key = mnemonic_key(intrinsic.split("::", 1)[-1], facts.settings)
     return [
@@ -130,5 +175,5 @@ def mnemonics_of(facts: Facts, intrinsic: str) -> list[str]:
     ]
 
 
-def pages_naming(facts: Facts, names: Iterable[str]) -> tuple[Place, ...]:
+def _pages_naming(facts: Facts, names: Iterable[str]) -> tuple[Place, ...]:
     return tuple(mention.place for mention in mentions(facts, names, facts.files(facts.settings.pages)))

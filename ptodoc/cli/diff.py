@@ -4,14 +4,26 @@ import json
 from functools import partial
 
 import click
+from msgspec.structs import replace
 
-from ptodoc.analysis.chain_changes import ChainChange
+from ptodoc.analysis.api_changes import OpChange
+from ptodoc.analysis.api_diff import api_diff, surface_of
+from ptodoc.analysis.chain_changes import (
+    ChainChange,
+    assembler_summaries,
+    compare,
+    of_assembler_op,
+    of_intrinsic,
+    registry_changes,
+    registry_summaries,
+)
 from ptodoc.cli.options import open_project, project_options
-from ptodoc.lint import chain_diff
-from ptodoc.lint import diff as revisions
+from ptodoc.config.load import load_settings
+from ptodoc.model.failure import Failure
 from ptodoc.report import api_changes, chain_changes
 from ptodoc.report.terminal import json_line
 from ptodoc.store.project import Project
+from ptodoc.store.revisions import both_sides
 
 
 @click.command()
@@ -39,8 +51,11 @@ def diff(
 
 def _of_project(project: Project, old: str, new: str | None, form: str) -> str:
     api, has_registry = project.settings.api, bool(project.settings.compiler.registry)
-    of_api = revisions.diff(project, old, new) if api.headers or not has_registry else []
-    of_registry = chain_diff.registry_diff(project, old, new) if has_registry else []
+    of_api = _api_changes(project, old, new) if api.headers or not has_registry else []
+    of_registry = []
+    if has_registry:
+        with both_sides(project, old, new, registry_summaries) as sides:
+            of_registry = list(registry_changes(*sides))
     if form == "json":
         more = {"compiler_ops": list(map(chain_changes.as_json, of_registry))} if has_registry else {}
         return json_line(json.loads(api_changes.as_json(of_api, api)) | more)
@@ -53,12 +68,20 @@ def _of_project(project: Project, old: str, new: str | None, form: str) -> str:
 
 
 def _of_sibling(project: Project, name: str, old: str, new: str | None, form: str) -> str:
-    sibling = chain_diff.sibling_project(project, name)
+    sibling = _open_sibling(project, name)
+    of_api: dict[str, OpChange] = {}
+    of_assembler: list[ChainChange] = []
     if name == project.settings.compiler.assembler_sibling:
-        changes, of_api = chain_diff.assembler_diff(project, sibling, old, new), {}
+        summaries = partial(assembler_summaries, project.settings)
+        with both_sides(sibling, old, new, summaries) as (before, after):
+            of_assembler = list(compare(summaries(before), summaries(after)))
     else:
-        pairs = chain_diff.intrinsic_diff(project, sibling, old, new)
-        changes, of_api = [change for change, _ in pairs], {change.op: detail for change, detail in pairs}
+        of_api = {
+            each.op.qualified: each for each in _api_changes(sibling, old, new) if isinstance(each, OpChange)
+        }
+    with project.facts() as facts:
+        changes = [of_assembler_op(facts, change) for change in of_assembler]
+        changes += [of_intrinsic(facts, change) for change in of_api.values()]
     if form == "json":
         own = {op: api_changes.op_as_json(change) for op, change in of_api.items()}
         ops = [own.get(change.op, {}) | chain_changes.as_json(change) for change in changes]
@@ -67,6 +90,24 @@ def _of_sibling(project: Project, name: str, old: str, new: str | None, form: st
         op: partial(api_changes.what_changed, change, sibling.settings.api) for op, change in of_api.items()
     }
     return _told(changes, details, f"Changes in {name}", form)
+
+
+def _api_changes(project: Project, old: str, new: str | None) -> list[api_changes.Change]:
+    if not project.settings.api.headers:
+        raise Failure("this project names no API headers", "Set `api.headers`, or run `ptodoc init`.")
+    with both_sides(project, old, new, surface_of) as sides:
+        return api_diff(*sides)
+
+
+def _open_sibling(project: Project, name: str) -> Project:
+    settings = project.settings.compiler
+    known = list(filter(None, (settings.assembler_sibling, settings.intrinsic_sibling)))
+    if name not in known:
+        remedy = f"Its siblings are {' and '.join(known)}." if known else "Set `compiler.assembler-sibling`."
+        raise Failure(f"this project has no sibling `{name}`", remedy)
+    if not (root := project.settings.sources.get(name)):
+        raise Failure(f"there is no checkout of {name}", f"Pass --source {name}=DIR, with both revisions.")
+    return replace(project, root=root, settings=load_settings(root))
 
 
 def _told(changes: list[ChainChange], details: chain_changes.Details, title: str, form: str) -> str:

@@ -12,8 +12,10 @@ from ptodoc.model.checklist import Checklist, Item
 from ptodoc.model.finding import Place
 from ptodoc.report.terminal import json_line, printable, width
 
-_LONG = ("unit tests", "system tests", "pages", "library pages", "manual")
-_SHOWN = 6  # items of those links
+# How many items of a link are shown without --all.
+_SHOWN = dict.fromkeys(("unit tests", "system tests", "pages", "library pages", "manual"), 6) | {
+    "constraints": 40
+}
 _ALIGNED = 60  # a longer text pushes only its own place to the right
 
 
@@ -21,7 +23,7 @@ _ALIGNED = 60  # a longer text pushes only its own place to the right
 @click.argument("op")
 @project_options
 @click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
-@click.option("--all", "everything", is_flag=True, help="List every test and page, as JSON does.")
+@click.option("--all", "everything", is_flag=True, help="List every test, page and constraint, as JSON does.")
 @click.option("--no-compile", is_flag=True, help="Leave out the element types, which take compiling.")
 def show(
     op: str, root: str | None, sources: dict[str, str], form: str, everything: bool, no_compile: bool
@@ -68,7 +70,7 @@ def _as_text(checklist: Checklist, root: str, everything: bool) -> Iterator[str]
     yield click.style(printable("  ".join(checklist.names)), bold=True)
     margin = max(len(link.name) for link in checklist.links)
     for link in checklist.links:
-        items = link.items[:_SHOWN] if link.name in _LONG and not everything else link.items
+        items = link.items if everything else link.items[: _SHOWN.get(link.name)]
         column = max((width(item.text) for item in items if width(item.text) <= _ALIGNED), default=0)
         lines = [_line(item, column, root) for item in items]
         if len(items) < len(link.items):

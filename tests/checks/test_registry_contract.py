@@ -212,3 +212,14 @@ def test_an_unsigned_scalar_that_tablegen_refuses(compiler, row, checks, admits)
     compiler.replace("ops.td", "PTODpsType:$src1", "AnySignlessInteger:$src1")
     expected = [("ops.cpp", 1, ["tile.up admits unsigned scalars, which pto.tup rejects"])]
     assert found(compiler) == expected * admits
+
+
+@pytest.mark.parametrize(
+    ("words", "wrong"),
+    [("dtype must be INT16 or INT32", False), ("dtype must be INT16 or FP32", True), ("not FP32", False)],
+)
+def test_a_description_is_held_to_the_type_check(compiler, words, wrong):
+    compiler.replace("ops.cpp", '"a", "A tile"', f'"a", "A tile, {words}"')
+    findings = compiler.report("--select", "registry/contract")["findings"]
+    message = "tile.up describes `a` as float, which its type check rejects"
+    assert [finding["message"] for finding in findings] == [message] * wrong

@@ -5,11 +5,15 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ptodoc.analysis.chain import compiler_ops
+from ptodoc.analysis.claims.dtype_lists import ListReader
 from ptodoc.analysis.contracts import read_contracts
 from ptodoc.model.admission import TRAITS, UNSIGNED, Admission, OpContracts, is_unsigned
+from ptodoc.model.compiler import Registration
 from ptodoc.model.dtype import COLUMN_MAJOR, Verdict
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Outcome, Place, Skipped, Unchecked
+from ptodoc.model.page import Passage
+from ptodoc.readers.registry.admissions import tile_arguments
 from ptodoc.readers.registry.lowerings import read_lowerings
 from ptodoc.readers.registry.siblings import intrinsics_problem, read_assembler
 
@@ -50,8 +54,27 @@ def check(facts: Facts) -> Iterator[Outcome]:
         yield _any_layout(facts, any_layout)
     judged = {contracts.op: contracts for contracts in everything}
     for op in ops.values():
+        if op.registration and op.name in judged:
+            yield from _described(facts, op.registration, judged[op.name].compiler)
         if op.registration and op.lowerings and (reason := _doubt(op.name, judged.get(op.name))):
             yield Unchecked(op.registration.place, _RULE, reason)
+
+
+def _described(facts: Facts, registration: Registration, admission: Admission) -> Iterator[Finding]:
+    """The types that the first tile's description lists, against the op's own type check."""
+    first = tile_arguments(registration, facts.settings)[0]
+    text = f"{first.name}: {first.description}"
+    claims = ListReader(facts.settings).sentences(Passage(text, 1, (1,) * (text.count("\n") + 1)), ())
+    listed = (named.dtype for claim in claims if claim.kind in ("closed", "open") for named in claim.run)
+    if rejected := [dtype for dtype in dict.fromkeys(listed) if admission.verdicts.get(dtype) == "rejected"]:
+        yield Finding(
+            _RULE,
+            registration.place,
+            f"{registration.op} describes `{first.name}` as {', '.join(rejected)}, which its type check rejects",
+            registration.op,
+            related=(Note(admission.proofs[rejected[0]], "the check is"),),
+            subjects=tuple(f"described {dtype}" for dtype in rejected),
+        )
 
 
 def _everywhere(admissions: dict[str, Admission], case: str, verdict: Verdict) -> bool:

@@ -221,5 +221,5 @@ def test_an_unsigned_scalar_that_tablegen_refuses(compiler, row, checks, admits)
 def test_a_description_is_held_to_the_type_check(compiler, words, wrong):
     compiler.replace("ops.cpp", '"a", "A tile"', f'"a", "A tile, {words}"')
     findings = compiler.report("--select", "registry/contract")["findings"]
-    message = "tile.up describes `a` as float, which its type check rejects"
+    message = "tile.up describes `a` as float, which its check rejects"
     assert [finding["message"] for finding in findings] == [message] * wrong

@@ -70,7 +70,7 @@ def _described(facts: Facts, registration: Registration, admission: Admission) -
         yield Finding(
             _RULE,
             registration.place,
-            f"{registration.op} describes `{first.name}` as {', '.join(rejected)}, which its type check rejects",
+            f"{registration.op} describes `{first.name}` as {', '.join(rejected)}, which its check rejects",
             registration.op,
             related=(Note(admission.proofs[rejected[0]], "the check is"),),
             subjects=tuple(f"described {dtype}" for dtype in rejected),

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ptodoc.analysis.dps import dps_form, unknown_attributes, wrong_count
-from ptodoc.model.assembler import Assembler
+from ptodoc.model.assembler import Assembler, count_range
 from ptodoc.model.compiler import Lowering, Mention, Printed, Registration
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Outcome, Unchecked
@@ -41,6 +41,8 @@ def wrong_operands(
                 related=(Note(assembler.ops[mnemonic].place, f"{mnemonic} is defined"),),
                 subjects=(f"{mnemonic} operands",),
             )
+        elif most is None and least < count_range(form.ins)[0]:
+            yield Unchecked(found.place, RULE, f"{entry.op} may give {mnemonic} too few operands")
 
 
 def wrong_attributes(facts: Facts, entries: Sequence[Lowering], assembler: Assembler) -> Iterator[Outcome]:

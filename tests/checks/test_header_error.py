@@ -122,6 +122,7 @@ def test_defines_that_are_for_reading_only_prove_no_error(project):
 def test_the_order_of_several_headers_proves_no_error(project):
     config = CONFIG.replace('"]', f'", "{OTHER}"]', 1)
     assert said(check(project, "Box make();", "struct Box {};\nint size();", config=config)) == []
+    assert said(check(project, "struct Bag : Box {};", "struct Box {};\nint size();", config=config)) == []
 
 
 def test_without_a_standard_library_the_rule_is_skipped(project, monkeypatch):

@@ -47,7 +47,7 @@ def body_problems(sources: Sources, target: str) -> tuple[HeaderProblem, ...]:
 
     Compilers differ in what they object to in a template that is never used, so there only slips count.
     """
-    if not read_library(sources, target).lazy:
+    if not _has_entry(sources) or not read_library(sources, target).lazy:
         return ()
     errors = [each for each in _errors(sources, target, bodies=True) if each.kind == "slip"]
     judge = _Judge(sources, target)
@@ -72,6 +72,11 @@ def why_ops_unknown(sources: Sources) -> str:
     return ""
 
 
+def _has_entry(sources: Sources) -> bool:
+    """Several headers, one after another, need not be how any user includes them."""
+    return bool(sources.settings.api.entry) or len(api_headers(sources)) == 1
+
+
 def _garbles(error: Error) -> bool:
     return error.kind in ("syntax", "slip") and not _RECOVERED.match(error.message)
 
@@ -93,9 +98,9 @@ class _Judge:
         self.sources = sources
         self.target = target
         self.has_stand_ins = target in settings.examples.stand_in_targets
-        # Several headers, one after another, need not be how any user includes them.
-        has_entry = bool(settings.api.entry) or len(api_headers(sources)) == 1
-        self.is_exact = has_entry and not self.has_stand_ins and target in compiled_targets(settings)
+        self.is_exact = (
+            _has_entry(sources) and not self.has_stand_ins and target in compiled_targets(settings)
+        )
 
     def problems(self, errors: list[Error]) -> list[HeaderProblem]:
         return [self._problem(error, errors[:number]) for number, error in enumerate(errors)]
@@ -121,7 +126,7 @@ class _Judge:
         if unknown := _UNKNOWN.search(error.message):
             is_vendors = prelude.is_vendor_name(unknown[1], self.sources.settings.examples)
             return not is_vendors and (self.is_exact or self._is_mentioned_once(unknown[1]))
-        return self.is_exact or error.kind == "syntax"
+        return self.is_exact or (error.kind == "syntax" and error.message.startswith("expected '"))
 
     def _may_cause(self, earlier: Error, error: Error) -> bool:
         """clang gets over an error of meaning, but may have dropped a name that its file declares."""

@@ -68,7 +68,10 @@ class Matcher:
                 name for name, type_ in contract.types.items() if api.kind_named(type_) in api.generic_kinds
             )
             return [name for name in generic if not api.is_scratch(name)]
-        numbered = re.compile(rf"{re.escape(stem)}\d*")
+        is_only_one = (
+            stem.endswith("0") and stem[:-1] in contract.types and f"{stem[:-1]}1" not in contract.types
+        )
+        numbered = re.compile(rf"{re.escape(stem[:-1] if is_only_one else stem)}\d*")
         return [
             n
             for n, type_ in contract.types.items()
@@ -104,12 +107,11 @@ class Matcher:
             for each in self.asserted
             if each.unknowns >= names or (each.unknowns and each.unknowns < names)
         ]
-        if any(each.constraint.always and _same(each.condition, stated) for each in alike):
-            return Verdict("asserted")
         for each in related:
             if each.constraint.always and self._rejects(each, stated, rule):
                 return Verdict("contradicted", stated, each.constraint)
-        if self._follows(stated, always=True):
+        is_same = any(each.constraint.always and _same(each.condition, stated) for each in alike)
+        if is_same or self._follows(stated, always=True):
             return Verdict("asserted")
         # The first list that a call meets is the op's own. Later ones belong to one of its branches.
         first = next((each for each in alike if _is_list(each.condition, 2)), None)
@@ -158,7 +160,12 @@ class Matcher:
             isinstance(stated, Test) and stated.relation == next(tests_in(asserted.condition)).relation
         ):
             return False
-        return not self.is_stated(asserted.constraint, rule)
+        # A page may quote one assertion and leave out a stricter one.
+        is_quoted = any(
+            each.constraint.always and each.unknowns == asserted.unknowns and _same(each.condition, stated)
+            for each in self.asserted
+        )
+        return not (is_quoted or self.is_stated(asserted.constraint, rule))
 
     def _follows(self, stated: Condition, always: bool) -> bool:
         """Whether the assertions demand it, always or on some path. What they hold equal is one unknown."""

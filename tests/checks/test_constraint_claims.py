@@ -76,6 +76,9 @@ def test_a_contradicted_statement_is_reported_on_its_line(project, text, message
         "- `dst` must be `BLayout::RowMajor`; `TileDst::Rows == 1`.",
         "- `src` must be row-major.",  # more than the source asks for
         "- `src` must be a vector tile.",  # as the strictest target has it
+        "- `src` may use `TileType::Vec`.",
+        "- `dst` must be row-major (`TileOut::isRowMajor`).",
+        "- `src0.GetValidCol() == dst.GetValidCol()`",
         "- `tmp` is accepted but not validated on A5.",
         "- If `dst.GetValidCol() != src.GetValidCol()`, the op traps.",
         CHECKS + "- `TileDst::ValidRow <= TileDst::Rows`",  # the tile's own type sees to that

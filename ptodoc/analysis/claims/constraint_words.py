@@ -20,6 +20,7 @@ Kind = Literal[
     "number",
     "targets",
     "demand",
+    "permission",
     "denial",
     "same",
     "or",
@@ -120,6 +121,7 @@ def _vocabulary(settings: Settings, text: str) -> Iterator[Word]:
     kinds: list[tuple[Kind | None, tuple[str, ...]]] = [
         ("denial", words.denials),
         ("demand", words.demands),
+        ("permission", words.permissions),
         ("same", words.same),
         ("or", words.alternatives),
         ("run time", words.run_time),

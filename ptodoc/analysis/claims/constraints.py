@@ -9,7 +9,7 @@ from ptodoc.analysis.claims.constraint_words import Kind, Word, words_in
 from ptodoc.analysis.claims.lead_ins import lead_ins
 from ptodoc.analysis.claims.sentences import clauses
 from ptodoc.analysis.claims.target_names import plain, target_lists
-from ptodoc.analysis.properties import ANY, unknowns, with_owners
+from ptodoc.analysis.properties import ANY, PROPERTY, unknowns, with_owners
 from ptodoc.model.dtype import dtypes_in
 from ptodoc.model.finding import Place
 from ptodoc.model.page import Page, Paragraph
@@ -161,7 +161,7 @@ def _with_targets(words: Sequence[Word], context: Context) -> Context:
 
 
 def _denial(words: Sequence[Word], place: Place, context: Context) -> Denial | Unread:
-    if context.conditional or _of(words, "unknown", "quote", "value", "number", "demand", "or"):
+    if context.conditional or _of(words, "unknown", "quote", "value", "number", "demand", "permission", "or"):
         return Unread(place)
     times = {word.kind == "compile time" for word in _of(words, "run time", "compile time")}
     owners = tuple(word.text for word in _of(words, "owner"))
@@ -187,6 +187,8 @@ def _rules(settings: Settings, text: str, context: Context) -> Iterator[tuple[Co
     if len(_of(words, "targets")) > 1 or len(_of(_words(settings, _LABEL.sub("", text)), "demand")) > 1:
         return
     context = _with_targets(words, context)
+    if _of(words, "permission"):  # it says only what is possible
+        context = context._replace(conditional=True)
     if _of(words, "unknown", "denial"):
         # A quoted condition that names its operands speaks for itself, unless it is only supposed.
         for quote in () if _has_condition(settings, text) else quotes:
@@ -204,6 +206,10 @@ def _rules(settings: Settings, text: str, context: Context) -> Iterator[tuple[Co
     if not (_of(words, "demand") or owners or quotes or not values):
         return
     for condition in stated:
+        # In "`dst` must be row-major (`TileOut::isRowMajor`)", the code is about `dst`.
+        named = {owner for owner, _ in PROPERTY.findall(spelled(condition))}
+        if len(owners) == len(named) == 1 and values:
+            condition = with_owners(condition, dict.fromkeys(named, ANY))
         is_unowned = f"{ANY}." in spelled(condition)
         if owners and is_unowned:
             yield from ((with_owners(condition, {ANY: owner}), context) for owner in owners)

@@ -13,8 +13,10 @@ from ptodoc.analysis.properties import ANY, PROPERTY, is_possible, unknowns, wit
 from ptodoc.model.api import Op
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Outcome, Place, Unchecked
+from ptodoc.model.page import Page
 from ptodoc.readers.cpp.conditions import Condition, spelled
 from ptodoc.readers.cpp.constraints import contracts_of
+from ptodoc.readers.cpp.expressions import NAME
 from ptodoc.readers.markdown.page import read_page
 
 RULE = "backend/constraint-claim"
@@ -32,17 +34,19 @@ class _Fault(NamedTuple):
 
 def check(facts: Facts, path: str) -> Iterator[Outcome]:
     for op in subjects_of(facts, path):
-        statements = list(stated_constraints(facts.settings, read_page(facts, path)))
-        judge = _Judge(facts, op, [each for each in statements if isinstance(each, Rule)])
+        page = read_page(facts, path)
+        statements = list(stated_constraints(facts.settings, page))
+        judge = _Judge(facts, op, page, [each for each in statements if isinstance(each, Rule)])
         for place, together in groupby(statements, key=lambda each: each.place):
             yield from judge.clause(place, list(together))
 
 
 class _Judge:
-    def __init__(self, facts: Facts, op: Op, rules: Sequence[Rule]) -> None:
+    def __init__(self, facts: Facts, op: Op, page: Page, rules: Sequence[Rule]) -> None:
         self.facts = facts
         self.op = op
         self.rules = rules
+        self.mentioned = set(NAME.findall(" ".join(passage.text for _, passage in page.prose)))
         self.matchers = cache(self._matchers)
         settings = facts.settings
         self.primary = [t for t in settings.api.target_names if t not in settings.backends.secondary]
@@ -85,7 +89,9 @@ class _Judge:
         """None if it cannot be judged."""
         targets = rule.context.targets or self.primary
         verdicts = {
-            target: verdict for target in targets if (verdict := _on_target(rule, self.matchers(target)))
+            target: verdict
+            for target in targets
+            if (verdict := _on_target(rule, self.matchers(target), self.mentioned))
         }
         outcomes = {verdict.outcome for verdict in verdicts.values()}
         # A rule for the op as such may ask for what the strictest target does.
@@ -146,19 +152,16 @@ def _clash(rules: Sequence[Rule]) -> tuple[Condition, Condition] | None:
     return None
 
 
-def _on_target(rule: Rule, overloads: Sequence[Matcher]) -> Verdict | None:
-    """The overload that bears a rule out best. A rule without conditions has to suit them all.
-
-    That is not so for a location, since overloads exist to serve different ones.
-    """
+def _on_target(rule: Rule, overloads: Sequence[Matcher], mentioned: Set[str]) -> Verdict | None:
+    """The overload that bears a rule out best. A rule without conditions has to suit them all."""
     verdicts = [(matcher, verdict) for matcher in overloads if (verdict := matcher.judge(rule))]
     for matcher, verdict in () if rule.context.conditional else verdicts:
-        is_location = verdict.constraint and verdict.constraint.aspect == "location"
-        if (
-            verdict.outcome == "contradicted"
-            and not is_location
-            and not matcher.is_stated(verdict.constraint, rule)
-        ):
+        if verdict.outcome != "contradicted" or not verdict.constraint:
+            continue
+        # Overloads exist to serve different locations, so it is enough that the page knows of this one.
+        locations = verdict.constraint.allowed if verdict.constraint.aspect == "location" else ()
+        is_known = any(value.rpartition("::")[2] in mentioned for value in locations)
+        if not (is_known or matcher.is_stated(verdict.constraint, rule)):
             return verdict
     return min(
         (verdict for _, verdict in verdicts), key=lambda each: _BEST_FIRST.index(each.outcome), default=None

@@ -11,6 +11,7 @@ class ConstraintSettings(Section, frozen=True):
     checked: tuple[Regex, ...] = ()  # say that the source checks what follows
     conditions: tuple[Regex, ...] = ()  # make a sentence hold only in some cases, or not at all
     demands: tuple[Regex, ...] = ()  # "must"
+    permissions: tuple[Regex, ...] = ()  # "may use"
     denials: tuple[Regex, ...] = ()  # with one of `checked`, these say that there is no check
     same: tuple[Regex, ...] = ()
     alternatives: tuple[Regex, ...] = ()  # "or"

@@ -93,7 +93,7 @@ def test_an_unreached_target_gets_one_message_and_blames_no_op(library):
     [
         ("", (), ["safe"]),
         ("", ("--no-compile",), ["unsafe"]),
-        ("undeclared(dst);", (), ["unsafe"]),
+        ("undeclared(dst);", (), []),
     ],
 )
 def test_a_yes_needs_a_call_that_compiles(sample, body, arguments, fixes):

@@ -17,7 +17,7 @@ from ptodoc.model.page import Block, Heading, Page, Paragraph, Table
 from ptodoc.model.region import generated_lines
 from ptodoc.model.settings.section import says
 from ptodoc.readers.cpp.backends import doubt_about, support_on
-from ptodoc.readers.cpp.probes import read_probe
+from ptodoc.readers.cpp.probes import call_compiles
 from ptodoc.readers.markdown.page import read_page
 
 RULE = "backend/support-claim"
@@ -139,7 +139,7 @@ def _judge(facts: Facts, claim: Claim, compiling: bool) -> Iterator[Outcome]:
         wrong = [target for target in others if support[target].status == "implemented"]
     unknown = {target: found.evidence for target, found in support.items() if found.status == "unknown"}
     proofs = {
-        target: "yes" if compiling and (row := read_probe(facts, target, op)) and row.accepted else "unknown"
+        target: call_compiles(facts, target, op) if compiling else "unknown"
         for target in wrong
         if support[target].status == "implemented"
     }

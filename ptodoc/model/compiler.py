@@ -77,7 +77,7 @@ class Emit(Struct, frozen=True, array_like=True, gc=False):
     certain: bool = True
 
 
-class Printed(Struct, frozen=True, array_like=True, gc=False):
+class PrintedOperands(Struct, frozen=True, array_like=True, gc=False):
     """Where a backend prints the operands of `ins(...)`."""
 
     mnemonic: str  # "" when its caller names it
@@ -94,7 +94,7 @@ class Lowering(Struct, frozen=True, array_like=True):
     emits: tuple[Emit, ...]  # in the entry itself, or else in the nearest helpers that emit anything
     indirect: tuple[Emit, ...] = ()  # in helpers beyond those, such as views made for an operand
     arity: int | None = None  # the number in `"tile.add", "pto.tadd", 2`
-    printed: tuple[Printed, ...] = ()
+    printed: tuple[PrintedOperands, ...] = ()
     attributes: tuple[Mention, ...] = ()  # that it prints, itself or through helpers
     has_options: bool = False  # its table row goes on behind the arity, and so may convert a scalar
     reads_types: bool = False  # it looks at an element type, and so may refuse some

@@ -28,7 +28,7 @@ class StatusRow(Struct, frozen=True, array_like=True):
         return self.cells[column].mark if column in self.cells else "none"
 
 
-class Figure(Struct, frozen=True, array_like=True):
+class StatedCount(Struct, frozen=True, array_like=True):
     """A number that a page states, and what its rows give."""
 
     subject: str
@@ -42,7 +42,7 @@ class Figure(Struct, frozen=True, array_like=True):
 class Matrix(Struct, frozen=True):
     place: Place  # of the header row
     rows: tuple[StatusRow, ...]
-    figures: tuple[Figure, ...]
+    figures: tuple[StatedCount, ...]
     excluded: int  # how many assembler ops it says that it leaves out
 
 

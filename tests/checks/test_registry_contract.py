@@ -143,6 +143,8 @@ def test_show_sets_the_three_side_by_side(compiler):
             "rejected",
         ),
         ("for (const auto& each : {a, b}) CHECK(each->dtype_ != DataType::FP32);", "rejected"),
+        ("CHECK(b->dtype_.IsInt() && b->dtype_.GetBit() == a->dtype_.GetBit());", "accepted"),
+        ("CHECK(b->dtype_ == a->dtype_); CHECK(b->dtype_.IsInt());", "rejected"),
         ("CHECK(Elsewhere(a->dtype_));", "unknown"),
         ("ValidateElsewhere(a);", "unknown"),
         ("if (Elsewhere()) return nullptr; CHECK(a->dtype_.IsInt());", "unknown"),
@@ -150,6 +152,7 @@ def test_show_sets_the_three_side_by_side(compiler):
         ("try { Work(); } catch (...) {}", "unknown"),
         ("while (true) {}", "unknown"),
         ("Deduce(args);", "unknown"),
+        pytest.param(f"CHECK({'(' * 2000}1{')' * 2000});", "unknown", id="deep"),
     ],
 )
 def test_what_a_type_check_makes_of_float(compiler, checks, verdict):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ptodoc.analysis.claims.matrix_totals import Count, stated_exclusions, stated_totals
 from ptodoc.model.compiler import Mention
 from ptodoc.model.facts import Facts, fact
-from ptodoc.model.matrix import AVAILABLE, Figure, MarkCell, Matrices, Matrix, StatusRow
+from ptodoc.model.matrix import AVAILABLE, MarkCell, Matrices, Matrix, StatedCount, StatusRow
 from ptodoc.model.page import Passage, Table
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.matrix import MatrixSettings, Total
@@ -38,7 +38,7 @@ def read_matrix(facts: Facts, path: str) -> Matrix | None:
     page, settings = read_page(facts, path), facts.settings
     tables = [b for b in page.blocks if isinstance(b, Table) and _columns(b, settings.matrix)]
     rows: list[StatusRow] = []
-    figures: list[Figure] = []
+    figures: list[StatedCount] = []
     for table in tables:
         for title, members in _groups(path, table, settings):
             rows += members

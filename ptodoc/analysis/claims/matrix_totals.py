@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ptodoc.model.finding import Place
-from ptodoc.model.matrix import Figure, StatusRow
+from ptodoc.model.matrix import StatedCount, StatusRow
 from ptodoc.model.page import Page, Paragraph, Passage
 from ptodoc.model.settings.matrix import MatrixSettings, Total
 
@@ -25,9 +25,9 @@ class Count(NamedTuple):
     total: Total
     aside: tuple[str, ...] = ()  # "74 tests (8 distributed)" may mean 74 in all, or 74 and 8 more
 
-    def figure(self, place: Place, stated: int, rows: Sequence[StatusRow]) -> Figure:
+    def figure(self, place: Place, stated: int, rows: Sequence[StatusRow]) -> StatedCount:
         verdicts = [self._includes(row) for row in rows]
-        return Figure(self.subject, place, stated, verdicts.count(True), verdicts.count(None))
+        return StatedCount(self.subject, place, stated, verdicts.count(True), verdicts.count(None))
 
     def _includes(self, row: StatusRow) -> bool | None:
         """None where the page's author may or may not have counted the row."""
@@ -42,9 +42,9 @@ class Count(NamedTuple):
         return None if unread else False
 
 
-def stated_totals(page: Page, rows: Sequence[StatusRow], settings: MatrixSettings) -> list[Figure]:
+def stated_totals(page: Page, rows: Sequence[StatusRow], settings: MatrixSettings) -> list[StatedCount]:
     present = {column for row in rows for column in row.cells}
-    found: dict[Place, Figure] = {}
+    found: dict[Place, StatedCount] = {}
     for subject, total in settings.totals.items():
         if total.columns and present.isdisjoint(total.columns):
             continue
@@ -95,7 +95,7 @@ def _breakdown(
                 yield Count(subject, total), numbers[0].span()
 
 
-def _restated(page: Page, figures: dict[Place, Figure]) -> set[int]:
+def _restated(page: Page, figures: dict[Place, StatedCount]) -> set[int]:
     """The numbers that no phrase reads, and each paragraph's sum of them."""
     found: set[int] = set()
     for passage in _paragraphs(page):
@@ -105,6 +105,6 @@ def _restated(page: Page, figures: dict[Place, Figure]) -> set[int]:
     return found
 
 
-def _is_of_all(figure: Figure, settings: MatrixSettings) -> bool:
+def _is_of_all(figure: StatedCount, settings: MatrixSettings) -> bool:
     """Only the number of all ops is told in several ways. Smaller ones equal other numbers by chance."""
     return not settings.totals[figure.subject].columns

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ptodoc.analysis.claims.matrix import read_matrices
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Outcome, Skipped, Unchecked
-from ptodoc.model.matrix import Figure
+from ptodoc.model.matrix import StatedCount
 
 _RULE = "registry/matrix-total"
 
@@ -22,7 +22,7 @@ def check(facts: Facts) -> Iterator[Outcome]:
             yield Unchecked(figure.place, _RULE, f"it is not clear which rows count as {figure.subject}")
 
 
-def _wrong(figure: Figure) -> Finding:
+def _wrong(figure: StatedCount) -> Finding:
     counted = f"{figure.counted} to {figure.counted + figure.doubtful}" if figure.doubtful else figure.counted
     return Finding(
         _RULE,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ptodoc.analysis.dps import dps_form, unknown_attributes, wrong_count
 from ptodoc.model.assembler import Assembler, count_range
-from ptodoc.model.compiler import Lowering, Mention, Printed, Registration
+from ptodoc.model.compiler import Lowering, Mention, PrintedOperands, Registration
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Outcome, Unchecked
 from ptodoc.model.wording import counted, did_you_mean
@@ -21,7 +21,7 @@ def wrong_operands(
     if entry.arity is not None and all(found.counts is None for found in printed):
         # An arity unlike the registry's has a finding of its own.
         is_registered = registration.least <= entry.arity <= len(registration.arguments)
-        printed = [Printed(sole, entry.place, (entry.arity, entry.arity))] * is_registered
+        printed = [PrintedOperands(sole, entry.place, (entry.arity, entry.arity))] * is_registered
     if not printed and entry.arity is None and any(dps_form(facts, name) for name in entry.mnemonics):
         yield Unchecked(entry.place, RULE, f"the operands that {entry.op} prints cannot be counted")
     for found in printed:

@@ -6,7 +6,7 @@ from ptodoc.model.settings.contracts import ContractSettings
 from ptodoc.model.settings.section import Patterns, Regex, Section, says
 
 
-class Calls(Section, frozen=True):
+class CompilerCalls(Section, frozen=True):
     """The C++ functions and macros through which the compiler declares things."""
 
     register: tuple[str, ...] = ()
@@ -72,7 +72,7 @@ class CompilerSettings(Section, frozen=True):
     not_ops: tuple[Regex, ...] = ()  # last parts of dotted names: file endings, attributes, placeholders
     absent_cues: tuple[Regex, ...] = ()  # a name, for which `@` stands, is said not to exist
     lowering_cues: tuple[Regex, ...] = ()  # the words in a cell right before a mnemonic that it emits
-    calls: Calls = Calls()
+    calls: CompilerCalls = CompilerCalls()
     sets: SetSettings = SetSettings()
     contracts: ContractSettings = ContractSettings()
 

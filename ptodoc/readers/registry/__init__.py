@@ -1,1 +1,1 @@
-"""The compiler's op registry and lowerings, and the assembler's TableGen."""
+"""The compiler's op registry, lowerings and type checks, and the assembler's TableGen and verifiers."""

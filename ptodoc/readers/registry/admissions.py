@@ -16,16 +16,16 @@ from ptodoc.model.settings import Settings
 from ptodoc.readers.registry.outline import Outline
 from ptodoc.readers.registry.registry import chained_calls, read_file
 from ptodoc.readers.registry.syntax import Syntax
-from ptodoc.readers.registry.trial import Result, Trials
+from ptodoc.readers.registry.trial import TrialResult, Trials
 from ptodoc.readers.registry.values import (
     FREE,
     LAYOUT,
+    ContractWords,
     Element,
     Enumerator,
     Extent,
     Operand,
     Record,
-    Vocabulary,
 )
 from ptodoc.workspace.files import read_text
 
@@ -33,14 +33,14 @@ _WHOLE, _ONE_ROW = (Extent(16), Extent(64)), (Extent(1), Extent(64))
 _TILE, _SCALAR = Operand("tile"), Operand("scalar")
 
 # Runs the check on tiles: those that the op reads, in order, and then those that it writes.
-Run = Callable[[Sequence[Operand]], Result]
+Run = Callable[[Sequence[Operand]], TrialResult]
 
 
 @fact
 def compiler_admissions(sources: Sources, path: str, ops: tuple[str, ...]) -> dict[str, Admission]:
     """For those of a file's ops that have a type check and take a tile."""
     settings = sources.settings
-    outline, vocabulary = Outline(path, sources.text(path), settings), Vocabulary(settings)
+    outline, vocabulary = Outline(path, sources.text(path), settings), ContractWords(settings)
     trials = Trials(Syntax(outline.code), vocabulary)
     registrations = {entry.op: entry for entry in read_file(sources, path)}
     found = {}
@@ -82,7 +82,7 @@ def _of_registration(outline: Outline, trials: Trials, registration: Registratio
         argument: Operand(kind) if kind in ("tile", "scalar") else FREE for argument, kind in kinds.items()
     }
 
-    def run(tiles: Sequence[Operand], scalar: Operand | None = None) -> Result:
+    def run(tiles: Sequence[Operand], scalar: Operand | None = None) -> TrialResult:
         given = free | dict(zip(tried, tiles, strict=True))
         return trials.run(
             function, (tuple(scalar if scalar and each == _SCALAR else each for each in given.values()), FREE)
@@ -120,7 +120,7 @@ def verifier_admissions(
 ) -> dict[str, dict[str, Admission]]:
     """By mnemonic and target. Each op comes with the tiles that it reads and those that it writes."""
     settings, found = facts.settings, dict[str, dict[str, Admission]]()
-    vocabulary, names = Vocabulary(settings), tuple(f"{op.record}::verify" for op, _, _ in ops)
+    vocabulary, names = ContractWords(settings), tuple(f"{op.record}::verify" for op, _, _ in ops)
     for path in files_with(facts, settings.compiler.assembler_code, names, source=source):
         outline = Outline(path, read_text(facts, path, source=source).text, settings)
         syntax = Syntax(outline.code)
@@ -139,7 +139,7 @@ def _of_verifier(
 ) -> Admission:
     verify = trials.syntax.functions[f"{op.record}::verify"][0]
 
-    def run(tiles: Sequence[Operand]) -> Result:
+    def run(tiles: Sequence[Operand]) -> TrialResult:
         tried = dict(zip((*read, *written), tiles, strict=True))
         members = ((_getter(f), tried.get(f.name, None if f.optional else FREE)) for f in op.operands)
         return trials.run(verify, (), Record(tuple(members)))
@@ -162,13 +162,13 @@ def _admission(run: Run, read: int, count: int, outline: Outline, place: Place) 
     verdicts: dict[str, Verdict] = {}
     proofs: dict[str, Place] = {}
 
-    def judge(case: str, aspect: str, result: Result | None) -> None:
+    def judge(case: str, aspect: str, result: TrialResult | None) -> None:
         if result and result.refused_at is not None:
             verdicts[case], proofs[case] = "rejected", _place(outline, result.refused_at)
         else:
             verdicts[case] = "accepted" if result and aspect not in result.doubts else "unknown"
 
-    def varied(usual: Operand, index: int, other: Operand) -> Result | None:
+    def varied(usual: Operand, index: int, other: Operand) -> TrialResult | None:
         """With one tile unlike the rest. None if the check refuses even tiles that are alike."""
         if run([usual] * count).refused_at is not None:
             return None
@@ -183,12 +183,16 @@ def _admission(run: Run, read: int, count: int, outline: Outline, place: Place) 
     pair = next(((a, b) for a, b in combinations(passing, 2) if ("int" in a) == ("int" in b)), None)
     mixed = [varied(typed[pair[0]], at, typed[pair[1]]) if pair else None for at in range(1, count)]
     are_tied = all(result and result.refused_at is not None for result in mixed)
+
+    def with_other_types(name: str, refusal: TrialResult) -> TrialResult | None:
+        """A refusal of tiles that are alike may be about another tile, such as one of indexes."""
+        if (alone := run([typed[name], *[_TILE] * (count - 1)])).refused_at is not None:
+            return alone
+        results = (run([typed[name], *[other] * (count - 1)]) for other in typed.values())
+        return next((each for each in results if each.refused_at is None), refusal if are_tied else None)
+
     for name, result in alike.items():
-        if result.refused_at is None or are_tied:
-            judge(name, "type", result)
-        else:  # the refusal may be about another tile, which should have another type
-            alone = run([typed[name], *[_TILE] * (count - 1)])
-            judge(name, "type", alone if alone.refused_at is not None else None)
+        judge(name, "type", result if result.refused_at is None else with_other_types(name, result))
     if read > 1:
         judge(MIXED, "type", mixed[0])
         judge(BROADCAST, "shape", varied(Operand("tile", shape=_WHOLE), 1, Operand("tile", shape=_ONE_ROW)))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ptodoc.model.compiler import Emit, Lowering, Lowerings, Mention, Printed
+from ptodoc.model.compiler import Emit, Lowering, Lowerings, Mention, PrintedOperands
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
 from ptodoc.model.settings.section import says
@@ -18,7 +18,7 @@ from ptodoc.readers.registry.outline import EntrySite, Outline
 class _Body(Struct, frozen=True, array_like=True):
     emits: tuple[Emit, ...]
     uses: tuple[str, ...]
-    printed: tuple[Printed, ...]
+    printed: tuple[PrintedOperands, ...]
     attributes: tuple[Mention, ...]
     attribute_parameters: tuple[int, ...]  # those that it prints as an attribute's name
     passed: tuple[tuple[str, int, Mention], ...]  # the plain words that it gives to a callee, by position

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ptodoc.model.compiler import Mention, Printed
+from ptodoc.model.compiler import Mention, PrintedOperands
 from ptodoc.readers.registry.outline import Outline
 
 _ATTRIBUTE = re.compile(r"(?:\{|^, |>, |\d, )([A-Za-z_]\w*) = ")
@@ -47,7 +47,7 @@ def passed_words(outline: Outline, start: int, end: int) -> Iterator[tuple[str, 
                     yield outline.code.word(opener - 1), index, Mention(outline.string(at), outline.place(at))
 
 
-def operands_in(outline: Outline, start: int, end: int) -> Iterator[Printed]:
+def operands_in(outline: Outline, start: int, end: int) -> Iterator[PrintedOperands]:
     calls, code = outline.settings.compiler.calls, outline.code
     for at in range(start, end):
         word = outline.words[at]
@@ -64,9 +64,9 @@ def operands_in(outline: Outline, start: int, end: int) -> Iterator[Printed]:
             continue
         emits = outline.emits_in(outline.clause(at)[0], outline.statement_end(at))
         if len(emits) == 1 and emits[0].certain:
-            yield Printed(emits[0].mnemonic, emits[0].place, counts)
+            yield PrintedOperands(emits[0].mnemonic, emits[0].place, counts)
         elif not emits and _is_unconditional(outline, at, start):
-            yield Printed("", outline.place(at), counts)
+            yield PrintedOperands("", outline.place(at), counts)
 
 
 def _streamed(outline: Outline, at: int, start: int, end: int) -> tuple[int, int | None]:

@@ -28,20 +28,20 @@ _PRECEDENCE = {operator: level for level, operators in enumerate(_LEVELS) for op
 _QUALIFIERS = frozenset({"const", "constexpr", "static", "unsigned", "typename", "&", "&&", "*"})
 
 
-class Node(NamedTuple):
+class SyntaxNode(NamedTuple):
     """`at` is its token. What `text` and `parts` hold depends on the kind; see where each is made."""
 
     kind: str
     at: int
     text: str = ""
-    parts: tuple["Node", ...] = ()
+    parts: tuple["SyntaxNode", ...] = ()
 
 
 class Routine(NamedTuple):
     """A function or a lambda that is defined in the file."""
 
     at: int  # of its name
-    parameters: tuple[Node, ...]  # each with its name, the words of its type, and its default if any
+    parameters: tuple[SyntaxNode, ...]  # each with its name, the words of its type, and its default if any
     body: int  # its opening brace
 
 
@@ -52,7 +52,7 @@ class _Misread(Exception):
 class Syntax:
     def __init__(self, code: Code) -> None:
         self.code = code
-        self._bodies: dict[int, Node] = {}
+        self._bodies: dict[int, SyntaxNode] = {}
         self._at = 0
 
     @cached_property
@@ -82,28 +82,28 @@ class Syntax:
             at = at + 1 if word == "<" else code.after(at)
         return dict(found)
 
-    def body(self, brace: int) -> Node:
+    def body(self, brace: int) -> SyntaxNode:
         if brace not in self._bodies:
             self._at = brace
             self._bodies[brace] = self._statement()
         return self._bodies[brace]
 
-    def expression_at(self, start: int) -> Node:
+    def expression_at(self, start: int) -> SyntaxNode:
         resume, self._at = self._at, start
         try:
             return self._expression()
-        except _Misread:
-            return Node("unknown", start)
+        except (_Misread, RecursionError):
+            return SyntaxNode("unknown", start)
         finally:
             self._at = resume
 
-    def _parameters(self, opener: int) -> tuple[Node, ...]:
+    def _parameters(self, opener: int) -> tuple[SyntaxNode, ...]:
         code, found = self.code, []
         for start, end in code.items(opener):
             equals = next((at for at in code.top(start, end) if code.word(at) == "="), end)
-            type_ = Node("type", start, " ".join(code.words[start : equals - 1]))
+            type_ = SyntaxNode("type", start, " ".join(code.words[start : equals - 1]))
             default = (self.expression_at(equals + 1),) if equals < end else ()
-            found.append(Node("parameter", start, code.word(equals - 1), (type_, *default)))
+            found.append(SyntaxNode("parameter", start, code.word(equals - 1), (type_, *default)))
         return tuple(found)
 
     def _take(self, word: str) -> bool:
@@ -115,7 +115,7 @@ class Syntax:
         if not self._take(word):
             raise _Misread
 
-    def _statement(self) -> Node:
+    def _statement(self) -> SyntaxNode:
         start, code = self._at, self.code
         try:
             return self._known_statement()
@@ -124,35 +124,35 @@ class Syntax:
             while code.word(at) not in (";", "{", "}", ""):
                 at = at + 1 if code.word(at) == "<" else code.after(at)
             self._at = max(start + 1, at if code.word(at) == "}" else code.after(at))
-            return Node("unknown", start)
+            return SyntaxNode("unknown", start)
 
-    def _known_statement(self) -> Node:
+    def _known_statement(self) -> SyntaxNode:
         at, word = self._at, self.code.word(self._at)
         if self._take("{"):
             statements = []
             while self._at < self.code.closer.get(at, 0):
                 statements.append(self._statement())
             self._at = self.code.after(at)
-            return Node("block", at, parts=tuple(statements))
+            return SyntaxNode("block", at, parts=tuple(statements))
         if word in ("if", "switch", "while", "for"):
             return self._control(word)
         if word in ("case", "default"):
             self._at += 1
             label = (self._expression(),) if word == "case" else ()
             self._expect(":")
-            return Node("case", at, parts=label)
+            return SyntaxNode("case", at, parts=label)
         if word in ("return", "throw", "break", "continue", "using"):
             self._at += 1
             while word == "using" and self.code.word(self._at) not in (";", ""):
                 self._at += 1
             value = () if self.code.word(self._at) == ";" else (self._expression(),)
             self._expect(";")
-            return Node("block" if word == "using" else word, at, parts=value)
+            return SyntaxNode("block" if word == "using" else word, at, parts=value)
         simple = self._simple()
         self._expect(";")
         return simple
 
-    def _control(self, word: str) -> Node:
+    def _control(self, word: str) -> SyntaxNode:
         """The parts are the clauses in the brackets, as one list, then the statements that it governs."""
         at = self._at
         self._at += 1
@@ -166,13 +166,13 @@ class Syntax:
         governed = [self._statement()]
         if word == "if" and self._take("else"):
             governed.append(self._statement())
-        return Node(kind, at, parts=(Node("list", at, parts=tuple(clauses)), *governed))
+        return SyntaxNode(kind, at, parts=(SyntaxNode("list", at, parts=tuple(clauses)), *governed))
 
-    def _simple(self) -> Node:
+    def _simple(self) -> SyntaxNode:
         """A declaration, an expression, or nothing."""
         code, start = self.code, self._at
         if code.word(start) in (";", ")"):
-            return Node("constant", start, "true")
+            return SyntaxNode("constant", start, "true")
         at = start
         while code.word(at) in _QUALIFIERS:
             at += 1
@@ -183,24 +183,24 @@ class Syntax:
         if code.word(at) == "[" and "auto" in code.words[start:at] and at in code.closer:
             self._at = code.after(at)
             names = " ".join(code.words[first] for first, _ in code.items(at))
-            return Node("unpack", at, names, (self._expression(),) if self._take("=") else ())
+            return SyntaxNode("unpack", at, names, (self._expression(),) if self._take("=") else ())
         if at == start or not code.is_name(at) or code.word(at + 1) not in ("=", ";", "(", "{", ":", ","):
             return self._expression()
         self._at = at
         declared = [self._declarator()]
         while self._take(","):
             declared.append(self._declarator())
-        return declared[0] if len(declared) == 1 else Node("list", at, parts=tuple(declared))
+        return declared[0] if len(declared) == 1 else SyntaxNode("list", at, parts=tuple(declared))
 
-    def _declarator(self) -> Node:
+    def _declarator(self) -> SyntaxNode:
         at = self._at
         self._at += 1
-        value: tuple[Node, ...] = ()
+        value: tuple[SyntaxNode, ...] = ()
         if self._take("=") or self.code.word(self._at) == "{":
             value = (self._expression(),)
         elif self._take("("):
-            value = (Node("other", at, parts=self._arguments(")")),)
-        return Node("declare", at, self.code.word(at), value)
+            value = (SyntaxNode("other", at, parts=self._arguments(")")),)
+        return SyntaxNode("declare", at, self.code.word(at), value)
 
     def _name_end(self, at: int, typed: bool = False) -> int:
         """Behind a qualified name with its template arguments."""
@@ -219,7 +219,7 @@ class Syntax:
             at += 1
         return at
 
-    def _expression(self, lowest: int = 0) -> Node:
+    def _expression(self, lowest: int = 0) -> SyntaxNode:
         left = self._unary()
         while (level := _PRECEDENCE.get(operator := self.code.word(self._at), -1)) >= lowest:
             at = self._at
@@ -227,13 +227,13 @@ class Syntax:
             if operator == "?":
                 first = self._expression()
                 self._expect(":")
-                left = Node("choice", at, parts=(left, first, self._expression()))
+                left = SyntaxNode("choice", at, parts=(left, first, self._expression()))
             else:
                 right = self._expression(level + 1 if level else 0)
-                left = Node("binary" if level else "assign", at, operator, (left, right))
+                left = SyntaxNode("binary" if level else "assign", at, operator, (left, right))
         return left
 
-    def _unary(self) -> Node:
+    def _unary(self) -> SyntaxNode:
         at, word = self._at, self.code.word(self._at)
         if word in ("!", "-", "*", "&", "~", "++", "--"):
             self._at += 1
@@ -242,9 +242,9 @@ class Syntax:
         while True:
             at = self._at
             if self._take("("):
-                node = Node("call", node.at, parts=(node, *self._arguments(")")))
+                node = SyntaxNode("call", node.at, parts=(node, *self._arguments(")")))
             elif self._take("["):
-                node = Node("index", at, parts=(node, *self._arguments("]")))
+                node = SyntaxNode("index", at, parts=(node, *self._arguments("]")))
             elif self._take(".") or self._take("->"):
                 self._take("template")
                 node = self._primary()._replace(kind="member", parts=(node,))
@@ -253,33 +253,37 @@ class Syntax:
             else:
                 return node
 
-    def _prefixed(self, at: int, operator: str, operand: Node) -> Node:
+    def _prefixed(self, at: int, operator: str, operand: SyntaxNode) -> SyntaxNode:
         if operator in ("++", "--"):
-            return Node("assign", at, f"{operator[0]}=", (operand, Node("constant", at, "1")))
-        return Node("unary", at, operator, (operand,))
+            return SyntaxNode("assign", at, f"{operator[0]}=", (operand, SyntaxNode("constant", at, "1")))
+        return SyntaxNode("unary", at, operator, (operand,))
 
-    def _primary(self) -> Node:
+    def _primary(self) -> SyntaxNode:
         code, at, word = self.code, self._at, self.code.word(self._at)
         if self._take("("):
             inner = self._expression()
             self._expect(")")
             return inner
         if self._take("{"):
-            return Node("list", at, parts=self._arguments("}"))
+            return SyntaxNode("list", at, parts=self._arguments("}"))
         if word == "[":
             return self._lambda()
         if word[:1] in "\"'0123456789" or word in ("true", "false", "nullptr"):
             self._at += 1
             while word[:1] == '"' and code.word(self._at)[:1] == '"':
                 self._at += 1
-            return Node("constant", at, word)
+            return SyntaxNode("constant", at, word)
         self._at = self._name_end(at)
         if self._at == at:
             raise _Misread
         name = "".join(code.words[at : self._at])
-        return Node("list", at, parts=self._arguments("}")) if self._take("{") else Node("name", at, name)
+        return (
+            SyntaxNode("list", at, parts=self._arguments("}"))
+            if self._take("{")
+            else SyntaxNode("name", at, name)
+        )
 
-    def _lambda(self) -> Node:
+    def _lambda(self) -> SyntaxNode:
         """It stands at its body's brace, and its parts are its parameters."""
         code, at = self.code, self.code.after(self._at)
         parameters = self._parameters(at) if code.word(at) == "(" and at in code.closer else ()
@@ -288,9 +292,9 @@ class Syntax:
         if at not in code.closer:
             raise _Misread
         self._at = code.after(at)
-        return Node("lambda", at, parts=parameters)
+        return SyntaxNode("lambda", at, parts=parameters)
 
-    def _arguments(self, closer: str) -> tuple[Node, ...]:
+    def _arguments(self, closer: str) -> tuple[SyntaxNode, ...]:
         found = []
         while not self._take(closer):
             found.append(self._expression())

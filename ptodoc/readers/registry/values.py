@@ -120,7 +120,7 @@ def operate(sign: str, left: object, right: object) -> object:
     return unknown(left, right)
 
 
-class Vocabulary:
+class ContractWords:
     """`[compiler.contracts]`, applied."""
 
     def __init__(self, settings: Settings) -> None:

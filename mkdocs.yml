@@ -108,6 +108,7 @@ nav:
           - constraints.md
           - compiling.md
           - compiler.md
+          - contracts.md
           - names.md
           - pages.md
       - Reference:

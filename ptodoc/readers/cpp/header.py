@@ -21,7 +21,7 @@ def read_api(sources: Sources) -> Api:
     api = sources.settings.api
     order = {path: number for number, path in enumerate(api_headers(sources))}
     copies = {path for target in api.targets.values() for path in target.headers} - order.keys()
-    symbols = functions_in(sources, {*order, *copies})
+    symbols = functions_in(sources, [*order, *sorted(copies)])
     overloads = [each.overload for each in symbols if each.overload and _is_op(each, api.macro)]
     # A target's own copy of a header only says what that target has.
     copied: dict[object, set[str]] = defaultdict(set)

@@ -44,9 +44,8 @@ def target_job(
 def left_to_the_build(sources: Sources) -> list[str]:
     """The marker and the export macros that no header defines or tests, and so no parse would know."""
     paths = (*api_headers(sources), *sources.files(header_patterns(sources)))
-    used = {name for path in paths for name in _decorations(sources, path)} | {sources.settings.api.macro} - {
-        ""
-    }
+    used = {name for path in paths for name in _decorations(sources, path)}
+    used.update(filter(None, [sources.settings.api.macro]))
     return sorted(
         name for name in used if not any(_has_directive(sources.read(path), name) for path in paths)
     )

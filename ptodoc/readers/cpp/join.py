@@ -35,25 +35,25 @@ def joined(sources: Sources, seen: Sequence[Seen], is_enum: Callable[[str], bool
         symbol = _with_enums(spelt(files[each.path], each.entry, api), is_enum)
         for target in each.targets:
             by_target[target].append((each, symbol))
-    found: dict[object, tuple[Symbol, list[str]]] = {}
+    found: dict[object, Symbol] = {}
+    targets: dict[object, list[str]] = defaultdict(list)
     for target in filter(by_target.__contains__, api.target_names):
         for group in _entities(by_target[target]):
             group.sort(key=lambda pair: _rank(pair[1], headers))
-            first = group[0][0]
-            key = (
-                first.path,
-                first.entry.at,
-                first.entry.scope,
-                first.entry.name,
-                first.entry.kind,
-                first.entry.nth,
-            )
+            first, symbol = group[0]
+            key = symbol.qualified if symbol.kind == "namespace" else _place_of(first)
             if key not in found:
-                found[key] = _merged([symbol for _, symbol in group]), []
-            found[key][1].append(target)
-            if found[key][0].number != group[0][1].number:
-                found[key] = replace(found[key][0], number=None), found[key][1]
-    return [_on(symbol, tuple(targets)) for symbol, targets in found.values()]
+                found[key] = _merged([each for _, each in group])
+            elif found[key].number != symbol.number:
+                found[key] = replace(found[key], number=None)
+            targets[key].append(target)
+    return [_on(symbol, tuple(targets[key])) for key, symbol in found.items()]
+
+
+def _place_of(seen: Seen) -> object:
+    """What tells a declaration from all others, also from those that the same macro writes."""
+    entry = seen.entry
+    return seen.path, entry.at, entry.scope, entry.name, entry.kind, entry.nth
 
 
 def _entities(declarations: list[tuple[Seen, Symbol]]) -> list[list[tuple[Seen, Symbol]]]:
@@ -72,8 +72,8 @@ def _entities(declarations: list[tuple[Seen, Symbol]]) -> list[list[tuple[Seen, 
 
 def _identity(seen: Seen, symbol: Symbol) -> object:
     """What tells entities apart where clang does not: after an error it links no declarations."""
-    if symbol.is_specialization or symbol.kind in ("macro", "using"):
-        return seen.path, seen.entry.at, symbol.name, seen.entry.nth
+    if symbol.is_specialization:
+        return _place_of(seen)
     if symbol.kind in ("namespace", "class", "enum"):
         return symbol.qualified, symbol.kind
     if symbol.kind == "function" and (overload := symbol.overload):
@@ -81,7 +81,7 @@ def _identity(seen: Seen, symbol: Symbol) -> object:
             tuple((each.type, each.pack) for each in part) for part in (overload.template, overload.operands)
         ]
         return symbol.qualified, overload.constraints, overload.returns, *types
-    return seen.path, seen.entry.at, symbol.qualified, seen.entry.nth
+    return _place_of(seen)
 
 
 def _rank(symbol: Symbol, headers: set[str]) -> tuple[object, ...]:

@@ -17,6 +17,7 @@ from ptodoc.readers.cpp.unit import Unit
 
 SECONDS = 30  # of processor time, for one target's headers
 
+_REMEDY = "Look for an include of a pipe or a device, a runaway macro or template, or very deep nesting."
 _FLAGS = (
     "-nostdinc",
     "-ferror-limit=0",
@@ -97,10 +98,7 @@ def inspect(
             _inspect, (moment, request, reader, argument), seconds
         )
     except Stopped as stop:
-        remedy = (
-            "Look for an include of a pipe or a device, a runaway macro or template, or very deep nesting."
-        )
-        stopped.append((request, Stopped(f"{stop.problem} while reading {job.title}", remedy)))
+        stopped.append((request, Stopped(f"{stop.problem} while reading {job.title}", _REMEDY)))
         raise stopped[-1][1] from None
     value, files, missing, refused = answer
     # What a fact depends on must not differ with whether the standard library's layer had to be made.

@@ -66,9 +66,13 @@ class _Index(Struct, frozen=True):
 def _index(sources: Sources, headers: Headers) -> _Index:
     having: dict[tuple[str, Entry], list[str]] = defaultdict(list)
     for target, outline in outlines(sources, headers).items():
+        opened = set()  # every file opens the same few namespaces, and once is enough
         for path, file in outline.files.items():
             for entry in file.entries:
-                having[path, entry].append(target)
+                if entry.kind != "namespace" or (entry.scope, entry.name) not in opened:
+                    having[path, entry].append(target)
+                if entry.kind == "namespace":
+                    opened.add((entry.scope, entry.name))
     seen = [Seen(path, entry, tuple(dict.fromkeys(targets))) for (path, entry), targets in having.items()]
     by_name, by_scope = defaultdict(list), defaultdict(list)
     for number, each in enumerate(seen):
@@ -77,13 +81,17 @@ def _index(sources: Sources, headers: Headers) -> _Index:
     return _Index(seen, dict(by_name), dict(by_scope))
 
 
-def functions_in(sources: Sources, paths: set[str]) -> list[Symbol]:
+def functions_in(sources: Sources, paths: list[str]) -> list[Symbol]:
     """The API's free functions of each name that one of the files declares."""
+    return _symbols(sources, API, _functions_seen(sources, paths))
+
+
+@fact
+def _functions_seen(sources: Sources, paths: list[str]) -> list[Seen]:
     functions = [each for each in _index(sources, API).seen if each.entry.kind == "function"]
-    names = {(each.entry.scope, each.entry.name) for each in functions if each.path in paths}
-    return _symbols(
-        sources, API, [each for each in functions if (each.entry.scope, each.entry.name) in names]
-    )
+    wanted = set(paths)
+    names = {(each.entry.scope, each.entry.name) for each in functions if each.path in wanted}
+    return [each for each in functions if (each.entry.scope, each.entry.name) in names]
 
 
 def declares_anything(sources: Sources, path: str) -> bool:

@@ -1,5 +1,6 @@
 import pytest
 
+from ptodoc.readers.cpp.header import read_api
 from ptodoc.readers.cpp.problems import why_ops_unknown
 
 RULE = "api/header-error"
@@ -156,3 +157,8 @@ def test_nothing_is_generated_from_a_garbled_header(sample):
     sample.replace("include/pto/ops.hpp", "GlobalData& src, WaitEvents&... events)", "GlobalData& src")
     result = sample.run("generate", "--no-compile")
     assert (result.exit_code, "include/pto/ops.hpp has an error" in result.stderr) == (2, True)
+
+
+def test_an_open_brace_in_another_header_moves_no_op(project):
+    check(project, '#include "types.hpp"\nnamespace lib { int size(); }', "namespace lib {\n", "--no-compile")
+    assert [op.qualified for op in project.get(read_api).ops] == ["lib::size", "area"]

@@ -60,6 +60,9 @@ def _outline(unit: Unit, task: _Task) -> Outline:
     walk = Walk(unit, {path: sorted(each) for path, each in offsets.items()})
     walk.visit(top)
     damaged = set(offsets if errors.reached_end else unit.files)
+    if not errors.reached_end:  # behind an open brace clang's scopes are wrong, and the tokens know better
+        for path in walk.entries.keys() & task.headers:
+            walk.entries[path] = [each for each in walk.entries[path] if each.kind != "function"]
     assembly = _Assembly(unit, task, walk, Macros(unit, top, task.api.macro), damaged)
     return Outline({path: assembly.file(path) for path in unit.own_files}, errors.telling())
 

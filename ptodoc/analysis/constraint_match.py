@@ -82,6 +82,11 @@ class Matcher:
         vague = "|".join(self.settings.backends.constraints.any_operand) or "(?!)"
         return re.sub(vague, "", name.removeprefix(ANY), flags=re.IGNORECASE).casefold()
 
+    def has_names(self, rule: Rule) -> bool:
+        """Whether a rule names this overload's operands or their types just as it does."""
+        own = {*self.contract.operands, *self.contract.types.values()}
+        return own.issuperset(owner for owner, _ in PROPERTY.findall(spelled(rule.condition)))
+
     def readings(self, rule: Rule) -> list[Condition]:
         """The rule for each choice of operands that its names may mean."""
         owners = list(dict.fromkeys(found[0] for found in PROPERTY.findall(spelled(rule.condition))))
@@ -115,15 +120,10 @@ class Matcher:
             return Verdict("asserted")
         # The first list that a call meets is the op's own. Later ones belong to one of its branches.
         first = next((each for each in alike if _is_list(each.condition, 2)), None)
-        if (
-            first
-            and not rule.context.conditional
-            and _is_list(stated, 2)
-            and not _same(first.condition, stated)
-        ):
-            return Verdict(
-                "wider" if implies([stated], first.condition) else "contradicted", stated, first.constraint
-            )
+        if first and _is_list(stated, 2) and not _same(first.condition, stated):
+            is_part = implies([stated], first.condition)
+            if is_part or not rule.context.conditional:
+                return Verdict("wider" if is_part else "contradicted", stated, first.constraint)
         if self._follows(stated, always=False):
             return Verdict("partly")
         # Which branch a page speaks of is not known, so it is wrong only if it is so in all of them.

@@ -47,6 +47,9 @@ def report(project, text, heading="Constraints"):
         ("- **A2A3**: `TileSrc::Loc` must be `TileType::Vec` or `TileType::Mat`.",
          "on A2/A3 asserts `src::Loc == TileType::Vec || src::Loc == TileType::Mat || src::Loc == TileType::Acc`, "
          "but this says `src.Loc == Vec || src.Loc == Mat`"),
+        ("- **A2A3 producers**:\n    - `src` must be `TileType::Acc` or `TileType::Vec`.",
+         "on A2/A3 asserts `src::Loc == TileType::Vec || src::Loc == TileType::Mat || src::Loc == TileType::Acc`, "
+         "but this says `src.Loc == Acc || src.Loc == Vec`"),
         ("- `tmp.GetValidRow()>=dst.GetValidRow()`",
          "on A2/A3 asserts `dst.GetValidRow() == tmp.GetValidRow()`, but this says `tmp.ValidRow >= dst.ValidRow`"),
         ("- `TileDst::Cols != 1` (this is the condition that is enforced).",

@@ -14,6 +14,7 @@ from ptodoc.model.api import Op
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Outcome, Place, Unchecked
 from ptodoc.model.page import Page
+from ptodoc.readers.cpp.backends import read_backend
 from ptodoc.readers.cpp.conditions import Condition, spelled
 from ptodoc.readers.cpp.constraints import contracts_of
 from ptodoc.readers.cpp.expressions import NAME
@@ -32,6 +33,11 @@ class _Fault(NamedTuple):
     verdict: Verdict
 
 
+def prepare(facts: Facts, paths: Sequence[str]) -> None:
+    if any(subjects_of(facts, path) for path in paths):
+        facts.prepare(read_backend, facts.settings.backends.primary(facts.settings.api.target_names))
+
+
 def check(facts: Facts, path: str) -> Iterator[Outcome]:
     for op in subjects_of(facts, path):
         page = read_page(facts, path)
@@ -48,8 +54,7 @@ class _Judge:
         self.rules = rules
         self.mentioned = set(NAME.findall(" ".join(passage.text for _, passage in page.prose)))
         self.matchers = cache(self._matchers)
-        settings = facts.settings
-        self.primary = [t for t in settings.api.target_names if t not in settings.backends.secondary]
+        self.primary = facts.settings.backends.primary(facts.settings.api.target_names)
 
     def _matchers(self, target: str) -> list[Matcher]:
         rules = [rule for rule in self.rules if target in (rule.context.targets or (target,))]
@@ -154,6 +159,8 @@ def _clash(rules: Sequence[Rule]) -> tuple[Condition, Condition] | None:
 
 def _on_target(rule: Rule, overloads: Sequence[Matcher], mentioned: Set[str]) -> Verdict | None:
     """The overload that bears a rule out best. A rule without conditions has to suit them all."""
+    if rule.context.conditional:  # it may be about one overload, which its names then tell
+        overloads = [matcher for matcher in overloads if matcher.has_names(rule)] or overloads
     verdicts = [(matcher, verdict) for matcher in overloads if (verdict := matcher.judge(rule))]
     for matcher, verdict in () if rule.context.conditional else verdicts:
         if verdict.outcome != "contradicted" or not verdict.constraint:

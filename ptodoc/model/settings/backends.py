@@ -53,6 +53,9 @@ class BackendSettings(Section, frozen=True):
                 return True
         return False
 
+    def primary(self, targets: list[str]) -> list[str]:
+        return [target for target in targets if target not in self.secondary]
+
     def aspect_of(self, member: str) -> str:
         return next((aspect for aspect, members in self.aspects.items() if member in members), "")
 

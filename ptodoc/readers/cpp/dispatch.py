@@ -22,15 +22,15 @@ from ptodoc.readers.cpp.conditions import (
     rewritten,
     spelled,
 )
-from ptodoc.readers.cpp.expressions import NAME, bare, bracketed, operators, simplified, split, substitute
+from ptodoc.readers.cpp.expressions import NAME, bare, bracketed, simplified, split, substitute
+from ptodoc.readers.cpp.fitting import ENUMERATOR, Fitting, has_pack
 from ptodoc.readers.cpp.printed import Program
 
 _DEEPEST = 16  # calls
-_TYPES = ("typename", "class")
-_ARITHMETIC = frozenset("+-*/%")
-_NUMBER_TYPE = re.compile(r"u?int\d*(?:_t)?|size_t|unsigned.*|float|bool")
+
+
 _HELPER = re.compile(r"(?:\w*::)*?(\w+)(?=[<(]|$)")
-_ENUMERATOR = re.compile(r"(?:\w*::)*(\w+)::(\w+)")
+
 
 _function = lru_cache(maxsize=8192)(Function)  # ops and targets share most of their helpers
 
@@ -78,6 +78,9 @@ class Frame:
         self.values = values
         self.callers: tuple[Frame, ...] = (*caller.callers, caller) if caller else ()
         self.wrapper: Function = caller.wrapper if caller else function
+        self.fitting: Fitting = (
+            caller.fitting if caller else Fitting(dispatch.program, dispatch.settings, function)
+        )
         self.is_too_deep = len(self.callers) >= _DEEPEST
         self.pack: tuple[str, list[str]] | None = None  # of a helper's template: its name and its items
         self._conditions: dict[str, Condition] = {}
@@ -141,22 +144,16 @@ class Frame:
         frames = []
         for function in () if self.is_too_deep else self.candidates(call):
             is_new = all(function is not frame.function for frame in (*self.callers, self))
-            if is_new and self._fits(function, template, arguments):
+            if is_new and self.fitting.fits(function, template, arguments):
                 values = self._of_owner(function, call) | _bound(function, template, arguments)
                 frames.append(Frame(self.dispatch, function, values, self))
         frames = [frame for frame in frames if frame.enabled is not False]
         exact = [
-            frame for frame in frames if len(frames) > 1 and not self._converts(arguments, frame.function)
+            frame
+            for frame in frames
+            if len(frames) > 1 and not self.fitting.converts(arguments, frame.function)
         ]
         return exact or frames
-
-    def _converts(self, arguments: list[str], function: Function) -> bool:
-        """Whether it takes a number as another type than the op does. An exact overload would win."""
-        types = {each.name: each.type for each in self.wrapper.operands if _NUMBER_TYPE.fullmatch(each.type)}
-        pairs = zip(arguments, function.operands, strict=False)
-        return any(
-            types.get(given, p.type) != p.type and _NUMBER_TYPE.fullmatch(p.type) for given, p in pairs
-        )
 
     @cached_property
     def enabled(self) -> Condition:
@@ -170,72 +167,6 @@ class Frame:
         }
         return inherited | dict(zip(names, given, strict=False))
 
-    def _fits(self, function: Function, template: list[str], arguments: list[str]) -> bool:
-        if len(template) > len(function.template) and not _has_pack(function.template, template):
-            return function.specialised
-        operands = function.operands
-        fixed = [argument for argument in arguments if not argument.endswith("...")]
-        if len(fixed) > len(operands) and not any(each.pack for each in operands):
-            return False
-        if fixed == arguments and len(fixed) < sum(not (each.default or each.pack) for each in operands):
-            return False
-        if len(self.dispatch.named(function.printed.name)) == 1:
-            return True
-        if not _has_pack((), template) and not self._fits_template(function, template):
-            return False
-        ours = {
-            each.name: self._kind(each, self.wrapper) for each in self.wrapper.operands if each.name in fixed
-        }
-        kinds = (
-            (ours.get(a, ""), self._kind(each, function)) for a, each in zip(fixed, operands, strict=False)
-        )
-        return not any({given, taken} == {"scalar", "object"} for given, taken in kinds)
-
-    def _fits_template(self, function: Function, template: list[str]) -> bool:
-        """Whether the call gives what cannot be deduced, and each argument of the right sort."""
-        rest = function.template[len(template) :]
-        if any(
-            each.name and not (each.default or each.pack or each.name in function.deducible) for each in rest
-        ):
-            return False
-        pairs = zip(function.template, template, strict=False)
-        sorts = (
-            {self._sort(each.type), self._sort_given(given)} - {""} for each, given in pairs if not each.pack
-        )
-        return all(len(both) < 2 for both in sorts)
-
-    def _sort(self, type_: str) -> str:
-        """What a template parameter takes: "type", "number" or an enum's name. Empty if it cannot be told."""
-        name = type_.removeprefix("const ").rpartition("::")[2]
-        if name in _TYPES or _NUMBER_TYPE.fullmatch(name):
-            return "type" if name in _TYPES else "number"
-        return name if name in self.dispatch.program.enums else ""
-
-    def _sort_given(self, argument: str) -> str:
-        if own := next((each for each in self.wrapper.template if each.name == argument), None):
-            return self._sort(own.type)
-        if (member := _ENUMERATOR.fullmatch(argument)) and member[1] in self.dispatch.program.enums:
-            return member[1]
-        is_element = member and self.dispatch.settings.backends.aspect_of(member[2]) == "type"
-        if is_element or argument in self.wrapper.deduced:
-            return "type"
-        return (
-            "number"
-            if number(argument) is not None or _ARITHMETIC & {w for _, w in operators(argument)}
-            else ""
-        )
-
-    def _kind(self, parameter: Parameter, function: Function) -> str:
-        """Whether it surely takes a number or surely takes an object, such as a tile; else empty."""
-        if parameter.pack:
-            return ""
-        if deduced := function.deduced.get(parameter.name):
-            named = self.dispatch.settings.api.kind_named(deduced)
-            return "object" if named not in ("", "scalar") and parameter.type.endswith("&") else ""
-        is_number = _NUMBER_TYPE.fullmatch(parameter.type.removeprefix("const "))
-        element = self.dispatch.settings.backends.aspect_of(parameter.type.rpartition("::")[2]) == "type"
-        return "scalar" if is_number or element else ""
-
     def _settled(self, test: Test) -> Condition:
         """With enumerators compared, and with constants and helpers replaced by what they stand for."""
         if test not in self.dispatch.settled:
@@ -247,7 +178,7 @@ class Frame:
         if right in ("true", "false"):
             meaning = self._meaning(left)
             return test if meaning is None else meaning if right == "true" else negated(meaning)
-        a, b = _ENUMERATOR.fullmatch(left), _ENUMERATOR.fullmatch(right)
+        a, b = ENUMERATOR.fullmatch(left), ENUMERATOR.fullmatch(right)
         if a and b and a[1] == b[1] in self.dispatch.program.enums and relation in ("==", "!="):
             return (a[2] == b[2]) == (relation == "==")
         return compare(self._constant(left), relation, self._constant(right))
@@ -276,7 +207,7 @@ class Frame:
             returns and all(step.path.sure and step.value for step in returns) and not helper.printed.errors
         )
         # Only a helper that works through a pack is sure to end its recursion.
-        is_circular = not _has_pack(helper.template, ()) and any(
+        is_circular = not has_pack(helper.template, ()) and any(
             helper is f.function for f in (*self.callers, self)
         )
         if rest or not is_plain or is_circular:
@@ -294,10 +225,6 @@ class Frame:
 
 def _only_waits(call: Call) -> bool:
     return not call.returned and len(call.arguments) == 1 and call.arguments[0].endswith("...")
-
-
-def _has_pack(parameters: Sequence[Parameter], arguments: Sequence[str]) -> bool:
-    return any(each.pack for each in parameters) or any(each.endswith("...") for each in arguments)
 
 
 def _bound(function: Function, template: list[str], arguments: list[str]) -> dict[str, str]:

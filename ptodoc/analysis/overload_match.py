@@ -267,7 +267,7 @@ def _aligned(shown: Sequence[Parameter], real: Sequence[Parameter]) -> Pairs:
     common = {p.name for p in shown} & {p.name for p in real}
 
     def keys(operands: Sequence[Parameter]) -> list[str]:
-        return ["..." if p.pack else p.name if p.name in common else p.kind for p in operands]
+        return ["..." if p.pack else p.name if p.name in common else f"({p.kind})" for p in operands]
 
     return _align(shown, real, keys(shown), keys(real))
 

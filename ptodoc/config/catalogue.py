@@ -51,8 +51,9 @@ def expand(names: Iterable[str], known: Iterable[str], where: str) -> set[str]:
 
 
 def setting(settings: Settings, key: str) -> tuple[str, ...]:
-    value: tuple[str, ...] = attrgetter(key.replace("-", "_"))(settings)
-    return value
+    """Of "a or b", the first that is set."""
+    values = (attrgetter(name.replace("-", "_"))(settings) for name in key.split(" or "))
+    return next(filter(None, values), ())
 
 
 def severities(rules: Mapping[str, Rule], settings: Settings) -> dict[str, str]:

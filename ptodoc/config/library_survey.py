@@ -16,6 +16,7 @@ from ptodoc.model.facts import Sources
 from ptodoc.model.symbol import Symbol
 from ptodoc.readers.cpp.header import read_api
 from ptodoc.readers.cpp.library import included_by, includes_in
+from ptodoc.readers.cpp.problems import header_problems
 from ptodoc.readers.cpp.snippets import read_snippets
 from ptodoc.readers.cpp.symbols import SymbolTable
 from ptodoc.store.project import Project
@@ -65,7 +66,7 @@ def survey_library(project: Project, pages: Sequence[str]) -> Library:
     with _with_api(project, include=tuple(include)).facts() as facts:
         headers = _outermost_first(facts, headers)
     with _with_api(project, optional_headers=headers, include=tuple(include)).facts() as facts:
-        return _documented(facts, Library(list(headers), include), pages)
+        return _documented(facts, Library(_without_strays(facts, headers), include), pages)
 
 
 def _with_api(project: Project, **settings: tuple[str, ...]) -> Project:
@@ -98,6 +99,16 @@ def _outermost_first(facts: Sources, headers: Sequence[str]) -> tuple[str, ...]:
     return tuple(sorted(headers, key=lambda path: -len(included_by(facts, path))))
 
 
+def _without_strays(facts: Sources, headers: Sequence[str]) -> list[str]:
+    """Without those that do not compile and that no other includes: they are not in use."""
+    problems = (
+        problem for target in facts.settings.api.target_names for problem in header_problems(facts, target)
+    )
+    broken = {problem.place.path for problem in problems if problem.kind == "error"}
+    used = {path for header in headers for path in included_by(facts, header)[1:]}
+    return [path for path in headers if path not in broken or path in used] or list(headers)
+
+
 def _documented(facts: Sources, candidates: Library, pages: Sequence[str]) -> Library:
     """The API is in the headers whose functions and types the pages are about or, failing that, name."""
     ops = read_api(facts).ops
@@ -118,8 +129,9 @@ def _documented(facts: Sources, candidates: Library, pages: Sequence[str]) -> Li
         documented += [op for op in ops if macro in _prefix(facts, op.overloads[0])]
     overloads = [o for op in documented for o in op.overloads if not macro or macro in _prefix(facts, o)]
     homes = {overload.place.path for overload in overloads}
-    # With a macro, a header has to declare an op. Types are found through the includes.
-    headers = _reaching(facts, candidates.headers, homes, set() if macro else {s.place.path for s in types})
+    # With a macro, each header has to declare an op. Without, those that users include come first.
+    reached = set() if macro else homes | {symbol.place.path for symbol in types}
+    headers = _reaching(facts, candidates.headers, homes, reached)
     asked = [
         op
         for op in ops
@@ -153,14 +165,17 @@ def _types_shown(facts: Sources, pages: Sequence[str]) -> list[Symbol]:
     return [
         s
         for s in symbols
-        if s.kind in kinds and s.is_defined and s.access == "public" and not is_private(s.scope)
+        if (s.kind in kinds or s.name.startswith("operator"))
+        and s.is_defined
+        and s.access == "public"
+        and not is_private(s.scope)
     ]
 
 
 def _reaching(facts: Sources, candidates: Sequence[str], own: set[str], reached: Iterable[str]) -> list[str]:
-    """The headers in `own`, and enough others that their includes reach the rest."""
+    """The headers in `own`, and the outermost ones that bring along those in `reached`."""
     chosen = {path for path in candidates if path in own}
-    left = set(reached).difference(*(included_by(facts, path) for path in chosen))
+    left = set(reached)
     for path in candidates:
         if not left.isdisjoint(included_by(facts, path)):
             chosen.add(path)

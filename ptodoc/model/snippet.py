@@ -9,7 +9,7 @@ from ptodoc.model.finding import Place
 
 
 class Shown(Struct, frozen=True, array_like=True):
-    """A function's declaration in a fence."""
+    """A function's declaration on a page."""
 
     overload: Overload  # its namespace is the scope that the fence puts it in, by braces or by a qualifier
     has_head: bool  # it starts with `template <...>`
@@ -21,10 +21,11 @@ class Shown(Struct, frozen=True, array_like=True):
     qualifier: str  # as written before its name
     is_evident: bool  # it cannot be read as a call or as a variable, as `Path copy(other);` can
     flaw: str = ""  # why it does not parse
+    is_inline: bool = False  # it stands in a code span
     renamed: dict[str, str] = {}  # the header's names for its class's template parameters, where they differ
 
 
-class Definition(Struct, frozen=True, array_like=True, gc=False):
+class Definition(Struct, frozen=True, array_like=True):
     """A class, an enum, an alias, a variable or a macro in a fence."""
 
     kind: Literal["class", "enum", "alias", "variable", "macro"]
@@ -47,6 +48,7 @@ class Definition(Struct, frozen=True, array_like=True, gc=False):
     is_elided: bool = False  # `...` stands in its body
     is_specialization: bool = False
     comments: tuple[str, ...] = ()  # in its body
+    renamed: dict[str, str] = {}  # as in `Shown`
 
 
 class Listing(Struct, frozen=True, array_like=True):
@@ -89,4 +91,6 @@ class Snippets(Struct, frozen=True, array_like=True):
     calls: tuple[Call, ...]
     definitions: tuple[Definition, ...] = ()
     examples: tuple[int, ...] = ()  # the fences that run
+    # Those in indented code, in fences without a language and in code spans, which need not be C++.
+    unlabelled: tuple[Shown, ...] = ()
     own: tuple[str, ...] = ()  # the functions that the page defines for itself

@@ -378,3 +378,75 @@ def test_a_page_that_misspells_its_op_is_pointed_out(library):
         ("no page documents TSCALE under that name", "If scale.md means it, correct the name there."),
         ("no page documents TDROP", "`ptodoc generate` writes one."),
     ]
+
+
+def test_shorthand_in_a_sentence_is_no_call(review, library):
+    assert review("Negate with `TSCALE(-1)`, or `TSCALE(factor)`.") == []
+    assert len(library.report("--select", "api/bad-call", "--unchecked")["unchecked"]) == 2
+    assert review(fence("TSCALE(-1);")) == ["bad-call 2: TSCALE takes 3 operands, this call passes 1"]
+
+
+def test_a_function_that_the_include_brings_along_is_not_undeclared(review, library):
+    library.write({"stub.hpp": "void fence_all(int pipe);", "ops.hpp": f'#include "stub.hpp"\n{HEADER}'})
+    shown = fence("PTO_INST void fence_all(Pipe pipe);\nPTO_INST void fence_one(Pipe pipe);")
+    assert review(f"Declared in `ops.hpp`:\n\n{shown}") == [
+        "undeclared-op 5: this shows fence_one from ops.hpp, which has no such op"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "flaw"),
+    [
+        ("events);", "events;", "its operands are not closed"),
+        ("events);", "events));", "it has one `)` too many"),
+        ("WaitEvents>", "WaitEvents", "its template head is not closed"),
+    ],
+)
+def test_a_declaration_that_does_not_parse_is_a_fault(review, old, new, flaw):
+    expected = f"signature-mismatch 3: this declaration of TSCALE does not parse: {flaw}"
+    assert review(fence(SCALE.replace(old, new)), "TSCALE.md") == [expected]
+
+
+def test_defaults_may_stand_for_overloads_if_all_of_them_exist(review, library):
+    shown = fence("template <int Row = 0, int Column = 0, typename T>\nPTO_INST void TPICK(T& dst);")
+    forms = [
+        f"template <{head}typename T> PTO_INST void TPICK(T& dst);"
+        for head in ("int R, int C, ", "int R, ", "")
+    ]
+    library.write({"ops.hpp": "\n".join(forms)})
+    assert review(shown, "TPICK.md") == []
+    library.write({"ops.hpp": "\n".join(forms[:2])})
+    assert [message.split()[0] for message in review(shown, "TPICK.md")] == [
+        "signature-mismatch",
+        "missing-overload",
+    ]
+
+
+def test_a_fix_keeps_the_names_that_either_twin_uses_or_is_not_made(library):
+    renamed = SCALE.replace("TileSrc", "Input").replace("RecordEvent", "void")
+    extra = fence(SCALE.replace(" src,", " src, int passes,")) + "\n`passes` repeats it.\n"
+    library.write({"ptodoc.toml": library.read("ptodoc.toml") + 'parity.suffixes = ["_zh"]\n'})
+    pages = {"a.md": fence(renamed), "a_zh.md": fence(renamed) + "\n`Input` 是输入。\n", "b.md": extra}
+    library.write({name: text.encode() for name, text in pages.items()})
+    library.run("check", "--select", "api", "--fix")
+    assert {name: library.read(name) for name in pages} == pages
+    library.run("check", "--select", "api", "--fix", "--unsafe-fixes")
+    mended = {name: text.replace("void", "RecordEvent") for name, text in pages.items()}
+    assert {name: library.read(name) for name in pages} == mended
+
+
+def test_no_true_declaration_is_added_beside_a_false_one(library):
+    page = fence(DROP.replace("RecordEvent", "/* done */ void"))
+    library.write({"TDROP.md": page.encode()}).run("check", "--select", "api", "--fix", "--unsafe-fixes")
+    assert library.read("TDROP.md") == page
+
+
+def test_a_false_declaration_beside_the_true_one_is_removed(library):
+    library.write({"TSCALE.md": fence(f"{SCALE.replace('RecordEvent', 'void')}\n\n{SCALE}").encode()})
+    library.run("check", "--select", "api", "--fix", "--unsafe-fixes")
+    assert library.read("TSCALE.md") == fence(SCALE)
+
+
+def test_a_stub_may_point_to_a_page_that_has_another_name_for_its_op(library, review):
+    library.write({"ops/old-tscale.md": "# Scaling\n"})
+    assert review("# TSCALE\n\nSee [the new page](ops/old-tscale.md).", "TSCALE.md") == []

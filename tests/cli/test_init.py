@@ -82,3 +82,26 @@ def test_a_configuration_is_never_replaced(scratch, name, text):
     result = project.run("init")
     assert (result.exit_code, name in result.stderr) == (2, True)
     assert {path.name: path.read_text() for path in project.root.iterdir()} == {name: text}
+
+
+def test_a_library_of_classes_gets_the_header_that_users_include(scratch):
+    files = {
+        "include/geo/geo.hpp": '#define GEO_TPL template <typename Real>\n#include "path.hpp"\n#include <ring.hpp>\n',
+        "include/geo/path.hpp": """
+            #pragma once
+            GEO_TPL class Path { public: int size() const; };
+            GEO_TPL
+            int describe(const Path<Real>& path);
+        """,
+        "include/geo/thirdparty/ring.hpp": "struct Ring {};\n",
+        "include/geo/stray.hpp": "class Old : public Gone { int size(); };\n",
+        "docs/Path/size.md": "# Path::size\n\n```cpp\nlong size() const;\n```\n",
+        "docs/describe.md": "# describe\n\n```cpp\ntemplate <typename Real>\nint describe(const Path<Real>& path);\n```\n",
+    }
+    project = scratch("geo").write(files)
+    assert initialised(project)["api"] == {
+        "headers": ["include/geo/geo.hpp", "include/geo/path.hpp"],
+        "include": ["include", "include/geo/thirdparty"],
+        "op-pages": ["/docs/*.md"],
+    }
+    assert project.findings("api") == [("api/signature-mismatch", "docs/Path/size.md", 4)]

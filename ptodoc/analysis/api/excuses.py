@@ -7,7 +7,14 @@ from ptodoc.model.finding import Finding, Place, Unchecked
 from ptodoc.model.page import Paragraph, Passage
 from ptodoc.model.settings.section import says
 from ptodoc.model.snippet import Call
+from ptodoc.readers.cpp.problems import why_ops_unknown
 from ptodoc.readers.markdown.page import read_page
+
+
+def unless_misread(facts: Facts, finding: Finding) -> Finding | Unchecked:
+    """While an error garbles the API's headers, it cannot be told which ops there are."""
+    reason = why_ops_unknown(facts)
+    return Unchecked(finding.place, finding.rule, reason) if reason else finding
 
 
 class Excuses:

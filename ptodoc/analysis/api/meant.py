@@ -18,7 +18,7 @@ from ptodoc.analysis.api.scopes import (
     overload_of,
 )
 from ptodoc.analysis.api.types import Types
-from ptodoc.analysis.api.unseen import uncompiled_members
+from ptodoc.analysis.api.unseen import members_written, uncompiled_members
 from ptodoc.analysis.op_pages import nearest_namespace, ops_meant
 from ptodoc.model.api import Op, Overload, qualify
 from ptodoc.model.facts import Facts, fact
@@ -46,9 +46,13 @@ class Meant(Struct, frozen=True):
 
 @fact(kept=False)
 def meant_on(facts: Facts, path: str) -> tuple[Meant, ...]:
-    if not (declarations := read_snippets(facts, path).declarations):
+    snippets = read_snippets(facts, path)
+    if not snippets.declarations and not snippets.unlabelled:
         return ()
-    return tuple(filter(None, map(Reading(facts, path).meant, declarations)))
+    reading = Reading(facts, path)
+    # What need not be C++ is held only to a function that exists.
+    unlabelled = (meant for meant in map(reading.meant, snippets.unlabelled) if meant and meant.overloads)
+    return (*filter(None, map(reading.meant, snippets.declarations)), *unlabelled)
 
 
 def members_documented(facts: Facts, path: str) -> list[Op]:
@@ -87,7 +91,9 @@ class Reading:
         name, line = overload.name, overload.place.line
         if shown.owner:
             owners = self.listed_class(shown.owner)
-            return self._member(self._as_in_header(shown, shown.owner, owners[0]), owners) if owners else None
+            return (
+                self._member(replace(shown, renamed=self.renaming(shown.owner)), owners) if owners else None
+            )
         if not (shown.is_evident or self._is_named(shown)):
             return None
         if name in self.snippets.own and not shown.qualifier and not self._is_named(shown):
@@ -109,16 +115,16 @@ class Reading:
         topics = (scope for scope in self.topics.classes(line) if self._functions(scope, name))
         return self._member(shown, [owner]) if (owner := next(topics, "")) else self._alone(shown)
 
-    def _as_in_header(self, shown: Shown, listing: Place, owner: str) -> Shown:
-        """With the header's names for the class's template parameters, which a listing may rename."""
-        heads = (definition_of(s) for s in self.scopes.lineage(owner)[:1] if not s.is_specialization)
+    def renaming(self, listing: Place | None) -> dict[str, str]:
+        """The header's names for a listed class's template parameters, where the page has others."""
+        if not listing or not (owners := self.listed_class(listing)):
+            return {}
+        heads = (definition_of(s) for s in self.scopes.lineage(owners[0])[:1] if not s.is_specialization)
         theirs = next((head.template for head in heads if head), None) or ()
         pairs = zip(self._definitions[listing].template or (), theirs, strict=False)
-        names = {mine.name: its.name for mine, its in pairs if mine.name and its.name}
-        names = {
-            k: v for k, v in names.items() if k != v and all(p.name != k for p in shown.overload.template)
+        return {
+            mine.name: its.name for mine, its in pairs if mine.name and its.name and mine.name != its.name
         }
-        return replace(shown, renamed=names) if names else shown
 
     def _functions(self, owner: str, name: str) -> list[Overload]:
         found = self.scopes.functions(owner, name)
@@ -222,9 +228,12 @@ class Reading:
             public = [
                 o for o in self._related(shown, functions) if not is_private(o.namespace) and not is_backend
             ]
-            return Meant(
-                shown, tuple(public), tuple(functions), is_guess=bool(api.macro) and not page.namespace
+            # Shown as an op, it is likely a compiler's built-in, of which the library has only a stub.
+            doubt = (
+                "it is no op, but a function that the headers bring along" if page.marked and public else ""
             )
+            is_guess = bool(api.macro) and not page.namespace
+            return Meant(shown, tuple(public), tuple(functions), is_guess=is_guess, doubt=doubt)
         written = tuple(op for op in ops if page.namespace and lies_in(op.namespace, page.namespace))
         (likeliest,) = nearest_namespace(written or ops, self.path)
         others = [overload for op in ops if op is not likeliest for overload in op.overloads]
@@ -251,6 +260,9 @@ class Reading:
             for owner in owners
             if support[owner] >= min(best, 2)
         }
+        is_unknown = not is_free and not self.table.named(page.name)
+        if is_unknown and (written := members_written(self.facts, page.name)):
+            return Meant(shown, tuple(written), is_stated=False, is_guess=True)
         if not members:
             is_claimed = free.overloads or (not free.namesakes and self._is_claimed(shown))
             return free if is_claimed else replace(free, doubt="it may be an example's own")
@@ -321,7 +333,7 @@ class Reading:
     @cached_property
     def _loose_names(self) -> dict[int, set[str]]:
         names: dict[int, set[str]] = {}
-        for shown in self.snippets.declarations:
+        for shown in (*self.snippets.declarations, *self.snippets.unlabelled):
             if not shown.owner and shown.is_evident:
                 names.setdefault(shown.fence, set()).add(shown.overload.name)
         return names

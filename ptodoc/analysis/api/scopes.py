@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from ptodoc.analysis.op_pages import stem
 from ptodoc.model.api import Overload
-from ptodoc.model.facts import Facts
+from ptodoc.model.facts import Facts, fact
 from ptodoc.model.page import Heading, Page
 from ptodoc.model.symbol import Symbol
+from ptodoc.readers.cpp.header import read_api
 from ptodoc.readers.cpp.symbols import SymbolTable
 
 _MARKUP = re.compile(r"</?(?:small|code|sub|sup|span|a|b|i|em|strong)\b[^<>]*>|\]\([^()]*\)|\{#[^}]*\}|[`\\]")
@@ -43,6 +44,19 @@ def lies_in(scope: str, written: str) -> bool:
 
 def is_class(table: SymbolTable, scope: str) -> bool:
     return any(s.kind == "class" and s.qualified == scope for s in table.named(last_name(scope)))
+
+
+@fact
+def is_own_namespace(facts: Facts, name: str) -> bool:
+    """A library also opens the namespaces of others, to specialize a template or to put in a stub."""
+    table = SymbolTable(facts)
+    if any(op.namespace.partition("::")[0] == name for op in read_api(facts).ops):
+        return True
+    inside = (
+        symbol for each in table.member_names(name) for symbol in table.named(each) if symbol.scope == name
+    )
+    kinds = ("class", "enum", "alias", "namespace")
+    return not facts.settings.api.macro and any(s.kind in kinds and not s.is_specialization for s in inside)
 
 
 def is_deprecated(symbol: Symbol) -> bool:
@@ -133,7 +147,7 @@ class Topics:
         """The classes that the page says in so many words to have a member: `# geo::Path::trim`."""
         written = [each.rpartition("::")[0] for each in self.names(line) if last_name(each) == name]
         scopes = [scope for scope in written if scope] or [self._file[0]] * (self._file[1] == name)
-        return [found for scope in scopes for found in self._scopes.classes(scope)]
+        return list(dict.fromkeys(found for scope in scopes for found in self._scopes.classes(scope)))
 
     def is_qualified(self, line: int, name: str) -> bool:
         """Whether a heading puts the name in one of the library's namespaces: `# geo::area`."""

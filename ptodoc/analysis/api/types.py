@@ -26,15 +26,31 @@ def meaning(tokens: Tokens, names: Mapping[str, str]) -> Tokens:
 
 @lru_cache(maxsize=4096)
 def _essence(tokens: Tokens) -> Tokens:
-    kept = tuple(
-        word
-        for at, word in enumerate(tokens)
-        if word not in _NOISE
-        and not (word.islower() and tokens[at + 1 : at + 2] == ("::",))
-        and not _names_a_parameter(tokens, at)
-        and not (word == "int" and at and tokens[at - 1] in _INTEGER_WORDS)
-    )
-    return ("const", *kept) if "const" in tokens and ("&" in tokens or "*" in tokens) else kept
+    words: list[str] = []
+    starts = [0]  # where the innermost type begins: a template's argument is one of its own
+    for at, word in enumerate(tokens):
+        if word == "const":
+            if "*" not in words[-1:]:  # a pointer that cannot be moved is passed like any other
+                words.insert(starts[-1], word)
+        elif not _is_noise(tokens, at):
+            words.append(word)
+            if word in ("<", "("):
+                starts.append(len(words))
+            elif word == "," and len(starts) > 1:
+                starts[-1] = len(words)
+            elif word in (">", ")") and len(starts) > 1:
+                starts.pop()
+    is_copied = not {"&", "&&", "*", "]", ")"}.intersection(words[-1:])
+    while words[:1] == ["const"] and (is_copied or words[1:2] == ["const"]):
+        del words[0]
+    return tuple(words)
+
+
+def _is_noise(tokens: Tokens, at: int) -> bool:
+    word = tokens[at]
+    is_namespace = word.islower() and tokens[at + 1 : at + 2] == ("::",)
+    is_implied = word == "int" and at > 0 and tokens[at - 1] in _INTEGER_WORDS
+    return word in _NOISE or is_namespace or is_implied or _names_a_parameter(tokens, at)
 
 
 def _names_a_parameter(tokens: Tokens, at: int) -> bool:
@@ -185,7 +201,11 @@ class Types:
             return False
         before, after = real[: at[0]], real[at[-1] + 1 :]
         middle = shown[len(before) : len(shown) - len(after)]
-        return (*before, *middle, *after) == shown and middle not in ((), ("void",)) and middle[-1] != "&"
+        return (
+            (*before, *middle, *after) == shown
+            and middle not in ((), ("void",))
+            and middle[-1] not in ("&", "*")
+        )
 
     def _is_macro(self, word: str) -> bool:
         return word.isidentifier() and any(symbol.kind == "macro" for symbol in self._table.named(word))

@@ -50,6 +50,12 @@ def uncompiled_members(facts: Facts, owner: Symbol, name: str) -> list[Overload]
     return [replace(overload, namespace=owner.qualified) for overload in own]
 
 
+def members_written(facts: Facts, name: str) -> list[Overload]:
+    """The functions of that name that any header declares in a class."""
+    paths = headers_naming(facts, name)[:_MOST_HEADERS]
+    return [s.overload for path in paths for s in written_as(facts, path, name).functions if s.owner]
+
+
 def may_be_written(facts: Facts, name: str, namespace: str) -> bool:
     """Whether some header may declare the name in a namespace or, without one, anywhere."""
     paths = headers_naming(facts, name)

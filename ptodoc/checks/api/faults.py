@@ -4,6 +4,8 @@ from msgspec import Struct
 
 from ptodoc.model.finding import Edit, Place
 
+_MOST_SAID = 3
+
 
 class Fault(Struct, frozen=True):
     subject: str
@@ -12,3 +14,9 @@ class Fault(Struct, frozen=True):
     edits: tuple[Edit, ...] = ()
     unsafe: bool = False
     is_proven: bool = True
+
+
+def summary(texts: list[str]) -> str:
+    """The first few faults of one declaration or definition, for a message."""
+    more = f"; and {len(texts) - _MOST_SAID} more" if len(texts) > _MOST_SAID else ""
+    return "; ".join(texts[:_MOST_SAID]) + more

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
+from ptodoc.analysis.api.excuses import unless_misread
 from ptodoc.analysis.op_pages import loose, op_page_paths, pages_of, stem
 from ptodoc.model.facts import Facts
-from ptodoc.model.finding import Finding
+from ptodoc.model.finding import Finding, Unchecked
 from ptodoc.model.wording import closest
 from ptodoc.readers.cpp.header import read_api
 
 
-def check(facts: Facts) -> Iterator[Finding]:
+def check(facts: Facts) -> Iterator[Finding | Unchecked]:
     ops, pages = read_api(facts).ops, pages_of(facts)
     undocumented = [op for op in ops if op.qualified not in pages]
     spare = _pages_of_no_op(facts, pages) if undocumented else {}
@@ -20,7 +21,10 @@ def check(facts: Facts) -> Iterator[Finding]:
                 f"{message} under that name",
                 f"If {spare[near]} means it, correct the name there.",
             )
-        yield Finding("api/missing-page", op.place, message, op.name, help=remedy, subjects=(op.qualified,))
+        finding = Finding(
+            "api/missing-page", op.place, message, op.name, help=remedy, subjects=(op.qualified,)
+        )
+        yield unless_misread(facts, finding)
 
 
 def _pages_of_no_op(facts: Facts, pages: dict[str, list[str]]) -> dict[str, str]:

@@ -22,28 +22,43 @@ class Rewriter:
         self._facts = facts
         self._path = path
 
-    def rewrite(self, shown: Shown, real: Overload, spare: set[str]) -> tuple[Edit, ...]:
-        """Replace a declaration, if that loses nothing and the prose still fits.
+    def rewrite(self, shown: Shown, real: Overload, spare: set[str]) -> tuple[tuple[Edit, ...], bool]:
+        """Replace a declaration, if that loses nothing and the prose still fits; and whether that is safe.
 
-        A parameter that the prose speaks of keeps the page's name for it. `spare` are the names that the
-        prose may go on using when this declaration drops them.
+        A parameter that the prose speaks of keeps the page's name for it, which is a guess at its role.
+        `spare` are the names that the prose may go on using when this declaration drops them.
         """
-        text = _text_of(real, shown.qualifier)
-        # A body would still use the old operands.
-        if not text or shown.has_body or shown.has_comment or shown.flaw or shown.renamed:
-            return ()
-        if ("delete" in shown.overload.specifiers) != ("delete" in real.specifiers):
-            return ()
-        if (names := self._names_to_keep(shown.overload, real, spare)) is None:
-            return ()
+        page, text = shown.overload, _text_of(real, shown.qualifier)
+        names = self._names_to_keep(page, real, spare)
+        is_alike = ("delete" in page.specifiers) == ("delete" in real.specifiers)
+        if not text or names is None or not is_alike or not _is_replaceable(shown):
+            return (), False
         if not set(names.values()).isdisjoint(set(_PARAMETER.findall(text)) - set(names)):
-            return ()
+            return (), False
         text = _PARAMETER.sub(lambda found: names.get(found[0], found[0]), text)
-        return (Edit(shown.overload.extent, self._indented(text, shown.overload.extent)),)
+        return (Edit(page.extent, self._indented(text, page.extent)),), not names
+
+    def remove(self, shown: Shown, real: Overload, spare: set[str]) -> tuple[Edit, ...]:
+        """Delete a false declaration that stands alone on its lines, beside the true one."""
+        at, lines = shown.overload.extent, self._lines
+        around = lines[at.line - 1][: at.column - 1] + lines[at.end_line - 1][at.end_column - 1 :]
+        is_alone = not around.strip(" \t>;") and "/" not in lines[at.line - 2]  # nor below a comment
+        if (
+            not is_alone
+            or not _is_replaceable(shown)
+            or self._names_to_keep(shown.overload, real, spare) != {}
+        ):
+            return ()
+        first, last = at.line, at.end_line + 1
+        if not lines[last - 1].strip(" \t>"):
+            last += 1
+        elif not lines[first - 2].strip(" \t>"):
+            first -= 1
+        return (Edit(Place(at.path, first, 1, last, 1), ""),)
 
     def append(self, last: Shown, overloads: list[Overload]) -> tuple[Edit, ...]:
         texts = [_text_of(overload, last.qualifier) for overload in overloads]
-        if not all(texts):
+        if not all(texts) or last.is_inline:
             return ()
         return (
             Edit(last.end, self._indented("".join(f"\n\n{text};" for text in texts), last.overload.extent)),
@@ -148,12 +163,19 @@ class Rewriter:
         return read_text(self._facts, self._path).text.split("\n")
 
 
+def _is_replaceable(shown: Shown) -> bool:
+    """A body would still use the old operands, and a comment would be lost."""
+    return not (shown.has_body or shown.has_comment or shown.flaw or shown.renamed or shown.is_inline)
+
+
 def _point(like: Place, line: int, column: int) -> Place:
     return Place(like.path, line, column, line, column)
 
 
 def _same_role(mine: Parameter, its: Parameter, is_namesake: bool = False) -> bool:
     if mine.type == its.type or (mine.kind and mine.kind == its.kind):
+        return True
+    if not mine.kind and its.kind in ("scalar", "enum") and "&" not in mine.type:
         return True
     is_operand = bool(mine.kind or its.kind) or "&" in its.type
     return is_namesake and is_operand

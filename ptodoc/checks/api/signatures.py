@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from ptodoc.analysis.api.excuses import Excuses
+from ptodoc.analysis.api.excuses import Excuses, unless_misread
 from ptodoc.analysis.api.meant import Meant, meant_on, members_documented
 from ptodoc.analysis.api.scopes import is_class, last_name
 from ptodoc.analysis.api.unseen import other_spellings
 from ptodoc.analysis.link_targets import links_in
-from ptodoc.analysis.op_pages import subjects_of, title_word
+from ptodoc.analysis.op_pages import loose, subjects_of, title_word
 from ptodoc.analysis.overload_match import (
     Difference,
     Matcher,
@@ -22,12 +22,14 @@ from ptodoc.analysis.overload_match import (
     is_implicit,
 )
 from ptodoc.analysis.twins.pairs import twin_of
+from ptodoc.checks.api.faults import summary
 from ptodoc.checks.api.rewriting import Rewriter
 from ptodoc.model.api import Op, Overload
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Note, Place, Unchecked
 from ptodoc.model.page import Fence
 from ptodoc.model.wording import closest
+from ptodoc.readers.cpp.problems import why_ops_unknown
 from ptodoc.readers.cpp.symbols import SymbolTable
 from ptodoc.readers.markdown.page import read_page
 
@@ -110,7 +112,7 @@ class _Comparison:
         right: set[Place] = set()
         for real, group in forms.items():
             counts = {_size(each.meant.shown.overload) for each in group}
-            if len(counts) > 1 and max(counts)[0] == len(real.operands):
+            if len(counts) > 1 and max(counts)[0] == _size(real)[0]:
                 right.update(each.meant.shown.overload.place for each in group)
                 self._cover(group[0].meant, [real])
         return [each for each in unmatched if each.meant.shown.overload.place not in right]
@@ -122,7 +124,7 @@ class _Comparison:
             return reason
         if meant.shown.has_body and not page.marked and self.excuses.is_sketch(page.place):
             return "the page calls it a sketch"
-        if meant.is_guess and not _resembles(page, real):
+        if meant.is_guess and not any(_resembles(page, overload) for overload in meant.overloads):
             return "the page does not say which function of that name it is"
         if distance(found):
             return ""
@@ -152,46 +154,49 @@ class _Comparison:
             free = [overload for overload in free if _kinds(overload) == _kinds(shown.overload)]
         if len(free) == 1:
             return free[0], wrong.meant.is_stated
-        distances: dict[object, int] = {}
-        for overload, found in wrong.ranked:
-            if _key(overload) in distinct and shown.fence not in self.covered.get(_key(overload), ()):
-                distances.setdefault(_key(overload), distance(found))
-        keys = [key for key, value in distances.items() if value == distance(wrong.ranked[0][1])]
+        # Operands that the page names are better evidence than the ones that it leaves out.
+        ranked = [pair for pair in wrong.ranked if _size(pair[0], False) >= _size(shown.overload, False)]
+        ranked = [pair for pair in ranked or wrong.ranked if _key(pair[0]) in distinct]
+        keys = list(
+            dict.fromkeys(_key(real) for real, found in ranked if distance(found) == distance(ranked[0][1]))
+        )
         keys = [key for key in keys if key not in self.covered] or keys
         return (distinct[keys[0]] if len(keys) == 1 else None), False
 
     def _mismatch(self, wrong: _Wrong, choice: Overload | None, is_evident: bool) -> Finding:
         meant, shown = wrong.meant, wrong.meant.shown
-        real, found = next(
-            (pair for pair in wrong.ranked if choice and pair[0].place == choice.place), wrong.ranked[0]
-        )
+        chosen = (pair for pair in wrong.ranked if choice and pair[0].place == choice.place)
+        real, found = next(chosen, wrong.ranked[0])
+        edits, is_safe = self._fix(meant, choice) if choice else ((), False)
         # One cause, one finding: the overload that this was meant to be is not also missing.
         left = [overload for overload, _ in wrong.ranked if _key(overload) not in self.covered]
         self._cover(meant, [choice] if choice else left[:1])
         source = "the nearest overload" if len(set(map(identity, meant.overloads))) > 1 else "the header"
         main = _main_differences(found)
         described = [describe(difference, shown.overload, real, source) for difference in main]
-        said = "; ".join(text for text, _ in described[:3])
-        more = f"; and {len(described) - 3} more" if len(described) > 3 else ""
-        is_fixable = choice and len({overload.namespace for overload in meant.overloads}) == 1
-        edits = (
-            self.rewriter.rewrite(shown, choice, self._names_beside(meant)) if choice and is_fixable else ()
-        )
         return Finding(
             _RULE,
             described[0][1],
-            f"{self._title(real)} is not declared like this: {said}{more}",
+            f"{self._title(real)} is not declared like this: {summary([text for text, _ in described])}",
             op=self._title(real),
             related=(Note(real.place, f"the nearest overload is {real.brief}"),),
             edits=edits,
-            unsafe=bool(edits) and not is_evident,
+            unsafe=bool(edits) and not (is_evident and is_safe),
             subjects=tuple(dict.fromkeys(difference.subject for difference in main)),
         )
 
-    def _names_beside(self, meant: Meant) -> set[str]:
-        """The parameters of the page's functions as they really are."""
+    def _fix(self, meant: Meant, real: Overload) -> tuple[tuple[Edit, ...], bool]:
+        """The edits, and whether they are safe if this is the overload that was meant."""
+        scopes = {overload.namespace for overload in meant.overloads}
+        # An inherited member is spelt in its base's terms.
+        is_inherited = bool(meant.owners) and real.namespace not in meant.owners
+        if len(scopes) > 1 or is_inherited or why_ops_unknown(self.facts):
+            return (), False
         overloads = (overload for each in self.meanings for overload in each.overloads)
-        return {p.name for overload in overloads for p in (*overload.template, *overload.operands)}
+        spare = {p.name for overload in overloads for p in (*overload.template, *overload.operands)}
+        if meant.shown.fence in self.covered.get(_key(real), ()):
+            return self.rewriter.remove(meant.shown, real, spare), False
+        return self.rewriter.rewrite(meant.shown, real, spare)
 
     def _title(self, real: Overload) -> str:
         is_member = (
@@ -199,14 +204,15 @@ class _Comparison:
         )
         return f"{last_name(real.namespace)}::{real.name}" if is_member else real.name
 
-    def omissions(self) -> Iterator[Finding]:
-        unknown = [meant.shown.overload.name for meant in self.meanings if not meant.overloads]
+    def omissions(self) -> Iterator[Finding | Unchecked]:
+        unknown = {m.shown.overload.name for m in self.meanings if m.doubt or not m.overloads}
         misnamed = {closest(name, [op.name for op in self.subjects], 0.7) for name in unknown}
         for op in (*self.subjects, *members_documented(self.facts, self.path)):
             shown = [m for m in self.meanings if m.overloads and m.overloads[0].name == op.name]
             absent = {identity(o): o for o in reversed(op.overloads) if _key(o) not in self.covered}
             if absent and op.name not in misnamed and (shown or self._owes_signature(op)):
-                yield self._missing(op, sorted(absent.values(), key=lambda overload: overload.place), shown)
+                in_order = sorted(absent.values(), key=lambda overload: overload.place)
+                yield unless_misread(self.facts, self._missing(op, in_order, shown))
 
     def _owes_signature(self, op: Op) -> bool:
         """A signpost does not: it has no code, names no header, and links to another page."""
@@ -217,8 +223,8 @@ class _Comparison:
         if any(isinstance(block, Fence) or op.place.path in block.body.text for block in page.blocks):
             return True
         links = (link for _, passage in page.prose for link in links_in(facts, path, passage))
-        others = {link.target for link in links if link.to_page} - {path, twin_of(facts, path)}
-        return not any(op in subjects_of(facts, other) for other in sorted(others))
+        others = sorted({link.target for link in links if link.to_page} - {path, twin_of(facts, path)})
+        return not any(loose(op.name) in loose(other) or op in subjects_of(facts, other) for other in others)
 
     def _missing(self, op: Op, absent: list[Overload], shown: list[Meant]) -> Finding:
         count = len({identity(overload) for overload in op.overloads})
@@ -249,13 +255,21 @@ def _key(overload: Overload) -> object:
 
 
 def _resembles(page: Overload, real: Overload) -> bool:
-    """Whether more than a common word makes two functions one: an operand, or a name of several words."""
-    shared = {(o.name, o.type) for o in page.operands} & {(o.name, o.type) for o in real.operands}
-    return any(len(name) > 1 for name, _ in shared) or bool(re.search(r"[a-z](?:_[a-z]|[A-Z])", page.name))
+    """Whether more than a common word makes two functions one: an operand, the result, or a longer name."""
+    shared = {operand.name for operand in page.operands} & {operand.name for operand in real.operands}
+    is_telling = page.returns == real.returns and any(
+        "_" in word or word[0].isupper() for word in page.returns
+    )
+    return (
+        any(len(name) > 1 for name in shared)
+        or is_telling
+        or bool(re.search("[a-z](?:_[a-z]|[A-Z])", page.name))
+    )
 
 
-def _size(overload: Overload) -> tuple[int, int]:
-    return len(overload.operands), len(overload.template)
+def _size(overload: Overload, with_head: bool = True) -> tuple[int, int]:
+    """How many operands it has besides a pack, and how many template parameters."""
+    return sum(not operand.pack for operand in overload.operands), len(overload.template) * with_head
 
 
 def _kinds(overload: Overload) -> list[str]:

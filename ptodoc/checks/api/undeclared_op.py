@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ptodoc.analysis.api.excuses import Excuses
+from msgspec.structs import replace
+
+from ptodoc.analysis.api.excuses import Excuses, unless_misread
 from ptodoc.analysis.api.meant import Meant, meant_on
-from ptodoc.analysis.api.scopes import Scopes, last_name, lies_in
+from ptodoc.analysis.api.scopes import Scopes, is_own_namespace, last_name, lies_in
 from ptodoc.analysis.api.unseen import may_be_written
 from ptodoc.analysis.claims.header_claims import HeaderClaim, header_claims, is_said_undeclared
 from ptodoc.analysis.op_pages import is_op_page, loose, stem, subjects_of, title_word
@@ -14,7 +16,7 @@ from ptodoc.model.api import Overload, qualify
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place, Unchecked
 from ptodoc.model.snippet import Call
-from ptodoc.model.wording import closest, suggestion
+from ptodoc.model.wording import closest, respelling, suggestion
 from ptodoc.readers.cpp.header import all_op_names, ops_named
 from ptodoc.readers.cpp.library import applied_in, included_by, library_has, library_index
 from ptodoc.readers.cpp.snippets import read_snippets
@@ -29,7 +31,8 @@ AHEAD = library_index
 
 
 def check(facts: Facts, path: str) -> Iterator[Finding | Unchecked]:
-    return _Check(facts, path).outcomes()
+    for outcome in _Check(facts, path).outcomes():
+        yield unless_misread(facts, outcome) if isinstance(outcome, Finding) else outcome
 
 
 class _Check:
@@ -89,6 +92,7 @@ class _Check:
         own = {each.name for each in self.snippets.definitions if each.type[-1:] != (each.name,)}
         namespaces = self.scopes.namespaces(call.namespace, outermost=True)
         owners = [] if namespaces else self.scopes.classes(call.namespace)
+        namespaces = [name for name in namespaces if is_own_namespace(self.facts, name.partition("::")[0])]
         scopes = namespaces or owners
         if not own.isdisjoint(call.namespace.split("::")) or not scopes:
             return None
@@ -215,11 +219,21 @@ class _Check:
             exists = any(facts.kind(h) == "file" and name in applied_in(facts, h) for h in claim.headers)
         else:
             exists = library_has(self.facts, name)
-        if exists or self.api.is_placeholder(name):
+        if exists or self.api.is_placeholder(name) or self._is_reached(name):
             return None
         if shown:
-            return self._finding(name, shown.place, f"this shows {name} from {where}, which has no such op")
+            finding = self._finding(
+                name, shown.place, f"this shows {name} from {where}, which has no such op"
+            )
+            return replace(finding, subjects=(f"{name} signature",))
         return self._finding(name, claim.place, f"{name} is said to be declared in {where}, and is not")
+
+    def _is_reached(self, name: str) -> bool:
+        """Whether including the API brings a function along that is no op, nor an op's name misspelt."""
+        copies = {path for target in self.api.targets.values() for path in target.headers}
+        symbols = (s for s in self.scopes.table.named(name) if s.kind in ("function", "macro"))
+        is_misspelt = bool(respelling(name, all_op_names(self.facts)))
+        return not is_misspelt and any(symbol.place.path not in copies for symbol in symbols)
 
     def _includes(self, headers: Sequence[str], places: Sequence[Place]) -> bool:
         """Pages name the header that users include, and it may get the function from another."""

@@ -43,7 +43,8 @@ class ApiSettings(Section, frozen=True):
     absent_cues: tuple[Regex, ...] = ()  # besides the shared words for "there is no such thing"
     former_cues: tuple[Regex, ...] = ()  # a remark beside a declaration dates it to an earlier version
     sketch_cues: tuple[Regex, ...] = ()  # a listing only gives the idea of the real code
-    partial_cues: tuple[Regex, ...] = ()  # a listing, a table or a list leaves things out
+    partial_cues: tuple[Regex, ...] = ()  # a lead-in says that a listing, table or list leaves things out
+    omission_cues: tuple[Regex, ...] = ()  # a comment stands for what a listing leaves out
     undeclared_cues: tuple[Regex, ...] = ()  # a sentence about a header says that it lacks something
     declared_cues: tuple[Regex, ...] = ()  # a sentence says where its page's op is declared
 

@@ -14,10 +14,8 @@ from ptodoc.model.api import Overload, Parameter, Tokens, qualify, spell
 from ptodoc.model.finding import Place
 from ptodoc.model.settings.api import ApiSettings
 from ptodoc.readers.cpp.code import Code
-from ptodoc.readers.cpp.libclang import Token
 
 Locate = Callable[[int, int], Place]  # from offsets in the text
-Known = dict[tuple[int, str], tuple[list[Token], Overload]]  # by offset and namespace
 
 _SPECIFIERS = ("static", "explicit", "virtual", "constexpr", "friend")
 _PASSED_OVER = frozenset(
@@ -50,9 +48,7 @@ def read_function(
 
 
 class Declarations:
-    def __init__(self, code: Code, locate: Locate, settings: ApiSettings, known: Known | None = None) -> None:
-        """`known` is shared by the readings of one file, which differ only where it has `#if`s and macros."""
-        self.known = {} if known is None else known
+    def __init__(self, code: Code, locate: Locate, settings: ApiSettings) -> None:
         self.code = code
         self.locate = locate
         self.settings = settings
@@ -64,8 +60,8 @@ class Declarations:
         while at < len(code.words):
             if at >= scopes[-1][0]:
                 at = scopes.pop()[0] + 1
-            elif found := self._remembered(at, scopes[-1][1]):
-                yield found
+            elif (found := self.function(at)) and (found[0].returns or found[0].name.startswith("operator")):
+                yield replace(found[0], namespace=qualify(scopes[-1][1], found[0].namespace)), found[1]
                 at = found[1].stop
             else:
                 stop = self._statement_end(at, scopes[-1][0])
@@ -86,20 +82,6 @@ class Declarations:
             if self.code.word(self.code.after(at)) == "template" and self.code.words[at] not in ("::", "."):
                 return at
         return end
-
-    def _remembered(self, start: int, namespace: str) -> tuple[Overload, range] | None:
-        tokens = self.code.tokens
-        key = tokens[start].start, namespace
-        before, overload = self.known.get(key, ([], None))
-        if overload and before == tokens[start : start + len(before)]:
-            return overload, range(start, start + len(before) - 1)
-        found = self.function(start)
-        if not found or not (found[0].returns or found[0].name.startswith("operator")):
-            return None
-        found = replace(found[0], namespace=qualify(namespace, found[0].namespace)), found[1]
-        if found[1].stop < len(tokens):
-            self.known[key] = tokens[start : found[1].stop + 1], found[0]  # with the token that ended it
-        return found
 
     def function(self, start: int, name: int = -1) -> tuple[Overload, range] | None:
         code, head = self.code, self.template_head(start)

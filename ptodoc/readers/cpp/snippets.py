@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from ptodoc.model.facts import Sources, fact
-from ptodoc.model.page import CPP_LANGUAGES, Fence, Page, Passage, Span, Table
+from ptodoc.model.page import CPP_LANGUAGES, Block, Fence, Page, Paragraph, Passage, Span, Table, Verbatim
 from ptodoc.model.snippet import Call, Shown, Snippets
 from ptodoc.readers.cpp.calls import Calls
 from ptodoc.readers.cpp.code import Code, without_directives
@@ -26,6 +26,7 @@ _LABEL = re.compile(
     r"(?:(?:since|until) \S+[ \t]*)?(?=$|//)",
     re.MULTILINE,
 )
+_DECLARES = re.compile(r"[\w>&*] [&*]?(?:[\w:]+|operator[^\w\s]{1,3})\(|\w\((?:const )?[\w:]+[&*]* [&*]*\w")
 _CODE_SPAN = re.compile(r"`[^`]*`")
 
 _RECENT: dict[
@@ -96,8 +97,31 @@ class _Reader:
             tuple(call for call in calls if call.name not in not_ops and call.place not in declared),
             definitions,
             tuple(body.line for body, listing in zip(bodies, listings, strict=True) if listing.runs),
+            tuple(self.unlabelled()),
             tuple(sorted(own)),
         )
+
+    def unlabelled(self) -> Iterator[Shown]:
+        """Declarations where nothing says that they are C++. They must be all that stands there."""
+        pieces = [(block, block.body) for block in self.page.blocks if self.may_be_cpp(block)]
+        for block, passage in self.page.prose:
+            first = passage.spans[0] if passage.spans and "(" in passage.text else None
+            if first and first.kind == "code" and not passage.text[: first.start].strip("`*"):
+                is_alone = not isinstance(block, Paragraph) or block.role == "item" or len(passage.spans) == 1
+                pieces += [(block, passage.part(first.start, first.end))] if is_alone else []
+        pieces = [(block, passage) for block, passage in pieces if _DECLARES.search(passage.text[:1000])]
+        lexed = _lexed([passage.text for _, passage in pieces])
+        for block, passage in pieces:
+            listing = read_listing(passage.text, *lexed[passage.text], self.locator(passage, 0), self.api)
+            is_inline = not isinstance(block, (Fence, Verbatim))
+            for shown in () if listing.runs or listing.definitions else listing.functions:
+                if shown.is_evident and not shown.flaw and not shown.owner:
+                    yield replace(shown, is_inline=is_inline, fence=block.line if is_inline else shown.fence)
+
+    def may_be_cpp(self, block: Block) -> bool:
+        if isinstance(block, Fence):
+            return not block.language and not self.is_cpp(block)
+        return isinstance(block, Verbatim) and block.kind == "code"
 
     def is_own(self, shown: Shown) -> bool:
         """Whether an example defines the function for itself."""

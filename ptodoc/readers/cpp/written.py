@@ -18,16 +18,16 @@ from ptodoc.readers.cpp.listing import read_listing
 from ptodoc.readers.cpp.source import source_file
 
 
-@fact(kept=False)
-def listing_of(sources: Sources, path: str) -> Listing:
-    file = source_file(path, sources.text(path))
-    return read_listing(file.text, tokenize(file.text), Code(file.tokens), file.place, sources.settings.api)
+@lru_cache(maxsize=64)  # one header is asked about many names
+def _listing(path: str, text: str, macro: str) -> Listing:
+    file = source_file(path, text)
+    return read_listing(text, tokenize(text), Code(file.tokens), file.place, ApiSettings(macro=macro))
 
 
 @fact
 def written_as(sources: Sources, path: str, name: str) -> Listing:
     """What a header declares under a name, in any scope and in every `#if` branch."""
-    listing = listing_of(sources, path)
+    listing = _listing(path, sources.text(path), sources.settings.api.macro)
     functions = tuple(shown for shown in listing.functions if shown.overload.name == name)
     return Listing(functions, tuple(each for each in listing.definitions if each.name == name), False)
 

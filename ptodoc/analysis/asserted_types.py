@@ -15,7 +15,7 @@ from ptodoc.model.dtype import OperandTypes, TypeVerdicts, Verdict, size_name
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Note
 from ptodoc.model.settings.section import says
-from ptodoc.readers.cpp.conditions import Condition, Test, join, negated, parse, rewritten, tests_in
+from ptodoc.readers.cpp.conditions import Condition, Test, join, negated, parse, rewritten, spelled, tests_in
 from ptodoc.readers.cpp.constraints import contracts_of
 from ptodoc.readers.cpp.element_types import STRANGERS, read_types, synonyms_in
 from ptodoc.readers.cpp.probes import overloads_on
@@ -30,7 +30,7 @@ Given = tuple[tuple[tuple[str, ...], str], ...]  # each: the names that an opera
 
 class _Rule(NamedTuple):
     condition: Condition  # it also holds where a guard does not
-    switches: frozenset[str]  # what its guards compare with enumerators; empty if it is not about types
+    switches: frozenset[str]  # what it compares with enumerators; empty if it is not about types
     variables: frozenset[str]
     source: Constraint
 
@@ -89,18 +89,21 @@ class _Overload:
         for each in self.constraints:
             own, guards = parse(each.condition), [parse(guard) for guard in each.guards]
             whole = join("||", [*map(negated, guards), own])
-            typed = tests.mention.search(each.condition)
-            if typed and rewritten(own, lambda test: tests.is_free(test) or test) is not True:
-                switches = (test.left for guard in guards for test in tests_in(guard) if self._switches(test))
+            if tests.mention.search(each.condition) and rewritten(own, self._unless_free) is not True:
+                switches = (test.left for test in tests_in(whole) if self._switches(test))
                 rules.append(_Rule(whole, frozenset(switches), self._variables(whole), each))
             elif each.certain:
                 others.append(_Rule(whole, frozenset(), frozenset(), each))
         known = {name for rule in rules for name in rule.switches}
         return rules + [rule for rule in others if all(t.left in known for t in tests_in(rule.condition))]
 
+    def _unless_free(self, test: Test) -> Condition:
+        """What is neither about types nor a choice of an enumerator can always be made to hold."""
+        return test if not self.tests.is_free(test) or ("::" in test.right and self._switches(test)) else True
+
     def _switches(self, test: Test) -> bool:
         is_choice = test.relation in ("==", "!=") and bool(_ENUMERATOR.fullmatch(test.right))
-        return is_choice and not self.tests.mention.search(test.left) and self.tests.meaning(test) is None
+        return is_choice and not self.tests.mention.search(spelled(test)) and self.tests.meaning(test) is None
 
     def _variables(self, condition: Condition) -> frozenset[str]:
         meanings = filter(None, map(self.tests.meaning, tests_in(condition)))

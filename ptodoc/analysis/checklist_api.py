@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ptodoc.analysis.constraints import listed
+from ptodoc.analysis.offered_types import types_to_show
 from ptodoc.analysis.op_pages import pages_of
 from ptodoc.model.chain import Chain
 from ptodoc.model.checklist import Item, Link
@@ -11,7 +12,6 @@ from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Place
 from ptodoc.readers.cpp.backends import support_of
 from ptodoc.readers.cpp.constraints import contracts_of
-from ptodoc.readers.cpp.probes import read_probes
 from ptodoc.readers.cpp.toolchain import compiler_problem
 from ptodoc.readers.registry.siblings import intrinsics_problem
 
@@ -62,12 +62,10 @@ def _dtypes(facts: Facts, chain: Chain, source: str) -> Link:
         return Link("dtypes", unknown=reason)
     items = []
     for op in chain.intrinsics:
-        for target, row in read_probes(facts, op.qualified, source=source).items():
-            if row.accepted:
-                text = ", ".join(row.accepted) + ("" if row.known else "; others unknown")
-                proof = next((_seen(facts, note.place) for note in row.assertions.values()), None)
-                items.append(Item(f"{_label(facts, chain, op.name, target)}: {text}", proof))
-    return Link("dtypes", tuple(items), unknown="" if items else "no probe of the op was conclusive")
+        for target, operands, text, proof in types_to_show(facts, op.qualified, source=source):
+            label = ", ".join((_label(facts, chain, op.name, target), *filter(None, ["/".join(operands)])))
+            items.append(Item(f"{label}: {text}", _seen(facts, proof.place) if proof else None))
+    return Link("dtypes", tuple(items), unknown="" if items else "neither an assertion nor a probe tells")
 
 
 @fact

@@ -4,7 +4,7 @@ The op's assertions answer where they can be evaluated. Otherwise the op is inst
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,6 +20,8 @@ from ptodoc.model.settings.section import says
 from ptodoc.readers.cpp.backends import may_have
 from ptodoc.readers.cpp.probes import overloads_on, read_probe, try_types
 
+_FAR = 0.25  # in likeness, which is the share of types that a list and a way through the op have in common
+_MISSING = "the op is missing"
 _UNRESTRICTED = "no assertion restricts these types"
 _UNEVALUATED = "the assertions that decide could not all be evaluated"
 _WHICH_OPERAND = "it is not clear which operand it is about"
@@ -29,7 +31,8 @@ class Answer(Struct, frozen=True):
     """One target's answer to one claim."""
 
     rejected: list[str] = []  # of the claim's types
-    picked: list[str] = []  # all that a closed list has to name
+    picked: list[str] = []  # all that an assertion names
+    omitted: list[str] = []  # those of them that the page should offer, and does not
     notes: dict[str, Note] = {}  # what rejects each type
     operand: str = ""
     doubt: str = ""  # why some or all of the claim was not judged
@@ -50,15 +53,20 @@ def targets_to_ask(facts: Facts, op: str, named: Sequence[str]) -> list[str]:
     return having or [target for target in asked if may_have(facts, target, op)]
 
 
-def answer(facts: Facts, target: str, op: str, claim: Claim) -> Answer:
-    """Only a target with its own toolchain can reject a type without an assertion, so it is probed first."""
-    question = _Question(facts, target, op, claim)
+def answer(
+    facts: Facts, target: str, op: str, claim: Claim, offered: Collection[str] | None = None
+) -> Answer:
+    """If the claim has to be complete, `offered` are its types and those of the lists that continue it.
+
+    Only a target with its own toolchain can reject a type without an assertion, so it is probed first.
+    """
+    question = _Question(facts, target, op, claim, offered)
     if COLUMN_MAJOR in claim.dtypes:
         return question.probed() or Answer(doubt="no recipe in `dtypes.recipes` makes a call that tells")
     if question.is_native and (probed := question.probed()):
         return probed
     evaluated = question.evaluated()
-    if evaluated.doubt not in ("", _UNRESTRICTED) and (probed := question.probed()):
+    if evaluated.doubt not in ("", _UNRESTRICTED, _MISSING) and (probed := question.probed()):
         return probed if probed.rejected or not probed.doubt else evaluated
     return evaluated
 
@@ -82,12 +90,15 @@ def refusal_of(facts: Facts, op: str, claimed: tuple[str, ...], about: tuple[str
 
 
 class _Question:
-    def __init__(self, facts: Facts, target: str, op: str, claim: Claim) -> None:
+    def __init__(
+        self, facts: Facts, target: str, op: str, claim: Claim, offered: Collection[str] | None
+    ) -> None:
         self.facts = facts
         self.settings = facts.settings.dtypes
         self.target = target
         self.op = op
         self.claim = claim
+        self.offered = offered
         self.listed = claim.dtypes
         self.is_native = target not in facts.settings.examples.stand_in_targets
         self.overloads = overloads_on(facts, op, target)
@@ -127,9 +138,7 @@ class _Question:
         ways = _ways_meant(asserted_types(self.facts, self.target, self.op, given), claim)
         if not ways:
             has_op = may_have(self.facts, self.target, self.op)
-            return Answer(
-                doubt="the op's assertions could not be followed" if has_op else "the op is missing"
-            )
+            return Answer(doubt="the op's assertions could not be followed" if has_op else _MISSING)
         every = list(dict.fromkeys(name for way in ways for name in way.operands))
         names = self.operands or (every if claim.conditional or self.operands == () else self._main(every))
         by_operand = {name: own for name in names if (own := self._ways_of(name, ways))}
@@ -171,42 +180,41 @@ class _Question:
         """The list may be about any way. So all must reject a type, and the most alike says what it lacks."""
         if not ways:
             return Answer(doubt=_UNRESTRICTED)
-        listed, kind = self.listed, self.claim.kind
+        listed, offered, is_denial = self.listed, self.offered, self.claim.kind == "denial"
         nearest = max(ways, key=lambda way: _likeness(way, listed))
         rejected = [name for name in listed if all(way.on(name) == "rejected" for way in ways)]
         # A way that takes the list, and is not known to need more in it, may be the one that is meant.
-        rivals = (way for way in ways if all(way.on(name) != "rejected" for name in listed))
-        fitting = [way for way in rivals if set(way.picked) <= set(listed)]
-        if kind == "denial":
-            picked = [name for name in nearest.picked if all(name in way.picked for way in ways)]
-        else:
-            picked = [name for name in nearest.picked if name in listed or not fitting]
+        least = likeness - _FAR if (likeness := _likeness(nearest, listed)) > 1 / 2 else 0
+        rivals = (w for w in ways if _likeness(w, listed) > least and "rejected" not in map(w.on, listed))
+        is_fitting = any(set(way.picked) <= {*listed, *(offered or ())} for way in rivals)
+        picked = [name for name in nearest.picked if not is_denial or all(name in way.picked for way in ways)]
+        omitted = [name for name in picked if offered is not None and name not in offered]
         is_unknown = any(
             all(w.on(name) != "accepted" for w in ways) for name in listed if name not in rejected
         )
         doubt = "" if nearest.assertions else _UNRESTRICTED
-        if is_unknown or (kind == "closed" and not nearest.known):
+        if is_unknown or (offered is not None and not nearest.known):
             doubt = _UNEVALUATED
-        elif kind == "closed" and picked != nearest.picked:
-            doubt = "it may be about a form of the op whose types no assertion names"
-        return Answer(rejected, picked, nearest.assertions, doubt=doubt)
+        if omitted and is_fitting:
+            omitted, doubt = [], "it may be about a form of the op whose types no assertion names"
+        return Answer(rejected, picked, omitted, nearest.assertions, doubt=doubt)
 
     def _confirmed(self, found: Answer, way: OperandTypes) -> Answer:
         """Where a recipe makes the call, it has the last word on the types that would be reported."""
         agreed = [name for name in self.listed if name in way.types.accepted]
-        unlisted = [name for name in found.picked if name not in self.listed and self.claim.kind == "closed"]
-        if not (agreed and (found.rejected or unlisted) and self._is_plain()):
+        names = (*found.omitted, *(name for name in found.rejected if name in way.types.assertions))
+        if not (agreed and names and self._is_plain()):
             return found
-        names = (*unlisted, *(name for name in found.rejected if name in way.types.assertions))
         trial = try_types(self.facts, self.target, self.op, way.overload, agreed[0], names)
         if trial is None or not set(way.operands) <= set(trial.varied):
             return found
         found = replace(found, rejected=[name for name in found.rejected if name not in trial.passing])
-        if set(unlisted) <= set(trial.passing):
+        if set(found.omitted) <= set(trial.passing):
             return found
         # The assertion is then a helper's, which takes more than the op does.
-        doubt = "an assertion names more types, but not all of them compile"
-        return replace(found, picked=[name for name in found.picked if name in self.listed], doubt=doubt)
+        return replace(
+            found, picked=[], omitted=[], doubt="an assertion names more types, but not all compile"
+        )
 
 
 def _ways_meant(ways: Sequence[OperandTypes], claim: Claim) -> list[OperandTypes]:

@@ -48,6 +48,10 @@ def size_name(size: int) -> str:
     return f"{size}{_BYTES}"
 
 
+def size_of(name: str) -> int:
+    return int(name.removesuffix(_BYTES))
+
+
 def is_size(name: str) -> bool:
     return name.endswith(_BYTES)
 
@@ -98,12 +102,18 @@ class OperandTypes(Struct, frozen=True, array_like=True):
     sizes: TypeVerdicts  # by `size_name`
 
 
+class Offer(Struct, frozen=True):
+    """What assertions allow some operands in one form of the op or another. One of the two lists is empty."""
+
+    operands: tuple[str, ...]
+    dtypes: tuple[str, ...]
+    sizes: tuple[int, ...]  # where no more is asserted
+    proof: Note | None
+
+
 class Refusal(Struct, frozen=True):
     """Which of some types an op rejects on all the hardware that has it."""
 
     where: str
     dtypes: dict[str, tuple[Note, ...]]
     doubt: str = ""  # why nothing is known
-
-
-Mention = NamedType  # until the twins ask by the new name

@@ -107,6 +107,15 @@ def test_a_docstring_is_held_to_the_intrinsic_of_a_sibling(sample, scratch):
     assert finding["related"][0]["path"] == "../library/include/pto/cpu/backend.hpp"
 
 
+def test_the_description_of_a_registration_is_held_to_the_intrinsic(sample):
+    path = "compiler/src/ops/tile.cpp"
+    described = '"Shift each INT8 element left. "\n        "Supported types: INT16, INT8"'
+    sample.replace(path, '"Shift each element left"', described)
+    (finding,) = sample.report("--select", RULE)["findings"]
+    assert finding["message"] == "tile.shl is lowered to TSHL, which rejects `int8_t` on CPU and NPU"
+    assert sample.read(path).split("\n")[finding["line"] - 1][finding["column"] - 1 :] == 'INT8")'
+
+
 @pytest.fixture
 def claimed(sample):
     """The messages about a type list in a docstring, where the NPU is hardware."""

@@ -322,8 +322,14 @@ def test_an_unrelated_error_in_the_headers_hides_no_fault(library):
         "undeclared.md",
     ]
     assert [(each["path"], each["reason"]) for each in report["unchecked"]] == [
-        ("related.md", "the headers for NPU have an error near `lost`")
+        ("related.md", "the headers for NPU have an error that may affect `lost`")
     ]
+
+
+def test_a_call_is_not_blamed_for_a_function_that_the_headers_define_twice(library):
+    twice = "template <int N = 1> void go() {}\n"
+    library.write({"include/lib/ops.hpp": HEADER + twice * 2, "a.md": fence("void f() { go(); }")})
+    assert list(unchecked(library)) == ["a.md"]
 
 
 def test_other_targets_go_on_when_the_native_headers_do_not_compile(library):

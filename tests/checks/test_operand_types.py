@@ -85,6 +85,7 @@ CASES = {
         "The source type must be `float`. `int16_t` is also fine.": [],
         "The source type must be `float` or `i16`. No `int8_t` on the NPU.": [],
         "The mask type must be `int8_t`.": [],
+        "| Target | Operand | Element types |\n|-|-|-|\n| NPU | `indexes` | `i16`, `i32` |": [],
     },
     "DOT": {
         "The accumulator type must be `int32_t` or `float`.": [],
@@ -215,3 +216,10 @@ def test_evaluating_the_assertions_agrees_with_instantiating_the_op(project):
                 assert way.types.dtypes == probe.dtypes
                 compared += 1
     assert compared > 8
+
+
+def test_show_offers_each_operand_only_the_types_that_are_named(library):
+    shown = {op: library.run("show", op).stdout for op in ("DOT", "BITS")}
+    assert "NPU, cTile: float, int32_t" in shown["DOT"]
+    assert "NPU, aTile/bTile: float, int8_t" in shown["DOT"]
+    assert "NPU, dst: only the size is asserted: 2, 4 bytes" in shown["BITS"]

@@ -10,12 +10,16 @@ from msgspec.structs import replace
 
 from ptodoc.analysis.claims.lead_ins import lead_ins
 from ptodoc.analysis.claims.sentences import clauses, range_at, sentences
+from ptodoc.analysis.op_pages import subjects_of
 from ptodoc.model.dtype import COLUMN_MAJOR, NamedType, dtypes_in, size_name
+from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Place
 from ptodoc.model.page import Page, Paragraph, Passage, Table
+from ptodoc.model.region import generated_lines
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.dtypes import DtypeSettings
 from ptodoc.model.settings.section import says
+from ptodoc.readers.markdown.page import read_page
 
 # Between two types of one list: separators, a remark on the first, or a type that is not in the vocabulary.
 _JOINT = re.compile(
@@ -33,18 +37,19 @@ _SIZES = re.compile(
 )
 _ARROW = re.compile(r"[\s`]*(?:\w+ )?(?:->|→)[\s`]*")
 _JUST_TYPES = re.compile(r"(?:\W|the|data|element|d?types?|(?:数据|元素)?类型|以下|使用)*", re.IGNORECASE)
+_NAMES = re.compile(r"`\w+`(?: ?[,/、] ?`\w+`)*")
 _TUPLE_HEAD = re.compile(r"\((\w+(?:, ?\w+)+)\)")
 _NEAR = 300  # characters: a very long line must not be read once for each list in it
 _LABEL = 120
 _SOURCE, _DESTINATION = "source", "destination"  # of an arrow, in words that `dtypes.roles` knows
 
-Kind = Literal["closed", "open", "denial", "aside", "addition"]
+Kind = Literal["closed", "open", "denial", "aside", "mention"]
 
 
 class Claim(Struct, frozen=True, array_like=True):
     """A closed list is all that is supported; an open one is some of it; a denial, some of what is not.
 
-    An aside is a list that cannot be read as any of them. An addition is not judged, but continues a list.
+    An aside is a list that cannot be read as any of them. A mention is not judged: it only `adds`.
     """
 
     kind: Kind
@@ -57,6 +62,7 @@ class Claim(Struct, frozen=True, array_like=True):
     given: tuple[tuple[str, str], ...] = ()  # the words for other operands, each with its type
     context: str = ""  # the words around it
     conditional: bool = False
+    adds: bool = False  # it says "also", and so continues another list
     opposite: str | None = None  # for a cell that says yes or no: how its table says the other, or ""
     section: int = 0  # the line of its heading
     lead_in: int = 0  # the line of the paragraph that introduces it
@@ -71,9 +77,18 @@ class Claim(Struct, frozen=True, array_like=True):
         return self.passage.place(path, run[0].start, run[-1].end)
 
 
-def claims_of(page: Page, settings: Settings) -> Iterator[Claim]:
-    reader = ListReader(settings)
+@fact
+def op_claims(facts: Facts, path: str) -> tuple[Claim, ...]:
+    """None unless it is an op's page."""
+    return tuple(_claims_of(read_page(facts, path), facts.settings)) if subjects_of(facts, path) else ()
+
+
+def _claims_of(page: Page, settings: Settings) -> Iterator[Claim]:
+    """What ptodoc generated is for `generate/stale` to judge."""
+    reader, generated = ListReader(settings), generated_lines(page)
     for (headings, block), leads in zip(page.outline(), lead_ins(page), strict=True):
+        if block.line in generated:
+            continue
         context = [above.body.text[:_LABEL] for above in (*headings[1:], *leads)]
         claims: Iterator[Claim] = iter(())
         if isinstance(block, Table):
@@ -126,7 +141,7 @@ class ListReader:
         )
         return replace(
             claim,
-            kind="aside" if is_aside and claim.kind != "addition" else claim.kind,
+            kind="aside" if is_aside and claim.kind != "mention" else claim.kind,
             targets=claim.targets or next(filter(None, map(self._targets, reversed(context))), ()),
             context="\n".join((*context, claim.context)),
             conditional=conditional,
@@ -173,11 +188,16 @@ class ListReader:
                 kind, about = self._kind(lead, tail, is_item, is_bare), (lead, *[parent] * is_introduced)
             conditional = bool(says(cues.conditions, whole_lead) or says(cues.conditions, tail))
             context = text[max(run[0].start - _NEAR, 0) : run[0].start]
-            claim = Claim(kind or "aside", targets, passage, tuple(run), about, (), context, conditional)
+            adds = bool(says(cues.additions, lead + tail))
+            claim = Claim(
+                kind or "mention", targets, passage, tuple(run), about, (), context, conditional, adds
+            )
             if combination := self._tuple(claim):
                 yield combination
-            elif kind:
-                yield (last := replace(claim, kind="aside") if says(cues.aside, whole_lead) else claim)
+            elif kind or adds:
+                yield (
+                    last := replace(claim, kind="aside") if kind and says(cues.aside, whole_lead) else claim
+                )
 
     def _kind(self, lead: str, tail: str, is_item: bool, is_bare: bool) -> Kind | None:
         """An item stands under a lead-in that introduces lists. A bare lead only names targets."""
@@ -189,7 +209,7 @@ class ListReader:
             is_plain = self._is_bare(tail.replace(denied[0], "")) and _JUST_TYPES.fullmatch(between)
             return "denial" if is_plain else "aside"
         if not (introduced or is_item):
-            return "addition" if says(cues.additions, lead + tail) else None
+            return None
         if says(cues.aside, tail):
             return "aside"
         is_open = says(cues.open, lead) or says(cues.open, tail) or not (introduced or is_bare)
@@ -243,10 +263,12 @@ class ListReader:
     def _by_target(self, header: Sequence[Passage], row: Sequence[Passage]) -> Iterator[Claim]:
         """Targets may run either way, and types or their caption run the other."""
         first = row[0]
+        names = tuple(cell.text for cell in row if _NAMES.fullmatch(cell.text) and not self._only_types(cell))
         for head, cell in zip(header[1:], row[1:], strict=True):
             named, label = (head, first) if self._targets(head.text) else (first, head)
             if targets := self._targets(named.text):
-                yield from self._cell(cell, targets, label)
+                claims = self._cell(cell, targets, label)
+                yield from (replace(claim, about=(*names, *claim.about)) for claim in claims)
             elif self._answer(head) == "open" and self._only_types(first):  # a column headed "Supported"
                 yield from self._cell(cell, (), first)
 
@@ -260,7 +282,7 @@ class ListReader:
         if not typed or self._targets(" ".join(each.text for each in (*header, row[0]))):
             return
         *others, (caption, cell, run) = typed
-        if not others and re.fullmatch(r"`\w+`", row[0].text) and row[0] is not cell:
+        if not others and _NAMES.fullmatch(row[0].text) and row[0] is not cell:
             yield Claim("closed", (), cell, run, (row[0].text,))
         elif others and all(len(types) == 1 for _, _, types in others):
             given = tuple((head, types[0].dtype) for head, _, types in others)

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from ptodoc.analysis.claims.dtype_lists import Claim, claims_of
+from ptodoc.analysis.asserted_types import asserted_types
+from ptodoc.analysis.claims.dtype_lists import Claim, op_claims
 from ptodoc.analysis.dtypes import Answer, answer, targets_to_ask
 from ptodoc.analysis.op_pages import subjects_of
 from ptodoc.checks.backend.dtype_fix import mended_cell, mended_list
 from ptodoc.checks.backend.dtype_lowered import claims_in_source, claims_on_page
 from ptodoc.model.dtype import COLUMN_MAJOR, DTYPE_RULE, is_size, listed
-from ptodoc.model.facts import Facts, fact
+from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Outcome, Skipped, Tally, Unchecked
-from ptodoc.readers.cpp.precompiled import read_library, why_incomplete
+from ptodoc.readers.cpp.element_types import read_types
+from ptodoc.readers.cpp.precompiled import why_incomplete
 from ptodoc.readers.cpp.toolchain import compiler_problem
-from ptodoc.readers.markdown.page import read_page
 
 AHEAD = claims_in_source
 
@@ -20,35 +21,32 @@ _EITHER = "either the page or the assertion is wrong"
 
 
 def prepare(facts: Facts, paths: Sequence[str]) -> None:
-    """Precompile the headers of the targets that the pages speak of, which the workers then share."""
-    if facts.settings.api.headers and not compiler_problem(facts):
-        facts.prepare(read_library, sorted({name for page in facts.many(targets_on, paths) for name in page}))
-
-
-@fact
-def targets_on(facts: Facts, path: str) -> list[str]:
-    op, claims = _page_claims(facts, path)
-    return sorted({target for claim in claims for target in targets_to_ask(facts, op, claim.targets)})
+    """Evaluate each op's assertions once, and not in every worker that gets one of its pages."""
+    if not facts.settings.api.headers:
+        return
+    pages = zip(facts.many(subjects_of, paths), facts.many(op_claims, paths), strict=True)
+    asked = {(ops[0].qualified, claim.targets) for ops, claims in pages for claim in claims}
+    if asked and not compiler_problem(facts):
+        keys = sorted(
+            {(target, op, ()) for op, named in asked for target in targets_to_ask(facts, op, named)}
+        )
+        facts.prepare(read_types, sorted({target for target, _, _ in keys}))
+        facts.prepare_each(asserted_types, keys)
 
 
 def check(facts: Facts, path: str) -> Iterator[Outcome]:
     if facts.settings.compiler.registry:
         yield from claims_on_page(facts, path)
-    op, claims = _page_claims(facts, path)
+    claims = op_claims(facts, path)
     if claims and (reason := compiler_problem(facts)):
         yield Skipped(DTYPE_RULE, reason)
         return
-    for claim in (claim for claim in claims if claim.kind != "addition"):
-        yield from _List(facts, path, op, claim, claims).outcomes()
+    for claim in (claim for claim in claims if claim.kind != "mention"):
+        yield from _List(facts, path, subjects_of(facts, path)[0].qualified, claim, claims).outcomes()
 
 
 def check_project(facts: Facts) -> Iterator[Outcome]:
     yield from claims_in_source(facts)
-
-
-def _page_claims(facts: Facts, path: str) -> tuple[str, list[Claim]]:
-    ops = subjects_of(facts, path)
-    return (ops[0].qualified, list(claims_of(read_page(facts, path), facts.settings))) if ops else ("", [])
 
 
 class _List:
@@ -61,7 +59,7 @@ class _List:
         self.claim = claim
         self.claims = claims
         targets = targets_to_ask(facts, op, claim.targets) if claim.kind != "aside" else []
-        self.answers = {target: answer(facts, target, op, claim) for target in targets}
+        self.answers = {target: answer(facts, target, op, claim, self._offered(target)) for target in targets}
 
     def outcomes(self) -> Iterator[Outcome]:
         claim, answers = self.claim, self.answers
@@ -93,7 +91,8 @@ class _List:
         elif rejected == [COLUMN_MAJOR]:
             wrong, omitted, faults = rejected, [], ["requires row-major tiles, but the page allows others"]
         else:
-            wrong, omitted = rejected, self._omitted(picked, next(iter(answers)))
+            wrong = rejected
+            omitted = [name for name in first.omitted if all(name in a.omitted for a in answers.values())]
             together = f" together with {listed(name for _, name in claim.given)}" if claim.given else ""
             faults = [f"rejects {listed(wrong)}{together}"] * bool(wrong)
             faults += [f"accepts {listed(omitted)}, which the list leaves out"] * bool(omitted)
@@ -117,37 +116,41 @@ class _List:
             subjects=tuple(f"{target} {name}{beside}" for target in answers for name in (*wrong, *omitted)),
         )
 
-    def _omitted(self, picked: Sequence[str], target: str) -> list[str]:
+    def _offered(self, target: str) -> set[str] | None:
         """The lists of a section continue each other, and the last on a line answers for the others."""
         claim = self.claim
-        if claim.kind != "closed" or claim.conditional:
-            return []
-        if any(target in other.targets or not claim.targets for other in self._later_on_its_line()):
-            return []
-        offered = {name for other in self.claims if self._continues(other, target) for name in other.dtypes}
-        return [name for name in picked if name not in offered]
+        is_last = not any(target in other.targets or not claim.targets for other in self._later_on_its_line())
+        if claim.kind != "closed" or claim.conditional or not is_last:
+            return None
+        return {name for other in self.claims if self._continues(other, target) for name in other.dtypes}
 
     def _later_on_its_line(self) -> list[Claim]:
         claim = self.claim
         return [
             other
             for other in self.claims
-            if other.passage is claim.passage and other.kind == "closed" and not other.conditional
+            if other.passage == claim.passage and other.kind == "closed" and not other.conditional
             if other.run[0].start > claim.run[0].start
             and is_size(other.dtypes[0]) == is_size(claim.dtypes[0])
             if other.targets != claim.targets
         ]
 
     def _continues(self, other: Claim, target: str) -> bool:
-        """Two closed lists for the same targets stand for different operands or cases."""
+        """Lists for the same targets stand for different cases if both are closed, or have other lead-ins."""
         claim = self.claim
-        is_rival = other.kind == "closed" and (other.conditional or other.targets == claim.targets)
-        return other is claim or (
-            other.section == claim.section
-            and other.kind in ("closed", "open", "addition")
-            and not (is_rival or other.given)
-            and (target in other.targets or not (other.targets and claim.targets))
-        )
+        is_for_target = target in other.targets or not (other.targets and claim.targets)
+        if (
+            not is_for_target
+            or other.section != claim.section
+            or other.kind in ("denial", "aside")
+            or other.given
+        ):
+            return False
+        if other is claim or other.adds:
+            return True
+        if other.targets != claim.targets:
+            return other.kind == "open" or not other.conditional
+        return other.kind == "open" and other.lead_in in (0, claim.lead_in, claim.passage.line)
 
     def _edits(self, wrong: Sequence[str], omitted: Sequence[str]) -> tuple[Edit, ...]:
         """None that would make the list false for another of its targets."""

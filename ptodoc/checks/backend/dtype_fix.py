@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ptodoc.analysis.claims.dtype_lists import Claim
-from ptodoc.model.dtype import is_size
+from ptodoc.model.dtype import is_size, size_name
 from ptodoc.model.finding import Edit
 from ptodoc.model.settings.dtypes import DtypeSettings
 
@@ -60,7 +60,7 @@ def _item(text: str, dtype: str, start: int, end: int) -> _Item:
 def _spelling(claim: Claim, settings: DtypeSettings) -> dict[str, str]:
     """The way of writing types that most of the list has. C++'s own wins a tie."""
     if is_size(claim.dtypes[0]):
-        return {f"{size}{claim.dtypes[0][1:]}": size for size in "1248"}
+        return {size_name(size): str(size) for size in (1, 2, 4, 8)}
     written = [(named.dtype, claim.passage.text[named.start : named.end]) for named in claim.run]
     ways = [{name: name for name in settings.aliases}]
     for way in settings.spellings:

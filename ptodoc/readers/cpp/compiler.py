@@ -13,8 +13,7 @@ from ptodoc.model.facts import Sources
 from ptodoc.model.finding import Place
 from ptodoc.readers.cpp import libclang
 from ptodoc.readers.cpp.contained import Stopped
-from ptodoc.readers.cpp.parse import Job as Job
-from ptodoc.readers.cpp.parse import inspect
+from ptodoc.readers.cpp.parse import Job, inspect
 from ptodoc.readers.cpp.unit import Unit
 
 _TRAIL = re.compile(r"in (?!file included)|while ")

@@ -7,8 +7,9 @@ from string import Template
 from msgspec import Struct
 
 from ptodoc.model.facts import Sources, fact
-from ptodoc.readers.cpp.compiler import Job, run
+from ptodoc.readers.cpp.compiler import run
 from ptodoc.readers.cpp.header import read_api
+from ptodoc.readers.cpp.parse import Job
 from ptodoc.readers.cpp.precompiled import library_flags
 
 # A stranger is like another type in all but its name. What takes one does not go by names.

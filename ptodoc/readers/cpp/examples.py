@@ -8,9 +8,10 @@ from itertools import accumulate
 from ptodoc.model.example import Compiled, Complaint, library_includes
 from ptodoc.model.facts import Sources, fact
 from ptodoc.readers.cpp import prelude
-from ptodoc.readers.cpp.compiler import Job, Result, run
+from ptodoc.readers.cpp.compiler import Result, run
 from ptodoc.readers.cpp.example_text import ExampleText
 from ptodoc.readers.cpp.layers import standard_flags
+from ptodoc.readers.cpp.parse import Job
 from ptodoc.readers.cpp.precompiled import library_flags, read_library
 from ptodoc.readers.cpp.targets import api_headers
 from ptodoc.readers.cpp.unit import NOT_FOUND
@@ -109,7 +110,7 @@ def _foreign_header(sources: Sources, complaints: list[Complaint]) -> str:
 def _passed(sources: Sources, target: str, code: str) -> Compiled:
     """clang is silent about the uses of a declaration that has an error."""
     damage = read_library(sources, target).damage
-    called = set(re.findall(r"(\w+)\s*[(<]", code)).intersection(damage.names) if damage else ()
+    called = set(re.findall(r"(\w+)\s*[(<]", code)).intersection(damage.near) if damage else ()
     return (
         Compiled("doubtful", reason=_damaged(sources, target, min(called))) if called else Compiled("valid")
     )
@@ -149,4 +150,4 @@ def _doubt(sources: Sources, target: str, complaint: Complaint) -> str:
 
 
 def _damaged(sources: Sources, target: str, name: str) -> str:
-    return f"the headers for {sources.settings.api.label(target)} have an error near `{name}`"
+    return f"the headers for {sources.settings.api.label(target)} have an error that may affect `{name}`"

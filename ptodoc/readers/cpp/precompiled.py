@@ -1,7 +1,8 @@
 """The project's headers, precompiled for one target on top of the standard library."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from itertools import chain
 
 from msgspec import Struct
 
@@ -10,16 +11,19 @@ from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
 from ptodoc.model.wording import did_you_mean
 from ptodoc.readers.cpp import libclang, prelude
-from ptodoc.readers.cpp.compiler import Job, compile_job
+from ptodoc.readers.cpp.compiler import compile_job
 from ptodoc.readers.cpp.includes import digest_of
 from ptodoc.readers.cpp.layers import Layer, standard_flags
-from ptodoc.readers.cpp.parse import SECONDS
+from ptodoc.readers.cpp.parse import SECONDS, Job
 from ptodoc.readers.cpp.unit import NOT_FOUND
 
 _END = "ptodoc reached the end"
 _MOST_ERRORS = 5000
 _AROUND = 3  # lines: a declaration's name stands this near to an error in it
-_DECLARED = re.compile(r"(\w+)\s*[(={;\[]|(?:struct|class|union|enum)\s+(\w+)")
+_DECLARED = re.compile(
+    r"\b(?:struct|class|union|enum(?: class)?|using|define|constexpr [\w:]+(?= \w+ =)) (\w+)"
+    r"|(?:^|[\w>&*] )\s*(\w+)\(|^\s*(\w+)(?: = [^;]*)?,?$"
+)
 
 # An error in a template's body is silently dropped, with whatever its statement would have instantiated.
 # Parsing each body when it is first used brings the error to the units that it concerns, at twice the cost.
@@ -30,7 +34,8 @@ class Damage(Struct, frozen=True):
     """Errors in a target's declarations. clang drops what they concern, and is silent about its uses."""
 
     first: Complaint
-    names: tuple[str, ...]  # of what may have been dropped
+    near: tuple[str, ...]  # the names that seem to be declared near an error
+    names: tuple[str, ...]  # and those in a file that has one, which a stray brace may have moved
     lacking: str  # a header that was not found
 
 
@@ -75,18 +80,18 @@ def _damage(sources: Sources, layer: Layer) -> Damage | None:
     if _END in first.message:
         return None
     lacking = next((found[1] for c in complaints if (found := NOT_FOUND.match(c.message))), "")
-    return Damage(first, tuple(sorted(set(_names_near(sources, complaints)))), lacking)
+    places = [c.origin for c in complaints if c.origin and not NOT_FOUND.match(c.message)]
+    lines = {path: sources.text(path).split("\n") for path in {at.path for at in places}}
+    near = (
+        line for at in places for line in lines[at.path][max(at.line - 1 - _AROUND, 0) : at.line + _AROUND]
+    )
+    return Damage(first, _declared_in(near), _declared_in(chain(*lines.values())), lacking)
 
 
-def _names_near(sources: Sources, errors: Iterable[Complaint]) -> Iterator[str]:
-    lines: dict[str, list[str]] = {}
-    for error in errors:
-        # Of two definitions the first stays, and a missing header has no names to lose.
-        if (at := error.origin) and not re.search("redefin|duplicate|file not found", error.message):
-            if at.path not in lines:
-                lines[at.path] = sources.text(at.path).split("\n")
-            near = "\n".join(lines[at.path][max(at.line - 1 - _AROUND, 0) : at.line + _AROUND])
-            yield from (found[1] or found[2] for found in _DECLARED.finditer(near))
+def _declared_in(lines: Iterable[str]) -> tuple[str, ...]:
+    return tuple(
+        sorted({found[found.lastindex or 0] for line in lines for found in _DECLARED.finditer(line)})
+    )
 
 
 @fact

@@ -11,9 +11,10 @@ from ptodoc.model.dtype import COLUMN_MAJOR, TypeVerdicts, Verdict
 from ptodoc.model.example import Complaint, compiled_targets
 from ptodoc.model.facts import Facts, Sources, fact
 from ptodoc.model.finding import Note
-from ptodoc.readers.cpp.compiler import Job, run
+from ptodoc.readers.cpp.compiler import run
 from ptodoc.readers.cpp.element_types import STRANGER, read_types, synonyms_in, using_directive
 from ptodoc.readers.cpp.header import ops_named
+from ptodoc.readers.cpp.parse import Job
 from ptodoc.readers.cpp.precompiled import library_flags, read_library
 from ptodoc.readers.cpp.recipes import Call, calls
 from ptodoc.readers.cpp.toolchain import compiler_problem

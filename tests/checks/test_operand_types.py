@@ -115,6 +115,11 @@ CASES = {
     "BITS": {
         "The element size must be 2 or 4 bytes.": [],
         "The element size must be `1`, `2` or `4` bytes.": ["rejects 1-byte elements"],
+        "`TileD::DType` must be a 1-, 2-, or 4-byte type.": ["rejects 1-byte elements"],
+        "Supported element sizes are 16-bit or 64-bit.": [
+            f"rejects 8-byte elements, and accepts 4-byte elements{LEFT_OUT}"
+        ],
+        "Each row must be 4 bytes. `Cols * sizeof(T)` must be 8 bytes.": [],
         "元素大小必须是4字节。": [f"accepts 2-byte elements{LEFT_OUT}"],
         "Supported types: `int16_t`, `int32_t`.": [],
         "Supported types: `int16_t`, `int64_t`.": ["rejects `int64_t`"],

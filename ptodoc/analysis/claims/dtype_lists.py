@@ -31,10 +31,9 @@ _QUALIFIER = re.compile(
     re.IGNORECASE,
 )
 _BRACKETED = re.compile(r"[(（][^()（）]*[)）]")
-_SIZES = re.compile(
-    r"(?<![\w.])(?:[1248](?![\w.])(?:[\s`,，、/或]|\bor\b)*){1,4}(?=bytes?\b|字节)|(?<=[是为])(?:[1248][\s`,，、/或]*){1,4}(?=字节)",
-    re.ASCII,
-)
+_UNIT = r"[\s`-]*(?:(?:byte|bit)s?\b|字节|位)"
+_NUMBER = r"(?<![\w.])(?:[1248]|16|32|64)(?![\d.])"
+_SIZES = re.compile(rf"(?:{_NUMBER}(?:{_UNIT})?(?:[\s`,，、/或-]|or\b)+){{0,3}}{_NUMBER}({_UNIT})", re.ASCII)
 _ARROW = re.compile(r"[\s`]*(?:\w+ )?(?:->|→)[\s`]*")
 _JUST_TYPES = re.compile(r"(?:\W|the|data|element|d?types?|(?:数据|元素)?类型|以下|使用)*", re.IGNORECASE)
 _NAMES = re.compile(r"`\w+`(?: ?[,/、] ?`\w+`)*")
@@ -159,9 +158,10 @@ class ListReader:
         text = passage.text
         for found in _SIZES.finditer(text):
             lead = _before(text, found.start(), 0)
-            if says(self.cues.sizes, lead):
-                digits = re.compile(r"\d").finditer(text, *found.span())
-                run = tuple(NamedType(size_name(int(digit[0])), *digit.span()) for digit in digits)
+            bits = 8 if re.search("bit|位", found[1]) else 1
+            numbers = list(re.compile(r"\d+").finditer(text, *found.span()))
+            if says(self.cues.sizes, lead) and all(int(each[0]) / bits in (1, 2, 4, 8) for each in numbers):
+                run = tuple(NamedType(size_name(int(each[0]) // bits), *each.span()) for each in numbers)
                 conditional = bool(says(self.cues.conditions, lead))
                 yield Claim("closed", self._targets(lead), passage, run, (lead,), (), lead, conditional)
 

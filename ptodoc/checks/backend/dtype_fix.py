@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ptodoc.analysis.claims.dtype_lists import Claim
-from ptodoc.model.dtype import is_size, size_name
+from ptodoc.model.dtype import is_size, size_name, size_of
 from ptodoc.model.finding import Edit
 from ptodoc.model.settings.dtypes import DtypeSettings
 
@@ -60,7 +60,9 @@ def _item(text: str, dtype: str, start: int, end: int) -> _Item:
 def _spelling(claim: Claim, settings: DtypeSettings) -> dict[str, str]:
     """The way of writing types that most of the list has. C++'s own wins a tie."""
     if is_size(claim.dtypes[0]):
-        return {size_name(size): str(size) for size in (1, 2, 4, 8)}
+        first = claim.run[0]
+        unit = int(claim.passage.text[first.start : first.end]) // size_of(first.dtype)  # 8 for bits
+        return {size_name(size): str(size * unit) for size in (1, 2, 4, 8)}
     written = [(named.dtype, claim.passage.text[named.start : named.end]) for named in claim.run]
     ways = [{name: name for name in settings.aliases}]
     for way in settings.spellings:

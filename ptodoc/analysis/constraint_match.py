@@ -120,7 +120,10 @@ class Matcher:
             return Verdict("asserted")
         # The first list that a call meets is the op's own. Later ones belong to one of its branches.
         first = next((each for each in alike if _is_list(each.condition, 2)), None)
-        if first and _is_list(stated, 2) and not _same(first.condition, stated):
+        is_own = first and not any(
+            f"::{name.partition('.')[2]}" in g for name in names for g in first.constraint.guards
+        )
+        if first and is_own and _is_list(stated, 2) and not _same(first.condition, stated):
             is_part = implies([stated], first.condition)
             if is_part or not rule.context.conditional:
                 return Verdict("wider" if is_part else "contradicted", stated, first.constraint)

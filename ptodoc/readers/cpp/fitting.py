@@ -34,6 +34,8 @@ class Fitting:
             return False
         if len(self.program.functions[function.printed.name]) == 1:
             return True
+        if self.wrapper.printed.errors or function.printed.errors:  # clang takes an unknown type for `int`
+            return True
         if not has_pack((), template) and not self._fits_template(function, template):
             return False
         ours = {

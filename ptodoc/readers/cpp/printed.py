@@ -44,6 +44,7 @@ _LANDMARKS: dict[int, Landmark] = {
     CursorKind.STATIC_ASSERT.value: "static_assert",
 }
 # After these, clang may have lost track of where a body ends.
+_UNPAIRED = ("expected '}'", "extraneous closing brace")
 _DERAILING = ("expected", "extraneous", "function definition is not allowed")
 _UNDECLARED = re.compile(
     r"(?:no (?:member|type|template) named|use of undeclared identifier) '(\w+)'(?! in ')"
@@ -79,24 +80,24 @@ class Program(Struct, frozen=True):
     namespaces: frozenset[str]
     enums: frozenset[str]
     files: tuple[str, ...]
-    errors: dict[str, Note]  # by file, its gravest error outside a function's body
+    errors: dict[str, Note]  # by file, its first error outside a function's body
     missing_includes: tuple[Note, ...]
     redefined: frozenset[str]  # the functions that are defined twice
-
-    @property
-    def derailed(self) -> Note | None:
-        """An error after which clang may have taken declarations for part of a body."""
-        return next((note for note in self.errors.values() if note.message.startswith(_DERAILING)), None)
+    derailed: Note | None  # an error after which clang may have taken declarations for part of a body
 
 
 @fact(slow=True)
 def read_program(sources: Sources, target: str) -> Program:
-    wanted = frozenset(all_op_names(sources)), sources.settings.backends.suffixes
+    wanted = (
+        frozenset(all_op_names(sources)),
+        sources.settings.backends.suffixes,
+        target in sources.settings.examples.stand_in_targets,
+    )
     return inspect(sources, target_job(sources, target, bodies=True), _print_program, wanted).value
 
 
-def _print_program(unit: Unit, wanted: tuple[frozenset[str], tuple[str, ...]]) -> Program:
-    ops, suffixes = wanted
+def _print_program(unit: Unit, wanted: tuple[frozenset[str], tuple[str, ...], bool]) -> Program:
+    ops, suffixes, has_stand_ins = wanted
     reader = _Reader(unit)
     uses = reader.reached_from(ops)
     checking = with_callers({name for name in uses if reader.has(name, CHECKS.search)}, uses)
@@ -106,6 +107,9 @@ def _print_program(unit: Unit, wanted: tuple[frozenset[str], tuple[str, ...]]) -
 
     kept = (name for name in uses if is_followed(name) or reader.has(name, _CONSTANT.match))
     errors = reader.errors_outside_bodies()
+    # A stand-in or a missing header causes syntax errors too, but leaves the braces in pairs.
+    is_unpaired = any(libclang.message_of(each).startswith(_UNPAIRED) for each in unit.errors())
+    is_syntax_sure = is_unpaired or not (has_stand_ins or unit.missing)
     return Program(
         ops,
         {
@@ -115,16 +119,12 @@ def _print_program(unit: Unit, wanted: tuple[frozenset[str], tuple[str, ...]]) -
         frozenset(reader.namespaces),
         frozenset(reader.enums),
         tuple(path for path, file in unit.files.items() if unit.path(file)),
-        {
-            note.place.path: note
-            for note in sorted(
-                errors, key=lambda note: (note.message.startswith(_DERAILING), -note.place.line)
-            )
-        },
+        {note.place.path: note for note in reversed(errors)},
         tuple(note for note in errors if NOT_FOUND.match(note.message)),
         frozenset(
             found[1] for note in errors if (found := re.match(r"redefinition of '(\w+)", note.message))
         ),
+        next((note for note in errors if is_syntax_sure and note.message.startswith(_DERAILING)), None),
     )
 
 

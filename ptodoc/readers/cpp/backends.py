@@ -11,6 +11,7 @@ from ptodoc.model.api import Op
 from ptodoc.model.backend import Backend, Backends, Doubt, Support
 from ptodoc.model.facts import Facts, Sources, fact
 from ptodoc.model.finding import Note, Place
+from ptodoc.model.reason import Why
 from ptodoc.readers.cpp.dispatch import Dispatch, Frame
 from ptodoc.readers.cpp.header import read_api
 from ptodoc.readers.cpp.includes import header_patterns
@@ -92,7 +93,7 @@ class _Target:
         if not (doubt := self._doubt()):
             # An error makes only the ops unknown that it may hide, but no page is written while it is there.
             error = self.program.derailed or self._hiding
-            doubt = Doubt(f"a header has an error: {error.message}", False, error.place) if error else None
+            doubt = Doubt(Why.HEADER_ERROR(error.message), False, error.place) if error else None
             return Backend(support, doubt, bool(self._called), ())
         lacking = [op for op in self.ops if support[op.qualified].status == "missing"]
         for op in self.ops if doubt.whole else lacking:
@@ -109,13 +110,13 @@ class _Target:
                 if f.printed.place.path not in self._declaring
             )
             if found.status == "missing" and (other := next(others, None)):
-                return Support("unknown", f"a call may reach the backend's own {op.name}", other.place)
+                return Support("unknown", Why.NAMESAKE(op.name), other.place)
             return found
         if self.name in op.targets:
-            return Support("unknown", f"clang could not read {op.name}", op.place)
+            return Support("unknown", Why.UNREADABLE(op.name), op.place)
         if error := self.program.derailed:
             return self._hidden(op.name, error)
-        return Support("missing", "the target's build leaves out the declaration", op.place)
+        return Support("missing", Why.UNDECLARED(), op.place)
 
     def _undefined(self, name: str, caller: Frame) -> Support:
         mention = self._mention(name)
@@ -127,14 +128,12 @@ class _Target:
                 return self._hidden(name, error)
         for place in self._outside.get(name, ()):
             if posixpath.dirname(place.path) == self._folder:
-                return Support(
-                    "missing", f"{name} is defined in a file that the target never includes", place
-                )
-        return Support("missing", f"nothing defines the {name} that is called", caller.printed.place)
+                return Support("missing", Why.NOT_INCLUDED(name), place)
+        return Support("missing", Why.UNDEFINED(name), caller.printed.place)
 
     def _hidden(self, name: str, error: Note) -> Support:
         self._hiding = error
-        return Support("unknown", f"an error may hide {name} ({error.message})", error.place)
+        return Support("unknown", Why.HIDDEN(name, error.message), error.place)
 
     def _mention(self, name: str) -> re.Pattern[str]:
         """A macro may paste an implementation's name together."""
@@ -210,16 +209,16 @@ class _Target:
         defined = self._called & self._defined.keys()
         for missing in self.program.missing_includes:
             if not defined or self._gathers_backends(missing.place.path):
-                return Doubt(f"an include is missing: {missing.message}", not defined, missing.place)
+                return Doubt(Why.MISSING_INCLUDE(missing.message), not defined, missing.place)
         own = self.sources.settings.api.target(self.name).headers
         if unreached := [path for path in own if path not in self.program.files]:
-            return Doubt(f"its includes do not reach {unreached[0]}")
+            return Doubt(Why.UNREACHED(unreached[0]))
         if len(twice := sorted(self._called & self.program.redefined)) > 1:
-            return Doubt(f"its includes reach two backends, which both define {twice[0]}")
+            return Doubt(Why.TWO_BACKENDS(twice[0]))
         if not defined:
-            return Doubt("its includes reach no implementation")
+            return Doubt(Why.NO_BACKEND())
         if len(defined) * _FEW < len(self._called & self._outside.keys()) and self._is_shared(defined):
-            return Doubt("its includes reach only the few implementations that other targets share")
+            return Doubt(Why.ONLY_SHARED())
         return None
 
     def _gathers_backends(self, path: str) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from ptodoc.model.backend import Support
+from ptodoc.model.reason import Why
 from ptodoc.readers.cpp.bodies import Call
 from ptodoc.readers.cpp.dispatch import Frame
 
@@ -18,7 +19,7 @@ def op_support(wrappers: Iterable[Frame], undefined: Undefined) -> Support:
 def _wrapper(frame: Frame, undefined: Undefined) -> Support:
     name, place = frame.printed.name, frame.printed.place
     if _refuses(frame):
-        return Support("missing", f"{name} only refuses", place)
+        return Support("missing", Why.REFUSES(name), place)
     is_implementation = frame.dispatch.settings.backends.is_implementation
     dispatched = [call for call in frame.calls if is_implementation(call.name)]
     results = [(frame.always(call.path), _implementation(frame, call, undefined)) for call in dispatched]
@@ -31,13 +32,13 @@ def _wrapper(frame: Frame, undefined: Undefined) -> Support:
         forwards = (c for c in frame.calls if c.name in frame.dispatch.program.ops and frame.always(c.path))
         results = [(True, _forwarded(frame, call, undefined)) for call in forwards]
     if not results:
-        return Support("unknown", f"{name} dispatches to no implementation", place)
+        return Support("unknown", Why.NO_DISPATCH(name), place)
     if failed := [found for always, found in results if always and found.status != "implemented"]:
         return min(failed, key=lambda found: found.status != "missing")
     best = _best(found for _, found in results)
     # A forwarding op picks one branch of this wrapper, and which one is not known.
     if frame.callers and any(found.status != best.status for _, found in results):
-        return Support("unknown", f"only some branches of {name} are implemented", place)
+        return Support("unknown", Why.SOME_BRANCHES(name), place)
     return best
 
 
@@ -46,21 +47,21 @@ def _forwarded(frame: Frame, call: Call, undefined: Undefined) -> Support:
     results = [_wrapper(callee, undefined) for callee in frame.callees(call)]
     if len({found.status for found in results}) == 1:
         return results[0]
-    return Support("unknown", f"it is not known which {call.name} is called", frame.printed.place)
+    return Support("unknown", Why.AMBIGUOUS(call.name), frame.printed.place)
 
 
 def _implementation(frame: Frame, call: Call, undefined: Undefined) -> Support:
     if frame.is_member(call):
-        doubt = f"{call.name} is a member of a class"
+        doubt = Why.MEMBER
     elif callees := frame.callees(call):
         return _best(_defined(callee, undefined) for callee in callees)
     elif frame.candidates(call):
-        doubt = f"no {call.name} takes the arguments that are passed"
+        doubt = Why.NO_FIT
     elif _elsewhere(frame, call):
-        doubt = f"{call.name} is defined in another namespace"
+        doubt = Why.OTHER_NAMESPACE
     else:
         return undefined(call.name, frame)
-    return Support("unknown", doubt, frame.printed.place)
+    return Support("unknown", doubt(call.name), frame.printed.place)
 
 
 def _elsewhere(frame: Frame, call: Call) -> bool:
@@ -72,11 +73,11 @@ def _elsewhere(frame: Frame, call: Call) -> bool:
 def _defined(frame: Frame, undefined: Undefined) -> Support:
     name, place = frame.printed.name, frame.printed.place
     if _refuses(frame):
-        return Support("missing", f"{name} only refuses", place)
+        return Support("missing", Why.REFUSES(name), place)
 
     def vendors(inner: str, caller: Frame) -> Support:
         """A header that is not at hand may define it."""
-        return Support("unknown", f"nothing defines the {inner} that is called", caller.printed.place)
+        return Support("unknown", Why.UNDEFINED(inner), caller.printed.place)
 
     for call in frame.calls:
         is_new = all(call.name != each.printed.name for each in (*frame.callers, frame))
@@ -88,7 +89,7 @@ def _defined(frame: Frame, undefined: Undefined) -> Support:
             inner = _implementation(frame, call, vendors)
             if inner.status == "missing" or inner == vendors(call.name, frame):
                 return inner
-    return Support("implemented", f"{name} is defined", place)
+    return Support("implemented", Why.DEFINED(name), place)
 
 
 def _refuses(frame: Frame) -> bool:

@@ -154,7 +154,7 @@ class _Overload:
         real = {name: verdicts[name] for name in self.settings.aliases if name in verdicts}
         real |= dict.fromkeys(self.absent, "rejected")
         by_name = not any(name in possible for name in STRANGERS)
-        own_notes = {name: note for name, note in notes.items() if name in real}
+        own_notes = {name: note for name, note in notes.items() if name in real or by_name}
         types = TypeVerdicts(real, assertions=own_notes, by_name=by_name, synonyms=self.synonyms)
         return types, self._by_size(verdicts, notes)
 

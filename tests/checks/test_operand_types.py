@@ -103,6 +103,9 @@ CASES = {
         "| Source type | Destination types |\n|-|-|\n| `i16` | `i8`, `i32` |": [
             "rejects `int32_t` together with `int16_t`"
         ],
+        "| Source | NPU destinations |\n|-|-|\n| `f32` | `i16`, `i64` |": [
+            "rejects `int64_t` together with `float`"
+        ],
         "It does not support `float` -> `int8_t`.": [],
     },
     "PUT": {
@@ -192,7 +195,7 @@ def test_a_fix_keeps_the_spelling_and_the_punctuation_and_waits_to_be_asked(libr
     assert {path: library.read(path) for path in pages} == pages
     assert library.run("check", "--select", RULE, "--fix", "--unsafe-fixes").exit_code == 0
     assert [library.read(path).rstrip() for path in pages] == list(FIXES.values())
-    assert library.read("BITS.md") == "The element size must be 2, 4 bytes.\n"
+    assert library.read("BITS.md") == "The element size must be 2 or 4 bytes.\n"
 
 
 def test_evaluating_the_assertions_agrees_with_instantiating_the_op(project):

@@ -266,7 +266,10 @@ class ListReader:
         names = tuple(cell.text for cell in row if _NAMES.fullmatch(cell.text) and not self._only_types(cell))
         for head, cell in zip(header[1:], row[1:], strict=True):
             named, label = (head, first) if self._targets(head.text) else (first, head)
-            if targets := self._targets(named.text):
+            targets, sources, run = self._targets(named.text), self._only_types(first), self._only_types(cell)
+            if targets and len(sources) == 1 and run:  # what each type converts to
+                yield Claim("open", targets, cell, run, (head.text,), ((header[0].text, sources[0].dtype),))
+            elif targets:
                 claims = self._cell(cell, targets, label)
                 yield from (replace(claim, about=(*names, *claim.about)) for claim in claims)
             elif self._answer(head) == "open" and self._only_types(first):  # a column headed "Supported"

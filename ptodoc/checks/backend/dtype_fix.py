@@ -36,20 +36,33 @@ def mended_list(
     text = claim.passage.text
     items = [_item(text, *named) for named in claim.run]
     separators = [text[first.end : second.start] for first, second in pairwise(items)]
-    kept = [item for item in items if item.dtype not in wrong]
-    if not (kept or omitted) or not all(map(_SEPARATOR.fullmatch, separators)):
-        return ()
+    kept = [text[item.start : item.end] for item in items if item.dtype not in wrong]
     spelling, mark = _spelling(claim, settings), items[0].mark
     added = [f"{mark}{spelling.get(name, name)}{mark[::-1]}" for name in omitted]
+    # A remark behind the list may be about its last type, which therefore stays the last.
+    has_remark = bool(re.match(r"\s*[(（]", text[items[-1].end :][:3])) and items[-1].dtype not in wrong
+    new = [*kept[:-1], *added, kept[-1]] if has_remark else [*kept, *added]
+    if is_size(claim.dtypes[0]):
+        new.sort(key=lambda each: int(each.strip("`*")))
+    if not new or not all(map(_SEPARATOR.fullmatch, separators)):
+        return ()
     plain = [each for each in separators if "\n" not in each and not _CONJUNCTION.search(each)]
     repeated = [each for each in separators[:-1] if "\n" not in each]
     separator = next(iter((*plain, *repeated)), "、" if re.search(r"[\u4e00-\u9fff]", text) else ", ")
-    if not kept:
-        changes = [(items[0].start, items[-1].end, separator.join(added))]
-    else:
-        changes = _removals(items, kept)
-        changes += [_insertion(text, items, kept, added, separator)] if added else []
-    return tuple(Edit(claim.passage.place(path, start, end), new) for start, end, new in _joined(changes))
+    changes = _refill(items, new, separator)
+    return tuple(Edit(claim.passage.place(path, a, b), now) for a, b, now in changes if now != text[a:b])
+
+
+def _refill(items: list[_Item], new: list[str], separator: str) -> list[tuple[int, int, str]]:
+    """The new types take the old ones' places, so that line breaks and a last "or" stay where they are."""
+    if len(items) == 1 or len(new) == 1:
+        return [(items[0].start, items[-1].end, separator.join(new))]
+    same = min(len(items), len(new)) - 2  # places that hold one type each, before the one that gives or takes
+    return [
+        *((item.start, item.end, now) for item, now in zip(items[:same], new, strict=False)),
+        (items[same].start, items[-2].end, separator.join(new[same:-1])),
+        (items[-1].start, items[-1].end, new[-1]),
+    ]
 
 
 def _item(text: str, dtype: str, start: int, end: int) -> _Item:
@@ -68,37 +81,3 @@ def _spelling(claim: Claim, settings: DtypeSettings) -> dict[str, str]:
     for way in settings.spellings:
         ways += [way, *({name: case(word) for name, word in way.items()} for case in (str.lower, str.upper))]
     return max(ways, key=lambda way: sum(way.get(name) == word for name, word in written))
-
-
-def _removals(items: list[_Item], kept: list[_Item]) -> list[tuple[int, int, str]]:
-    """A type goes with the separator before it, so that a last "or" stays. The first has none before it."""
-    changes = [(items[0].start, kept[0].start, "")] if items[0] is not kept[0] else []
-    return changes + [
-        (before.end, item.end, "")
-        for before, item in pairwise(items)
-        if item not in kept and item.start > kept[0].start
-    ]
-
-
-def _insertion(
-    text: str, items: list[_Item], kept: list[_Item], added: list[str], separator: str
-) -> tuple[int, int, str]:
-    """At the end, unless a conjunction or a remark belongs to the last type."""
-    last = kept[-1]
-    is_joined = len(kept) > 1 and _CONJUNCTION.search(text, items[items.index(last) - 1].end, last.start)
-    if is_joined:
-        return kept[-2].end, kept[-2].end, "".join(separator + each for each in added)
-    if last is items[-1] and re.match(r"\s*[(（]", text[last.end :][:3]):
-        return last.start, last.start, "".join(each + separator for each in added)
-    return last.end, last.end, "".join(separator + each for each in added)
-
-
-def _joined(changes: list[tuple[int, int, str]]) -> list[tuple[int, int, str]]:
-    """Changes that touch become one, since edits may not."""
-    joined: list[tuple[int, int, str]] = []
-    for start, end, new in sorted(changes):
-        if joined and joined[-1][1] == start:
-            start, _, before = joined.pop()
-            new = before + new
-        joined.append((start, end, new))
-    return joined

@@ -120,8 +120,10 @@ class Matcher:
             return Verdict("asserted")
         # The first list that a call meets is the op's own. Later ones belong to one of its branches.
         first = next((each for each in alike if _is_list(each.condition, 2)), None)
-        is_own = first and not any(
-            f"::{name.partition('.')[2]}" in g for name in names for g in first.constraint.guards
+        is_own = (
+            first
+            and first.constraint.certain
+            and not any(f"::{name.partition('.')[2]}" in g for name in names for g in first.constraint.guards)
         )
         if first and is_own and _is_list(stated, 2) and not _same(first.condition, stated):
             is_part = implies([stated], first.condition)
@@ -136,7 +138,12 @@ class Matcher:
         return self._unenforced(stated, rule) if all(map(PROPERTY.fullmatch, names)) else Verdict("unknown")
 
     def _unenforced(self, stated: Condition, rule: Rule) -> Verdict:
-        related = [each for each in self.asserted if each.unknowns >= unknowns(stated)]
+        names = unknowns(stated)
+        related = [
+            each
+            for each in self.asserted
+            if any(unknowns(test) <= names for test in tests_in(each.condition)) and each.unknowns >= names
+        ]
         for each in () if related else self.asserted:
             tests = (test for test in tests_in(each.condition) if _is_near(test, stated))
             if any(

@@ -36,7 +36,7 @@ def contracts_of(facts: Facts, target: str, op: str) -> tuple[Contract, ...]:
     doubt = doubt_about(facts, target)
     if (doubt and doubt.whole) or support_on(facts, target, op).status == "missing":
         return ()
-    wrappers = Dispatch(read_program(facts, target), facts.settings, target).wrappers(op)
+    wrappers = Dispatch(read_program(facts, target), facts.settings, target, by_arguments=True).wrappers(op)
     return tuple(_Walk(wrapper).contract() for wrapper in wrappers if _leads_on(wrapper))
 
 

@@ -36,7 +36,9 @@ _function = lru_cache(maxsize=8192)(Function)  # ops and targets share most of t
 
 
 class Dispatch:
-    def __init__(self, program: Program, settings: Settings, target: str) -> None:
+    def __init__(self, program: Program, settings: Settings, target: str, by_arguments: bool = False) -> None:
+        """`by_arguments` assumes that an operand's type leads a call into the callee's namespace."""
+        self.by_arguments = by_arguments
         self.program = program
         api = settings.api
         self.headers = {*api.headers, *api.optional_headers, *api.target(target).headers}
@@ -51,7 +53,8 @@ class Dispatch:
 
     def namesakes(self, op: str) -> list[Function]:
         namespace, _, name = op.rpartition("::")
-        return [f for f in self.named(name) if f.printed.namespace == namespace and not f.printed.owner]
+        found = (f for f in self.named(name) if f.printed.namespace == namespace and not f.printed.owner)
+        return list(dict.fromkeys(found))  # a header whose guard is broken may be read twice
 
     def wrappers(self, op: str) -> list["Frame"]:
         """A frame for each overload of a qualified op that the target declares."""
@@ -132,7 +135,10 @@ class Frame:
             return own
         scopes = self.printed.namespace.split("::")
         outwards = {qualify(*scopes[:depth], qualifier) for depth in range(len(scopes) + 1)}
-        return [f for f in found if not f.printed.owner and f.printed.namespace in outwards]
+        free = [f for f in found if not f.printed.owner]
+        visible = [f for f in free if f.printed.namespace in outwards]
+        is_sure = call.arguments and not qualifier and len({f.printed.namespace for f in free}) == 1
+        return visible or (free if self.dispatch.by_arguments and is_sure else [])
 
     def is_member(self, call: Call) -> bool:
         last = call.qualifier.rpartition("::")[2]

@@ -93,6 +93,7 @@ COLS = "{ static_assert(A::Cols == 1); }\n"
         (f"template <class A> struct Op {{ static void run() {ROWS} }};", "Op<TileD>::run();", ["dst::Rows == 1"]),
         ("template <Mode m, class A> void f() { if constexpr (m == Mode::Fast) static_assert(A::Rows == 1); }",
          "f<Mode::Exact, TileD>(); f<Mode::Fast, TileS>();", ["src::Rows == 1"]),
+        (f"namespace inner {{ template <class A> void f(A& a) {ROWS} }}", "f(s);", ["src::Rows == 1"]),
         ("template <class A> void f(A& a) { static_assert(A::Rows == 1); f(a); }", "f(d);", ["dst::Rows == 1"]),
     ],
 )  # fmt: skip

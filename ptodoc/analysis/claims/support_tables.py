@@ -37,7 +37,7 @@ def status_claims(facts: Facts, path: str, table: Table, context: str) -> Iterat
     }
     if not columns and not _is_status_head(facts, table):
         return
-    words = _Words(facts, table)
+    words = StatusWords(facts, table)
     for row in table.rows:
         if not columns:
             yield from _target_row(facts, path, table, row, words)
@@ -60,7 +60,7 @@ def _is_status_head(facts: Facts, table: Table) -> bool:
 
 
 def _target_row(
-    facts: Facts, path: str, table: Table, row: tuple[Passage, ...], words: "_Words"
+    facts: Facts, path: str, table: Table, row: tuple[Passage, ...], words: "StatusWords"
 ) -> Iterator[Claim]:
     """On an op's page: `| Backend | Status |`, with a row for each target."""
     head, targets = plain(table.header[1].text), targets_named(facts.settings, row[0].text)
@@ -68,7 +68,7 @@ def _target_row(
         yield from words.claim(op, targets, row[1], path, f"the {head} column for {plain(row[0].text)}")
 
 
-class _Words:
+class StatusWords:
     """Reads status cells, and writes them in the table's own words."""
 
     def __init__(self, facts: Facts, table: Table) -> None:
@@ -90,12 +90,12 @@ class _Words:
         # "No (emulated)" may not mean no; "Yes (half only)" still means yes, and its remark is a person's.
         if said == "implemented" or (said and word == text):
             start = cell.text.find(word)
-            other = self._word_for("missing" if said == "implemented" else "implemented")
+            other = self.word_for("missing" if said == "implemented" else "implemented")
             fixable = word == text and start >= 0 and other
             edit = Edit(cell.place(path, start, start + len(word)), other) if fixable else None
             yield Claim(op, said, targets, cell.place(path), f"{where} says `{text}`", edit)
 
-    def _word_for(self, said: _Said) -> str:
+    def word_for(self, said: _Said) -> str:
         if said not in self._usual:
             cells = Counter(plain(cell.text) for row in self.table.rows for cell in row)
             used = [word for word, _ in cells.most_common() if word.casefold() in self.meaning]

@@ -12,6 +12,7 @@ from ptodoc.model.settings.dtypes import DtypeSettings
 from ptodoc.model.settings.examples import ExampleSettings
 from ptodoc.model.settings.generate import GenerateSettings
 from ptodoc.model.settings.links import LinkSettings
+from ptodoc.model.settings.lists import ListSettings
 from ptodoc.model.settings.matrix import MatrixSettings
 from ptodoc.model.settings.names import NameSettings
 from ptodoc.model.settings.parity import ParitySettings
@@ -36,6 +37,7 @@ class Settings(Section, frozen=True):
     names: NameSettings = NameSettings()
     parity: ParitySettings = ParitySettings()
     links: LinkSettings = LinkSettings()
+    lists: dict[str, ListSettings] = {}
     claims: ClaimSettings = ClaimSettings()
     text: TextSettings = TextSettings()
     generate: GenerateSettings = GenerateSettings()

@@ -1,0 +1,92 @@
+"""In which group of a list an op belongs."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ptodoc.analysis.lists import Listed, OpList, is_manifest
+from ptodoc.analysis.op_pages import loose
+from ptodoc.model.api import Op
+
+_MOST = 0.8  # of an op's peers: lists that group alike still differ in a few ops
+_TELLING = 4  # letters that two names start with
+
+
+class Group(NamedTuple):
+    entries: list[Listed]  # none if the list lacks the op's group
+    doubt: str = ""  # why it is only a guess, or why there is none
+
+
+def group_for(op: Op, file: OpList, lists: Sequence[OpList], ops: Sequence[Op]) -> Group:
+    """Where the other lists have the op, this one has it too. Without them, its closest relative decides."""
+    own = _main_entries(file)
+    groups = {each.group for each in own}
+    witnesses = [(other, peers) for other in lists if (peers := _peers(op, other))]
+    answers = [(other, found) for other, peers in witnesses if (found := _group_of(peers, own))]
+    if answers:
+        other, (group, is_clear) = answers[0]
+        is_clear &= is_manifest(other) or all(found[0] == group for _, found in answers)
+        return Group(_members(own, group), "" if is_clear else "the other lists group it in another way")
+    names = {_title(each.group) for other, _ in witnesses for each in other.entries}
+    if len(groups) == 1 and _title(own[0].group) not in names:
+        return Group(own)
+    if witnesses:
+        other, peers = witnesses[0]
+        return Group([], f"it has no group like `{peers[0].group[-1]}` of {other.path}")
+    listed = {each.op: each.group for each in own}
+    relatives = [each for each in ops if each.qualified in listed]
+    relatives = [each for each in relatives if each.namespace == op.namespace] or relatives
+    closest = max(relatives, key=lambda other: _likeness(op, other))
+    group = listed[closest.qualified]
+    # A group that holds one whole namespace, and nothing else, is that namespace's.
+    is_clear = {each.op for each in _members(own, group)} == {each.qualified for each in relatives}
+    is_clear &= closest.namespace == op.namespace
+    return Group(
+        _members(own, group),
+        "" if is_clear else f"no list gives it a group, and {closest.name} is most like it",
+    )
+
+
+def _main_entries(file: OpList) -> list[Listed]:
+    """Those of the one table or list that has all its ops, if the page goes on to name some again."""
+    entries = [each for each in file.entries if each.op]
+    run = Counter(each.entry.run for each in entries).most_common(1)[0][0]
+    main = [each for each in entries if each.entry.run == run]
+    return main if {each.op for each in main} == {each.op for each in entries} else entries
+
+
+def _members(entries: Sequence[Listed], group: tuple[str, ...]) -> list[Listed]:
+    return [each for each in entries if each.group == group]
+
+
+def _title(group: tuple[str, ...]) -> str:
+    return loose(group[-1]) if group else ""
+
+
+def _peers(op: Op, file: OpList) -> list[Listed]:
+    """The op's group in another list. A list without groups says nothing."""
+    if not any(each.op == op.qualified for each in file.entries):
+        return []
+    entries = _main_entries(file)
+    own = next(each for each in entries if each.op == op.qualified)
+    has_category = any(file.is_category(field) and field.value for field in own.entry.fields)
+    is_grouped = has_category or any(each.group != own.group for each in entries)
+    return _members(entries, own.group) if is_grouped and own.group else []
+
+
+def _group_of(peers: Sequence[Listed], own: Sequence[Listed]) -> tuple[tuple[str, ...], bool] | None:
+    """The group of the same name, or else the one with most of the peers; and whether that is clear."""
+    named = {each.group for each in own if _title(each.group) == _title(peers[0].group)}
+    if len(named) == 1:
+        return named.pop(), True
+    wanted = {each.op for each in peers}
+    votes = Counter(each.group for each in own if each.op in wanted)
+    return next(((group, count >= _MOST * votes.total()) for group, count in votes.most_common(1)), None)
+
+
+def _likeness(op: Op, other: Op) -> tuple[int, bool, int]:
+    """By the start of the name, then by the kinds of the operands, then by nearness in the header."""
+    shared = len(posixpath.commonprefix([op.name.lower(), other.name.lower()]))
+    kinds, other_kinds = ([operand.kind for operand in each.overloads[0].operands] for each in (op, other))
+    return shared if shared >= _TELLING else 0, kinds == other_kinds, -abs(op.place.line - other.place.line)

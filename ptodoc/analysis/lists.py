@@ -1,0 +1,169 @@
+"""The lists that are meant to name every op, and what they say of each."""
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from ptodoc.analysis.claims.support import op_named
+from ptodoc.analysis.op_pages import stem
+from ptodoc.analysis.twins.pairs import Language, language_of, twin_of
+from ptodoc.model.api import Op
+from ptodoc.model.entry import Entry, Field
+from ptodoc.model.facts import Facts, fact
+from ptodoc.model.page import MARKDOWN_SUFFIXES
+from ptodoc.model.region import generated_lines
+from ptodoc.model.settings.lists import ListSettings
+from ptodoc.model.settings.section import says
+from ptodoc.readers.lists.markdown import markdown_entries
+from ptodoc.readers.markdown.page import read_page
+
+_CHINESE_KEY = re.compile(r"(?:\b|_)(?:zh|cn)(?:\b|_)", re.IGNORECASE)
+
+
+class Listed(Struct, frozen=True):
+    """An entry that names an op, or that stands among those that do."""
+
+    entry: Entry
+    name: str  # as the entry has it
+    link: str  # as written
+    op: str  # qualified; "" if no header declares one of that name
+    is_alone: bool  # the entry names nothing else
+    group: tuple[str, ...]  # its category, or else its section
+
+
+class OpList(Struct, frozen=True):
+    """One file of a list."""
+
+    path: str
+    settings: ListSettings
+    entries: tuple[Listed, ...]
+    is_generated: bool  # a region writes it
+
+    @property
+    def is_page(self) -> bool:
+        return self.path.lower().endswith(MARKDOWN_SUFFIXES)
+
+    def wants(self, op: Op) -> bool:
+        namespaces = self.settings.namespaces
+        is_omitted = op.name in self.settings.omit or op.qualified in self.settings.omit
+        return not is_omitted and (not namespaces or op.namespace in namespaces)
+
+    def has(self, op: Op) -> bool:
+        """Without a link or a qualifier, a name stands for each op that bears it."""
+        return any(
+            each.op == op.qualified or (each.name == op.name and not each.link) for each in self.entries
+        )
+
+    def is_category(self, field: Field) -> bool:
+        return bool(says((self.settings.category,), field.key))
+
+    def is_summary(self, field: Field) -> bool:
+        return bool(says((self.settings.summary,), field.key))
+
+    def language(self, facts: Facts, field: Field) -> Language:
+        return "zh" if _CHINESE_KEY.search(field.key) else language_of(facts.settings.parity, self.path)
+
+
+class Description(Struct, frozen=True):
+    """By language, without what no list says."""
+
+    summary: dict[Language, str]
+    category: dict[Language, str]
+
+
+def list_path(settings: ListSettings) -> str:
+    return posixpath.normpath(settings.path.lstrip("/")) if settings.path else ""
+
+
+@fact
+def read_list(facts: Facts, name: str) -> tuple[OpList, ...]:
+    """The file that `[lists.NAME]` names, and its twin. Nothing if it is not there."""
+    settings = facts.settings.lists[name]
+    path = list_path(settings)
+    if not path or facts.kind(path) != "file":
+        return ()
+    return tuple(_read(facts, each, settings) for each in (path, twin_of(facts, path)) if each)
+
+
+def all_lists(facts: Facts) -> list[OpList]:
+    """Manifests first, since the other lists follow them."""
+    files = (file for name in facts.settings.lists for file in read_list(facts, name))
+    return sorted(files, key=lambda file: not is_manifest(file))
+
+
+def is_manifest(file: OpList) -> bool:
+    return not file.is_page and any(len(each.entry.fields) > 1 for each in file.entries[:1])
+
+
+def _read(facts: Facts, path: str, settings: ListSettings) -> OpList:
+    if path.lower().endswith(MARKDOWN_SUFFIXES):
+        entries, generated = markdown_entries(facts, path), generated_lines(read_page(facts, path))
+    else:
+        from ptodoc.readers.lists.data import data_entries  # YAML is slow to import
+
+        entries, generated = data_entries(facts, path), set()
+    runs: dict[int, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        runs[entry.run].append(entry)
+    listed = [each for run in runs.values() for each in _listed(facts, path, settings, run)]
+    listed.sort(key=lambda each: each.entry.place)
+    return OpList(path, settings, tuple(listed), any(each.entry.place.line in generated for each in listed))
+
+
+def _listed(facts: Facts, path: str, settings: ListSettings, run: Sequence[Entry]) -> list[Listed]:
+    """The names are in the field that names the most ops. A run that names none is some other list."""
+    # The one namespace that a list is for settles which of two namesakes it means.
+    scope = settings.namespaces[0] if len(settings.namespaces) == 1 else ""
+    fields = (field for entry in run for field in entry.fields)
+    votes = Counter(f.key for f in fields for name in f.names[:1] if _resolve(facts, path, scope, *name)[1])
+    if not votes:
+        return []
+    key, listed, category = votes.most_common(1)[0][0], [], ""
+    for entry in run:
+        # A table may state a category only in its first row.
+        categories = [field.value for field in entry.fields if says((settings.category,), field.key)]
+        category = next(iter(categories), "") or category
+        names = field.names if (field := entry.field(key)) else ()
+        for label, link in names:
+            name, op = _resolve(facts, path, scope, label, link)
+            listed.append(
+                Listed(entry, name, link, op, len(names) == 1, (category,) if category else entry.section)
+            )
+    return listed
+
+
+def _resolve(facts: Facts, path: str, scope: str, label: str, link: str) -> tuple[str, str]:
+    """The name that an entry gives, and its op. A label that is no op's name yields to the page's."""
+    op = op_named(facts, label if link or "::" in label or not scope else f"{scope}::{label}", path, link)
+    if not op and link and not facts.settings.api.looks_like_op(label):
+        page = stem(facts, link.partition("#")[0])
+        if (op := op_named(facts, page, path, link)) or not label:
+            label = page
+    return re.split(r"::|\.", label.removesuffix("()"))[-1], op.qualified if op else ""
+
+
+@fact
+def descriptions(facts: Facts) -> dict[str, Description]:
+    found: dict[str, Description] = defaultdict(lambda: Description({}, {}))
+    for file in (file for file in all_lists(facts) if not file.is_generated):
+        is_grouped = len({each.group for each in file.entries}) > 1
+        for each in (each for each in file.entries if each.op and each.is_alone):
+            said = found[each.op]
+            for field in (field for field in each.entry.fields if field.value):
+                language = file.language(facts, field)
+                if file.is_summary(field) and "](" not in field.value:  # a link would not work elsewhere
+                    said.summary.setdefault(language, " ".join(field.value.split()))
+                elif file.is_category(field):
+                    said.category.setdefault(language, field.value)
+            if is_grouped and each.group:
+                said.category.setdefault(language_of(facts.settings.parity, file.path), each.group[-1])
+    return dict(found)
+
+
+@fact
+def described(facts: Facts, op: str) -> Description:
+    """What the manifest, or else another list, says of an op with this qualified name."""
+    return descriptions(facts).get(op, Description({}, {}))

@@ -1,0 +1,1 @@
+"""Reads the entries of lists. Which of them name ops is for `analysis/lists.py` to say."""

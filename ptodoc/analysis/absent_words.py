@@ -8,7 +8,7 @@ from msgspec import Struct
 from ptodoc.analysis.claims.code_words import page_words
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.wording import suggestion
-from ptodoc.readers.words import Words, has_code, read_words
+from ptodoc.readers.words import Words, has_code, is_in_source, read_words
 
 _SHORTEST_SLIP = 8  # letters. In a large source, most shorter words are one letter away from some other word
 _LONGEST_SLIP = 80
@@ -22,6 +22,11 @@ class Absent(Struct, frozen=True, array_like=True):
 def indexes(facts: Facts) -> list[Words]:
     """Of the project and of each sibling checkout."""
     return [read_words(facts, source=source) for source in ("", *sorted(facts.settings.sources))]
+
+
+def is_known_word(facts: Facts, word: str) -> bool:
+    """Whether the project or a sibling checkout has it."""
+    return any(is_in_source(facts, word, source=source) for source in ("", *facts.settings.sources))
 
 
 @fact
@@ -49,15 +54,24 @@ def slip_for(facts: Facts, word: str) -> str:
     )
 
 
+@fact
+def has_family(facts: Facts, beginning: str) -> bool:
+    """Whether some constant of the source begins with this word and an underscore."""
+    return any(beginning in index.families for index in indexes(facts))
+
+
 def _one_letter_away(word: str) -> Iterator[str]:
     """A letter more near either end usually makes another name, unless it is doubled or makes a plural."""
     for at in range(1, len(word)):
         head, tail = word[:at], word[at:]
         yield head + tail[1:2] + tail[:1] + tail[2:]
         if tail[0] != "_" and (
-            1 < at < len(word) - 1 or head[-1] == tail[0] or (tail == "s" and "_" in head)
+            1 < at < len(word) - 1
+            or head[-1] == tail[0]
+            or (tail == "s" and (head.lower() != head or "_" in head))
         ):
             yield head + tail[1:]
         for letter in string.ascii_letters:
-            yield head + letter + tail
+            if tail != "_":  # `item_` may stand for one of the `items_`
+                yield head + letter + tail
             yield head + letter + tail[1:]

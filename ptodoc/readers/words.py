@@ -4,7 +4,8 @@ import re
 import string
 import zlib
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import and_
 
 from msgspec import Struct
 
@@ -13,7 +14,7 @@ from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Place
 from ptodoc.model.wording import folded
 
-_SHARDS = 64  # an edit has only the files of one shard read again
+SHARDS = 64  # an edit has only the files of one shard read again
 _IN_WORDS = (string.ascii_letters + string.digits + "_").encode()
 _SEPARATORS = bytes(byte if byte in _IN_WORDS else ord(" ") for byte in range(256))
 _INCLUDE = re.compile(rb"#include\s*[<\"][^\n]*")
@@ -52,6 +53,11 @@ class Words(Struct, frozen=True, dict=True):
         return self._by_letters.get(folded(word), [])
 
     @cached_property
+    def families(self) -> set[str]:
+        """`TILE` for `TILE_ROWS`."""
+        return {word.partition("_")[0] for word in self.in_files if "_" in word and word.isupper()}
+
+    @cached_property
     def _by_letters(self) -> dict[str, list[str]]:
         groups = defaultdict(list)
         for word in self.in_files:
@@ -74,7 +80,7 @@ def has_code(facts: Facts) -> bool:
 @fact
 def read_words(facts: Facts) -> Words:
     in_files: dict[str, int] = defaultdict(int)
-    for shard, words in enumerate(facts.many(shard_words, range(_SHARDS))):
+    for shard, words in enumerate(facts.many(shard_words, range(SHARDS))):
         for word in words.split():
             in_files[word] |= 1 << shard
     in_paths = _words_in(" ".join(facts.files(("*",))).encode(errors="replace"))
@@ -90,11 +96,14 @@ def is_in_source(facts: Facts, word: str) -> bool:
 @fact
 def users_of(sources: Sources, word: str) -> tuple[str, ...]:
     """The files that have a word outside their comments and docstrings."""
-    bits, letters = read_words(sources).in_files.get(word, 0), word.encode()
-    paths = (path for shard in range(_SHARDS) if bits >> shard & 1 for path in shard_files(sources, shard))
-    return tuple(
-        sorted(p for p in paths if letters in _content(sources, p) and word in code_words(sources, p))
-    )
+    return tuple(path for path in files_with(sources, word) if word in code_words(sources, path))
+
+
+def files_with(sources: Sources, *words: str) -> list[str]:
+    """The files that have the letters of all these words."""
+    bits = reduce(and_, (read_words(sources).in_files.get(word, 0) for word in words))
+    paths = (path for shard in range(SHARDS) if bits >> shard & 1 for path in shard_files(sources, shard))
+    return sorted(path for path in paths if all(w.encode() in content_of(sources, path) for w in words))
 
 
 @fact
@@ -111,14 +120,14 @@ def first_use(sources: Sources, word: str) -> Place | None:
 def code_words(sources: Sources, path: str) -> tuple[str, ...]:
     """The words of a file, less those of its comments and docstrings."""
     comment = _HASH_COMMENT if path.endswith(_WITH_HASH_COMMENTS) else _SLASH_COMMENT
-    return tuple(sorted(_words_in(comment.sub(rb" \1", _content(sources, path)))))
+    return tuple(sorted(_words_in(comment.sub(rb" \1", content_of(sources, path)))))
 
 
 @fact
 def shards(facts: Facts) -> list[list[str]]:
-    found: list[list[str]] = [[] for _ in range(_SHARDS)]
+    found: list[list[str]] = [[] for _ in range(SHARDS)]
     for path in source_files(facts):
-        found[zlib.crc32(path.encode(errors="replace")) % _SHARDS].append(path)
+        found[zlib.crc32(path.encode(errors="replace")) % SHARDS].append(path)
     return found
 
 
@@ -129,11 +138,11 @@ def shard_files(facts: Facts, shard: int) -> list[str]:
 
 @fact
 def shard_words(sources: Sources, shard: int) -> str:
-    contents = (_content(sources, path) for path in shard_files(sources, shard))
+    contents = (content_of(sources, path) for path in shard_files(sources, shard))
     return " ".join(sorted(_words_in(b" ".join(contents))))
 
 
-def _content(sources: Sources, path: str) -> bytes:
+def content_of(sources: Sources, path: str) -> bytes:
     """Without the names of included files, which are no names in the code."""
     try:
         data = sources.read(path)

@@ -32,8 +32,8 @@ def found(source, text, *arguments):
     ("text", "expected"),
     [
         ("`TileShape`, `Layout::MX_A_DN`, `OldShape`, `compute_strides()`, `TILES_LOG=1`", []),
-        ("`TileExtent`，`Layout::MX_C_DN`", ["absent TileExtent", "absent MX_C_DN"]),
-        ("`TileShape::col_count_` and `make_strides(x)`", ["absent col_count_", "absent make_strides"]),
+        ("`TileExtent`，`Layout::MX_C_DN`", ["absent TileExtent", "unknown MX_C_DN"]),
+        ("`TileShape::col_count_` and `make_strides(x)`", ["unknown col_count_", "absent make_strides"]),
         (
             "The `fold_loops` pass runs before `compute_strieds`.",
             ["absent fold_loops", "absent compute_strieds"],
@@ -45,6 +45,20 @@ def found(source, text, *arguments):
         ("Use `AddKernel`:\n\n```cpp\nvoid AddKernel() { RunHelper(); }\n```", []),
         ("`TileExtent` was removed, and `TileRange` does not saturate.", ["absent TileRange"]),
         ("It is like Eigen's `MatrixBase`. Use `TaskPool` from [pools](https://pools.example).", []),
+        ("`MX_C_DN` is a layout, and `ZQ_LOAD` what the hardware calls it.", ["absent MX_C_DN"]),
+        ("`MX_LOAD`, `MX_STORE` and `MX_MODE[7:0]` are of the hardware.", []),
+        (
+            "| Time | Constant |\n|-|-|\n| 4 | `ZQ_LOAD` |\n\nSee `ZQ_STORE`.",
+            ["absent ZQ_LOAD", "absent ZQ_STORE"],
+        ),
+        ("| Name | Meaning |\n|-|-|\n| `MX_SLOTS` | How many |\n\n- `MX_WIDE`: two slots", []),
+        ('`%x = cvt %y "MX_MODE" : SrcType` turns a `SrcType` by `MX_MODE`.', []),
+        ("`RowBytes` is `32 / sizeof(T)`, and `d = RowSum(c)` is `sum_rows(c[i])`.", []),
+        ("It is like the CUDA call `MemcpyAsync`. This pass used to call `SplitRows`.", []),
+        (
+            "Call `t.GetRowCount()`, or `make_view(x)`:\n\n```cpp\nv = make_view(x);\n```",
+            ["absent GetRowCount", *["absent make_view"] * 2],
+        ),
         ("Their names begin with `row_`.", []),
         (
             "`TSort32`, `MX_A_DN/MX_BDN`, `waitAllEvents(e)`",
@@ -73,6 +87,7 @@ def test_pages_without_any_code_beside_them_are_left_alone(project):
 
 def test_a_changelog_may_name_what_is_gone(source):
     source.write({"CHANGELOG.md": "`TileExtent`\n", "docs/release-notes/v2.md": "`TileExtent`\n"})
+    source.write({"docs/rfcs/extents.md": "`TileExtent`\n"})
     assert found(source, "`std::bad_alloc`, `Tile::bad_alloc`") == ["absent bad_alloc"]
 
 

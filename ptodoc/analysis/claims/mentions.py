@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from ptodoc.analysis.claims.code_words import Occurrence, occurrences
 from ptodoc.analysis.claims.commands import SHELL_LANGUAGES
 from ptodoc.analysis.claims.sentences import clause_around
-from ptodoc.model.page import CPP_LANGUAGES, Fence, Page, Paragraph, Verbatim
+from ptodoc.model.page import CPP_LANGUAGES, Fence, Page, Paragraph, Table, Verbatim
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
 from ptodoc.readers.python.snippets import LANGUAGES as PYTHON_LANGUAGES
@@ -22,7 +22,7 @@ _CALL = re.compile(r"(?:<[^()<>]*>)?\(")
 _OWNER = re.compile(r"(?:\w|\)|>)(?:::|\.|->)$")
 _REST_OF_NAME = re.compile(r"(?:::\w+|\.\w+)*(?:<.*>|\[.*\])?[*&]?|=\S*")
 _PART_OF_OTHER = re.compile(r"(?:[/\\%!$*{<-]|\.\.\.)$")
-_SHORTHAND = re.compile(r"\*|\{|<\w+>_|/|-\w|\.\.\.|…")
+_SHORTHAND = re.compile(r"\*|\{|<\w+>_|/|-\w|\.\.\.|…|\[\d+:\d+\]")  # the last is a register's bits
 _COMMENT_OR_STRING = re.compile(
     r"""//|/\*|^\s*\*|#(?!\s*(?:if|elif|define))|^[^"]*"(?:[^"]*"[^"]*")*[^"]*$"""
 )
@@ -32,6 +32,7 @@ _TYPE_BEFORE = re.compile(r"(?<!return)(?<!else)(?<!new)(?<=[\w>*&])\s+[*&]*$")
 _PARAMETERS_ONLY = re.compile(r"\((?:\)|[^;{(),]{1,200}[\w>][ *&]+\w+[,)])[^;{]{0,2000};")
 _ASSIGNED = re.compile(r"\s*(?::[^=:()]+)?=(?!=)")
 _SETTING = re.compile(r"(?:^|\bexport|\benv|=\S*|&&|\$)\s*$")
+_IS = re.compile(r"` ?(?:is|=|为|是) ?`[^`]* [-+*/] ")
 _LET = re.compile(
     r"(?:\b(?:let|where|denoted?(?: by| as)?|call(?:ed)? it|abbreviated|named)"
     r"|[记设令]|其中|记[作为]|称为|简写为)\W*$",
@@ -58,14 +59,27 @@ class Mention(NamedTuple):
 
     @property
     def is_term(self) -> bool:
-        """Whether a list item explains it, as in "- `Pattern`: what it is". The page may have coined it."""
+        """Whether an item or a row explains it: "- `Pattern`: what it is". The page may have coined it."""
         at = self.at
+        if isinstance(at.block, Table):
+            return self.word.isupper() and self._column == 0 and at.passage.text.strip("`*") == self.word
         is_item = isinstance(at.block, Paragraph) and at.block.role == "item" and at.start == 1
-        return (
-            is_item
-            and not self.word.isupper()
-            and at.passage.text.startswith(("`:", "`："), 1 + len(self.word))
-        )
+        return is_item and at.passage.text.startswith(("`:", "`："), 1 + len(self.word))
+
+    @property
+    def column_head(self) -> str:
+        return self.at.block.header[self._column].text if isinstance(self.at.block, Table) else ""
+
+    @property
+    def _column(self) -> int:
+        table, cell = self.at.block, self.at.passage
+        assert isinstance(table, Table)
+        row = table.rows[cell.line - table.line - 2] if cell.line > table.line else table.header
+        return row.index(cell) if cell in row else 0
+
+    @property
+    def in_cpp(self) -> bool:
+        return _language(self.at) in CPP_LANGUAGES
 
     @property
     def in_python(self) -> bool:
@@ -102,7 +116,8 @@ def _role(at: Occurrence, settings: Settings) -> Role | None:
     if language is not None and _COMMENT_OR_STRING.search(at.before):
         return None
     is_file = at.after.startswith(".") and re.split(r"\W", at.after)[1] in settings.names.file_endings
-    if is_file or (language is None and _SHORTHAND.match(at.after) and not _is_listed(at)):
+    is_shorthand = _SHORTHAND.match(at.after) or (at.word.endswith("_") and at.after.startswith("<"))
+    if is_file or (language is None and is_shorthand and not _is_listed(at)):
         return None
     if _CALL.match(at.after):
         return "prototype" if _is_prototype(at) else "call"
@@ -127,8 +142,10 @@ def _defines(at: Occurrence) -> bool:
     language = _language(at)
     if language is None:
         lead = at.passage.text[max(0, at.start - 30) : at.start]
-        is_formula = not at.before and at.after.startswith((" =", " :="))
-        return is_formula or (not at.before and bool(_LET.search(lead)))
+        if at.before:
+            return at.before.startswith("%")  # a variable of some assembly syntax
+        is_formula = at.after.startswith((" =", " :=")) or _IS.match(at.passage.text, at.start + len(at.word))
+        return bool(is_formula or _LET.search(lead))
     if language in SHELL_LANGUAGES:
         return at.before.endswith(("$", "${"))  # the page's own commands read it
     if _OWNER.search(at.before) or _COMMENT_OR_STRING.search(at.before) or _is_prototype(at):

@@ -30,7 +30,7 @@ def unless_exempt(
         reason = ""
         if isinstance(outcome, Finding):
             if says(settings.names.history, outcome.place.path):
-                reason = "the page tells of earlier versions"
+                reason = "the page tells of earlier versions, or of plans"
             elif at := spans.at(outcome.place):
                 reason = exemptions.of_mention(at[0], at[1].start, at[1].end, cues)
             else:

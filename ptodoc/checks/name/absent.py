@@ -1,15 +1,19 @@
 """name/absent."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
-from ptodoc.analysis.absent_words import absent_words, slip_for
+from ptodoc.analysis.absent_words import absent_words, has_family, is_known_word, slip_for
+from ptodoc.analysis.claims.code_words import page_words
 from ptodoc.analysis.claims.mentions import Mention, mentions
 from ptodoc.analysis.claims.vouched import unless_exempt
+from ptodoc.analysis.members import member_meant
 from ptodoc.checks.name.flags import unknown_flags
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Unchecked
 from ptodoc.model.page import Page
+from ptodoc.model.settings.names import NameSettings
 from ptodoc.model.settings.section import says
 from ptodoc.readers.markdown.page import read_page
 
@@ -19,12 +23,14 @@ _TYPE_NAME = re.compile(r"[A-Z]+[a-z][a-z\d]*(?:[A-Z]+[a-z\d]*)*[A-Z][a-z]{2,}\w
 _CONSTANT = re.compile(r"_*[A-Z][A-Z\d]+(?:_[A-Z\d]+)+_*")
 _SCOPE = re.compile(r"(\w+)(?:::\w+)*::$")
 _BEGINNING = re.compile(r"prefix|(?:begin|start)\w* with|前缀|开头", re.IGNORECASE)
+_NOTATION = re.compile(r"\((?:\.\.\.\)|%|\w+\[[ijk][],])")  # of a grammar or a formula
 _SEVERAL_WORDS = re.compile(r"[a-z\d]{2}(?:_[a-z]{2}|[A-Z][a-z]{2})")
 
 
 def check(facts: Facts, path: str) -> Iterator[Finding | Unchecked]:
     page = read_page(facts, path)
-    return unless_exempt([*_names(facts, page), *unknown_flags(facts, page)], lambda: page, facts.settings)
+    found = [*_names(facts, page), *unknown_flags(facts, page)]
+    return unless_exempt(found, lambda: page, facts.settings, facts.settings.names.absent_cues)
 
 
 def _names(facts: Facts, page: Page) -> Iterator[Finding | Unchecked]:
@@ -33,15 +39,16 @@ def _names(facts: Facts, page: Page) -> Iterator[Finding | Unchecked]:
         word for word in absent if not absent[word].names_file and not says(settings.names.external, word)
     ]
     found = mentions(page, words, settings) if words else []
-    in_prose = {mention.word for mention in found if not mention.in_fence and mention.is_definite}
-    terms = {mention.word for mention in found if mention.is_term}
-    in_examples = {mention.word for mention in found if _is_of_example(mention)}
+    own = {mention.word for mention in found if _is_of_example(mention)} | _foreign_constants(
+        facts, page, found
+    )
+    terms = {m.word for m in found if m.is_term and not _is_marked(m.word, settings.names)}
+    found = [mention for mention in found if mention.is_definite and mention.word not in own]
+    names = {mention.word for mention in found if _is_meant_as_name(facts, mention)} - terms
     for mention in found:
         word, place = mention.word, mention.at.place(page.path)
-        if not mention.is_definite or word in in_examples:
-            continue
-        slip = slip_for(facts, word)
-        if not slip and (word in terms or not _is_meant_as_name(facts, mention, word in in_prose)):
+        slip = _slip(facts, mention)
+        if not slip and (word not in names or _has_external_scope(mention, settings.names)):
             continue
         if other := _other_repository(facts, page, mention):
             yield Unchecked(place, _RULE, f"`{word}` may be a name of {other}, which is not at hand")
@@ -50,38 +57,84 @@ def _names(facts: Facts, page: Page) -> Iterator[Finding | Unchecked]:
             yield Finding(_RULE, place, message, help=slip and f"Did you mean `{slip}`?", subjects=(word,))
 
 
+def _slip(facts: Facts, mention: Mention) -> str:
+    """A C++ member is likelier to be meant than any word of the source, so a short slip for one counts."""
+    word, before = mention.word, mention.at.before
+    if before.endswith(".") and word.isalpha() and word.islower() and mention.role != "call":
+        return ""  # the mnemonics of a dialect differ by one letter
+    is_member = before.endswith(("::", "->")) or (before.endswith(".") and mention.role == "call")
+    is_own = is_member and not mention.in_python and not _has_external_scope(mention, facts.settings.names)
+    return (member_meant(facts, word) if is_own else "") or slip_for(facts, word)
+
+
+def _has_external_scope(mention: Mention, settings: NameSettings) -> bool:
+    scope = _SCOPE.search(mention.at.before)
+    return bool(scope and says(settings.external, scope[1]))
+
+
+def _foreign_constants(facts: Facts, page: Page, found: list[Mention]) -> set[str]:
+    """Hardware and other programs have constants too. Their families are ones that the source hardly has."""
+    settings = facts.settings.names
+    constants = [mention for mention in found if _CONSTANT.fullmatch(mention.word)]
+    absent = Counter(_family(word) for word in {mention.word for mention in constants})
+    on_page = Counter(_family(word) for word in page_words(facts, page.path) if "_" in word) if absent else {}
+    own = {
+        _family(mention.word)
+        for mention in constants
+        if mention.role in ("option", "variable", "member", "call")
+        or _is_marked(mention.word, settings)
+        or _is_named(mention, settings)
+    }
+    return {
+        mention.word
+        for mention in constants
+        if (family := _family(mention.word)) not in own
+        and (not has_family(facts, family) or absent[family] > max(1, on_page[family] // 2))
+    }
+
+
+def _family(word: str) -> str:
+    return word.partition("_")[0]
+
+
+def _is_marked(word: str, settings: NameSettings) -> bool:
+    return "_" in word and not set(word.lower().split("_")).isdisjoint(settings.marks)
+
+
+def _is_named(mention: Mention, settings: NameSettings) -> bool:
+    """Whether its sentence or the head of its column says what it is."""
+    texts = (mention.clause.replace(f"`{mention.word}`", "@"), f"@ {mention.column_head}")
+    return any(says(settings.kinds, text) for text in texts)
+
+
 def _is_of_example(mention: Mention) -> bool:
     """What an example declares, or uses without saying where it comes from, is the example's own."""
     is_helper = mention.role == "prototype" or (mention.in_python and mention.word.islower())
     return mention.in_fence and (is_helper or not mention.is_definite)
 
 
-def _is_meant_as_name(facts: Facts, mention: Mention, is_in_prose: bool) -> bool:
+def _is_meant_as_name(facts: Facts, mention: Mention) -> bool:
     """Code type also holds formulas, values and terms, so a word needs the shape or the company of a name."""
-    word, settings = mention.word, facts.settings.names
-    if mention.at.before.endswith(".") and not word.endswith("_"):
+    word, before, settings = mention.word, mention.at.before, facts.settings.names
+    is_method = mention.role == "call" and _TYPE_NAME.fullmatch(word)
+    if before.endswith(".") and not word.endswith("_") and not is_method:
         return False  # it may be a mnemonic, a key or another library's attribute
-    if (scope := _SCOPE.search(mention.at.before)) and says(settings.external, scope[1]):
+    if _has_external_scope(mention, settings):
         return False
-    if mention.role == "variable" or ("_" in word and set(word.lower().split("_")) & set(settings.marks)):
+    if mention.role == "variable" or _is_marked(word, settings):
         return True
     if mention.role == "option":
         return word.isupper()
-    if not is_in_prose:
-        return False  # an example may call helpers that it does not show
+    if mention.in_fence or " = " in before:
+        return False  # an example may call helpers that it does not show, and `y = f(x)` is a formula
     if _TYPE_NAME.fullmatch(word) or _CONSTANT.fullmatch(word):
         return True
-    is_member = word.endswith("_") and not word.startswith("_") and not _BEGINNING.search(mention.clause)
-    if mention.at.before.endswith("::") or is_member:
+    if word.endswith("_") and not word.startswith("_"):  # a field, unless it is one of the `items_`
+        return not _BEGINNING.search(mention.clause) and not is_known_word(facts, f"{word[:-1]}s_")
+    if before.endswith("::"):
         return "_" in word or word[0].isupper()
-    is_named = says(settings.kinds, mention.clause.replace(f"`{word}`", "@"))
-    # `clause(...)` may be a piece of some grammar, and `y = f(x)` a formula.
-    is_called = (
-        mention.role == "call"
-        and (mention.in_fence or not mention.at.before)
-        and not mention.at.after.startswith(("(...)", "(%"))
-    )
-    return bool(_SEVERAL_WORDS.search(word)) and (is_called or bool(is_named))
+    is_called = mention.role == "call" and not before and not _NOTATION.match(mention.at.after)
+    return bool(_SEVERAL_WORDS.search(word)) and (is_called or _is_named(mention, settings))
 
 
 def _other_repository(facts: Facts, page: Page, mention: Mention) -> str:
@@ -101,7 +154,9 @@ def _other_repository(facts: Facts, page: Page, mention: Mention) -> str:
             return name
     if site := re.search(r"https?://([\w.-]+)", mention.clause):
         return site[1]
-    possessor = re.search(
-        r"\b([A-Z]\w+)(?:'s|’s| 的) ?[^.;,]*$", mention.clause.partition(f"`{mention.word}")[0]
-    )
+    lead = mention.clause.partition(f"`{mention.word}")[0]
+    for vendor in re.findall(r"\b[A-Z]{3,}\b", lead[-30:], re.ASCII):
+        if says(facts.settings.names.external, f"{vendor}_"):
+            return str(vendor)
+    possessor = re.search(r"\b([A-Z]\w+)(?:'s|’s| 的) ?[^.;,]*$", lead)
     return possessor[1] if possessor and possessor[1].lower() not in facts.settings.names.marks else ""

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ptodoc.analysis.absent_words import Absent, absent_words
 from ptodoc.analysis.claims.mentions import Mention, mentions
 from ptodoc.analysis.claims.vouched import unless_exempt
+from ptodoc.checks.name.members import unknown_members, unknown_types
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Note, Unchecked
 from ptodoc.model.settings.section import says
@@ -17,7 +18,12 @@ _SHORTEST = 6  # letters. Shorter words are alike by chance
 
 
 def check(facts: Facts, path: str) -> Iterator[Finding | Unchecked]:
-    return unless_exempt(_respelled(facts, path), lambda: read_page(facts, path), facts.settings)
+    page = read_page(facts, path)
+    found = {outcome.place: outcome for outcome in unknown_members(facts, page)}
+    for finding in (*_respelled(facts, path), *unknown_types(facts, page)):
+        if not isinstance(found.get(finding.place), Finding):
+            found[finding.place] = finding
+    return unless_exempt(found.values(), lambda: page, facts.settings)
 
 
 def _respelled(facts: Facts, path: str) -> Iterator[Finding]:

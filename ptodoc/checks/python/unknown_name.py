@@ -9,6 +9,7 @@ from ptodoc.model.finding import Edit, Finding, Outcome, Skipped, Unchecked
 from ptodoc.model.python import Step
 from ptodoc.model.settings.section import says
 from ptodoc.model.wording import folded, suggestion
+from ptodoc.readers.cpp.type_texts import types_named
 from ptodoc.readers.python.bindings import bound_words
 
 _RULE = "python/unknown-name"
@@ -54,6 +55,10 @@ def _missing(reading: Reading, step: Step, owner: Meaning) -> Iterator[Finding |
         yield Unchecked(step.place, _RULE, f"the stub lacks `{name}`, but the compiled module may have it")
     elif owner.assumed and not is_enum and reading.is_in_source(step.name):
         yield Unchecked(step.place, _RULE, f"the page does not say which `{owner.written}` it means")
+    elif owner.assumed and any(
+        step.name in text.words for _, text in types_named(reading.facts, owner.written)
+    ):
+        yield Unchecked(step.place, _RULE, f"the page may mean `{owner.written}::{step.name}` of the C++")
     else:
         yield _finding(reading, step, owner, "member" if is_enum else "attribute")
 

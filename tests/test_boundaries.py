@@ -31,6 +31,8 @@ ONLY_IN = {
     "clang": ("readers/cpp/",),
     "markdown_it": ("readers/markdown/",),
     "jinja2": ("generate/", "plugin/"),
+    "markdown": ("readers/mkdocs/", "plugin/"),
+    "pymdownx": ("readers/mkdocs/", "plugin/"),
     "mkdocs": ("readers/mkdocs/", "plugin/"),
 }
 OUTSIDE_WORLD = {"os", "pathlib", "subprocess", "shutil", "glob", "io", "ast", "yaml", "tomllib"}

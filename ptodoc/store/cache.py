@@ -22,7 +22,9 @@ from ptodoc.store.graph import Graph, Node
 from ptodoc.workspace.tree import Seen, digest, repository_top
 
 MAX_CACHE_BYTES = 512 * 2**20
-_LIBRARIES = frozenset(("jinja2", "libclang", "markdown", "markdown_it_py", "mkdocs", "pathspec", "pyyaml"))
+_LIBRARIES = frozenset(
+    ("jinja2", "libclang", "markdown", "markdown_it_py", "mkdocs", "pathspec", "pymdown_extensions", "pyyaml")
+)
 _INLINE_BYTES = 64  # a smaller value stays in the index
 _SLACK_BYTES = 16 * 2**20  # of values that nothing points to, before the file is rewritten
 

@@ -120,12 +120,7 @@ class Matcher:
             return Verdict("asserted")
         # The first list that a call meets is the op's own. Later ones belong to one of its branches.
         first = next((each for each in alike if _is_list(each.condition, 2)), None)
-        is_own = (
-            first
-            and first.constraint.certain
-            and not any(f"::{name.partition('.')[2]}" in g for name in names for g in first.constraint.guards)
-        )
-        if first and is_own and _is_list(stated, 2) and not _same(first.condition, stated):
+        if first and _is_own(first) and _is_list(stated, 2) and not _same(first.condition, stated):
             is_part = implies([stated], first.condition)
             if is_part or not rule.context.conditional:
                 return Verdict("wider" if is_part else "contradicted", stated, first.constraint)
@@ -274,6 +269,14 @@ def _concerns(asserted: _Asserted, operands: set[str], members: Sequence[str]) -
     return not (operands or members) or any(
         (not operands or owner in operands) and (not members or member in members) for owner, member in named
     )
+
+
+def _is_own(asserted: _Asserted) -> bool:
+    """Whether a list is the op's own, and not that of a branch which the same member chose."""
+    guards = asserted.constraint.guards
+    members = [f"::{name.partition('.')[2]}" for name in asserted.unknowns]
+    is_chosen = any(member in guard for member in members for guard in guards)
+    return not is_chosen and (asserted.constraint.certain or not guards)
 
 
 def _same(a: Condition, b: Condition) -> bool:

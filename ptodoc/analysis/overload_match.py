@@ -198,7 +198,8 @@ def _matters(difference: Difference, real: Overload, names: Mapping[str, str]) -
 def _qualifiers(table: SymbolTable, page: Overload, real: Overload) -> Iterator[Difference]:
     words = [word for word in _OVERLOADING if (word in page.qualifiers) != (word in real.qualifiers)]
     mine, theirs = (next((w for w in o.qualifiers if w.startswith("noexcept")), "") for o in (page, real))
-    # A condition may be always true, or never.
+    # A condition may be always true, or never. The compiler decides for a defaulted member.
+    theirs = theirs or ("noexcept?" if "default" in real.specifiers else "")
     words += ["noexcept"] if (mine and not theirs) or (theirs == "noexcept" and not mine) else []
     # A page may leave out `static`, and a free function's says nothing to a caller.
     if "static" in page.specifiers and "static" not in real.specifiers and is_class(table, real.namespace):

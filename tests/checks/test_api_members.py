@@ -30,6 +30,7 @@ public:
 #endif
 };
 template <typename Value> class Box { public: Value take(int slot); void put(const Value& value); };
+using IntBox = Box<int>;
 double length(const Mesh& mesh, bool closed);
 int area(int width, int height);
 }
@@ -71,6 +72,9 @@ def test_true_declarations_pass_in_every_setting(library):
         "void save(const char* file) const;",
     ]
     pages = {f"{at}.md": f"# geo::Path\n\n{fence(code)}" for at, code in enumerate(members)}
+    pages["alias.md"] = f"# IntBox\n\n{fence('int take(int slot);')}"
+    pages["other-class.md"] = f"# Mesh\n\n{fence('void trim() const;')}"
+    pages["named.md"] = "# Path\n\n- `operator==(other)` compares.\n"
     others = [
         "template <class T> class Box { T take(int slot); void put(const T& value); };",
         "int geo::Path::length() const noexcept;",

@@ -96,7 +96,8 @@ class Reading:
             )
         if not (shown.is_evident or self._is_named(shown)):
             return None
-        if name in self.snippets.own and not shown.qualifier and not self._is_named(shown):
+        is_prototype = name in self.snippets.own and not shown.qualifier and not self._is_named(shown)
+        if is_prototype and (shown.fence in self.snippets.examples or not self._owners(name)):
             return None
         if not overload.returns and not name.startswith("operator"):
             return self._constructor(shown)
@@ -188,12 +189,23 @@ class Reading:
             members, free = [*members, *self._related(shown, free)], []
         if page.name == "operator!=":  # C++ derives it
             free = [overload for owner in owners for overload in self._functions(owner, "operator==")]
-        meant = Meant(shown, tuple(dict.fromkeys(members)), tuple(free), tuple(owners), len(owners) == 1)
+        meant = Meant(
+            shown, tuple(dict.fromkeys(members)), tuple(free), tuple(owners), self._is_stated(shown, owners)
+        )
         bringing = (s for owner in owners for s in self.table.members(owner) if s.kind == "using")
         unknown = [s.name for s in bringing if not any(map(self._is_known, s.refers_to))]
         if page.name in unknown or (unknown and is_constructor):
             return replace(meant, doubt="it may come from a base that is not known")
         return meant
+
+    def _is_stated(self, shown: Shown, owners: list[str]) -> bool:
+        """Not so under an alias, which stands for one instance of a class template."""
+        written = {
+            shown.overload.name,
+            last_name(shown.overload.namespace),
+            *self.topics.words(shown.overload.place.line),
+        }
+        return len(owners) == 1 and last_name(owners[0]) in written
 
     def _is_known(self, member: str) -> bool:
         return is_class(self.table, member.rpartition("::")[0])
@@ -216,8 +228,7 @@ class Reading:
         if not owners or shown.has_body or (shown.qualifier and last_name(shown.qualifier) != name):
             return None
         topics = self.topics.classes(shown.overload.place.line)
-        meant = self._member(shown, [owner for owner in owners if owner in topics] or owners)
-        return meant if name == last_name(meant.owners[0]) else replace(meant, is_stated=False)
+        return self._member(shown, [owner for owner in owners if owner in topics] or owners)
 
     def _free(self, shown: Shown) -> Meant:
         page, api = shown.overload, self.facts.settings.api
@@ -270,6 +281,8 @@ class Reading:
         # Users overload a free function, such as a serializer, for their own types.
         is_told = is_member or (best > 1 and not free.namesakes)
         others = (*free.overloads, *free.namesakes)
+        if self.topics.is_about_class() and not free.overloads:
+            return Meant(shown, tuple(overloads), others, doubt="the page is about another class")
         if not is_told and free.namesakes and not free.overloads:
             return Meant(shown, tuple(overloads), others, doubt="it may be an example's own")
         if is_told:

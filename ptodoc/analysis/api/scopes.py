@@ -135,6 +135,15 @@ class Topics:
         headings = [name for heading in reversed(self.headings(line)) for name in names_in(heading)]
         return [*headings, *self._title, self._file[1]]
 
+    def words(self, line: int) -> set[str]:
+        """The parts of those names, and the folder's."""
+        return {word for name in (*self.names(line), self._file[0]) for word in name.split("::")}
+
+    def is_about_class(self) -> bool:
+        """Whether the title is the name of a type, and nothing else."""
+        symbols = self._scopes.table.named(last_name(self._title[0])) if len(self._title) == 1 else ()
+        return any(symbol.kind in ("class", "alias") for symbol in symbols)
+
     def mentions(self, line: int, name: str) -> bool:
         return any(last_name(written) == name for written in self.names(line))
 

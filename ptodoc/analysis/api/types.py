@@ -102,7 +102,11 @@ class Types:
         # `Box<...>` and `Box<Policy = sorted>` are notation.
         is_notation = shown.count("...") > real.count("...") or "…" in shown or "=" in shown
         has_macro = any(self._is_macro(word) for word in shown if word not in real)
-        return None if is_notation or has_macro or self._may_be_instance(mine, theirs) else False
+        # The page may have the alias of one instance for a template: `string` for `basic_string<Char>`.
+        is_alias = (
+            "<" in real and "<" not in shown and "<" in mine and _template_of(mine) == _template_of(theirs)
+        )
+        return None if is_notation or has_macro or is_alias or self._may_be_instance(mine, theirs) else False
 
     def same_result(self, shown: Tokens, real: Tokens, names: Mapping[str, str]) -> bool | None:
         """A page may show what a computed type comes to."""
@@ -218,6 +222,11 @@ class Types:
             (word == "::" and (after == "type" or before == ">")) or (word.endswith("_t") and after == "<")
             for before, word, after in zip(("", *tokens), tokens, (*tokens[1:], ""), strict=False)
         )
+
+
+def _template_of(type_: Tokens) -> Tokens:
+    """A type without its outermost arguments."""
+    return tuple(re.sub(r"<.*>", "", " ".join(type_)).split())
 
 
 def _without_arguments(tokens: Tokens, names: Tokens) -> Tokens:

@@ -22,7 +22,9 @@ def other_spellings(facts: Facts, overloads: Sequence[Overload]) -> Iterator[Ove
     compiled = {(symbol.place.path, symbol.place.line) for symbol in table.named(first.name)}
     scopes = {last_name(overload.namespace): overload.namespace for overload in overloads}
     is_free = not first.marked and not any(is_class(table, scope) for scope in scopes.values())
-    others = headers_naming(facts, first.name)[:_MOST_HEADERS] if is_free else ()
+    others = (
+        headers_naming(facts, first.name)[:_MOST_HEADERS] if is_free and first.name.isidentifier() else ()
+    )
     for path in dict.fromkeys((*(path for path, _ in known), *others)):
         for shown in written_as(facts, path, first.name).functions:
             text, scope = shown.overload, scopes.get(last_name(shown.overload.namespace))

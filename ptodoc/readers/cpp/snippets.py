@@ -115,7 +115,8 @@ class _Reader:
             listing = read_listing(passage.text, *lexed[passage.text], self.locator(passage, 0), self.api)
             is_inline = not isinstance(block, (Fence, Verbatim))
             for shown in () if listing.runs or listing.definitions else listing.functions:
-                if shown.is_evident and not shown.flaw and not shown.owner:
+                only_names = is_inline and not shown.overload.returns  # `operator bool()`
+                if shown.is_evident and not (shown.flaw or shown.owner or only_names):
                     yield replace(shown, is_inline=is_inline, fence=block.line if is_inline else shown.fence)
 
     def may_be_cpp(self, block: Block) -> bool:

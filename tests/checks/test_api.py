@@ -450,3 +450,23 @@ def test_a_false_declaration_beside_the_true_one_is_removed(library):
 def test_a_stub_may_point_to_a_page_that_has_another_name_for_its_op(library, review):
     library.write({"ops/old-tscale.md": "# Scaling\n"})
     assert review("# TSCALE\n\nSee [the new page](ops/old-tscale.md).", "TSCALE.md") == []
+
+
+def test_a_missing_include_on_a_target_that_lacks_an_optional_header_hides_no_fault(review, library):
+    config = """
+        extends = "pto"
+        [api]
+        headers = ["lib/ops.hpp"]
+        optional-headers = ["lib/more.hpp"]
+        entry = "lib/ops.hpp"
+        targets = { full.defines = ["FULL"], small.defines = [] }
+    """
+    includes = '#ifdef FULL\n#include "lib/more.hpp"\n#else\n#include "lib/gone.hpp"\n#endif\n'
+    library.write({"ptodoc.toml": config, "lib/ops.hpp": includes + HEADER, "lib/more.hpp": ""})
+    assert review("`TSCAL(dst, src)`") == ["undeclared-op 1: TSCAL is not declared in the API headers"]
+
+
+def test_a_syntax_error_in_the_header_stops_fixes_and_hides_no_marked_overload(library):
+    library.write({"ops.hpp": f"{HEADER}#endif\n", "TDROP.md": fence(DROP).encode()})
+    findings = library.report("--select", "api/missing-overload")["findings"]
+    assert [(finding["path"], finding["fix"]) for finding in findings] == [("TDROP.md", None)]

@@ -121,7 +121,13 @@ class Rewriter:
         """The page's name for each of the header's that must give way. None if the prose loses one."""
         theirs = {p.name: p for p in (*real.template, *real.operands)}
         pairs = [(mine, its) for mine, its in pair_parameters(page, real) if mine and mine.name]
-        alike = {mine.name: its.name for mine, its in pairs if its and its.name and _same_role(mine, its)}
+        is_parallel = len({sum(not o.pack for o in each.operands) for each in (page, real)}) == 1
+
+        def is_alike(mine: Parameter, its: Parameter) -> bool:
+            is_number = not mine.kind and its.kind in ("scalar", "enum") and "&" not in mine.type
+            return _same_role(mine, its) or (is_parallel and is_number)
+
+        alike = {mine.name: its.name for mine, its in pairs if its and its.name and is_alike(mine, its)}
         names: dict[str, str] = {}
         for mine, _ in pairs:
             stays = mine.name in theirs and _same_role(mine, theirs[mine.name], is_namesake=True)
@@ -174,8 +180,6 @@ def _point(like: Place, line: int, column: int) -> Place:
 
 def _same_role(mine: Parameter, its: Parameter, is_namesake: bool = False) -> bool:
     if mine.type == its.type or (mine.kind and mine.kind == its.kind):
-        return True
-    if not mine.kind and its.kind in ("scalar", "enum") and "&" not in mine.type:
         return True
     is_operand = bool(mine.kind or its.kind) or "&" in its.type
     return is_namesake and is_operand

@@ -212,7 +212,9 @@ class _Comparison:
             absent = {identity(o): o for o in reversed(op.overloads) if _key(o) not in self.covered}
             if absent and op.name not in misnamed and (shown or self._owes_signature(op)):
                 in_order = sorted(absent.values(), key=lambda overload: overload.place)
-                yield unless_misread(self.facts, self._missing(op, in_order, shown))
+                finding = self._missing(op, in_order, shown)
+                # What carries the macro is an overload, whatever else an error has garbled.
+                yield finding if all(o.marked for o in in_order) else unless_misread(self.facts, finding)
 
     def _owes_signature(self, op: Op) -> bool:
         """A signpost does not: it has no code, names no header, and links to another page."""
@@ -236,7 +238,8 @@ class _Comparison:
             message = f"the page does not show {', '.join(forms)}"
             last = shown[-1].shown
             # True declarations beside a false one would make it look true as well.
-            if op.name not in self.misdeclared and not self.excuses.of(last.overload.place):
+            is_sound = op.name not in self.misdeclared and not self.excuses.of(last.overload.place)
+            if is_sound and not why_ops_unknown(self.facts):
                 edits = self.rewriter.append(last, absent)
         else:
             blocks = read_page(self.facts, self.path).blocks

@@ -56,7 +56,7 @@ class _Check:
         on_op_page = bool(ops and api.op_pages) and is_op_page(facts, path)
         as_ops = {o.place: o for o in ops if (o.marked and on_op_page) or api.looks_like_op(o.name)}
         outcomes = [self._unknown_op(overload.name, place, place) for place, overload in as_ops.items()]
-        gone = (meant for meant in meant_on(facts, path) if not meant.overloads)
+        gone = (m for m in meant_on(facts, path) if not m.overloads and m.shown.overload.name not in reported)
         outcomes += [
             self._unknown_function(meant) for meant in gone if meant.shown.overload.place not in as_ops
         ]

@@ -62,11 +62,13 @@ def why_ops_unknown(sources: Sources) -> str:
 
     An unknown type does no such harm, and neither does an error in another header.
     """
-    headers = set(api_headers(sources))
-    for target, outline in outlines(sources, API).items():
+    headers, by_target = set(api_headers(sources)), outlines(sources, API)
+    # A target need not include every header of the API, so only one that none reaches is hidden.
+    is_unreached = bool(headers.difference(*(outline.files for outline in by_target.values())))
+    for target, outline in by_target.items():
         garbled = {each.place.path for each in outline.errors if _garbles(each)}
         for problem in header_problems(sources, target):
-            hides = problem.message == OPEN_BRACE or (problem.header and not headers <= outline.files.keys())
+            hides = problem.message == OPEN_BRACE or (problem.header and is_unreached)
             if problem.kind == "error" and (hides or problem.place.path in garbled & headers):
                 return f"{problem.place.path} has an error ({problem.message}); mend that first"
     return ""

@@ -114,7 +114,7 @@ class Matcher:
             found += [
                 d for d in _compare(types, heads, names, "template parameter") if _matters(d, real, names)
             ]
-        if real.returns and real.name != last_name(real.namespace) and absorbed is None:
+        if real.returns and real.name != last_name(real.namespace):
             same = _same_result(types, page, declared, names)
             found += [] if same else [Difference("returns", "template parameter", is_proven=same is False)]
         if not real.marked and _generalises(page, real, found):
@@ -288,6 +288,8 @@ def _renaming(page: Overload, real: Overload, operands: Pairs) -> dict[str, str]
         if shown and declared:
             for mine, word in zip(meaning(shown.type, {}), meaning(declared.type, {}), strict=False):
                 is_allowed = not real.marked and any({mine, word} <= set(each) for each in real.constraints)
+                if word in names.values() and not real.marked:
+                    continue  # one parameter stands for one type
                 if word in theirs and (not own or "" in own or mine in own or is_allowed):
                     names.setdefault(mine, word)
     return names

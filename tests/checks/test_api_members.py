@@ -23,6 +23,7 @@ public:
     void split(char mark = char{'|'}) &&;
     static Path line(double from, double to);
     bool operator==(const Path& other) const;
+    template <typename It> void erase(It first, It last);
     template <typename... Args> void emplace(Args&&... args);
     friend Path operator+(const Path& left, const Path& right) { return left; }
 #ifdef GEO_WITH_IO
@@ -73,7 +74,7 @@ def test_true_declarations_pass_in_every_setting(library):
     ]
     pages = {f"{at}.md": f"# geo::Path\n\n{fence(code)}" for at, code in enumerate(members)}
     pages["alias.md"] = f"# IntBox\n\n{fence('int take(int slot);')}"
-    pages["other-class.md"] = f"# Mesh\n\n{fence('void trim() const;')}"
+    pages["Mesh.md"] = f"# Mesh\n\n{fence('void trim() const;')}"
     pages["named.md"] = "# Path\n\n- `operator==(other)` compares.\n"
     others = [
         "template <class T> class Box { T take(int slot); void put(const T& value); };",
@@ -99,6 +100,7 @@ def test_each_part_of_a_member_counts(library):
         "Path(int count, bool closed = false);": (
             "Path::Path: the operand `int count` is `size_type count` in the header"
         ),
+        "void erase(iterator first, int last);": "Path::erase: the operand `int last` is `It last` in the header",
         "void reset();": "Shape::reset: it returns `Derived&`, not `void`",
         "void save(const char* file);": "Path::save: it is `const` in the header",
         "int trim(int from, int to = 16;": "this declaration of Path::trim does not parse: its operands are not closed",

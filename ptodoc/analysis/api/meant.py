@@ -187,7 +187,8 @@ class Reading:
         free = self._free_functions(shown) if is_loose or "friend" in page.specifiers else []
         if not members or page.name.startswith("operator"):
             members, free = [*members, *self._related(shown, free)], []
-        if page.name == "operator!=":  # C++ derives it
+        # C++ derives the forms that a class does not declare.
+        if page.name == "operator!=" and all(len(o.template) != len(page.template) for o in members):
             free = [overload for owner in owners for overload in self._functions(owner, "operator==")]
         meant = Meant(
             shown, tuple(dict.fromkeys(members)), tuple(free), tuple(owners), self._is_stated(shown, owners)

@@ -140,8 +140,9 @@ class Topics:
         return {word for name in (*self.names(line), self._file[0]) for word in name.split("::")}
 
     def is_about_class(self) -> bool:
-        """Whether the title is the name of a type, and nothing else."""
-        symbols = self._scopes.table.named(last_name(self._title[0])) if len(self._title) == 1 else ()
+        """Whether the title and the file are both named after a type, and after nothing else."""
+        is_own_page = [last_name(name) for name in self._title] == [self._file[1]]
+        symbols = self._scopes.table.named(self._file[1]) if is_own_page else ()
         return any(symbol.kind in ("class", "alias") for symbol in symbols)
 
     def mentions(self, line: int, name: str) -> bool:

@@ -101,7 +101,7 @@ class _Comparison:
         namesakes = matcher.nearest(meant.namesakes)
         if namesakes and not distance(namesakes[0][1]):
             return namesakes if namesakes[0][1] else []
-        return ranked
+        return [pair for pair in ranked if meant.is_guess and _resembles(page, pair[0])] or ranked
 
     def _without_call_forms(self, unmatched: list[_Wrong]) -> list[_Wrong]:
         """A page may show one overload with defaults as one declaration for each number of operands."""

@@ -43,6 +43,7 @@ class OpChange(Struct, frozen=True):
     lost: tuple[str, ...]
     constraints: tuple[ConstraintChange, ...] = ()
     pages: tuple[Revisit, ...] = ()
+    renamed_from: str = ""  # of an added op: a removed one with the same signature
 
 
 class Surface(Struct, frozen=True):

@@ -10,6 +10,7 @@ from ptodoc.analysis.api_changes import OpChange, Revisit, Surface, compare
 from ptodoc.analysis.claims.support_tables import status_claims
 from ptodoc.analysis.constraints import ConstraintChange, constraint_changes, touched
 from ptodoc.analysis.op_pages import loose, stem, subjects_of
+from ptodoc.analysis.renames import renamed_ops
 from ptodoc.analysis.type_changes import TypeChange, type_changes
 from ptodoc.model.api import Op
 from ptodoc.model.facts import Facts
@@ -28,6 +29,8 @@ _WORD = re.compile(r"\w+", re.ASCII)
 def api_diff(before: Facts, after: Facts) -> list[OpChange | TypeChange]:
     was, now = surface_of(before), surface_of(after)
     ops = list(compare(was, now, _constraint_changes(before, after, was, now)))
+    former = renamed_ops(*([each.op for each in ops if each.kind == kind] for kind in ("removed", "added")))
+    ops = [replace(each, renamed_from=former.get(each.op.qualified, "")) for each in ops]
     types = (
         _type_changes(before, after, [*was.ops.values(), *now.ops.values()])
         if before.settings.api.headers

@@ -1,6 +1,5 @@
 """In which group of a list an op belongs."""
 
-import posixpath
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -85,8 +84,8 @@ def _group_of(peers: Sequence[Listed], own: Sequence[Listed]) -> tuple[tuple[str
     return next(((group, count >= _MOST * votes.total()) for group, count in votes.most_common(1)), None)
 
 
-def _likeness(op: Op, other: Op) -> tuple[int, bool, int]:
-    """By the start of the name, then by the kinds of the operands, then by nearness in the header."""
-    shared = len(posixpath.commonprefix([op.name.lower(), other.name.lower()]))
+def _likeness(op: Op, other: Op) -> tuple[int, int]:
+    """By the start of the name and the kinds of the operands, and then by nearness in the header."""
+    starts_alike = op.name[:_TELLING].lower() == other.name[:_TELLING].lower()
     kinds, other_kinds = ([operand.kind for operand in each.overloads[0].operands] for each in (op, other))
-    return shared if shared >= _TELLING else 0, kinds == other_kinds, -abs(op.place.line - other.place.line)
+    return starts_alike + (kinds == other_kinds), -abs(op.place.line - other.place.line)

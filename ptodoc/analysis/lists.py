@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -34,7 +35,7 @@ class Listed(Struct, frozen=True):
     group: tuple[str, ...]  # its category, or else its section
 
 
-class OpList(Struct, frozen=True):
+class OpList(Struct, frozen=True, dict=True):
     """One file of a list."""
 
     path: str
@@ -52,10 +53,12 @@ class OpList(Struct, frozen=True):
         return not is_omitted and (not namespaces or op.namespace in namespaces)
 
     def has(self, op: Op) -> bool:
-        """Without a link or a qualifier, a name stands for each op that bears it."""
-        return any(
-            each.op == op.qualified or (each.name == op.name and not each.link) for each in self.entries
-        )
+        return op.qualified in self._named or op.name in self._named
+
+    @cached_property
+    def _named(self) -> set[str]:
+        """Without a link, a name stands for each op that bears it."""
+        return {each.op for each in self.entries} | {each.name for each in self.entries if not each.link}
 
     def is_category(self, field: Field) -> bool:
         return bool(says((self.settings.category,), field.key))

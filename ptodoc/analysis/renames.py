@@ -6,9 +6,12 @@ from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
 from ptodoc.analysis.claims.header_claims import header_claims, is_said_undeclared
+from ptodoc.analysis.lists import all_lists
 from ptodoc.analysis.op_pages import documented_by, loose, op_page_paths, pages_of, stem, subjects_of
+from ptodoc.analysis.overload_match import identity
 from ptodoc.model.api import Op, Overload
 from ptodoc.model.facts import Facts, fact
+from ptodoc.model.wording import closest
 from ptodoc.readers.cpp.header import ops_named, read_api
 from ptodoc.readers.cpp.library import library_has
 from ptodoc.readers.cpp.snippets import read_snippets
@@ -17,17 +20,14 @@ from ptodoc.readers.markdown.page import read_page
 _PLANNED = re.compile(r"ptodoc:\s*planned\b", re.IGNORECASE)
 
 
-def rename_command(old: str, new: Op, has_namesake: bool = False) -> str:
-    return f"ptodoc rename {f'{new.namespace}::' if has_namesake else ''}{old} {new.name}"
-
-
 def renamed_ops(gone: Sequence[Op], come: Sequence[Op]) -> dict[str, str]:
     """Between two revisions: by the qualified name of an op that came, the name that it had."""
     return _pairs(
         (old.name, new)
         for old in gone
         for new in come
-        if old.namespace == new.namespace and _signatures(old.overloads) == _signatures(new.overloads)
+        if old.namespace == new.namespace
+        and {*map(identity, old.overloads)} == {*map(identity, new.overloads)}
     )
 
 
@@ -37,17 +37,29 @@ def former_names(facts: Facts) -> dict[str, str]:
     pages = pages_of(facts)
     undocumented = [op for op in read_api(facts).ops if op.qualified not in pages]
     orphans = (path for path in op_page_paths(facts) if not subjects_of(facts, path)) if undocumented else ()
+    # A page that has long been without its op is in no list, and common signatures would fit it.
+    listed = {loose(each.name) for file in all_lists(facts) for each in file.entries}
     return _pairs(
         (shown[0].name, op)
         for path in orphans
         if (shown := _own_declarations(facts, path)) and _claims_its_op(facts, path)
         for op in undocumented
         if _signatures(shown) <= _signatures(op.overloads)
+        and (not listed or loose(shown[0].name) in listed or closest(op.name, [shown[0].name], 0.6))
     )
 
 
 def former_name(facts: Facts, op: str) -> str:
     return former_names(facts).get(op, "")
+
+
+@fact
+def rename_advice(facts: Facts, name: str) -> str:
+    """For a finding about either name of an op that seems to have been renamed. Otherwise ""."""
+    for qualified, old in former_names(facts).items():
+        if loose(name) in (loose(old), loose(new := qualified.rpartition("::")[2])):
+            return f"If {old} was renamed, run `ptodoc rename {old} {new}`."
+    return ""
 
 
 def _signatures(overloads: Iterable[Overload]) -> set[object]:

@@ -16,7 +16,7 @@ from ptodoc.model.failure import Failure
 from ptodoc.report.terminal import printable
 
 # Each is the function of that name in the module of that name, imported when it is asked for.
-_COMMANDS = ("check", "generate", "show", "diff", "explain", "baseline", "init", "server")
+_COMMANDS = ("check", "generate", "rename", "show", "diff", "explain", "baseline", "init", "server")
 _WHOLE = "Each file is either as it was or wholly written."
 
 

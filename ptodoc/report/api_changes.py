@@ -70,6 +70,9 @@ def _noun(change: Change) -> str:
 def _items(change: Change, api: ApiSettings, quote: Quote) -> Iterator[Item]:
     if isinstance(change, OpChange):
         yield from what_changed(change, api, quote)
+        if old := change.renamed_from:
+            command = quote(f"ptodoc rename {old} {change.op.name}")
+            yield 1, f"has the signature of {quote(old)}; if that was renamed, run {command}"
     else:
         part = "enumerator" if change.type.kind == "enum" else "member"
         yield from ((1, _difference(part, member.old, member.new, quote)) for member in change.members)
@@ -142,7 +145,7 @@ def op_as_json(change: OpChange) -> dict[str, object]:
         "backends": {"gained": change.gained, "lost": change.lost},
         "constraints": [asdict(each) | _sides(each.old, each.new) for each in change.constraints],
         "pages": change.pages,
-    }
+    } | ({"renamed_from": change.renamed_from} if change.renamed_from else {})
 
 
 def _type_as_json(change: TypeChange) -> dict[str, object]:

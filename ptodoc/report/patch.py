@@ -20,17 +20,23 @@ _WORKFLOW_COMMAND = re.compile(
 _LENGTHS = string.ascii_uppercase + string.ascii_lowercase  # of a line of a binary patch
 
 
-def render(change: Change) -> bytes:
+def render(change: Change, moved_to: str = "") -> bytes:
     """Lines that could drive a terminal or a CI runner make it a binary patch, which applies the same."""
     path, old, new = change.path, change.old, change.new
+    target = moved_to or path
+    header = b"diff --git %b %b\n" % (_name("a/", path), _name("b/", target))
+    if moved_to:
+        header += b"rename from %b\nrename to %b\n" % (_name("", path), _name("", target))
+        if old == new:
+            return header
     hunks = _hunks(old or b"", new)
     text = hunks.decode(errors="replace").replace("\r\n", "\n")
     if printable(text) != re.sub("[\t\n]", " ", text) or _WORKFLOW_COMMAND.search(text):
-        return _binary(path, old, new)
+        return header + _binary(old, new)
     # `patch` ends a name at a space unless a tab follows.
     end = b"\t\n" if " " in path else b"\n"
-    before = b"/dev/null\n" if old is None else _name("a", path) + end
-    return b"--- " + before + b"+++ " + _name("b", path) + end + hunks
+    before = b"/dev/null\n" if old is None else _name("a/", path) + end
+    return (header if moved_to else b"") + b"--- " + before + b"+++ " + _name("b/", target) + end + hunks
 
 
 def _hunks(old: bytes, new: bytes) -> bytes:
@@ -52,16 +58,14 @@ def _range(start: int, end: int) -> bytes:
 
 
 def _name(side: str, path: str) -> bytes:
-    name = os.fsencode(on_disk(f"{side}/{path}"))
+    name = os.fsencode(on_disk(side + path))
     if printable(path) == path:
         return name
     return b'"%b"' % re.sub(rb"[^\w./-]", lambda found: b"\\%03o" % ord(found[0]), name)
 
 
-def _binary(path: str, old: bytes | None, new: bytes) -> bytes:
-    lines = [b"diff --git %b %b" % (_name("a", path), _name("b", path))]
-    if old is None:
-        lines.append(b"new file mode 100644")
+def _binary(old: bytes | None, new: bytes) -> bytes:
+    lines = [b"new file mode 100644"] if old is None else []
     lines += [b"index %b..%b" % (_blob(old), _blob(new)), b"GIT binary patch"]
     lines.append(b"literal %d" % len(new))
     packed = zlib.compress(new)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ptodoc.analysis.lists import Listed, OpList, list_path, read_list
 from ptodoc.analysis.op_pages import loose, pages_of
-from ptodoc.analysis.renames import former_names, is_gone
+from ptodoc.analysis.renames import is_gone, rename_advice
 from ptodoc.generate.entries import Addition, EntryWriter, merged
 from ptodoc.model.api import Op
 from ptodoc.model.facts import Facts
@@ -89,10 +89,10 @@ def _gone(facts: Facts, files: Sequence[OpList]) -> Iterator[Finding]:
     for name, found in entries.items():
         if not is_gone(facts, name):
             continue
-        new = next((new for new, old in former_names(facts).items() if loose(old) == loose(name)), "")
+        advice = rename_advice(facts, name)
         removals = [each.entry.removal for each in found if each.is_alone and each.entry.removal]
         edits = (
-            tuple(Edit(place, "") for place in removals) if len(removals) == len(found) and not new else ()
+            tuple(Edit(place, "") for place in removals) if len(removals) == len(found) and not advice else ()
         )
         yield Finding(
             RULE,
@@ -100,7 +100,7 @@ def _gone(facts: Facts, files: Sequence[OpList]) -> Iterator[Finding]:
             f"this list names {name}, which no header declares",
             name,
             related=tuple(Note(each.entry.place, "and again") for each in found[1:]),
-            help=f"If it was renamed, run `ptodoc rename {name} {new.rpartition('::')[2]}`." if new else "",
+            help=advice,
             edits=edits,
             unsafe=bool(edits),  # a summary goes with the entry
             subjects=(f"{name} gone",),

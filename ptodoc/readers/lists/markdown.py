@@ -86,16 +86,21 @@ def _items(page: Page, lines: list[str]) -> Iterator[Entry]:
             Field(NAME, 0, end, body.text[:end], "text", names),
             Field(SUMMARY, end, len(body.text), body.text[start:], "text", before=body.text[end:start]),
         )
-        is_loose = run != block.line and not lines[block.line - 2].strip()
+        marker, is_first = lines[block.line - 1][: body.columns[0] - 1], run == block.line
+        gap, neighbour = (
+            [*lines[last : last + 2], "", ""][:2] if is_first else (lines[block.line - 2], marker)
+        )
+        is_loose = not gap.strip() and neighbour.startswith(marker)
+        gone = (block.line, last + is_loose) if is_first else (block.line - is_loose, last)
         yield Entry(
             body.place(page.path),
             body.text,
             fields,
             run,
             (*_titles(headings), *(labels[each] for each in outer if each in labels)),
-            "\n" * (1 + is_loose) + lines[block.line - 1][: body.columns[0] - 1],
+            "\n" * (1 + is_loose) + marker,
             Place(page.path, last, len(lines[last - 1]) + 1),
-            _whole_lines(page.path, block.line - is_loose, last, lines) if last == block.end_line else None,
+            _whole_lines(page.path, *gone, lines) if last == block.end_line else None,
         )
 
 

@@ -141,7 +141,8 @@ class _Overload:
         doubts = [
             r for r in rules if not r.source.certain and self._allowed(subject, [r], {}, possible, True)
         ]
-        sure = self._allowed(subject, certain + doubts, chosen, possible, lenient=False)
+        is_exact = not doubts and all(self.tests.is_evaluated(rule.condition) for rule in certain)
+        sure = possible if is_exact else self._allowed(subject, certain + doubts, chosen, possible, False)
         verdicts: dict[str, Verdict] = {
             name: "accepted" if name in sure else "unknown" if name in possible else "rejected"
             for name in self.tests.types

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ptodoc.model.api import Overload
 from ptodoc.model.constraint import Contract
 from ptodoc.model.facts import Facts
-from ptodoc.readers.cpp.conditions import Condition, Junction, Test, holds, number, parse, spelled
+from ptodoc.readers.cpp.conditions import Condition, Junction, Test, holds, number, parse, spelled, tests_in
 from ptodoc.readers.cpp.element_types import STRANGERS, ElementType, read_types, types_where
 
 _TYPE, _SIZE = "$dtype", "sizeof($dtype)"
@@ -46,6 +46,10 @@ class TypeTests:
         if test not in self._meanings:
             self._meanings[test] = None if self.is_free(test) else self._read(test)
         return self._meanings[test]
+
+    def is_evaluated(self, condition: Condition) -> bool:
+        """Whether all that it says about types is known."""
+        return all(each.truths is not None for each in map(self.meaning, tests_in(condition)) if each)
 
     def may_hold(self, condition: Condition, chosen: dict[str, str], lenient: bool) -> bool:
         """What is not yet chosen may be as needed. What cannot be evaluated holds only if `lenient`."""

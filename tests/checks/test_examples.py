@@ -150,6 +150,9 @@ def test_what_cannot_be_judged_is_listed_with_the_reason(library):
             "it includes `torch/no.h`, which this machine lacks"
         ),
         fence("void f() { vendor_barrier(); }"): "`vendor_barrier` belongs to the vendor's toolchain",
+        fence("void f() { std::cout << 1; assert(true); }"): (
+            "it needs a standard header that it leaves to the reader, or that this machine lacks"
+        ),
         fence(BAD, "<!-- compile: skip -->"): "it is marked `compile: skip`",
         fence(BAD, "Wrong:"): 'the page labels it as wrong ("Wrong")',
         fence("void f(Real a) { TEXP(a, a); }", "## A skeleton"): (

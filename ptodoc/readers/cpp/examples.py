@@ -19,6 +19,10 @@ from ptodoc.readers.cpp.unit import NOT_FOUND
 _MOST_COMPLAINTS = 50
 # An operand of the wrong kind. Stand-ins are not in namespaces, so the type is the library's own.
 _NO_MEMBER = re.compile(r"no member named '\w+' in '\w+::")
+_STANDARD = re.compile(
+    r"in namespace 'std[':]|(?:undefined template|incomplete type) '(?:const )?std::"
+    r"|undeclared identifier '(?:assert|f?printf|puts|mem(?:cpy|set|cmp)|str(?:len|cmp|cpy)|malloc|free|exit)'"
+)
 _DEFINES = re.compile(r"^[ \t]*#[ \t]*(?:define|undef)\b", re.MULTILINE)
 _QUOTED_NAME = re.compile(r"(?<!namespace )(?<!\w)'(?:const )?(?:\w+::)*(\w+)")
 
@@ -133,8 +137,8 @@ def _doubt(sources: Sources, target: str, complaint: Complaint) -> str:
     stands_in = target in settings.stand_in_targets
     if complaint.assertion or (complaint.own and complaint.message.startswith("redefinition")):
         return ""
-    if "in namespace 'std'" in complaint.message and not (complaint.own and damage is None):
-        return f"the standard library of this machine may be too old ({complaint.message})"
+    if _STANDARD.search(complaint.message):
+        return "it needs a standard header that it leaves to the reader, or that this machine lacks"
     if damage and (lost := set(_QUOTED_NAME.findall(complaint.message)).intersection(damage.names)):
         return _damaged(sources, target, min(lost))
     if stands_in and complaint.own and prelude.is_vendor_name(complaint.undeclared, settings):

@@ -335,6 +335,15 @@ def test_a_call_is_not_blamed_for_a_function_that_the_headers_define_twice(libra
     assert list(unchecked(library)) == ["a.md"]
 
 
+def test_an_example_may_reuse_a_name_from_a_header_that_it_does_not_include(library):
+    library.replace("ptodoc.toml", '"include/lib/ops.hpp"', '"include/lib/ops.hpp", "include/lib/more.hpp"')
+    library.write({"include/lib/more.hpp": "#pragma once\nstruct Point {};\n"})
+    library.write(
+        {"a.md": fence("struct Point {};"), "b.md": fence("#include <lib/more.hpp>\nstruct Point {};")}
+    )
+    assert said(library) == {"b.md": (5, "`Point` is declared twice")}
+
+
 def test_other_targets_go_on_when_the_native_headers_do_not_compile(library):
     header = "#ifdef ON_CPU\n#include <not/here.h>\n#endif\n" + HEADER
     pages = {"a.md": fence("void f() { g(); }"), "b.md": fence("void f() { Event e; }")}

@@ -1,6 +1,7 @@
 """Compiles examples for a target, and tells real errors from those of an incomplete example or set-up."""
 
 import os
+import posixpath
 import re
 from collections import defaultdict
 from itertools import accumulate
@@ -21,8 +22,9 @@ _MOST_COMPLAINTS = 50
 _NO_MEMBER = re.compile(r"no member named '\w+' in '\w+::")
 _STANDARD = re.compile(
     r"in namespace 'std[':]|(?:undefined template|incomplete type) '(?:const )?std::"
-    r"|undeclared identifier '(?:assert|f?printf|puts|mem(?:cpy|set|cmp)|str(?:len|cmp|cpy)|malloc|free|exit)'"
+    r"|undeclared identifier '(?:assert|f?printf|puts|mem(?:cpy|set|cmp)|str(?:len|cmp|cpy)|malloc|exit)'"
 )
+_CLASH = re.compile(r"^redefinition|is ambiguous$")
 _DEFINES = re.compile(r"^[ \t]*#[ \t]*(?:define|undef)\b", re.MULTILINE)
 _QUOTED_NAME = re.compile(r"(?<!namespace )(?<!\w)'(?:const )?(?:\w+::)*(\w+)")
 
@@ -32,7 +34,7 @@ def compile_example(sources: Sources, target: str, code: str) -> Compiled:
     # A precompiled header would not see the example's macros, and one without a guard is read twice.
     precompiled = not _DEFINES.search(code, 0, next(library_includes(code, sources), 0))
     result = _compile(sources, target, code, precompiled)
-    if precompiled and result and result.included and any(map(_is_clash, result.complaints)):
+    if precompiled and result and _may_clash(sources, code, result):
         result = _compile(sources, target, code, False)
     if result is None:
         return Compiled("stopped")
@@ -101,8 +103,14 @@ def _reads_private(sources: Sources, result: Result) -> bool:
     return result.refused or bool(own and own.difference(sources.files(["*"])))
 
 
-def _is_clash(complaint: Complaint) -> bool:
-    return not complaint.own and complaint.message.startswith("redefinition")
+def _may_clash(sources: Sources, code: str, result: Result) -> bool:
+    """Whether an error may come from precompiled headers that the example reads again, or leaves out."""
+    clashes = [complaint for complaint in result.complaints if _CLASH.search(complaint.message)]
+    api = sources.settings.api
+    includes_all = all(
+        posixpath.basename(path) in code for path in [api.entry] * bool(api.entry) or api.headers
+    )
+    return any(not includes_all if complaint.own else bool(result.included) for complaint in clashes)
 
 
 def _foreign_header(sources: Sources, complaints: list[Complaint]) -> str:

@@ -123,11 +123,11 @@ def _allows(constraint: Constraint, dtype: str, settings: Settings) -> bool | No
     if constraint.aspect == "size":
         is_plain = all(size.isdecimal() for size in constraint.allowed)
         return str(settings.compiler.contracts.widths[dtype] // 8) in constraint.allowed if is_plain else None
-    named = [_dtype(spelling, settings) for spelling in constraint.allowed]
+    named = [dtype_named(spelling, settings) for spelling in constraint.allowed]
     return True if dtype in named else None if "" in named else False
 
 
-def _dtype(spelling: str, settings: Settings) -> str:
+def dtype_named(spelling: str, settings: Settings) -> str:
     """Empty for a name that is not known, and so may be any type."""
     name = spelling.removeprefix("std::")
     whole = (

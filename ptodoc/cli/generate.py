@@ -16,31 +16,35 @@ _CHANGED = "it changed meanwhile, and was left: run again"
 
 
 @click.command()
+@click.argument("ops", nargs=-1, metavar="[OP]...")
 @project_options
 @click.option("--check", is_flag=True, help="List what is missing or out of date, and change nothing.")
 @click.option("--diff", is_flag=True, help="Print the changes as a patch, and change nothing.")
+@click.option("--twins", is_flag=True, help="Also scaffold each missing twin, for you to translate.")
 @click.option("--adopt", is_flag=True, help="Turn the signature blocks of op pages into regions.")
 @click.option("--force", is_flag=True, help="Overwrite regions that were edited by hand.")
-@click.option("--no-compile", is_flag=True, help="Leave the element types as they are.")
+@click.option("--no-compile", is_flag=True, help="Leave element types and examples as they are.")
 @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
 @click.option("--jobs", type=click.IntRange(1), metavar="N", help="Processes to use. Default: one per core.")
 def generate(
+    ops: tuple[str, ...],
     root: str | None,
     sources: dict[str, str],
     check: bool,
     diff: bool,
+    twins: bool,
     adopt: bool,
     force: bool,
     no_compile: bool,
     no_cache: bool,
     jobs: int | None,
 ) -> None:
-    """Write missing op pages and refresh generated regions."""
+    """Write missing op pages and refresh generated regions, for every op or the named ones."""
     from ptodoc.generate.plan import Options, Plan  # `ptodoc --help` has no use for Jinja
 
     project = open_project(root, sources, not no_cache, jobs or 0)
     with project.facts() as facts:
-        plan = Plan(facts, Options(force, adopt, not no_compile))
+        plan = Plan(facts, Options(force, adopt, not no_compile, ops, twins))
     # Edits that were worked out for one text must not be applied to a later one.
     outrun = [
         c for c in plan.changes if c.old is not None and file_digest(c.old) != facts.tree.digest(c.path)
@@ -60,14 +64,15 @@ def generate(
             plan.problems.append(Note(Place(change.path), _CHANGED))
     remarks = [
         *(f"not adopted: {note.place}: {note.message}" for note in plan.unadopted),
+        *(f"note: {note.place}: {note.message}" for note in plan.remarks),
         *(f"skipped: {reason}" for reason in plan.skipped),
         *(f"error: {note.place}: {note.message}" for note in plan.problems),
     ]
     if plan.changes:
         summary = (
-            f"{counted(len(plan.changes), 'page')} would change"
+            f"{counted(len(plan.changes), 'file')} would change"
             if dry
-            else f"{counted(done, 'page')} written"
+            else f"{counted(done, 'file')} written"
         )
         remarks.append(f"{summary}.")
     for remark in remarks or ["Everything is up to date."]:

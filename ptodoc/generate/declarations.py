@@ -6,6 +6,7 @@ from typing import Any
 
 from ptodoc.analysis.overload_match import identity
 from ptodoc.analysis.twins.pairs import Language
+from ptodoc.generate.comments import comment_of
 from ptodoc.generate.markup import code
 from ptodoc.model.api import Op, Overload, Parameter, Tokens, spell
 from ptodoc.model.settings import Settings
@@ -13,20 +14,26 @@ from ptodoc.model.settings import Settings
 _CONJUNCTIONS = {"||": {"en": " or ", "zh": "，或 "}, "&&": {"en": " and ", "zh": "，且 "}}
 
 
-def overloads(settings: Settings, op: Op, language: Language) -> list[dict[str, Any]]:
+def alike_overloads(op: Op) -> list[list[Overload]]:
     """An overload that is declared once for each of several targets is shown once."""
     alike: dict[object, list[Overload]] = {}
     for overload in op.overloads:
         alike.setdefault((identity(overload), overload.constraints), []).append(overload)
+    return list(alike.values())
+
+
+def overloads(settings: Settings, op: Op, language: Language) -> list[dict[str, Any]]:
     shown = []
-    for first, *others in alike.values():
-        having = [t for t in op.targets if any(t in overload.targets for overload in (first, *others))]
-        conditions = [_condition(tokens, settings, language) for tokens in first.constraints]
+    for group in alike_overloads(op):
+        having = [t for t in op.targets if any(t in overload.targets for overload in group)]
+        lacking = [settings.api.label(target) for target in op.targets if target not in having]
+        conditions = filter(None, (_condition(each, settings, language) for each in group[0].constraints))
         shown.append(
             {
-                "declaration": f"{_declaration(first, settings)};",
+                "declaration": f"{_declaration(group[0], settings)};",
                 "requires": _CONJUNCTIONS["&&"][language].join(conditions),
-                "only_on": [] if len(having) == len(op.targets) else list(map(settings.api.label, having)),
+                "only_on": list(map(settings.api.label, having)) if lacking else [],
+                "not_on": lacking,
             }
         )
     return shown
@@ -43,21 +50,17 @@ def operands(op: Op) -> list[dict[str, Any]]:
                 order.insert(at, operand.brief)
             at = order.index(operand.brief)
             by_name.setdefault(operand.brief, []).append(operand)
+    meanings = {name: text for each in op.overloads[::-1] for name, text in comment_of(each).operands.items()}
     return [
         {
             "name": name,
+            "meaning": meanings.get(by_name[name][0].name, ""),
             "types": list(dict.fromkeys(spell(o.type) + "..." * o.pack for o in by_name[name])),
             "defaults": list(dict.fromkeys(spell(o.default) for o in by_name[name] if o.default)),
             "in_every_overload": len(by_name[name]) == len(op.overloads),
         }
         for name in order
     ]
-
-
-def comments(op: Op) -> list[str]:
-    """The paragraphs of the overloads' comments, without the lines that only draw a rule."""
-    text = re.sub(r"(?m)^[-=*#/~_ ]{4,}$", "", "\n\n".join(overload.doc for overload in op.overloads))
-    return list(dict.fromkeys(part.strip() for part in re.split(r"\n\s*\n", text) if part.strip()))
 
 
 def _declaration(overload: Overload, settings: Settings) -> str:
@@ -74,13 +77,16 @@ def _condition(tokens: Tokens, settings: Settings, language: Language, within: s
     for operator, words in _CONJUNCTIONS.items():
         terms = list(_split(tokens, operator))
         if len(terms) > 1:
-            text = words[language].join(_condition(term, settings, language, operator) for term in terms)
-            return f"({text})" if within not in ("", operator) else text
+            said = [text for term in terms if (text := _condition(term, settings, language, operator))]
+            if operator == "||" and len(said) < len(terms):
+                return ""  # one alternative goes without saying
+            text = words[language].join(said)
+            return f"({text})" if within not in ("", operator) and len(said) > 1 else text
     if tokens[:1] == ("(",) and _depths(tokens).index(0) == len(tokens) - 1:
         return _condition(tokens[1:-1], settings, language, within)
     phrase = settings.generate.traits.get(tokens[0]) if tokens else None
     if phrase and tokens[1:2] == ("<",) and tokens.count("<") == 1 and tokens[-1] == ">":
-        return (phrase.zh if language == "zh" else phrase.en).replace("{}", code(spell(tokens[2:-1])))
+        return phrase.of(language).replace("{}", code(spell(tokens[2:-1])))
     return code(spell(tokens))
 
 

@@ -10,6 +10,7 @@ from ptodoc.model.api import Op
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.failure import Failure
 from ptodoc.readers.cpp.header import read_api
+from ptodoc.readers.mkdocs.site import read_submodules
 
 
 def languages(facts: Facts) -> tuple[Language, ...]:
@@ -24,12 +25,45 @@ def in_language(facts: Facts, path: str, language: Language) -> str:
 
 def op_page(facts: Facts, op: Op, language: Language) -> str:
     """Where an op's page belongs, whether or not it is there. "" if ops get no pages."""
-    pattern = op_pattern(facts)
+    return in_language(facts, _inside(_filled(op_pattern(facts), op), "op-page"), language)
+
+
+def figure(facts: Facts, op: Op, page: str) -> str:
+    """Where the figure that a page shows of an op is, in any letter case, or else belongs. "" for none."""
+    pattern = facts.settings.generate.figure
+    if pattern is None:
+        return posixpath.join(posixpath.dirname(page), "figures", f"{inner_name(op).replace('::', '-')}.svg")
+    path = _inside(_filled(_for_each_op(pattern, "figure"), op), "figure", suffix="")
+    present = facts.files([f"/{posixpath.dirname(path)}/*".replace("//", "/")]) if path else ()
+    return next((each for each in (path, *present) if each in present and each.lower() == path.lower()), path)
+
+
+def is_vacant(facts: Facts, path: str) -> bool:
+    """Whether a new file may go there. An empty folder may also be a submodule that is not checked out."""
+    folder = posixpath.dirname(path)
+    if facts.kind(path) != "unknown" or not folder:
+        return facts.kind(path) == "missing"
+    if facts.kind(folder) != "folder":
+        return is_vacant(facts, folder)
+    is_empty = facts.kind(f"{folder}/?") == "unknown"
+    return is_empty and folder not in read_submodules(facts)
+
+
+def inner_name(op: Op) -> str:
+    """Without the library's own namespace."""
+    return "::".join([*op.namespace.split("::")[1:], op.name])
+
+
+def _filled(pattern: str, op: Op) -> str:
     inner = "/".join(op.namespace.split("::")[1:])
-    path = (
-        pattern.replace("{op}", op.name).replace("{op_lower}", op.name.lower()).replace("{namespace}", inner)
-    )
-    return in_language(facts, _inside(path.replace("//", "/"), "op-page"), language)
+    named = pattern.replace("{op}", op.name).replace("{op_lower}", op.name.lower())
+    return named.replace("{namespace}", inner).replace("//", "/")
+
+
+def _for_each_op(pattern: str, setting: str) -> str:
+    if pattern and "{op}" not in pattern and "{op_lower}" not in pattern:
+        raise Failure(f"`generate.{setting}` names one file for all ops", "Put {op} or {op_lower} in it.")
+    return pattern
 
 
 def pages_in(facts: Facts, op: Op, language: Language) -> list[str]:
@@ -44,9 +78,7 @@ def pages_in(facts: Facts, op: Op, language: Language) -> list[str]:
 def op_pattern(facts: Facts) -> str:
     """Unless it is configured, like most of the pages that bear an op's name."""
     if (configured := facts.settings.generate.op_page) is not None:
-        if configured and "{op}" not in configured and "{op_lower}" not in configured:
-            raise Failure("`generate.op-page` names one page for all ops", "Put {op} or {op_lower} in it.")
-        return configured
+        return _for_each_op(configured, "op-page")
     seen: Counter[str] = Counter()
     for op in read_api(facts).ops:
         for path in pages_of(facts).get(op.qualified, []):
@@ -61,14 +93,7 @@ def op_pattern(facts: Facts) -> str:
 def project_page(facts: Facts, part: str) -> str:
     """The English path of the op index or of the backend matrix; "" if none is wanted."""
     generate = facts.settings.generate
-    configured = generate.index if part == "index" else generate.backend_matrix
-    if configured is not None:
-        return _inside(configured, part)
-    folder = posixpath.dirname(op_pattern(facts).partition("{")[0])
-    if part == "index":
-        has_readme = facts.kind(posixpath.join(folder, "README.md")) == "file"
-        return "" if has_readme else posixpath.join(folder, "index.md")
-    return posixpath.join(folder, "backends.md") if facts.settings.api.targets else ""
+    return _inside(generate.index if part == "index" else generate.backend_matrix, part)
 
 
 def status_page(facts: Facts) -> str:
@@ -81,7 +106,7 @@ def status_page(facts: Facts) -> str:
     # The plainest English path that a pattern of `matrix.pages` matches.
     named = (re.sub(r"/\*+/", "/en/", pattern).replace("*", "") for pattern in settings.matrix.pages)
     literal = (path for path in named if re.fullmatch(r"[^?\[!]*\w\.md", path))
-    return _inside(next(literal, f"{_docs(facts)}/status.md"), "status-matrix")
+    return _inside(next(literal, ""), "status-matrix")
 
 
 def _docs(facts: Facts) -> str:
@@ -89,8 +114,9 @@ def _docs(facts: Facts) -> str:
     return next((folder for folder in english if facts.kind(folder) == "folder"), "docs")
 
 
-def _inside(path: str, setting: str) -> str:
+def _inside(path: str, setting: str, suffix: str = ".md") -> str:
     normal = posixpath.normpath(path.lstrip("/")) if path else ""
-    if normal and (normal.startswith("../") or not normal.endswith(".md")):
-        raise Failure(f"{path} is not a Markdown page inside the project", f"Correct `generate.{setting}`.")
+    if normal and (normal.startswith("../") or not normal.endswith(suffix)):
+        what = "a Markdown page" if suffix else "a file"
+        raise Failure(f"{path} is not {what} inside the project", f"Correct `generate.{setting}`.")
     return normal

@@ -18,6 +18,12 @@ def escape(text: str) -> str:
     return _OPENS_A_BLOCK.sub(lambda found: f"{found[1]}&#{ord(found[2])};", line)
 
 
+def prose(text: str) -> str:
+    """As `escape`, but what stands between backticks is code."""
+    pieces = re.split(r"( ?)`([^`]+)`( ?)", " ".join(_CONTROLS.sub(" ", text).split()))
+    return "".join((escape, str, cell, str)[at % 4](piece) for at, piece in enumerate(pieces))
+
+
 def code(text: str) -> str:
     line = " ".join(text.split())
     ticks = _ticks(line, 1)

@@ -1,22 +1,38 @@
 """Everything that `ptodoc generate` would change, worked out before anything is written."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from msgspec import Struct
 
-from ptodoc.generate import layout, pages
+from ptodoc.analysis.op_pages import subjects_of
+from ptodoc.analysis.renames import former_name
+from ptodoc.analysis.twins.pairs import CHINESE, twin_path
+from ptodoc.generate import layout, pages, twins
 from ptodoc.generate.adoption import adopt
-from ptodoc.generate.parts import read_part, render_part
+from ptodoc.generate.comments import summary_of
+from ptodoc.generate.diagram import drawing, is_untouched
+from ptodoc.generate.entries import enter
+from ptodoc.generate.example import example_of
+from ptodoc.generate.parts import (
+    figure_to_draw,
+    op_called,
+    read_part,
+    render_if_known,
+    render_part,
+    why_not_compiling,
+)
 from ptodoc.generate.regions import Standing, read_regions
+from ptodoc.generate.twins import Twin
 from ptodoc.model import patterns
 from ptodoc.model.api import Op
 from ptodoc.model.facts import Sources
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Edit, Note, Place
-from ptodoc.model.region import COMPILED_PART, PARTS_OF_THE_PROJECT
-from ptodoc.readers.cpp.probes import read_probes
+from ptodoc.model.region import COMPILED_PARTS, PARTS_OF_THE_PROJECT
+from ptodoc.model.wording import did_you_mean
+from ptodoc.readers.cpp.header import all_op_names, read_api
 from ptodoc.readers.cpp.problems import why_ops_unknown
-from ptodoc.readers.cpp.toolchain import compiler_problem
 from ptodoc.readers.registry.siblings import intrinsics_problem, read_assembler
 from ptodoc.workspace.edits import apply_edits
 from ptodoc.workspace.files import read_text
@@ -27,6 +43,8 @@ class Options(Struct, frozen=True):
     force: bool = False
     adopt: bool = False
     compile: bool = True
+    ops: tuple[str, ...] = ()  # only these
+    twins: bool = False
 
 
 class Plan:
@@ -36,14 +54,28 @@ class Plan:
         self.changes: list[Change] = []
         self.problems: list[Note] = []  # what should be generated and cannot be
         self.unadopted: list[Note] = []
+        self.remarks: list[Note] = []  # what a person should look at
         self.skipped: dict[str, None] = {}  # what this machine cannot tell, and why
         self._edits: dict[str, list[Edit]] = defaultdict(list)
+        self._new: dict[str, Op | Twin | str] = {}  # a text is a part of the project
+        self._figures: set[str] = set()
         settings = sources.settings
-        if not settings.api.headers and not settings.compiler.registry:
+        if not (settings.api.headers or settings.compiler.registry or options.twins):
             raise Failure("there is nothing to generate from", "Set `api.headers`, or run `ptodoc init`.")
-        if settings.api.headers:
-            self._reference()
-        self._status_matrix()
+        if settings.api.headers and (reason := why_ops_unknown(sources)):
+            remedy = "Nothing was changed. `ptodoc check --select api/header-error` shows where."
+            raise Failure(reason, remedy)
+        self._named = [self._op_called(name) for name in options.ops]
+        regions = self._regions() if settings.api.headers else []
+        self._choose_pages(regions)
+        regions = [each for each in regions if self._is_asked_for(each)]
+        self._write_pages()
+        self._enter()
+        self._refresh(regions)
+        if options.adopt and settings.api.headers:
+            self._adopt()
+        if not self._named:
+            self._status_matrix()
         for path, edits in self._edits.items():
             if read_text(sources, path).first_bad_byte is not None:
                 self.problems.append(Note(Place(path), "this page is not UTF-8, and was left: convert it"))
@@ -52,27 +84,116 @@ class Plan:
             self.changes.append(Change(path, old, apply_edits(old, ((edit,) for edit in edits))[0]))
         self.changes.sort(key=lambda change: change.path)
 
-    def _reference(self) -> None:
+    def _op_called(self, name: str) -> Op:
+        if not self.sources.settings.api.headers:
+            raise Failure("the project has no ops", "Set `api.headers`, or run `ptodoc init`.")
+        if not (op := op_called(self.sources, name, "")):
+            remedy = did_you_mean(name, all_op_names(self.sources)) or "Declare it in the header first."
+            raise Failure(f"there is no op {name}", remedy)
+        return op
+
+    def _choose_pages(self, regions: list[Standing]) -> None:
         sources = self.sources
-        if reason := why_ops_unknown(sources):
-            raise Failure(
-                reason, "Nothing was changed. `ptodoc check --select api/header-error` shows where."
+        wanted: list[tuple[str, Op | Twin | str]] = []
+        if sources.settings.api.headers:
+            every = read_api(sources).ops if pages.are_op_pages_wanted(sources.settings) else ()
+            wanted += pages.missing_op_pages(sources, self._named or self._not_renamed(every))
+            if not self._named:
+                wanted += pages.missing_project_pages(sources, {region.part for region in regions})
+        for path in twins.lacking(sources) if self.options.twins else ():
+            if self._is_about_named(subjects_of(sources, path)):
+                wanted.append((twin_path(sources, path), Twin(path)))
+        for path, subject in dict.fromkeys(wanted):
+            name = (
+                subject.name
+                if isinstance(subject, Op)
+                else subject.of
+                if isinstance(subject, Twin)
+                else f"the {subject}"
             )
-        regions = self._regions()
-        new: dict[str, Op | str] = {}
-        for path, op in pages.missing_op_pages(sources):
-            if self._is_free(path, op.name, taken=path in new):
-                new[path] = op
-        for path, part in pages.missing_project_pages(sources, {region.part for region in regions}):
-            if self._is_free(path, f"the {part}", taken=path in new):
-                new[path] = part
-        if self.options.compile and not compiler_problem(sources):  # on all cores
-            sources.prepare(read_probes, list({op.qualified: 0 for op in new.values() if isinstance(op, Op)}))
-        for path, subject in new.items():
-            text = pages.page_text(sources, path, subject, new, self.options.compile)
-            self.changes.append(Change(path, None, text.encode()))
-        self._refresh([r for r in regions if self.options.compile or r.part != COMPILED_PART], set(new))
-        for outcome in adopt(sources) if self.options.adopt else ():
+            if self._is_free(path, name, taken=path in self._new):
+                self._new[path] = subject
+
+    def _not_renamed(self, ops: Sequence[Op]) -> list[Op]:
+        """A new page would strand the prose of the old one."""
+        renamed = {op: old for op in ops if (old := former_name(self.sources, op.qualified))}
+        for op, old in renamed.items():
+            advice = f"run `ptodoc rename {old} {op.name}` if so, and otherwise `ptodoc generate {op.name}`"
+            self.problems.append(Note(op.place, f"{op.name} may be the new name of {old}: {advice}"))
+        return [op for op in ops if op not in renamed]
+
+    def _is_about_named(self, ops: Sequence[Op]) -> bool:
+        return not self._named or any(op in self._named for op in ops)
+
+    def _is_asked_for(self, region: Standing) -> bool:
+        """With named ops, a list of all ops is refreshed only to link their new pages."""
+        if region.part in COMPILED_PARTS and not self.options.compile:
+            return False
+        if region.part in PARTS_OF_THE_PROJECT:
+            return not self._named or bool(self._new)
+        return self._is_about_named(self._ops_of(region))
+
+    def _ops_of(self, region: Standing) -> Sequence[Op]:
+        path = region.region.place.path
+        named = [op for name in region.ops if (op := op_called(self.sources, name, path))]
+        return named if region.ops else subjects_of(self.sources, path)
+
+    def _draw(self, page: str, ops: Sequence[Op]) -> None:
+        """Draws the figures that are missing, and again those that nobody has edited."""
+        sources = self.sources
+        for op in ops:
+            if not (path := figure_to_draw(sources, op, page)) or path in self._figures:
+                continue
+            has_shapes = bool(
+                render_if_known(sources, page, "example", [op.qualified], (), self.options.compile)
+            )
+            old = sources.read(path) if sources.kind(path) == "file" else None
+            is_own = old is not None and is_untouched(old.decode(errors="replace"))
+            if layout.is_vacant(sources, path) or (is_own and has_shapes):
+                svg = drawing(sources.settings, op, example_of(sources, op.qualified) if has_shapes else None)
+                self._figures.add(path)
+                if old is None or old.split() != svg.encode().split():
+                    self.changes.append(Change(path, old, svg.encode()))
+
+    def _write_pages(self) -> None:
+        sources, compile = self.sources, self.options.compile
+        ops = list({op.qualified: 0 for op in self._new.values() if isinstance(op, Op)})
+        if ops and compile and not why_not_compiling(sources):  # on all cores
+            sources.prepare(example_of, ops)
+        for path, subject in self._new.items():
+            if isinstance(subject, Twin):
+                regions = read_regions(sources, subject.of)[0]
+                shown = [op for each in regions if each.part == "diagram" for op in self._ops_of(each)]
+            else:
+                shown = [subject] if isinstance(subject, Op) else []
+            linkable = {*self._new, *(figure_to_draw(sources, op, path) for op in shown)}
+            if isinstance(subject, Twin):
+                text = twins.scaffold(sources, subject.of, path, linkable, compile)
+            else:
+                text = pages.page_text(sources, path, subject, linkable, compile).encode()
+            self.changes.append(Change(path, None, text))
+            if b"ptodoc:end -->" in text:
+                self.skipped["some new regions are empty until a run can fill them: see `ptodoc check`"] = (
+                    None
+                )
+            self._draw(path, shown if b"ptodoc:diagram" in text else ())
+
+    def _enter(self) -> None:
+        """Adds the ops that get their first pages to the project's lists."""
+        ops = {path: op for path, op in self._new.items() if isinstance(op, Op)}
+        briefs = {op.qualified: summary_of(op) for op in ops.values()}
+        summaries = {
+            (op, "zh" if CHINESE.search(text) else "en"): text for op, text in briefs.items() if text
+        }
+        edits, notes = enter(self.sources, ops, summaries) if ops else ([], [])
+        self.remarks += notes
+        for edit in edits:
+            self._edits[edit.place.path].append(edit)
+
+    def _adopt(self) -> None:
+        for outcome in adopt(self.sources):
+            if not self._is_about_named(subjects_of(self.sources, outcome.place.path)):
+                continue
             if isinstance(outcome, Edit):
                 self._edits[outcome.place.path].append(outcome)
             else:
@@ -86,12 +207,15 @@ class Plan:
             raise Failure(f"{broken[0].place}: {broken[0].problem}{more}", remedy)
         return [region for regions, _ in read for region in regions]
 
-    def _refresh(self, regions: list[Standing], new: set[str]) -> None:
+    def _refresh(self, regions: list[Standing]) -> None:
         self.sources.prepare_each(read_part, [region.key() for region in regions])
         for standing in regions:
             fresh = read_part(self.sources, *standing.key())
             place = standing.region.opening.place
-            if new and standing.part in PARTS_OF_THE_PROJECT:
+            if standing.part == "diagram":
+                self._draw(place.path, self._ops_of(standing))
+            if standing.part in (*PARTS_OF_THE_PROJECT, "diagram"):
+                new = {*self._new, *self._figures}
                 fresh = render_part(self.sources, place.path, standing.part, standing.ops, new)
             state = standing.state(fresh.text)
             if fresh.unavailable:
@@ -109,7 +233,7 @@ class Plan:
         sources = self.sources
         english = layout.status_page(sources)
         paths = [layout.in_language(sources, english, language) for language in layout.languages(sources)]
-        if not english or any(sources.kind(path) != "missing" for path in paths if path):
+        if not english or not all(layout.is_vacant(sources, path) for path in paths if path):
             return
         if reason := read_assembler(sources).problem or intrinsics_problem(sources):
             self.skipped[f"the status matrix was not written: {reason}"] = None
@@ -126,7 +250,7 @@ class Plan:
             )
         settings = self.sources.settings
         problem = ""
-        if taken or self.sources.kind(path) != "missing":
+        if taken or not layout.is_vacant(self.sources, path):
             problem = "something else is there"
         elif not patterns.configured(settings.pages).matches(path):
             problem = "`pages` does not cover that path"

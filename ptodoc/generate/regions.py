@@ -91,7 +91,7 @@ def _unknown_part(marker: Marker) -> BrokenMarker | None:
         return None
     near = suggestion(marker.word, PARTS)
     hint = f"did you mean `{near}`?" if near else f"the parts are {', '.join(PARTS)}"
-    return BrokenMarker(marker.place, f"there is no part `{marker.word}`: {hint}")
+    return BrokenMarker(marker.place, f"there is no part `{marker.word}`: {hint}", marker.word)
 
 
 def _crowded(marker: Marker, lines: list[str]) -> BrokenMarker | None:
@@ -102,4 +102,4 @@ def _crowded(marker: Marker, lines: list[str]) -> BrokenMarker | None:
     )
     if _MARGIN.fullmatch(before) and not after.strip():
         return None
-    return BrokenMarker(place, "a region's marker must be alone on its line")
+    return BrokenMarker(place, "a region's marker must be alone on its line", f"{marker.word} crowded")

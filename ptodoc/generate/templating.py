@@ -18,7 +18,9 @@ from ptodoc.workspace.files import read_text
 _BUILT_IN = os.path.join(os.path.dirname(__file__), "templates")
 
 _JINJA = ImmutableSandboxedEnvironment(trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined)
-_JINJA.filters.update(text=markup.escape, code=markup.code, cell=markup.cell, fence=markup.fence)
+_JINJA.filters.update(
+    text=markup.escape, prose=markup.prose, code=markup.code, cell=markup.cell, fence=markup.fence
+)
 
 
 def render(facts: Facts, name: str, page: str, **values: Any) -> str:

@@ -45,3 +45,4 @@ class Contract(Struct, frozen=True, array_like=True):
     types: dict[str, str]  # by operand: the template parameter that is its type, which operands may share
     constraints: tuple[Constraint, ...]
     complete: bool  # no error and no limit kept the walk from an assertion
+    error: str = ""  # one in a body on the way, which may have cost an assertion

@@ -17,10 +17,23 @@ from msgspec import Struct
 from ptodoc.model.finding import Place
 from ptodoc.model.page import Page
 
-PARTS_OF_AN_OP = ("summary", "signature", "operands", "backends", "dtypes", "compiler", "source")
+PARTS_OF_AN_OP = (
+    "summary",
+    "diagram",
+    "source",
+    "signature",
+    "comments",
+    "operands",
+    "constraints",
+    "backends",
+    "dtypes",
+    "assembly",
+    "compiler",
+    "example",
+)
 PARTS_OF_THE_PROJECT = ("index", "backend-matrix")
 PARTS = (*PARTS_OF_AN_OP, *PARTS_OF_THE_PROJECT)
-COMPILED_PART = "dtypes"
+COMPILED_PARTS = ("dtypes", "example")
 
 _MARKER = re.compile(r"ptodoc\s*[:：]\s*(?!ignore)([\w-]+)(.*)", re.IGNORECASE | re.DOTALL)
 
@@ -43,6 +56,7 @@ class Region(Struct, frozen=True):
 class BrokenMarker(Struct, frozen=True):
     place: Place
     problem: str
+    subject: str
 
 
 class Rendered(Struct, frozen=True):
@@ -52,6 +66,8 @@ class Rendered(Struct, frozen=True):
     unavailable: str = ""  # this machine lacks something, and another may not; with the remedy
     mistake: str = ""  # the marker asks for something that does not exist
     unsure: bool = False  # the text is right only if the configuration reaches every target that it can
+    is_filler: bool = False  # it only says that there is nothing to say, so a new page leaves it out
+    is_untranslated: bool = False  # its prose is in the other language
 
 
 def checksum(text: str) -> str:
@@ -89,7 +105,7 @@ def regions_of(page: Page) -> tuple[list[Region], list[BrokenMarker]]:
             regions.append(Region(opening, marker))
             opening = None
         else:
-            broken.append(BrokenMarker(marker.place, "this `ptodoc:end` closes no region"))
+            broken.append(BrokenMarker(marker.place, "this `ptodoc:end` closes no region", "end"))
     return regions, broken + ([_unclosed(opening)] if opening else [])
 
 
@@ -108,4 +124,6 @@ def _markers(page: Page) -> Iterator[Marker]:
 
 
 def _unclosed(opening: Marker) -> BrokenMarker:
-    return BrokenMarker(opening.place, f"the region `{opening.word}` has no `<!-- ptodoc:end -->`")
+    return BrokenMarker(
+        opening.place, f"the region `{opening.word}` has no `<!-- ptodoc:end -->`", f"{opening.word} unclosed"
+    )

@@ -8,8 +8,6 @@ targets.cpu = { label = "CPU", names = ["CPU"], defines = ["CPU"] }
 targets.npu = { label = "NPU", names = ["NPU"] }
 [generate]
 op-page = "docs/{namespace}/{op}.md"
-index = ""
-backend-matrix = ""
 """
 HEADER = """
 namespace pto {

@@ -1,4 +1,6 @@
 import random
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -149,3 +151,22 @@ def test_only_the_region_changes(library, seed):
         assert all(line.startswith(margin.rstrip()) and "\n" not in line for line in inside)
         assert library.findings(RULE) == []
         library.add_operand()
+
+
+def test_what_the_first_release_wrote_is_stale_at_worst(scratch):
+    old = scratch("old")
+    shutil.copytree(Path(__file__).parent / "release_0_1", old.root, dirs_exist_ok=True)
+    messages = [each["message"] for each in old.report("--select", RULE, "--no-compile")["findings"]]
+    assert messages == [f"the region `{part} TNEG` is out of date" for part in ("summary", "signature")]
+    assert old.findings(RULE, "--no-compile", "--fix") == []
+    assert "- Overload 2 is absent from these targets: CPU." in old.read("TNEG.md")
+
+
+def test_templates_keep_the_variables_of_the_first_release(library):
+    templates = {
+        "op-page": "# {{ op }} {{ has.backends }} {{ has.dtypes }} {{ has.compiler }}\n\n{{ region('signature') }}",
+        "signature": "{{ overloads[0].only_on }} [{{ overloads[0].requires }}] {{ overloads[0].declaration[:8] }}",
+    }
+    library.replace("ptodoc.toml", "[generate]", '[generate]\ntemplates = "own"')
+    library.write({f"own/{name}.md.jinja": text for name, text in templates.items()}).generate()
+    assert library.read("docs/TNEG.md").split("\n\n")[::2] == ["# TNEG True True False", "[] [] template"]

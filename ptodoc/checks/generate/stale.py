@@ -7,28 +7,28 @@ from ptodoc.generate.parts import read_part
 from ptodoc.generate.regions import Standing, read_regions
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Skipped, Unchecked
-from ptodoc.model.region import COMPILED_PART
+from ptodoc.model.region import COMPILED_PARTS
 
 RULE = "generate/stale"
 
 
 def check(facts: Facts, path: str) -> Iterator[Finding | Skipped]:
     standing, broken = read_regions(facts, path)
-    yield from (Finding(RULE, marker.place, marker.problem) for marker in broken)
+    yield from (Finding(RULE, marker.place, marker.problem, subjects=(marker.subject,)) for marker in broken)
     for region in standing:
-        if region.part != COMPILED_PART:
+        if region.part not in COMPILED_PARTS:
             yield from _judge(facts, region)
 
 
 def check_by_compiling(facts: Facts, path: str) -> Iterator[Finding | Skipped]:
     for region in read_regions(facts, path)[0]:
-        if region.part == COMPILED_PART:
+        if region.part in COMPILED_PARTS:
             yield from _judge(facts, region)
 
 
 def check_without_compiling(facts: Facts, path: str) -> Iterator[Unchecked]:
     for region in read_regions(facts, path)[0]:
-        if region.part == COMPILED_PART:
+        if region.part in COMPILED_PARTS:
             yield Unchecked(region.region.opening.place, RULE, f"--no-compile leaves out {region.title}")
 
 
@@ -39,7 +39,7 @@ def _judge(facts: Facts, standing: Standing) -> Iterator[Finding | Skipped]:
     if fresh.unavailable:
         yield Skipped(RULE, f"`{standing.part}` regions were not looked at: {fresh.unavailable}")
     elif fresh.mistake:
-        yield Finding(RULE, standing.region.opening.place, fresh.mistake, op)
+        yield Finding(RULE, standing.region.opening.place, fresh.mistake, op, subjects=(name,))
     elif (state := standing.state(fresh.text)) == "stale":
         edits = (standing.refreshed(fresh.text),)
         # With what it should say, so that a further change of the source is a new fault.

@@ -14,7 +14,7 @@ from ptodoc.readers.cpp.backends import doubt_about, support_on
 from ptodoc.readers.cpp.bodies import Call, Path
 from ptodoc.readers.cpp.conditions import Condition, join, negated, parts_of, spelled
 from ptodoc.readers.cpp.dispatch import Dispatch, Frame
-from ptodoc.readers.cpp.printed import read_program
+from ptodoc.readers.cpp.printed import Printed, read_program
 
 _MOST_FRAMES = 2000  # of one overload
 _MOST_ASSERTIONS = 1000  # of one frame
@@ -47,6 +47,12 @@ def _leads_on(wrapper: Frame) -> bool:
     return not calls or any(map(wrapper.callees, calls))
 
 
+def _costly_error(function: Printed) -> str:
+    """clang keeps a statement that only calls something undeclared."""
+    kept = [f"'{name}'" for name in function.undeclared if f"{name}(" in function.text]
+    return next((error for error in function.errors if not any(name in error for name in kept)), "")
+
+
 class _Walk:
     def __init__(self, wrapper: Frame) -> None:
         self.wrapper = wrapper
@@ -57,6 +63,7 @@ class _Walk:
         numbers = "".join(rf"|(?<![\w:]){name}\b(?!::)" for name in self.operands if name not in self.types)
         self._of_run_time = re.compile(rf"\$|\w(?:\.|->)\w+\({numbers}")
         self.complete = True
+        self.error = ""
         self._done: dict[object, list[_Met]] = {}
 
     def contract(self) -> Contract:
@@ -78,7 +85,9 @@ class _Walk:
             )
             for met in _merged(clauses)
         )
-        return Contract(self.wrapper.printed.place, self.operands, self.types, constraints, self.complete)
+        return Contract(
+            self.wrapper.printed.place, self.operands, self.types, constraints, self.complete, self.error
+        )
 
     def _from(self, frame: Frame) -> list[_Met]:
         key = frame.function, tuple(frame.values.items())
@@ -87,6 +96,7 @@ class _Walk:
             is_within_limits = len(self._done) <= _MOST_FRAMES and not frame.is_too_deep
             met = _merged(self._in(frame)) if is_within_limits else []
             self.complete &= is_within_limits and len(met) <= _MOST_ASSERTIONS and not frame.printed.errors
+            self.error = self.error or _costly_error(frame.printed)
             self._done[key] = met[:_MOST_ASSERTIONS]
         return self._done[key]
 

@@ -54,9 +54,8 @@ def read_api(sources: Sources) -> Api:
 def _is_op(function: Symbol, macro: str) -> bool:
     if function.friend_of or function.is_specialization or re.match(r"operator\b", function.name):
         return False
-    return (
-        bool(function.overload and function.overload.marked) if macro else not _PRIVATE.search(function.scope)
-    )
+    is_marked = bool(function.overload and function.overload.marked)
+    return (is_marked or not macro) and not _PRIVATE.search(function.scope)
 
 
 def _require_ops(sources: Sources, declaring: set[str]) -> None:

@@ -14,26 +14,34 @@ class Call(NamedTuple):
 
 
 def calls(overload: Overload, recipes: Sequence[Mapping[str, str]]) -> Iterator[Call]:
-    """One for each recipe that covers the overload.
-
-    A later recipe says how it differs from the first, and is for overloads that have all its operands.
-    """
-    written = [f"template {parameter.type[-1]}" for parameter in overload.template[: overload.explicit]]
+    """One for each recipe that covers the overload."""
     required = [operand for operand in overload.operands if operand.required]
-    operands = list(map(_label, required))
     seen = set()
-    for recipe in recipes:
-        labels = [*written, *operands]
-        if recipe is not recipes[0] and not all(any(_is(key, label) for label in labels) for key in recipe):
-            continue
-        rules = [*recipe.items(), *recipes[0].items()]
-        arguments, types = ([_look_up(label, rules) for label in some] for some in (written, operands))
+    for given in fitting(labels_of(overload), recipes):
+        arguments, types = given[: overload.explicit], given[overload.explicit :]
         call = f"{overload.namespace}::{overload.name}" + (f"<{', '.join(arguments)}>" if arguments else "")
         call += f"({', '.join(f'ptodoc_operand<{type_}>()' for type_ in types)})"
-        if all((*arguments, *types)) and "$dtype" in call and call not in seen:
+        if all(given) and "$dtype" in call and call not in seen:
             seen.add(call)
             varied = (each.name for each, type_ in zip(required, types, strict=True) if "$dtype" in type_)
             yield Call(Template(call), tuple(varied))
+
+
+def labels_of(overload: Overload) -> list[str]:
+    """What recipes call the template arguments that a call must write, and then its operands."""
+    written = [f"template {parameter.type[-1]}" for parameter in overload.template[: overload.explicit]]
+    return [*written, *(_label(operand) for operand in overload.operands if operand.required)]
+
+
+def fitting(labels: Sequence[str], recipes: Sequence[Mapping[str, str]]) -> Iterator[list[str]]:
+    """What each recipe gives the labels, or "".
+
+    A later recipe says how it differs from the first, and is for overloads that have all its operands.
+    """
+    for recipe in recipes:
+        if recipe is recipes[0] or all(any(_is(key, label) for label in labels) for key in recipe):
+            rules = [*recipe.items(), *recipes[0].items()]
+            yield [_look_up(label, rules) for label in labels]
 
 
 def _label(operand: Parameter) -> str:

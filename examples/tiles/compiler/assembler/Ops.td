@@ -59,6 +59,7 @@ def TCvtOp : PTO_Op<"tcvt"> {
 def TSumOp : PTO_Op<"tsum"> {
   let summary = "Sum along one axis";
   let arguments = (ins AnyType:$src, AnyType:$dst);
+  let assemblyFormat = "`ins` `(` $src `:` type($src) `)` `outs` `(` $dst `:` type($dst) `)` attr-dict";
 }
 
 def TPrintOp : PTO_Op<"tprint"> {

@@ -101,7 +101,10 @@ PTO_INST RecordEvent TCVT(TileDst& dst, TileSrc& src, TileTmp& tmp, RoundMode mo
     return {};
 }
 
-// Sums a tile along one axis.
+/// @brief Sums a tile along one axis.
+/// @param dst Receives the sums.
+/// @param src The tile to sum.
+/// @param events Events to wait for first.
 template <Axis Along, typename TileDst, typename TileSrc, typename... WaitEvents,
           std::enable_if_t<all_events_v<WaitEvents...>, int> = 0>
 PTO_INST RecordEvent TSUM(TileDst& dst, TileSrc& src, WaitEvents&... events)

@@ -1,0 +1,119 @@
+"""Scaffolds a missing twin: a copy with its own links and regions, and marks for the translator."""
+
+import posixpath
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+from ptodoc.analysis.anchors import anchors_of
+from ptodoc.analysis.link_targets import Link, links_on
+from ptodoc.analysis.op_pages import subjects_of
+from ptodoc.analysis.twins.expected import lacking_twins
+from ptodoc.analysis.twins.pairs import CHINESE, language_of, twin_path
+from ptodoc.generate.markup import relative_link
+from ptodoc.generate.parts import marker_name, render_if_known
+from ptodoc.generate.placeholders import TO_TRANSLATE, to_write
+from ptodoc.generate.regions import read_regions
+from ptodoc.model.facts import Facts, Sources
+from ptodoc.model.finding import Edit, Place
+from ptodoc.model.page import Block, Heading, prose_of
+from ptodoc.model.region import PARTS_OF_THE_PROJECT, generated_lines
+from ptodoc.readers.markdown.page import read_page
+from ptodoc.workspace.edits import apply_edits
+from ptodoc.workspace.files import read_text
+
+_WORDS = re.compile(rf"[a-z]{{2}}|{CHINESE.pattern}")
+
+
+class Twin(NamedTuple):
+    of: str
+
+
+def lacking(facts: Facts) -> Iterator[str]:
+    """The pages that `parity/missing-page` asks a twin of. A Chinese page under an English name must move."""
+    for path in lacking_twins(facts):
+        is_misnamed = language_of(facts.settings.parity, path) == "en" and CHINESE.search(
+            read_page(facts, path).title
+        )
+        if not is_misnamed and (twin := twin_path(facts, path)) and facts.kind(twin) != "file":
+            yield path
+
+
+def scaffold(sources: Sources, path: str, twin: str, new: Collection[str], compile: bool) -> bytes:
+    """`new` are the files that are about to be written."""
+    generated = generated_lines(read_page(sources, path))
+    links = [link for link in links_on(sources, path) if link.passage.line not in generated]
+    edits = [
+        *_regions(sources, path, twin, new, compile),
+        *(edit for link in links for edit in _redirected(sources, link, path, twin, new)),
+        *_prose(sources, path, twin, keeps_headings=any(link.target == path for link in links)),
+    ]
+    return apply_edits(sources.read(path), ([edit] for edit in edits))[0]
+
+
+def _regions(facts: Facts, path: str, twin: str, new: Collection[str], compile: bool) -> Iterator[Edit]:
+    own = [marker_name(facts, op) for op in subjects_of(facts, path)]
+    for region in read_regions(facts, path)[0] if facts.settings.api.headers else ():
+        names = region.ops or ([] if region.part in PARTS_OF_THE_PROJECT else own)
+        if fresh := render_if_known(facts, twin, region.part, names, new, compile):
+            yield region.refreshed(fresh.text)
+
+
+def _redirected(facts: Facts, link: Link, path: str, twin: str, new: Collection[str]) -> Iterator[Edit]:
+    """To the page in the twin's language where there is one. The link to the twin itself leads back."""
+    written = link.span.value.strip()
+    address = re.split("[#?]", written)[0]
+    if not address or link.target != posixpath.normpath(
+        posixpath.join(posixpath.dirname(path), unquote(address))
+    ):
+        return
+    target, rest, parity = link.target, written[len(address) :], facts.settings.parity
+    if target == twin:
+        target = path
+    elif link.to_page and language_of(parity, target) == language_of(parity, path):
+        other = twin_path(facts, target)
+        if other in new or (other and facts.kind(other) == "file"):
+            anchor = link.anchor and other not in new and _anchor_in(facts, other, link)
+            target, rest = other, f"#{anchor}" if anchor else rest
+    moved = relative_link(twin, target) + "/" * address.endswith("/")
+    at = link.source.find(written, link.source.rfind("](") + 1 or link.source.find("]:") + 1)
+    if at >= 0 and (quote(posixpath.normpath(unquote(address))), rest) != (
+        moved.rstrip("/"),
+        written[len(address) :],
+    ):
+        start = link.span.start + at
+        yield Edit(link.passage.place(path, start, start + len(written)), moved + rest)
+
+
+def _anchor_in(facts: Facts, twin: str, link: Link) -> str:
+    """The anchor of the heading that stands in the same place, if the twins have as many."""
+    ours, theirs = (anchors_of(facts, page).headings for page in (link.target, twin))
+    pairs = zip(ours, theirs, strict=True) if len(ours) == len(theirs) else ()
+    return next((names[-1] for own, names in pairs if link.anchor in own), "")
+
+
+def _prose(facts: Facts, path: str, twin: str, keeps_headings: bool) -> Iterator[Edit]:
+    """Translates what ptodoc itself wrote, and marks each section that has any other prose."""
+    old, new = (language_of(facts.settings.parity, page) for page in (path, twin))
+    sections = facts.settings.generate.sections
+    known = {to_write(s.to_write, old): to_write(s.to_write, new) for s in sections if s.to_write}
+    if not keeps_headings:
+        known |= {s.title.of(old): s.title.of(new) for s in sections if s.title}
+    page, lines = read_page(facts, path), read_text(facts, path).text.split("\n")
+    generated, mark = generated_lines(page), TO_TRANSLATE.of(new)
+    for section in page.sections:
+        blocks = [block for block in section.blocks if block.line not in generated]
+        yield from (Edit(b.body.place(path), known[b.body.text]) for b in blocks if b.body.text in known)
+        if any(block.body.text not in known and _has_words(block) for block in blocks):
+            first = next(block for block in blocks if prose_of(block))
+            if isinstance(first, Heading) and not first.containers:
+                is_tight = any(lines[first.end_line : first.end_line + 1])
+                end = Place(path, first.end_line, len(lines[first.end_line - 1]) + 1)
+                yield Edit(end, f"\n\n{mark}" + "\n" * is_tight)
+            elif not section.above:
+                yield Edit(Place(path, first.line), f"{mark}\n\n")
+
+
+def _has_words(block: Block) -> bool:
+    return any(_WORDS.search(re.sub("`[^`]*`", "", passage.text)) for passage in prose_of(block))

@@ -81,7 +81,10 @@ def _group_of(peers: Sequence[Listed], own: Sequence[Listed]) -> tuple[tuple[str
         return named.pop(), True
     wanted = {each.op for each in peers}
     votes = Counter(each.group for each in own if each.op in wanted)
-    return next(((group, count >= _MOST * votes.total()) for group, count in votes.most_common(1)), None)
+    if not votes or 2 * votes.total() < len(wanted) - 1:  # a few strays are no sign of the group
+        return None
+    group, count = votes.most_common(1)[0]
+    return group, count >= _MOST * votes.total()
 
 
 def _likeness(op: Op, other: Op) -> tuple[int, int]:

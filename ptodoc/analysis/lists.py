@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ptodoc.analysis.claims.support import op_named
 from ptodoc.analysis.op_pages import stem
@@ -18,9 +19,11 @@ from ptodoc.model.page import MARKDOWN_SUFFIXES
 from ptodoc.model.region import generated_lines
 from ptodoc.model.settings.lists import ListSettings
 from ptodoc.model.settings.section import says
+from ptodoc.readers.cpp.header import read_api
 from ptodoc.readers.lists.markdown import markdown_entries
 from ptodoc.readers.markdown.page import read_page
 
+_FEW = 20  # ops
 _CHINESE_KEY = re.compile(r"(?:\b|_)(?:zh|cn)(?:\b|_)", re.IGNORECASE)
 
 
@@ -113,7 +116,11 @@ def _read(facts: Facts, path: str, settings: ListSettings) -> OpList:
         runs[entry.run].append(entry)
     listed = [each for run in runs.values() for each in _listed(facts, path, settings, run)]
     listed.sort(key=lambda each: each.entry.place)
-    return OpList(path, settings, tuple(listed), any(each.entry.place.line in generated for each in listed))
+    file = OpList(path, settings, tuple(listed), any(each.entry.place.line in generated for each in listed))
+    # A preset cannot know that a page has been rewritten into something else than a list.
+    present = Counter(file.has(op) for op in read_api(facts).ops if file.wants(op))
+    is_no_list = settings.optional and present[False] > max(present[True], _FEW)
+    return replace(file, entries=()) if is_no_list else file
 
 
 def _listed(facts: Facts, path: str, settings: ListSettings, run: Sequence[Entry]) -> list[Listed]:

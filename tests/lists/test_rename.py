@@ -242,9 +242,9 @@ def test_a_full_disk_loses_nothing(renamed, scratch):
 
 
 def test_check_suggests_the_command_and_removes_no_entry(renamed):
-    findings = renamed.report("--select", "api/unlisted-op")["findings"]
+    findings = renamed.report("--select", "api")["findings"]
     advice = "If TMIX was renamed, run `ptodoc rename TMIX TSTIR`."
-    assert [(f["help"], f["fix"]) for f in findings] == [(advice, None)] * 4
+    assert [(f["help"], f["fix"]) for f in findings] == [(advice, None)] * 7  # 4 lists, 2 pages, 1 op
 
 
 def test_an_op_with_another_signature_is_no_renaming(renamed):

@@ -238,6 +238,16 @@ def test_a_list_that_is_not_there_is_told_of_unless_it_is_optional(listed):
     assert listed.report("--select", RULE)["skipped"] == []
 
 
+def test_an_optional_page_that_names_few_ops_is_no_list(listed):
+    for number in range(30):
+        declare(listed, f"TMIX{number}")
+    only_list(listed, "ops.md", "- [TMIX](docs/ops/TMIX.md)\n").replace(
+        "ptodoc.toml", '.md", n', '.md", optional = true, n'
+    )
+    report = listed.report("--select", RULE, "--unchecked")
+    assert (report["findings"], [each["path"] for each in report["unchecked"]]) == ([], ["ops.md"])
+
+
 def test_a_broken_manifest_is_named_with_its_line(listed):
     listed.replace(MANIFEST, "},", "}")
     result = listed.run("check", "--select", RULE)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ptodoc.analysis.api.excuses import unless_misread
 from ptodoc.analysis.op_pages import loose, op_page_paths, pages_of, stem
+from ptodoc.analysis.renames import rename_advice
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Unchecked
 from ptodoc.model.wording import closest
@@ -21,6 +22,7 @@ def check(facts: Facts) -> Iterator[Finding | Unchecked]:
                 f"{message} under that name",
                 f"If {spare[near]} means it, correct the name there.",
             )
+        remedy = rename_advice(facts, op.name) or remedy
         finding = Finding(
             "api/missing-page", op.place, message, op.name, help=remedy, subjects=(op.qualified,)
         )

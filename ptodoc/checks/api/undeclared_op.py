@@ -12,6 +12,7 @@ from ptodoc.analysis.api.unseen import may_be_written
 from ptodoc.analysis.claims.header_claims import HeaderClaim, header_claims, is_said_undeclared
 from ptodoc.analysis.op_pages import is_op_page, loose, stem, subjects_of, title_word
 from ptodoc.analysis.overload_match import is_implicit
+from ptodoc.analysis.renames import rename_advice
 from ptodoc.model.api import Overload, qualify
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place, Unchecked
@@ -244,7 +245,7 @@ class _Check:
         close = suggestion(name, all_op_names(self.facts))
         marker = f"`<!-- ptodoc: planned {name} -->`"
         planned = f"If it is still to come, mark the page with {marker} and name no header."
-        advice = f"Did you mean {close}?" if close else planned
+        advice = rename_advice(self.facts, name) or (f"Did you mean {close}?" if close else planned)
         return Finding(_RULE, place, message, name, help=advice, subjects=(name,))
 
 

@@ -28,11 +28,12 @@ def check(facts: Facts) -> Iterator[Outcome]:
         if not files and settings.path and not settings.optional:
             yield Skipped(RULE, f"there is no {list_path(settings)}: correct `lists.{name}.path`")
         for file in (file for file in files if not file.entries):
-            reason = f"no row, item or entry of {file.path} names an op"
             if settings.optional:
-                yield Unchecked(Place(file.path), RULE, reason)
+                yield Unchecked(Place(file.path), RULE, "it names too few ops to be taken for a list")
             else:
-                yield Skipped(RULE, f"{reason}: write the first by hand")
+                yield Skipped(
+                    RULE, f"no row, item or entry of {file.path} names an op: write the first by hand"
+                )
         yield from _missing(facts, writer, name)
         written = [file for file in files if not file.is_generated]
         yield from _gone(facts, written)

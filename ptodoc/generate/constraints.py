@@ -158,7 +158,7 @@ def _demands(words: Wording, rules: Sequence[_Rule]) -> Iterator[str]:
 
     for (at_run_time, _), alike in groupby(sorted(rules, key=lambda rule: (kind(rule), member(rule))), kind):
         for clause in words.clauses((rule.condition for rule in alike), must=True):
-            yield clause + words.say(" (checked at run time)", "（运行时检查）") * at_run_time
+            yield clause + words.say(" (asserted at run time)", "（运行时断言）") * at_run_time
 
 
 def _sentence(words: Wording, overloads: Sequence[int], guard: Condition, demand: str) -> str:

@@ -81,8 +81,11 @@ def page_text(facts: Facts, path: str, subject: Op | str, new: Collection[str], 
         """A part that this run cannot fill is an empty region, for a later one."""
         for section in facts.settings.generate.sections:
             parts = (rendered(part) for part in section.parts if has.get(part, True))
+            is_table = section.parts == ("operands",)  # beside a signature, it must add something to it
             shown = {
-                text: fresh for text, fresh in parts if not fresh or (fresh.text and not fresh.is_filler)
+                text: fresh
+                for text, fresh in parts
+                if not fresh or (fresh.text and (is_table or not fresh.is_filler))
             }
             is_unwritten = all(fresh and fresh.is_untranslated for fresh in shown.values())
             asked = to_write(section.to_write, language) if section.to_write and is_unwritten else ""

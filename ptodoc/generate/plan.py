@@ -119,7 +119,7 @@ class Plan:
         renamed = {op: old for op in ops if (old := former_name(self.sources, op.qualified))}
         for op, old in renamed.items():
             advice = f"run `ptodoc rename {old} {op.name}` if so, and otherwise `ptodoc generate {op.name}`"
-            self.problems.append(Note(op.place, f"{op.name} may be the new name of {old}: {advice}"))
+            self.remarks.append(Note(op.place, f"{op.name} may be the new name of {old}: {advice}"))
         return [op for op in ops if op not in renamed]
 
     def _is_about_named(self, ops: Sequence[Op]) -> bool:

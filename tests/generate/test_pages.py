@@ -88,6 +88,7 @@ def test_empty_parts_are_left_out(library):
     assert headings == [
         "# TNEG",
         "## C++ intrinsic",
+        "## Operands",
         "## Backends",
         "## Example",
         "**To write:** a complete example.",

@@ -83,8 +83,8 @@ def part(project, name, op="TCOPY", page="a.md"):
         ),
         (
             'PTO_ASSERT(src.GetValidRow() >= 1 && src.GetValidRow() <= 64, "rows");',
-            "The valid row count of `src` must be at least 1 and at most 64 (checked at run time).",
-            "`src` 的有效行数必须大于或等于 1，且小于或等于 64（运行时检查）。",
+            "The valid row count of `src` must be at least 1 and at most 64 (asserted at run time).",
+            "`src` 的有效行数必须大于或等于 1，且小于或等于 64（运行时断言）。",
         ),
         (
             "if constexpr (S::Loc == TileType::Mat) { static_assert(D::Cols % 16 == 0); }",
@@ -124,6 +124,11 @@ def test_targets_that_differ_are_apart_and_their_sentences_are_true_claims(asser
     assert project.findings("backend") == []
     project.replace("TCOPY.md", "TileType::Vec", "TileType::Mat")
     assert project.findings("backend") == [("backend/constraint-claim", "TCOPY.md", 8)]
+
+
+def test_a_call_of_something_undeclared_costs_no_assertion(asserting):
+    project = asserting("static_assert(S::isRowMajor); vendor_wait();")
+    assert part(project, "constraints") == "- **CPU, NPU**:\n    - `src` must be row-major."
 
 
 def test_what_cannot_be_said_is_pointed_to(asserting):

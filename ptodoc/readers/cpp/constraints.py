@@ -49,7 +49,7 @@ def _leads_on(wrapper: Frame) -> bool:
 
 def _costly_error(function: Printed) -> str:
     """clang keeps a statement that only calls something undeclared."""
-    kept = [f"'{name}'" for name in function.undeclared if f"{name}(" in function.text]
+    kept = [f"'{name}'" for name in function.undeclared if f"<recovery-expr>({name}" in function.text]
     return next((error for error in function.errors if not any(name in error for name in kept)), "")
 
 

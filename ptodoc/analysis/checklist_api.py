@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ptodoc.analysis.constraints import listed
-from ptodoc.analysis.offered_types import types_to_show
+from ptodoc.analysis.offered_types import Offer, types_to_show
 from ptodoc.analysis.op_pages import pages_of
 from ptodoc.model.chain import Chain
 from ptodoc.model.checklist import Item, Link
@@ -62,10 +62,16 @@ def _dtypes(facts: Facts, chain: Chain, source: str) -> Link:
         return Link("dtypes", unknown=reason)
     items = []
     for op in chain.intrinsics:
-        for target, operands, text, proof in types_to_show(facts, op.qualified, source=source):
-            label = ", ".join((_label(facts, chain, op.name, target), *filter(None, ["/".join(operands)])))
-            items.append(Item(f"{label}: {text}", _seen(facts, proof.place) if proof else None))
+        for target, offers in types_to_show(facts, op.qualified, source=source).items():
+            items += (_offered(facts, _label(facts, chain, op.name, target), offer) for offer in offers)
     return Link("dtypes", tuple(items), unknown="" if items else "neither an assertion nor a probe tells")
+
+
+def _offered(facts: Facts, label: str, offer: Offer) -> Item:
+    operands = f", {'/'.join(offer.operands)}" if offer.operands else ""
+    types = ", ".join(offer.dtypes) or f"only the size is asserted: {', '.join(map(str, offer.sizes))} bytes"
+    text = f"{label}{operands}: {types}{'; others unknown' if offer.others_unknown else ''}"
+    return Item(text, _seen(facts, offer.proof.place) if offer.proof else None)
 
 
 @fact

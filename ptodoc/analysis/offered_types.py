@@ -1,26 +1,36 @@
 """The element types to show for an op: what a probe proves, or else what each operand may have."""
 
+from msgspec import Struct
+
 from ptodoc.analysis.asserted_types import asserted_types
-from ptodoc.model.dtype import Offer, size_of
+from ptodoc.model.dtype import size_of
 from ptodoc.model.example import compiled_targets
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Note
 from ptodoc.readers.cpp.probes import read_probes
 
 
+class Offer(Struct, frozen=True):
+    """What some operands may have in one form of the op or another. One of the two lists is empty."""
+
+    operands: tuple[str, ...]  # empty if a probe gave them all the same type
+    dtypes: tuple[str, ...]
+    sizes: tuple[int, ...]  # where no more is asserted
+    proof: Note | None
+    others_unknown: bool = False
+
+
 @fact
-def types_to_show(facts: Facts, op: str) -> list[tuple[str, tuple[str, ...], str, Note | None]]:
-    """The target, the operands unless it is all of them, the types in words, and the assertion."""
-    lines: list[tuple[str, tuple[str, ...], str, Note | None]] = []
+def types_to_show(facts: Facts, op: str) -> dict[str, tuple[Offer, ...]]:
+    """By target."""
+    found: dict[str, tuple[Offer, ...]] = {}
     for target in compiled_targets(facts.settings):
         if (probe := read_probes(facts, op).get(target)) and probe.accepted:
-            text = ", ".join(probe.accepted) + ("" if probe.known else "; others unknown")
-            lines.append((target, (), text, next(iter(probe.assertions.values()), None)))
-            continue
-        for offer in offered_types(facts, target, op):
-            by_size = f"only the size is asserted: {', '.join(map(str, offer.sizes))} bytes"
-            lines.append((target, offer.operands, ", ".join(offer.dtypes) or by_size, offer.proof))
-    return lines
+            proof = next(iter(probe.assertions.values()), None)
+            found[target] = (Offer((), tuple(probe.accepted), (), proof, not probe.known),)
+        else:
+            found[target] = offered_types(facts, target, op)
+    return found
 
 
 @fact

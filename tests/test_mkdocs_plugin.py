@@ -1,4 +1,5 @@
 import html
+import json
 import logging
 import os
 import re
@@ -13,13 +14,16 @@ from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from mkdocs.exceptions import Abort
 
+from ptodoc.model.reason import Why
+
 # Without a search index or Material, a build takes a fraction of a second.
 SITE = "site_name: Tiles\ntheme: {name: mkdocs, highlightjs: false}\n"
 RULES = "select: [api, backend/support-claim]"
 HEADER = "include/pto/ops.hpp"
 
 
-def configure(project, options=RULES, rest="", plugins=""):
+def configure(project, options=RULES, rest="", plugins="", compile=False):
+    options = f"compile: {compile}, {options}"
     project.write({"mkdocs.yml": f"{SITE}{rest}\nplugins:\n  - ptodoc: {{{options}}}\n{plugins}"})
     return project
 
@@ -41,14 +45,34 @@ def plant(project):
     project.write({"docs/en/guide.md": "# Guide\n\nCall `TAXPY(dst, src, scalar, src1)`.\n"})
 
 
+def details(project, page):
+    return dict(
+        re.findall(
+            r'popover role="dialog" aria-label="(.*?)">(.*?)</ul>\n</div>',
+            project.read(f"site/{page}"),
+            re.DOTALL,
+        )
+    )
+
+
+def words(markup):
+    return " ".join(html.unescape(re.sub("<.*?>", "", markup)).split())
+
+
 def rows(project, page):
-    """By op, each cell as (status, tooltip, link)."""
-    cell = r'class="(yes|no|unknown)" title="([^"]*)"(?: href="([^"]*)")?'
-    found = re.findall(r'<th scope="row">(.*?)</th>(.*?)</tr>', project.read(f"site/{page}"), re.DOTALL)
+    """By op, each mark as (status, text, link)."""
     return {
-        re.sub("<.*?>", "", name): [tuple(map(html.unescape, c)) for c in re.findall(cell, cells)]
-        for name, cells in found
+        name: [
+            (status, words(rest), "".join(re.findall(r'href="(.*?)"', rest)))
+            for status, rest in re.findall(r'<li><b class="mark (\w+)".*?</b>(.*?)</li>', markup, re.DOTALL)
+        ]
+        for name, markup in details(project, page).items()
     }
+
+
+def listed(project, page, op, part):
+    markup = re.search(rf'<ul class="{part}">(.*?)(</ul>|\Z)', details(project, page)[op], re.DOTALL)
+    return list(map(words, re.findall("<li>(.*?)</li>", markup[1], re.DOTALL))) if markup else []
 
 
 def said(caplog, level):
@@ -184,10 +208,10 @@ def test_each_cell_leads_to_its_evidence(sample):
         assert "axpy" in sample.read(path).split("\n")[int(line) - 1].lower()
 
 
-def test_without_an_address_the_tooltip_names_the_source(sample):
+def test_without_an_address_the_source_is_named(sample):
     built(configure(sample))
-    _, tooltip, link = rows(sample, "en/coverage/index.html")["TAXPY"][2]
-    assert re.search(r"include/pto/cpu/backend.hpp:\d+$", tooltip)
+    _, text, link = rows(sample, "en/coverage/index.html")["TAXPY"][2]
+    assert re.fullmatch(r"CPU: TAXPY_IMPL is defined include/pto/cpu/backend.hpp:\d+", text)
     assert link == ""
 
 
@@ -213,7 +237,7 @@ def test_a_mnemonic_that_a_pass_emits_counts_as_lowered(sample):
     sample.write({"compiler/src/passes/trace.cpp": 'void Trace(Out& out) { out.Emit("pto.tprint ins("); }\n'})
     built(configure(sample, "select: [api]"))
     cells = rows(sample, "en/coverage/index.html")["TPRINT"]
-    assert cells[5][:2] == ("yes", "present · pto.tprint · compiler/src/passes/trace.cpp:1")
+    assert cells[5][:2] == ("yes", "Lowering: pto.tprint compiler/src/passes/trace.cpp:1")
 
 
 def test_a_column_that_says_nothing_is_left_out(sample):
@@ -223,10 +247,57 @@ def test_a_column_that_says_nothing_is_left_out(sample):
     assert "nothing could be established: Assembler." in sample.read("site/en/coverage/index.html")
 
 
+def test_element_types_are_shown_only_by_compiling(sample):
+    built(configure(sample, "select: [api]", compile=True))
+    assert listed(sample, "en/coverage/index.html", "TAXPY", "types") == [
+        "CPU: float, half",
+        "NPU: float, half",
+    ]
+    built(configure(sample, "select: [api]"))
+    assert listed(sample, "en/coverage/index.html", "TAXPY", "types") == []
+
+
+def test_a_page_shows_what_was_checked_even_behind_a_baseline(small):
+    calls = "```cpp\nvoid TNEG(int dst);\n```\n\nCall `TNEG(a, b)`.\n\nWrong, do not write this:\n\n```cpp\nTNEG(a, b, c);\n```\n"
+    configure(small.write({"docs/en/TNEG.md": f"# TNEG\n\n{calls}"}), "select: [api]")
+    assert small.run("baseline", "--select", "api", "--jobs", "1").exit_code == 0
+    built(small)
+    assert listed(small, "en/coverage/index.html", "TNEG", "checked") == [
+        "docs/en/TNEG.md Code read: declarations 1, calls 2 Findings: api/bad-call ×1 Not judged: api/bad-call ×1",
+        "docs/zh/TNEG.md Code read: declarations 1, calls 0 Findings: 0 Not judged: 0",
+    ]
+    assert re.findall(r'class="count".*?>(\d+)<', small.read("site/en/coverage/index.html")) == ["1", "1"]
+
+
+def test_every_reason_names_the_same_details_in_both_languages():
+    assert [why for why in Why if why.value[0].count("{}") != why.value[1].count("{}")] == []
+    assert [why for why in Why if why.value[1].isascii()] == []
+
+
+def test_a_search_index_has_the_page_and_not_its_table(small):
+    built(configure(small, "select: [api]", plugins="  - search\n"))
+    entries = json.loads(small.read("site/search/search_index.json"))["docs"]
+    (text,) = {entry["text"] for entry in entries if entry["location"] == "en/coverage/"}
+    assert text.endswith("Select a name or a mark for the details.")
+
+
+def test_thousands_of_findings_make_a_short_log(small, caplog):
+    caplog.set_level(logging.INFO)
+    pages = {f"notes/{n}.md": "Call `TNEG(a, b)`.\n\n" * 20 for n in range(100)}
+    with pytest.raises(Abort):
+        built(configure(small.write(pages), "select: [api]"))
+    assert said(caplog, logging.ERROR) == [
+        "ptodoc: 2000 findings; `ptodoc check --format concise` lists them all:"
+    ]
+    assert "error[api/bad-call]: TNEG takes 1 operand, this call passes 2" in caplog.text
+    assert caplog.text.count("\n") < 400
+
+
 def test_text_from_the_project_stays_text(sample):
     sample.replace("ptodoc.toml", 'label = "CPU"', 'label = "<i>\\n\\n*CPU*"')
     built(configure(sample, "select: [api]"))
-    assert "&lt;i&gt;\n\n*CPU*<small>" in sample.read("site/en/coverage/index.html")
+    assert "<i>" not in sample.read("site/en/coverage/index.html")
+    assert "&lt;i&gt;\n\n*CPU*</span>" in sample.read("site/en/coverage/index.html")
 
 
 def test_a_strict_server_stays_up_and_follows_the_header(sample, tmp_path, monkeypatch):

@@ -15,6 +15,8 @@ from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority, get_plugin_logger
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
+from mkdocs.utils.templates import TemplateContext
+from msgspec.structs import replace
 
 from ptodoc.analysis.twins.pairs import Language
 from ptodoc.config.load import find_root, load_settings
@@ -22,16 +24,19 @@ from ptodoc.lint import run
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Report
 from ptodoc.plugin.coverage import mkdocs_site
-from ptodoc.plugin.coverage.page import body, heading
-from ptodoc.plugin.coverage.table import Coverage, read_coverage
-from ptodoc.report import text
+from ptodoc.plugin.coverage.checked import checked_on
+from ptodoc.plugin.coverage.page import Content, body, heading
+from ptodoc.plugin.coverage.table import read_coverage
+from ptodoc.report import grouped, statistics, text
+from ptodoc.report.causes import by_cause
 from ptodoc.report.terminal import printable
-from ptodoc.store.project import Project
+from ptodoc.store.project import Project, WorkTree
 
 log = get_plugin_logger("ptodoc")
 
 # The i18n plugin acts at -100. It replaces every file, and builds the other languages inside its post_build.
 _AFTER_I18N = -110
+_AFTER_SEARCH = -50
 
 
 @contextmanager
@@ -44,6 +49,22 @@ def _without_collecting() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
+
+
+def _many(report: Report, in_full: bool) -> str:
+    """What fails a build is shown by cause, and the rest is only counted."""
+    lines = grouped.each_cause(report, by_cause(report.findings)) if in_full else statistics.table(report)
+    count = len(report.findings)
+    return "\n".join([f"{count} findings; `ptodoc check --format concise` lists them all:", *lines])
+
+
+def _coverage(facts: WorkTree, request: run.Request) -> Content | None:
+    coverage = read_coverage(facts, request.compile)
+    if not coverage.rows:
+        return None
+    report = run.check_facts(facts, replace(request, baseline=False))  # a recorded fault is still there
+    pages = {path for row in coverage.rows for path in row.pages}
+    return Content(coverage, checked_on(facts, report, pages), len(report.rules))
 
 
 class PtodocConfig(Config):  # type: ignore[no-untyped-call]
@@ -65,8 +86,9 @@ class PtodocPlugin(BasePlugin[PtodocConfig]):  # type: ignore[no-untyped-call]
         self._server: LiveReloadServer | None = None
         self._inputs: set[str] = set()
         self._builds = 0  # those under way: one for the site, and inside it one for each further language
-        self._covered: tuple[Project, Coverage] | None = None
+        self._covered: tuple[Project, Content] | None = None
         self._pages: dict[str, Language] = {}
+        self._files = Files([])
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self._serving = command == "serve"
@@ -111,8 +133,8 @@ class PtodocPlugin(BasePlugin[PtodocConfig]):  # type: ignore[no-untyped-call]
         with _without_collecting(), project.facts() as facts:
             try:
                 report = run.check_facts(facts, request)
-                if name and (coverage := read_coverage(facts)).rows:
-                    self._covered = project, coverage
+                if name and (content := _coverage(facts, request)):
+                    self._covered = project, content
             finally:
                 self._watch(root, [*settings.api.headers, *facts.tree.digests])
         return report
@@ -135,8 +157,14 @@ class PtodocPlugin(BasePlugin[PtodocConfig]):  # type: ignore[no-untyped-call]
 
     def _announce(self, report: Report, config: MkDocsConfig) -> None:
         alarm, strict = self._alarm(config), self.config.fail_on_warnings
-        for finding in report.findings:
-            log.log(alarm if strict or finding.severity == "error" else logging.INFO, text.describe(finding))
+        failing = tuple(finding for finding in report.findings if strict or finding.severity == "error")
+        others = tuple(finding for finding in report.findings if not strict and finding.severity != "error")
+        for level, findings in ((logging.INFO, others), (alarm, failing)):
+            if len(findings) <= grouped.SHORT:
+                for finding in findings:
+                    log.log(level, text.describe(finding))
+            else:
+                log.log(level, _many(replace(report, findings=findings), in_full=findings is failing))
         for line in text.not_run(report.skipped):
             log.log(alarm, line)
         if alarm == logging.ERROR and (report.fails(strict) or report.skipped):
@@ -159,6 +187,7 @@ class PtodocPlugin(BasePlugin[PtodocConfig]):  # type: ignore[no-untyped-call]
 
     @event_priority(_AFTER_I18N)
     def _fill_pages(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        self._files = files
         for path, language in self._pages.items():
             if file := files.src_uris.get(path):
                 file.content_string = heading(language)
@@ -167,10 +196,15 @@ class PtodocPlugin(BasePlugin[PtodocConfig]):  # type: ignore[no-untyped-call]
 
     on_files = CombinedEvent(_reserve_pages, _fill_pages)
 
-    def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+    @event_priority(_AFTER_SEARCH)
+    def on_page_context(
+        self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: object
+    ) -> None:
+        """The search index has only the heading and the lead, or every op's name would find this page."""
         if not self._covered or page.file.src_uri not in self._pages:
-            return html
-        project, coverage = self._covered
+            return
+        project, content = self._covered
         template = self.config.source_url or mkdocs_site.source_template(project, config)
-        address = mkdocs_site.addresses(page.file, project, files, template)
-        return html + body(coverage, self._pages[page.file.src_uri], address)
+        address = mkdocs_site.addresses(page.file, project, self._files, template)
+        twin = mkdocs_site.other_language(page.file, self._pages, self._files)
+        page.content = f"{page.content}{body(content, self._pages[page.file.src_uri], address, twin)}"

@@ -22,8 +22,13 @@ def render(report: Report, colour: bool = False) -> str:
     if len(report.findings) <= SHORT:
         return text.render(report, colour)
     causes = by_cause(report.findings)
-    ending = text.ending(report)
-    room = _LINES - len(statistics.by_rule(report)) - ending.count("\n")
+    lines = each_cause(report, causes, colour)
+    return "\n".join([*lines, text.ending(report), *_next_steps(report, causes[0][0].rule)])
+
+
+def each_cause(report: Report, causes: Sequence[Cause], colour: bool = False) -> list[str]:
+    """As many causes as fit, and a count of the rest."""
+    room = _LINES - len(statistics.by_rule(report)) - text.ending(report).count("\n")
     # The fewer the causes, the more lines each may spend on its places.
     share = max(4, room // len(causes) - _FRAME)
     shown, rest = fitting(causes, lambda cause: _describe(cause, share, False).count("\n") + 2, room)
@@ -34,7 +39,7 @@ def render(report: Report, colour: bool = False) -> str:
             f"Not shown: {counted(len(left.findings), 'finding')} with {counted(len(rest), 'cause')}."
         )
         lines += [*(f"  {row}" for row in statistics.table(left)), ""]
-    return "\n".join([*lines, ending, *_next_steps(report, causes[0][0].rule)])
+    return lines
 
 
 def _describe(cause: Cause, share: int, colour: bool) -> str:

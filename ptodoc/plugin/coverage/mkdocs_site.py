@@ -61,6 +61,13 @@ def _entries(nav: object) -> Iterator[str]:
             yield from _entries(item)
 
 
+def other_language(page: File, pages: dict[str, Language], files: Files) -> str:
+    """The address of the coverage page in the other language, as seen from this one; or ""."""
+    versions = {file.src_uri: file for file in (*files, *getattr(page, "alternates", {}).values())}
+    others = (path for path, language in pages.items() if language != pages[page.src_uri])
+    return next((get_relative_url(versions[path].url, page.url) for path in others if path in versions), "")
+
+
 def source_template(project: Project, config: MkDocsConfig) -> str:
     """The address of a line of a file that is not in the site, with {path} and {line}; or ""."""
     if not config.repo_url:

@@ -5,17 +5,21 @@ from itertools import compress
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ptodoc.analysis.chain import bare_chains
 from ptodoc.analysis.lookup import chains_named
+from ptodoc.analysis.offered_types import Offer, types_to_show
 from ptodoc.analysis.op_pages import pages_of, subjects_of
 from ptodoc.analysis.twins.pairs import Language, language_of, twin_of
 from ptodoc.model.api import Op
 from ptodoc.model.chain import Chain
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Place
+from ptodoc.model.reason import Reason
 from ptodoc.readers.cpp.backends import read_backends
 from ptodoc.readers.cpp.header import read_api
+from ptodoc.readers.cpp.toolchain import compiler_problem
 from ptodoc.readers.registry.lowerings import read_lowerings
 from ptodoc.readers.registry.passes import read_passes
 from ptodoc.readers.registry.siblings import read_assembler
@@ -30,13 +34,15 @@ class Cell(Struct, frozen=True, array_like=True, gc=False):
     status: Status
     place: Place | None  # the evidence; for a gap, what is there without its counterpart
     name: str = ""  # what the op is called there
-    reason: str = ""  # in English
+    reason: Reason | None = None  # of a backend
 
 
 class Row(Struct, frozen=True, array_like=True):
     name: str
     place: Place | None
     cells: tuple[Cell, ...]  # in the order of the columns
+    pages: tuple[str, ...] = ()  # the op's own, or else those that the cells lead to
+    types: tuple[tuple[str, Offer], ...] = ()  # each with its target's label
 
 
 class Coverage(Struct, frozen=True):
@@ -46,7 +52,7 @@ class Coverage(Struct, frozen=True):
 
 
 @fact
-def read_coverage(facts: Facts) -> Coverage:
+def read_coverage(facts: Facts, compiling: bool) -> Coverage:
     """A row for each declared op or, in a compiler without headers, for each mnemonic."""
     api, compiler = facts.settings.api, facts.settings.compiler
     configured = {
@@ -67,7 +73,11 @@ def read_coverage(facts: Facts) -> Coverage:
         "compiler": links,
     }
     ops = sorted(read_api(facts).ops, key=lambda op: (op.namespace, op.name))
-    return _table(columns, [_op_row(facts, op, languages, links) for op in ops])
+    op_rows = [_op_row(facts, op, languages, links) for op in ops]
+    if compiling and not compiler_problem(facts):
+        facts.prepare(types_to_show, [op.qualified for op in ops])
+        op_rows = [replace(row, types=_types(facts, op)) for row, op in zip(op_rows, ops, strict=True)]
+    return _table(columns, op_rows)
 
 
 def _table(groups: dict[Group, list[str]], rows: Sequence[Row]) -> Coverage:
@@ -78,29 +88,40 @@ def _table(groups: dict[Group, list[str]], rows: Sequence[Row]) -> Coverage:
         shown.setdefault(group, []).append(name)
     return Coverage(
         shown,
-        tuple(Row(row.name, row.place, tuple(compress(row.cells, known))) for row in rows),
+        tuple(replace(row, cells=tuple(compress(row.cells, known))) for row in rows),
         tuple(column for column, is_known in zip(columns, known, strict=True) if not is_known),
     )
 
 
 def _op_row(facts: Facts, op: Op, languages: Sequence[Language], links: Sequence[str]) -> Row:
-    cells = list(_page_cells(facts, op, languages))
-    for target in facts.settings.api.targets:
-        support = read_backends(facts).ops[op.qualified][target]
-        cells.append(Cell(_OF_BACKEND[support.status], support.place, reason=support.evidence))
-    if links:
-        cells += _compiler_cells(facts, chains_named(facts, op.qualified), links, op.place)
-    return Row(op.qualified.split("::", 1)[-1], op.place, tuple(cells))
-
-
-def _page_cells(facts: Facts, op: Op, languages: Sequence[Language]) -> Iterable[Cell]:
-    """An op's own page comes before one that only shows its declaration."""
+    # An op's own page comes before one that only shows its declaration.
     found = pages_of(facts).get(op.qualified, [])
     pages = sorted(found, key=lambda page: (op not in subjects_of(facts, page), page.count("/")))
     pages += [twin for page in pages if (twin := twin_of(facts, page))]
-    for language in languages:
-        own = [page for page in pages if language_of(facts.settings.parity, page) == language]
-        yield Cell("yes", Place(own[0])) if own else Cell("no", Place(pages[0]) if pages else op.place)
+    cells = [_page_cell(facts, op, pages, language) for language in languages]
+    shown = [cell.place.path for cell in cells if cell.place and cell.status == "yes"]
+    shown += [page for page in found if op in subjects_of(facts, page)]
+    for target in facts.settings.api.targets:
+        support = read_backends(facts).ops[op.qualified][target]
+        cells.append(Cell(_OF_BACKEND[support.status], support.place, reason=support.reason))
+    if links:
+        cells += _compiler_cells(facts, chains_named(facts, op.qualified), links, op.place)
+    return Row(op.qualified.split("::", 1)[-1], op.place, tuple(cells), tuple(dict.fromkeys(shown)))
+
+
+def _page_cell(facts: Facts, op: Op, pages: Sequence[str], language: Language) -> Cell:
+    own = [page for page in pages if language_of(facts.settings.parity, page) == language]
+    return Cell("yes", Place(own[0])) if own else Cell("no", Place(pages[0]) if pages else op.place)
+
+
+def _types(facts: Facts, op: Op) -> tuple[tuple[str, Offer], ...]:
+    support = read_backends(facts).ops[op.qualified]
+    return tuple(
+        (facts.settings.api.label(target), offer)
+        for target, offers in types_to_show(facts, op.qualified).items()
+        if support[target].status != "missing"
+        for offer in offers
+    )
 
 
 def _compiler_cells(

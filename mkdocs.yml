@@ -3,6 +3,7 @@ site_description: Checks and generates the bilingual docs of a C++ op library ag
 
 exclude_docs: |
   /hooks/
+  /theme/
 
 hooks:
   - docs/hooks/zh_cn.py
@@ -18,6 +19,7 @@ validation:
 
 theme:
   name: material
+  custom_dir: docs/theme
   font: false
   icon:
     logo: material/file-check-outline
@@ -33,12 +35,16 @@ theme:
       scheme: default
       toggle:
         icon: material/weather-night
-        name: Dark / 深色
+        name: Switch to dark mode
     - media: "(prefers-color-scheme: dark)"
       scheme: slate
       toggle:
         icon: material/weather-sunny
-        name: Light / 浅色
+        name: Switch to light mode
+
+copyright: Made with <a href="https://squidfunk.github.io/mkdocs-material/">Material for MkDocs</a>
+extra:
+  generator: false  # the theme's own line is always in English
 
 extra_css:
   - site.css
@@ -49,6 +55,8 @@ markdown_extensions:
       anchor_linenums: true
       line_anchors: L
       line_spans: line
+      linenums_style: pymdownx-inline  # a number stays with its line when that wraps
+      pygments_lang_class: true
   - pymdownx.superfences
   - toc:
       permalink: true
@@ -60,7 +68,8 @@ markdown_extensions:
 plugins:
   - search:
       # jieba puts U+200B between Chinese words.
-      separator: '[\s\u200b\-/,:;.()`，。、：；（）]+'
+      separator: '[\s\u200b\-/,:;.()`\[\]"=，。、：；（）]+'
+      pipeline: []  # `--since` would be a stop word
   - ptodoc:
       fail_on_warnings: true
   - ptodoc:
@@ -72,6 +81,7 @@ plugins:
   - i18n:
       docs_structure: folder
       fallback_to_default: false
+      reconfigure_search: false  # it drops the Chinese entries that read like the English ones
       languages:
         - locale: en
           name: English
@@ -79,8 +89,13 @@ plugins:
         - locale: zh  # renamed to zh-cn by docs/hooks/zh_cn.py
           name: 简体中文
           link: /zh-cn/
+          site_description: 对照源码检查并生成 C++ 指令库的双语文档
+          copyright: 使用 <a href="https://squidfunk.github.io/mkdocs-material/">Material for MkDocs</a> 构建
           theme:
             language: zh
+            palette:
+              - toggle: {name: 切换到深色模式}
+              - toggle: {name: 切换到浅色模式}
           nav_translations:
             Manual: 手册
             Use: 使用

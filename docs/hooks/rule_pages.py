@@ -3,7 +3,7 @@
 from pathlib import PurePath
 
 from ptodoc.generate.markup import fence
-from ptodoc.report.catalogue import WORDS, wording_of
+from ptodoc.report.catalogue import WORDS, visible, wording_of
 
 _OWN_WORDS = {
     "en": {
@@ -49,7 +49,7 @@ def rule_page(name, entry, language):
     words, wording, example = (
         WORDS[language] | _OWN_WORDS[language],
         wording_of(entry, language),
-        entry.example,
+        visible(entry.example),
     )
     traits = [
         words["severity"] + words[entry.severity],

@@ -3,7 +3,9 @@
 import textwrap
 from collections.abc import Mapping
 
-from ptodoc.model.rule import Entry, Wording
+from msgspec.structs import replace
+
+from ptodoc.model.rule import Entry, Example, Wording
 
 WORDS = {
     "en": {
@@ -31,10 +33,25 @@ WORDS = {
         "more": "* 表示可自动修复。`ptodoc explain RULE` 给出规则的原因和示例。",
     },
 }
+_SIGNS = str.maketrans({" ": "␣", "\t": "→", "\n": "¶\n", "\ufeff": "<BOM>"})
 
 
 def wording_of(entry: Entry, language: str) -> Wording:
     return entry.zh if language == "zh" else entry.en
+
+
+def visible(example: Example) -> Example:
+    """With signs for the characters that nobody can see, where nothing else tells bad from good."""
+
+    def seen(files: Mapping[str, str]) -> dict[str, list[str]]:
+        return {path: text.replace("\ufeff", "").split() for path, text in files.items()}
+
+    def signed(files: Mapping[str, str]) -> dict[str, str]:
+        return {path: text.translate(_SIGNS) for path, text in files.items()}
+
+    if seen(example.bad) != seen(example.good):
+        return example
+    return replace(example, bad=signed(example.bad), good=signed(example.good))
 
 
 def overview(entries: Mapping[str, Entry], levels: Mapping[str, str], language: str) -> str:
@@ -48,7 +65,7 @@ def overview(entries: Mapping[str, Entry], levels: Mapping[str, str], language: 
 
 
 def describe(name: str, entry: Entry, level: str, language: str) -> str:
-    words, wording, example = WORDS[language], wording_of(entry, language), entry.example
+    words, wording, example = WORDS[language], wording_of(entry, language), visible(entry.example)
     traits = [
         words["fixable"] if entry.fixable else "",
         words["compiles"] if entry.compiles else "",

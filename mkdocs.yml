@@ -113,6 +113,7 @@ nav:
           - adopting.md
           - fixing.md
           - generation.md
+          - lists.md
           - hook-and-ci.md
           - mkdocs.md
           - editors.md
@@ -129,6 +130,7 @@ nav:
       - Reference:
           - commands.md
           - configuration.md
+          - glossary.md
           - limits.md
           - performance.md
           - precision.md

@@ -77,7 +77,6 @@ def _title(label):
 
 
 def _files(kind, label, files, words):
-    """Line numbers keep a blank last line visible."""
     listings = [
         fence(
             text.removesuffix("\n"),

@@ -23,8 +23,7 @@ on_config = CombinedEvent(_rename_locale, _translate_permalinks)
 
 def on_template_context(context, template_name, config):
     """The 404 page's switcher would lead to whichever page was built last."""
-    homes = {"en": "./", "zh-cn": "zh-cn/"}
-    config.extra["alternate"] = [each | {"link": homes[each["lang"]]} for each in config.extra["alternate"]]
+    config.extra.alternate = config.extra["alternate"]  # the plugin sets the attribute for each page
 
 
 def on_post_template(output, template_name, config):

@@ -60,7 +60,7 @@ def _backends(facts: Facts, chain: Chain, source: str) -> Link:
 def _dtypes(facts: Facts, chain: Chain, source: str) -> Link:
     if reason := compiler_problem(facts, source=source):
         return Link("dtypes", unknown=reason)
-    items = []
+    items: list[Item] = []
     for op in chain.intrinsics:
         for target, offers in types_to_show(facts, op.qualified, source=source).items():
             items += (_offered(facts, _label(facts, chain, op.name, target), offer) for offer in offers)

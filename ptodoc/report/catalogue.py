@@ -86,7 +86,6 @@ def describe(name: str, entry: Entry, level: str, language: str) -> str:
 
 
 def _files(title: str, files: Mapping[str, str]) -> str:
-    """The margin keeps a blank last line visible."""
     listings = [
         f"  {path}\n" + textwrap.indent(text, "  | ", lambda line: True).removesuffix("\n")
         for path, text in files.items()

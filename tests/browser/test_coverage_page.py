@@ -103,7 +103,7 @@ def test_every_column_head_and_the_name_stay_in_view(screen):
 def test_the_names_stay_where_the_columns_cannot_fit(screen):
     frame = screen.find("#ptodoc .frame")
     screen.execute_script(
-        "arguments[0].style.width = '200px'; arguments[0].scrollIntoView({block: 'center'}); arguments[0].scrollLeft = 999",
+        "arguments[0].style.width = '200px'; dispatchEvent(new Event('resize')); arguments[0].scrollIntoView({block: 'center'}); arguments[0].scrollLeft = 999",
         frame,
     )
     assert frame.get_property("scrollLeft") > 0

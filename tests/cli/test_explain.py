@@ -25,7 +25,7 @@ def test_the_list_has_every_rule_with_the_projects_severity(project):
 def test_a_rule_is_explained_with_its_example(project, language):
     output = project.run("explain", "TEXT/EOF", "--lang", language).stdout
     assert getattr(ENTRIES["text/eof"], language).why in output
-    assert "  guide.md\n  | # Guide\n  | \n" in output
+    assert "  guide.md\n  | #␣Guide¶\n  | ¶\n" in output
 
 
 def test_a_slip_gets_a_suggestion(project):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ptodoc.model.assembly import AssemblyForm, FormValue
 from ptodoc.model.facts import Facts, fact
+from ptodoc.model.finding import Place
 from ptodoc.model.page import Fence, Passage
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
@@ -33,6 +34,13 @@ def read_forms(facts: Facts, path: str) -> tuple[AssemblyForm, ...]:
                     for found in statement.finditer(block.body.text)
                 ]
     return tuple(forms)
+
+
+def mnemonics_in(path: str, fence: Fence, prefix: str) -> Iterator[tuple[str, Place]]:
+    """Of the statements that have an operand such as `%a`, with or without the dialect's prefix."""
+    start = rf"^[ \t]*(?:%[^=\n(]*=\s*)?(?:{re.escape(prefix)})?"
+    for found in re.finditer(rf"{start}([a-z][\w.]*)[ \t(]+(?:ins\()?%", fence.body.text, re.MULTILINE):
+        yield found[1], fence.body.place(path, *found.span(1))
 
 
 def _form(path: str, body: Passage, found: re.Match[str], headed: bool, settings: Settings) -> AssemblyForm:

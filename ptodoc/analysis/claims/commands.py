@@ -7,6 +7,7 @@ from ptodoc.model.compiler import Mention
 from ptodoc.model.page import Fence, Page, Passage
 
 SHELL_LANGUAGES = frozenset({"bash", "sh", "shell", "console", "zsh"})
+INTERPRETER = re.compile(r"python[\d.]*|(?:ba|z)?sh|source")
 
 _TOKEN = re.compile(
     r"""(?P<end>(?<!\\)\n|&&|\|\|?|;|\d?>+|(?<!\S)\#.*) | (?:"[^"\n]*"|'[^'\n]*'|<[^<>\s]+>|[^\s;&|>\\])+""",
@@ -32,6 +33,8 @@ def _split(path: str, passage: Passage, start: int, end: int) -> Iterator[list[M
         if found["end"] and words:
             yield words
             words = []
+        if found["end"] and ">" in found[0]:  # what follows is written, as by a command of its own
+            words = [Mention(">", passage.place(path, *found.span()))]
         elif not found["end"] and (words or not _PREFIX.fullmatch(found[0])):
             words.append(Mention(found[0], passage.place(path, *found.span())))
     if words:

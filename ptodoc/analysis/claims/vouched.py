@@ -28,14 +28,17 @@ def unless_exempt(
     exemptions, spans = Exemptions(page(), settings), CodeSpans(page())
     for outcome in found:
         reason = ""
-        if isinstance(outcome, Finding):
-            if says(settings.names.history, outcome.place.path):
-                reason = "the page tells of earlier versions, or of plans"
-            elif at := spans.at(outcome.place):
+        if isinstance(outcome, Finding) and not (reason := why_dated(outcome.place.path, settings)):
+            if at := spans.at(outcome.place):
                 reason = exemptions.of_mention(at[0], at[1].start, at[1].end, cues)
             else:
                 reason = exemptions.of_line(outcome.place.line)
         yield Unchecked(outcome.place, outcome.rule, reason) if reason else outcome
+
+
+def why_dated(path: str, settings: Settings) -> str:
+    """Why a whole page does not speak of today's source, or ""."""
+    return "the page tells of earlier versions, or of plans" if says(settings.names.history, path) else ""
 
 
 class CodeSpans:

@@ -11,7 +11,7 @@ from ptodoc.analysis.claims.figures import (
     sources_in,
     values_of,
 )
-from ptodoc.checks.link.source_path import is_there
+from ptodoc.analysis.paths import paths_meant
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Unchecked
 from ptodoc.model.page import MARKDOWN_SUFFIXES, Block, Table, prose_of
@@ -61,7 +61,7 @@ def _judge(
 ) -> Finding | None:
     place, absent = figures[0].passage.place(path), []
     for file in files_in(facts.settings.claims, blocks):
-        if is_there(facts, path, file.name):
+        if paths_meant(facts, path, file.name):
             has_source = has_source or not file.name.endswith(MARKDOWN_SUFFIXES)
         elif not file.is_run:
             absent.append(file)

@@ -1,86 +1,114 @@
 """link/source-path."""
 
 import posixpath
-import re
-from collections import defaultdict
 from collections.abc import Iterator
 
 from ptodoc.analysis.claims.exemptions import Exemptions
+from ptodoc.analysis.claims.paths import Tree, command_paths, paths_in, trees
+from ptodoc.analysis.claims.vouched import unless_exempt, why_dated
 from ptodoc.analysis.link_targets import kind_of, missing_folder
-from ptodoc.model.facts import Facts, fact
-from ptodoc.model.finding import Finding, Unchecked
-from ptodoc.model.page import Passage
-from ptodoc.model.patterns import ignore_file
+from ptodoc.analysis.paths import paths_meant, top_folders, why_built, with_name
+from ptodoc.checks.link.line_references import stale_lines
+from ptodoc.model.facts import Facts
+from ptodoc.model.finding import Finding, Place, Unchecked
+from ptodoc.model.page import Page
 from ptodoc.model.settings.section import says
 from ptodoc.readers.markdown.page import read_page
-from ptodoc.workspace.files import read_text
 
-# A path may be followed by a line, a test's name or an anchor.
-_QUOTED = re.compile(r"(?:\./)?([\w.+-]+(?:/[\w.+-]+)+/?|[\w.+-]+/)(?::[\w:,.-]*|#.*)?", re.ASCII)
-_BARE = re.compile(r"(?<![\w./:~$}>*-])(?:[\w.-]+/)+[\w-]+\.[a-z]\w{0,4}(?![\w/*{<-]|\.\w)", re.ASCII)
+_RULE = "link/source-path"
 _EXTENSIONS = (".h", ".hpp", ".cpp", ".py", ".md")
-
-
-@fact
-def by_name(facts: Facts) -> dict[str, list[str]]:
-    """By name: the files and folders that have it."""
-    paths = set()
-    for path in facts.files(["*"]):
-        while path and path not in paths:
-            paths.add(path)
-            path = path.rpartition("/")[0]
-    named = defaultdict(list)
-    for path in sorted(paths):
-        named[path.rpartition("/")[2]].append(path)
-    return dict(named)
-
-
-@fact
-def with_name(facts: Facts, name: str = "") -> list[str]:
-    """A slice of `by_name`, so that a new file leaves alone the pages that do not name it."""
-    return by_name(facts).get(name, [])
-
-
-@fact
-def top_folders(facts: Facts) -> tuple[str, ...]:
-    """Those that a path may start with: at the root, or where the compiler looks for headers."""
-    roots = ["", *(f"{posixpath.normpath(folder)}/" for folder in facts.settings.api.include)]
-    below = (path[len(root) :] for path in facts.files(["*"]) for root in roots if path.startswith(root))
-    return tuple(sorted({path.partition("/")[0] for path in below if "/" in path}))
-
-
-def is_there(facts: Facts, page: str, named: str) -> bool:
-    """From the root, from the page, or from some folder that the reader is taken to be in."""
-    path = posixpath.normpath(named)
-    beside = posixpath.normpath(posixpath.join(posixpath.dirname(page), path))
-    if any(
-        kind_of(facts, at) != "missing" for at in ((beside,) if path.startswith("../") else (path, beside))
-    ):
-        return True
-    return any(found.endswith(f"/{path}") for found in with_name(facts, posixpath.basename(path)))
+_MOST_ROOTS = 20  # folders of one name, which a tree may be drawn from
 
 
 def check(facts: Facts, path: str) -> Iterator[Finding | Unchecked]:
-    settings, page = facts.settings.links, read_page(facts, path)
-    exemptions = Exemptions(page, facts.settings)
+    page = read_page(facts, path)
+    in_prose = list(_in_prose(facts, page))
+    yield from (outcome for _, outcome in in_prose)
+    excused = tuple(named for named, outcome in in_prose if isinstance(outcome, Unchecked))
+    others = [*_in_commands(facts, page, excused), *stale_lines(facts, page)]
+    others += (outcome for tree in trees(page) for outcome in _in_tree(facts, page.path, tree))
+    yield from unless_exempt(others, lambda: page, facts.settings, facts.settings.links.absent_cues)
+
+
+def _in_prose(facts: Facts, page: Page) -> Iterator[tuple[str, Finding | Unchecked]]:
+    exemptions, cues = Exemptions(page, facts.settings), facts.settings.links.absent_cues
     for _, passage in page.prose:
-        for named, start in _paths_in(passage) if "/" in passage.text else ():
-            if _top_of(path, named) not in top_folders(facts) or says(settings.placeholders, named):
-                continue
-            if is_there(facts, path, named) or _is_shorthand(facts, named) or is_built(facts, named):
-                continue
-            place = passage.place(path, start, start + len(named))
-            if reason := exemptions.of_mention(passage, start, start + len(named), settings.absent_cues):
-                yield Unchecked(place, "link/source-path", reason)
-                continue
-            yield Finding(
-                "link/source-path",
-                place,
-                f"the repository has no {named}",
-                help=_namesake(facts, named),
-                subjects=(named,),
-                cause=missing_folder(facts, named) if _is_from_root(facts, named) else "",
-            )
+        for named, start in paths_in(passage) if "/" in passage.text else ():
+            if _top_of(page.path, named) in top_folders(facts) and _is_missing(facts, page.path, named):
+                place = passage.place(page.path, start, start + len(named))
+                reason = why_dated(page.path, facts.settings)
+                reason = reason or exemptions.of_mention(passage, start, start + len(named), cues)
+                yield named, Unchecked(place, _RULE, reason) if reason else _outcome(facts, place, named)
+
+
+def _in_commands(facts: Facts, page: Page, excused: tuple[str, ...]) -> Iterator[Finding | Unchecked]:
+    for named, place, folder in command_paths(page):
+        # Listings often go back to the root without saying so.
+        inside = posixpath.join(folder, named)
+        if _top_of(page.path, named) not in top_folders(facts) or not _is_missing(facts, page.path, named):
+            continue
+        if named.startswith(excused):
+            yield Unchecked(place, _RULE, f"the page does not take {named} to be in the repository")
+        elif not folder:
+            yield _outcome(facts, place, named)
+        elif not paths_meant(facts, page.path, folder) or why_built(facts, folder):
+            yield Unchecked(place, _RULE, f"the command runs in {folder}, which is not in the repository")
+        elif _is_missing(facts, page.path, inside) and not why_built(facts, posixpath.normpath(inside)):
+            yield _outcome(facts, place, named)
+
+
+def _in_tree(facts: Facts, page: str, tree: Tree) -> Iterator[Finding | Unchecked]:
+    """A tree is of the folder that has most of its entries. It may also be of an output, or of no folder."""
+    settings, name = facts.settings.links, posixpath.basename(tree.root.rstrip("/"))
+    entries = [entry for entry in tree.entries if not says(settings.placeholders, entry.path)]
+    if not entries or says(settings.placeholders, tree.root):
+        return
+
+    def missing_in(root: str) -> list[str]:
+        paths = (posixpath.normpath(posixpath.join(root, entry.path)) for entry in entries)
+        return [path if kind_of(facts, path) == "missing" else "" for path in paths]
+
+    named = with_name(facts, name)[:_MOST_ROOTS]
+    root = min([posixpath.dirname(page), *named, ""], key=lambda root: sum(map(bool, missing_in(root))))
+    missing = missing_in(root)
+    there = missing.count("")
+    if there < 2 or there < len(entries) * (1 / 2 if root in named else 2 / 3):
+        if any("." in entry.path for entry in entries):
+            yield Unchecked(entries[0].place, _RULE, "no folder of the repository looks like this tree")
+        return
+    gone = set(missing)
+    for entry, path in zip(entries, missing, strict=True):
+        if not path or posixpath.dirname(path) in gone - {""} or _is_shorthand(facts, path):
+            continue
+        if cue := says(settings.made_cues, entry.remark):
+            yield Unchecked(entry.place, _RULE, f'the tree says "{cue[0]}" of {path}')
+        else:
+            yield _outcome(facts, entry.place, path)
+
+
+def _is_missing(facts: Facts, page: str, named: str) -> bool:
+    if says(facts.settings.links.placeholders, named):
+        return False
+    top, _, rest = named.partition("/")
+    if rest and facts.kind(top) == "missing" and kind_of(facts, posixpath.normpath(rest)) == "folder":
+        return False  # it starts with the folder that the repository is cloned into
+    return not paths_meant(facts, page, named) and not _is_shorthand(facts, named)
+
+
+def _outcome(facts: Facts, place: Place, named: str) -> Finding | Unchecked:
+    beside = posixpath.normpath(posixpath.join(posixpath.dirname(place.path), named))
+    if reason := why_built(facts, beside if named.startswith("../") else named):
+        return Unchecked(place, _RULE, reason)
+    is_from_root = not named.startswith("../") and facts.kind(named.partition("/")[0]) == "folder"
+    others = with_name(facts, posixpath.basename(named.rstrip("/")))
+    return Finding(
+        _RULE,
+        place,
+        f"the repository has no {named}",
+        help=f"did you mean {others[0]}?" if len(others) == 1 else "",
+        subjects=(named,),
+        cause=missing_folder(facts, named) if is_from_root else "",
+    )
 
 
 def _top_of(page: str, named: str) -> str:
@@ -88,22 +116,6 @@ def _top_of(page: str, named: str) -> str:
     steps = named.split("/")
     climbs = steps.count("..")
     return steps[climbs] if climbs == page.count("/") and climbs < len(steps) else steps[0]
-
-
-def _is_from_root(facts: Facts, named: str) -> bool:
-    return not named.startswith("../") and facts.kind(named.partition("/")[0]) == "folder"
-
-
-def _paths_in(passage: Passage) -> Iterator[tuple[str, int]]:
-    """Paths in code and in plain words. A link's label is left to its address."""
-    done = 0
-    for span in passage.spans:
-        if span.start >= done:
-            yield from ((found[0], found.start()) for found in _BARE.finditer(passage.text, done, span.start))
-            if span.kind == "code" and (found := _QUOTED.fullmatch(span.value)):
-                yield found[1], span.start + found.start(1)
-            done = span.end
-    yield from ((found[0], found.start()) for found in _BARE.finditer(passage.text, done))
 
 
 def _is_shorthand(facts: Facts, named: str) -> bool:
@@ -114,17 +126,3 @@ def _is_shorthand(facts: Facts, named: str) -> bool:
     return (
         bool(name) and "." not in name and any(kind_of(facts, named + end) == "file" for end in _EXTENSIONS)
     )
-
-
-@fact
-def is_built(facts: Facts, named: str) -> bool:
-    """What git ignores is there after a build, or on somebody's machine."""
-    if facts.kind(".gitignore") != "file":
-        return False
-    ignored = ignore_file(read_text(facts, ".gitignore").text).matches
-    return ignored(named) or ignored(f"{named}/")
-
-
-def _namesake(facts: Facts, named: str) -> str:
-    others = with_name(facts, posixpath.basename(named.rstrip("/")))
-    return f"did you mean {others[0]}?" if len(others) == 1 else ""

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from ptodoc.analysis.claims.commands import commands
+from ptodoc.analysis.claims.commands import INTERPRETER, commands
 from ptodoc.analysis.python.names import Modules
 from ptodoc.model.compiler import Mention
 from ptodoc.model.facts import Facts
@@ -15,7 +15,6 @@ from ptodoc.readers.scripts import read_script
 from ptodoc.readers.words import is_in_source
 
 _RULE = "name/absent"
-_INTERPRETER = re.compile(r"python[\d.]*|(?:ba|z)?sh|source")
 _FLAG = re.compile(r"--[A-Za-z][\w-]*(?==|$)", re.ASCII)
 
 
@@ -38,7 +37,7 @@ def _existing(facts: Facts, folders: list[str], path: str, kind: str) -> list[st
 
 def _script(facts: Facts, folders: list[str], words: list[Mention]) -> tuple[list[str], list[Mention]] | None:
     """The files that a command may run, and its arguments."""
-    if _INTERPRETER.fullmatch(words[0].name):
+    if INTERPRETER.fullmatch(words[0].name):
         words = words[1:]
     if len(words) > 2 and words[0].name == "-m":
         modules = Modules(facts)

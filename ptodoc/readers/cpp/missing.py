@@ -4,16 +4,15 @@ import glob
 import posixpath
 import re
 
-from ptodoc.model import patterns
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.symbol import Headers
 from ptodoc.model.wording import suggestion
+from ptodoc.readers.built import BUILD_FILES, is_generated, is_ignored
 from ptodoc.readers.cpp.entries import Error
 from ptodoc.readers.cpp.includes import search_folders
 from ptodoc.readers.cpp.outline import outlines
 
 _SAYS_GENERATED = re.compile(r"(?:^|[\W_])(?:generated|gen|pb|autogen)[\W_]", re.IGNORECASE)
-_BUILD_FILES = ("CMakeLists.txt", "*.cmake", "Makefile*", "meson.build", "BUILD*", "*.bzl", "configure*")
 
 
 @fact
@@ -27,7 +26,7 @@ def headers_lacking(sources: Sources, headers: Headers) -> tuple[bool, bool]:
 def is_own(sources: Sources, headers: Headers, include: Error) -> bool:
     """Whether the project should have the header: its name is a slip, or leads into the project's folders."""
     places = _places(sources, headers, include)
-    if any(_is_ignored(sources, posixpath.join(folder, include.header)) for folder in places):
+    if any(is_ignored(sources, posixpath.join(folder, include.header)) for folder in places):
         return False
     if intended_header(sources, headers, include):
         return True
@@ -35,7 +34,7 @@ def is_own(sources: Sources, headers: Headers, include: Error) -> bool:
     tops = (posixpath.normpath(posixpath.join(folder, top)) for folder in places if rest)
     if not any(sources.kind(each) == "folder" for each in tops):
         return False
-    return not _is_generated(sources, include.header) and not _is_elsewhere(sources, include.header)
+    return not _may_be_generated(sources, include.header) and not _is_elsewhere(sources, include.header)
 
 
 def intended_header(sources: Sources, headers: Headers, include: Error) -> str:
@@ -69,26 +68,13 @@ def _mended(sources: Sources, folder: str, name: str) -> str:
     return ""
 
 
-def _is_ignored(sources: Sources, path: str) -> bool:
-    """Git lists only the ignored files that exist."""
-    parts = posixpath.normpath(path).split("/")
-    for depth in range(len(parts)):
-        ignore_file = "/".join([*parts[:depth], ".gitignore"])
-        if sources.kind(ignore_file) == "file":
-            ignored = patterns.ignore_file(sources.text(ignore_file))
-            if ignored.verdict("/".join(parts[depth:])):
-                return True
-    return False
-
-
 @fact
-def _is_generated(sources: Sources, header: str) -> bool:
+def _may_be_generated(sources: Sources, header: str) -> bool:
     """Whether its name, a template of it or a build file says that the build writes the header."""
     name = posixpath.basename(header)
-    stem = glob.escape(posixpath.splitext(name)[0])
-    if _SAYS_GENERATED.search(header) or sources.files([f"{stem}.*.in", f"{stem}.*.cmake", f"{stem}.in.*"]):
+    if _SAYS_GENERATED.search(header) or is_generated(sources, name):
         return True
-    return any(name.encode() in sources.read(path) for path in sources.files(_BUILD_FILES))
+    return any(name.encode() in sources.read(path) for path in sources.files(BUILD_FILES))
 
 
 def _is_elsewhere(sources: Sources, header: str) -> bool:

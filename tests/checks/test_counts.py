@@ -1,0 +1,30 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("`ops.yaml` (2 entries)", ["this counts 2, and ops.yaml has 3"]),
+        ("`ops.yaml` 共有 4 条。", ["this counts 4, and ops.yaml has 3"]),
+        ("`ops.hpp` declares 3 ops.", ["this counts 3, and ops.hpp has 2"]),
+        (
+            "`ops.yaml` has 3 entries, `bad.json` has 9 entries, and `ops.hpp` (2 unique instruction APIs).",
+            [],
+        ),
+        ("There are three modes:\n\n- up\n  - fast\n- down\n", ["this counts 3, and the list below has 2"]),
+        (
+            "有以下三种模式：\n\n| a | b |\n|-|-|\n| 1 | x |\n| 2 | y |\n",
+            ["this counts 3, and the list below has 2"],
+        ),
+        (
+            "## Ops (3)\n\n- a\n- b\n\n## Moves (3 ops)\n\n- a\n- b\n",
+            ["this counts 3, and the list below has 2"],
+        ),
+        ("It has two modes:\n\n1. up\n2. down\n\nIt has three modes:\n\n- `up`, `down`\n- `off`\n", []),
+        ("It takes three steps:\n\n1. a\n2. b\n\n```\nb\n```\n\n3. c\n", []),
+    ],
+)
+def test_counts(project, text, expected):
+    project.write({"ptodoc.toml": 'api.headers = ["ops.hpp"]', "ops.hpp": "void f(); void f(int); void g();"})
+    project.write({"ops.yaml": "version: 1\nops: [a, b, c]\n", "bad.json": "[", "a.md": text.encode()})
+    assert [each["message"] for each in project.report("--select", "api/wrong-count")["findings"]] == expected

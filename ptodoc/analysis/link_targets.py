@@ -3,15 +3,14 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from ptodoc.analysis.twins.pairs import english_path
+from ptodoc.analysis.built_files import folders_above, other_generator, why_built
+from ptodoc.analysis.site_files import follow, split_language, uri_of
 from ptodoc.model.facts import Facts, PathKind
 from ptodoc.model.finding import Place
 from ptodoc.model.page import MARKDOWN_SUFFIXES, Passage, Span
-from ptodoc.model.site import Site
 from ptodoc.readers.markdown.page import read_page
 from ptodoc.readers.mkdocs.site import read_site, read_submodules
 
@@ -24,7 +23,9 @@ class Link(NamedTuple):
     span: Span
     target: str  # from the root
     kind: PathKind
-    anchor: str  # decoded
+    anchor: str  # decoded, like the address
+    address: str  # without the query and the anchor
+    doubt: str = ""  # why the kind is unknown
 
     @property
     def source(self) -> str:
@@ -38,6 +39,11 @@ class Link(NamedTuple):
     def is_reference(self) -> bool:
         """`[text][name]`, whose address stands in a definition, which is a link of its own."""
         return self.source.endswith("]")
+
+    @property
+    def is_html(self) -> bool:
+        """The span is then an attribute's value."""
+        return self.span.start > 0 and not self.source.startswith(("[", "!["))
 
     @property
     def to_page(self) -> bool:
@@ -54,8 +60,11 @@ def links_in(facts: Facts, path: str, passage: Passage) -> Iterator[Link]:
         if span.kind in ("link", "image") and is_local(span.value):
             address, _, anchor = span.value.strip().partition("#")
             address = unquote(address.partition("?")[0])
-            target, kind = _resolve(facts, path, address) if address else (path, "file")
-            yield Link(passage, span, target, kind, unquote(anchor))
+            link = Link(passage, span, path, "file", unquote(anchor), address)
+            if address:
+                target, kind, doubt = _resolve(facts, path, address, link.is_html)
+                link = link._replace(target=target, kind=kind, doubt=doubt)
+            yield link
 
 
 def kind_of(facts: Facts, path: str) -> PathKind:
@@ -70,53 +79,42 @@ def kind_of(facts: Facts, path: str) -> PathKind:
 
 def missing_folder(facts: Facts, path: str) -> str:
     """For `Finding.cause`: names the outermost folder of a path that is not there. "" if all are."""
-    folders = accumulate(path.rstrip("/").split("/")[:-1], posixpath.join)
-    gone = next((folder for folder in folders if kind_of(facts, folder) == "missing"), "")
+    gone = next((folder for folder in folders_above(path) if kind_of(facts, folder) == "missing"), "")
     return gone and f"the folder {gone} does not exist"
 
 
-def in_site(facts: Facts, site: Site, path: str) -> tuple[str, PathKind]:
-    """The file that the site serves at a path from its `docs_dir`."""
-    roots = facts.settings.links.site_roots
-    targets = [posixpath.normpath(posixpath.join(root, path)) for root in (site.folder, *roots)]
-    for target in targets:
-        if (kind := kind_of(facts, target)) != "missing":
-            return target, kind
-    is_made = targets[0] in site.made or english_path(facts.settings.parity, targets[0]) in site.made
-    return targets[0], "unknown" if is_made or (site.generated and not roots) else "missing"
+def _resolve(facts: Facts, page: str, address: str, is_html: bool) -> tuple[str, PathKind, str]:
+    """In the repository, or else in the site. Last comes the reason for an unknown kind."""
+    folder = "" if address.startswith("/") else posixpath.dirname(page)
+    target = posixpath.normpath(posixpath.join(folder, address.lstrip("/")))
+    kind, site = kind_of(facts, target), read_site(facts)
+    if kind == "unknown":
+        return target, kind, f"{target} lies outside the project, or in a submodule that is absent"
+    # Where languages go by suffix, a link without one is meant for the page's own language.
+    if site and site.holds(page) and (kind != "file" or (site.languages and not site.languages.by_folder)):
+        language = split_language(site, uri_of(facts, site, page))[1] or site.locales[0]
+        route = follow(facts, site, page, language, address, is_html)
+        if is_html and kind == "missing" and route.state == "missing":  # it may be written as in Markdown
+            route = follow(facts, site, page, language, address, is_html=False)
+        if route.state in ("found", "warned", "excluded") and facts.kind(route.target) == "file":
+            return route.target, "file", ""
+        if kind == "missing" and route.state == "beyond":
+            return target, "unknown", f"{address} depends on where the site is served"
+        if kind == "missing" and route.state == "unknown":
+            return target, "unknown", f"the site's build may make {target}"
+    if kind != "missing" or "\0" in target:
+        return target, kind, ""
+    doubt = why_built(facts, target) or _in_other_site(facts, page, address, target)
+    return target, "unknown" if doubt else "missing", doubt
 
 
-def _resolve(facts: Facts, page: str, address: str) -> tuple[str, PathKind]:
-    from_root = address.startswith("/")
-    target = posixpath.normpath(
-        posixpath.join("" if from_root else posixpath.dirname(page), address.lstrip("/"))
-    )
-    kind = kind_of(facts, target)
-    site = read_site(facts) if kind == "missing" else None
-    if not site or not site.holds(page):
-        return target, kind
-    if from_root:
-        return target, "unknown"  # it depends on where the site is served
-    if site.holds(target) and (served := in_site(facts, site, _below(site, target)))[1] != "missing":
-        return served
-    return target, "unknown" if _is_built_address(facts, page, address) else "missing"
-
-
-def _below(site: Site, path: str) -> str:
-    return path if site.folder == "." else path[len(site.folder) + 1 :]
-
-
-def _is_built_address(facts: Facts, page: str, address: str) -> bool:
-    """MkDocs serves `a.md` as `a/`, and leaves an address that names no file as it is."""
-    if posixpath.splitext(address)[1] not in ("", ".html"):
-        return False
-    served = re.sub(r"(?:/index|/README)?\.md$", "", page)
-    stems = (
-        posixpath.join(base, address.removesuffix(".html")) for base in (served, posixpath.dirname(page))
-    )
-    return any(
-        kind_of(facts, posixpath.normpath(s) + end) == "file" for s in stems for end in (".md", "/index.md")
-    )
+def _in_other_site(facts: Facts, page: str, address: str, target: str) -> str:
+    """Most generators take addresses from the top of the site, and those of the built pages."""
+    stem = target.removesuffix(".html")
+    pages = (f"{stem}.md", f"{stem}.rst")
+    is_address = address.startswith("/") or any(facts.kind(it) == "file" for it in pages)
+    generator = other_generator(facts, page) if is_address else ""
+    return generator and f"ptodoc does not know the addresses of a {generator} site"
 
 
 def links_on(facts: Facts, path: str) -> list[Link]:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from ptodoc.analysis.anchors import anchors_of
+from ptodoc.analysis.anchors import anchor_in_twin
 from ptodoc.analysis.link_targets import Link, links_on
 from ptodoc.analysis.op_pages import subjects_of
 from ptodoc.analysis.twins.expected import lacking_twins
@@ -74,7 +74,7 @@ def _redirected(facts: Facts, link: Link, path: str, twin: str, new: Collection[
     elif link.to_page and language_of(parity, target) == language_of(parity, path):
         other = twin_path(facts, target)
         if other in new or (other and facts.kind(other) == "file"):
-            anchor = link.anchor and other not in new and _anchor_in(facts, other, link)
+            anchor = link.anchor and other not in new and anchor_in_twin(facts, target, other, link.anchor)
             target, rest = other, f"#{anchor}" if anchor else rest
     moved = relative_link(twin, target) + "/" * address.endswith("/")
     at = link.source.find(written, link.source.rfind("](") + 1 or link.source.find("]:") + 1)
@@ -84,13 +84,6 @@ def _redirected(facts: Facts, link: Link, path: str, twin: str, new: Collection[
     ):
         start = link.span.start + at
         yield Edit(link.passage.place(path, start, start + len(written)), moved + rest)
-
-
-def _anchor_in(facts: Facts, twin: str, link: Link) -> str:
-    """The anchor of the heading that stands in the same place, if the twins have as many."""
-    ours, theirs = (anchors_of(facts, page).headings for page in (link.target, twin))
-    pairs = zip(ours, theirs, strict=True) if len(ours) == len(theirs) else ()
-    return next((names[-1] for own, names in pairs if link.anchor in own), "")
 
 
 def _prose(facts: Facts, path: str, twin: str, keeps_headings: bool) -> Iterator[Edit]:

@@ -1,15 +1,13 @@
 """parity/cross-link."""
 
-import posixpath
-import re
 from collections.abc import Iterator
-from urllib.parse import quote
 
 from ptodoc.analysis.anchors import anchors_of
+from ptodoc.analysis.link_repairs import redirect
 from ptodoc.analysis.link_targets import Link, links_on, place_of
 from ptodoc.analysis.twins.pairs import LANGUAGE_NAMES, language_of, name_of, twin_of
 from ptodoc.model.facts import Facts
-from ptodoc.model.finding import Edit, Finding, Note, Place
+from ptodoc.model.finding import Finding, Note, Place
 from ptodoc.model.settings.section import says
 
 
@@ -28,7 +26,7 @@ def check(facts: Facts, path: str) -> Iterator[Finding]:
         other = LANGUAGE_NAMES[language_of(parity, link.target)]
         message = f"this link leads to the {other} page, although {LANGUAGE_NAMES[language]} {twin} exists"
         related = (Note(Place(twin), "the twin is"),)
-        edits = tuple(_redirect(facts, path, link, twin))
+        edits = tuple(redirect(path, link, twin)) if _has_anchor(facts, link, twin) else ()
         yield Finding(
             "parity/cross-link",
             place_of(path, link),
@@ -45,24 +43,7 @@ def _names_language(facts: Facts, link: Link) -> bool:
     return bool(says(facts.settings.links.switch_labels, near.replace(link.span.value, "")))
 
 
-def _redirect(facts: Facts, path: str, link: Link, twin: str) -> Iterator[Edit]:
-    written = link.span.value
-    at = link.source.find(written, link.source.rfind("](") + 1 or link.source.find("]:") + 1)
-    anchor = _twin_anchor(facts, link, twin) if link.anchor else ""
-    if at < 0 or anchor is None or "?" in written:
-        return
-    address = posixpath.relpath(f"/{twin}", f"/{posixpath.dirname(path)}")
-    address = "".join(quote(letter) if letter in " ()<>%#?\"'" else letter for letter in address)
-    prefix = "./" if written.startswith("./") and not address.startswith("../") else ""
-    start = link.span.start + at
-    yield Edit(link.passage.place(path, start, start + len(written)), prefix + address + anchor)
-    # A label that spells out the file's name would be wrong from now on.
-    old, new = posixpath.basename(link.target), posixpath.basename(twin)
-    if label := re.match(rf"\[`?(?:[\w./-]*/)?({re.escape(old)})`?\]\(", link.source):
-        start, end = (link.span.start + offset for offset in label.span(1))
-        yield Edit(link.passage.place(path, start, end), new)
-
-
-def _twin_anchor(facts: Facts, link: Link, twin: str) -> str | None:
+def _has_anchor(facts: Facts, link: Link, twin: str) -> bool:
     """Headings are translated, so an anchor carries over only if the twin has the very same."""
-    return f"#{link.span.value.partition('#')[2]}" if link.anchor in anchors_of(facts, twin).names else None
+    is_numbered = link.anchor[:1] == "_" and link.anchor[1:].isdigit()  # MkDocs' name for a Chinese heading
+    return not link.anchor or (not is_numbered and link.anchor in anchors_of(facts, twin).names)

@@ -1,139 +1,146 @@
-"""Reads mkdocs.yml as a tree of nodes. No value is ever constructed, so no `!!python` tag runs."""
+"""The site's layout and its nav. The project's hooks and scripts are only read as text."""
 
 import posixpath
 import re
 from collections.abc import Iterator
-
-import yaml
-from yaml import MappingNode, Node, ScalarNode, SequenceNode
+from typing import Any
 
 from ptodoc.model.facts import Sources, fact
-from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Place
-from ptodoc.model.site import Nav, Site, Slugs
+from ptodoc.model.site import Languages, Nav, Site
+from ptodoc.readers.mkdocs.configuration import (
+    Text,
+    beside,
+    configuration_path,
+    listed,
+    load,
+    mapping,
+    named,
+    text,
+)
 
-_NAMES = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml")
-_GENERATORS = ("gen-files", "monorepo", "multirepo", "api-autonav", "mkdoxy")
-_NAV_BUILDERS = ("literate-nav", "awesome-pages", "awesome-nav")
+# Plugins that add pages under any name, or that find a page by less than its path.
+_GENERATORS = {
+    "gen-files",
+    "monorepo",
+    "multirepo",
+    "api-autonav",
+    "mkdoxy",
+    "autolinks",
+    "ezlinks",
+    "simple",
+}
+_NAV_BUILDERS = {"literate-nav", "awesome-pages", "awesome-nav"}
+_FILE_NAME = re.compile(r"""["']((?:[\w./-]|\{[^{}"'\n]*\})+\.(?:md|png|jpe?g|gif|svg|pdf|html))["']""")
+_COPIES = re.compile(r"\bshutil\.copy")
+_REWRITES = re.compile(r"\bon_(?:page_markdown|page_content|post_page)\b")
+
+_Plugins = list[tuple[str, dict[str, Any]]]
 
 
 @fact
 def read_site(sources: Sources) -> Site | None:
-    if not (path := _configuration(sources)):
+    if not (path := configuration_path(sources)):
         return None
-    keys = {key: node for key, (_, node) in _load(sources, path, ()).items()}
-    folder = posixpath.join(posixpath.dirname(path), _text(keys.get("docs_dir")) or "docs")
-    plugins = _named(keys.get("plugins"))
-    slugify = _named(_named(keys.get("markdown_extensions")).get("toc")).get("slugify")
-    generated = any(name in plugins for name in _GENERATORS)
-    scripts = [*_named(_named(plugins.get("gen-files")).get("scripts")), *_named(keys.get("hooks"))]
-    pages = _pages_named_in(sources, [posixpath.join(posixpath.dirname(path), script) for script in scripts])
-    pages += tuple(_coverage_pages(keys.get("plugins")))
-    # The build may make such a page once for each language.
+    keys = load(sources, path)
+    plugins = _plugins(keys)
+    options = dict(plugins)
+    folder = beside(path, text(keys.get("docs_dir")) or "docs")
+    hooks = _scripts(sources, path, keys.get("hooks"))
+    scripts = hooks + _scripts(sources, path, options.get("gen-files", {}).get("scripts"))
+    made = [*(re.sub(r"\{.*?\}", "*", name) for name in _FILE_NAME.findall(scripts)), *_plugin_pages(plugins)]
+    if (options.keys() & _GENERATORS or _COPIES.search(hooks)) and not sources.settings.links.site_roots:
+        made = ["*"]
+    # The build may make a page once for each language.
     homes = [folder, *(entry[0] for entry in sources.settings.parity.folders if entry)]
-    made = tuple(posixpath.normpath(posixpath.join(home, page)) for home in homes for page in pages)
-    return Site(posixpath.normpath(folder), _slugs(slugify), generated, made, "i18n" in plugins)
-
-
-def _coverage_pages(plugins: Node | None) -> Iterator[str]:
-    """Those of ptodoc's own plugin, which may be listed more than once."""
-    for entry in map(_named, plugins.value if isinstance(plugins, SequenceNode) else [plugins]):
-        options = _named(entry.get("ptodoc"))
-        page = _text(options["coverage"]) if "coverage" in options else "coverage.md"
-        if "ptodoc" in entry and page:
-            yield page
-
-
-def _pages_named_in(sources: Sources, scripts: list[str]) -> tuple[str, ...]:
-    present = (path for path in map(posixpath.normpath, scripts) if sources.kind(path) == "file")
-    return tuple(
-        page for path in present for page in re.findall(r"""["']([\w./-]+\.md)["']""", sources.text(path))
+    levels = {"not_found": "warn"} | _validation(keys, "links")
+    overrides = text(mapping(keys.get("theme")).get("custom_dir"))
+    return Site(
+        configuration=path,
+        folder=folder,
+        overrides=overrides and beside(path, overrides),
+        made=tuple(sorted({posixpath.normpath(f"{home}/{name}") for home in homes for name in made})),
+        redirected=tuple(map(text, mapping(options.get("redirects", {}).get("redirect_maps")))),
+        excluded=(f".*\n/templates/\n{text(keys.get('exclude_docs'))}", text(keys.get("draft_docs"))),
+        directory_urls=keys.get("use_directory_urls") is not False and "offline" not in options,
+        base=re.sub(r"^\w+://[^/]*", "", text(keys.get("site_url"))).rstrip("/") + "/",
+        links_from_docs_dir=levels.get("absolute_links") == "relative_to_docs",
+        warns=tuple(text(name) for name, level in levels.items() if level == "warn"),
+        rewrites=bool(_REWRITES.search(hooks)),
+        languages=_languages(sources, folder, options["i18n"]) if "i18n" in options else None,
     )
+
+
+def _plugins(keys: dict[str, Any]) -> _Plugins:
+    every = named(keys.get("plugins"))
+    return [(name.removeprefix("material/"), it) for name, it in every if it.get("enabled") is not False]
+
+
+def _validation(keys: dict[str, Any], part: str) -> dict[str, Any]:
+    validation = mapping(keys.get("validation"))
+    return validation | mapping(validation.get(part))
+
+
+def _scripts(sources: Sources, configuration: str, names: object) -> str:
+    paths = (beside(configuration, text(name)) for name in listed(names))
+    return "".join(f"{sources.text(path)}\n" for path in paths if sources.kind(path) == "file")
+
+
+def _plugin_pages(plugins: _Plugins) -> Iterator[str]:
+    for name, options in plugins:
+        if name == "ptodoc" and (page := text(options.get("coverage", "coverage.md"))):
+            yield page
+        elif name == "blog":
+            yield f"{text(options.get('blog_dir')) or 'blog'}/*"
+
+
+def _languages(sources: Sources, folder: str, options: dict[str, Any]) -> Languages | None:
+    built = [it for it in map(mapping, listed(options.get("languages"))) if it.get("build") is not False]
+    locales = [text(it.get("locale")) for it in sorted(built, key=lambda it: not it.get("default"))]
+    by_folder = options.get("docs_structure") == "folder"
+    if by_folder and sources.kind(folder) == "folder":
+        # The plugin rejects `zh-cn`, so a site with such a folder has a hook that renames `zh`.
+        folders = sorted(sources.listing(folder))
+        locales = [next((it for it in folders if f"{it}-".startswith(f"{name}-")), name) for name in locales]
+    fallback = options.get("fallback_to_default") is not False
+    return Languages(tuple(locales), by_folder, fallback) if locales and all(locales) else None
 
 
 @fact
 def read_nav(sources: Sources) -> Nav | None:
-    path = _configuration(sources)
-    loaded = _load(sources, path, ()) if path else {}
-    keys = {key: node for key, (_, node) in loaded.items()}
-    path, nav = loaded.get("nav", ("", None))
-    if not isinstance(nav, SequenceNode):
-        return None  # MkDocs then lists every page itself
-    entries = tuple((node.value, _place(path, node)) for node in _leaves(nav, set()))
-    lists = (_text(keys.get(key)) for key in ("exclude_docs", "draft_docs", "not_in_nav"))
-    unlisted = [".*", "/templates/", *(line.strip() for text in lists for line in text.split("\n"))]
-    validation = _named(keys.get("validation"))
-    omitted = _text((validation | _named(validation.get("nav"))).get("omitted_files"))
-    if omitted == "ignore" or any(name in _named(keys.get("plugins")) for name in _NAV_BUILDERS):
+    """None also where there is no `nav`: MkDocs then lists every page itself."""
+    path = configuration_path(sources)
+    keys = load(sources, path) if path else {}
+    if not (entries := tuple(_entries(keys.get("nav"), set()))):
+        return None
+    plugins = _plugins(keys)
+    options = dict(plugins)
+    unlisted = [*text(keys.get("not_in_nav")).split("\n"), *(f"/{page}" for page in _plugin_pages(plugins))]
+    if _validation(keys, "nav").get("omitted_files") == "ignore":
         unlisted.append("*")
-    return Nav(Place(path, nav.start_mark.line + 1), entries, tuple(unlisted))
+    if options.keys() & _NAV_BUILDERS:  # they fill in folders and patterns
+        unlisted.append("*")
+        entries = tuple(entry for entry in entries if not re.search(r"\*|/$|^\.\.\.", entry[0]))
+    languages = map(mapping, listed(options.get("i18n", {}).get("languages")))
+    by_language = {
+        text(it.get("locale")): tuple(_entries(it["nav"], set())) for it in languages if "nav" in it
+    }
+    first = next(_entries(keys["nav"], set()))[1]
+    return Nav(Place(first.path, first.line), entries, tuple(unlisted), by_language)
+
+
+def _entries(item: object, seen: set[int]) -> Iterator[tuple[str, Place]]:
+    if id(item) in seen:  # an alias may repeat an item, or lead back to it
+        return
+    seen.add(id(item))
+    if isinstance(item, Text) and item:
+        yield str(item), item.place
+    elif isinstance(item, dict | list):
+        for inner in item.values() if isinstance(item, dict) else item:
+            yield from _entries(inner, seen)
 
 
 @fact
 def read_submodules(sources: Sources) -> tuple[str, ...]:
-    text = sources.text(".gitmodules") if sources.kind(".gitmodules") == "file" else ""
-    return tuple(path.strip('" \t/') for path in re.findall(r"(?m)^[ \t]*path[ \t]*=(.+)", text))
-
-
-def _configuration(sources: Sources) -> str:
-    named = sources.settings.links.site
-    paths = (posixpath.normpath(named),) if named else _NAMES
-    return next((path for path in paths if sources.kind(path) == "file"), "")
-
-
-def _load(sources: Sources, path: str, heirs: tuple[str, ...]) -> dict[str, tuple[str, Node | None]]:
-    """The top-level keys, each with the file that sets it."""
-    try:
-        root = yaml.compose(sources.text(path), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        where = f"{path}:{mark.line + 1}" if mark else path
-        raise Failure(f"{where}: {getattr(error, 'problem', error)}", "Make the file valid YAML.") from error
-    keys = _named(root)
-    own = {key: (path, node) for key, node in keys.items()}
-    base = posixpath.normpath(posixpath.join(posixpath.dirname(path), _text(keys.get("INHERIT"))))
-    if base in heirs or sources.kind(base) != "file":
-        return own
-    return _load(sources, base, (*heirs, path)) | own
-
-
-def _named(node: Node | None) -> dict[str, Node | None]:
-    """A mapping, or MkDocs' list of names with optional settings."""
-    named: dict[str, Node | None] = {}
-    for item in node.value if isinstance(node, SequenceNode) else [node]:
-        if isinstance(item, MappingNode):
-            named |= {_text(key): value for key, value in item.value}
-        elif isinstance(item, ScalarNode):
-            named[item.value] = None
-    return named
-
-
-def _text(node: Node | None) -> str:
-    return node.value if isinstance(node, ScalarNode) and not node.tag.startswith("!") else ""
-
-
-def _slugs(node: Node | None) -> Slugs:
-    if node is None or node.tag.endswith("toc.slugify"):
-        return "ascii"
-    if node.tag.endswith("toc.slugify_unicode"):
-        return "unicode"
-    options = {key: _text(value) for key, value in _named(_named(node).get("kwds")).items()}
-    if node.tag.endswith("pymdownx.slugs.slugify") and options in ({}, {"case": "lower"}):
-        return "pymdownx-lower" if options else "pymdownx"
-    return "unknown"
-
-
-def _leaves(node: Node | None, seen: set[int]) -> Iterator[ScalarNode]:
-    if id(node) in seen:  # an alias may repeat a node, or lead back to it
-        return
-    seen.add(id(node))
-    if isinstance(node, MappingNode | SequenceNode):
-        for item in node.value:
-            yield from _leaves(item[1] if isinstance(node, MappingNode) else item, seen)
-    elif isinstance(node, ScalarNode) and _text(node):
-        yield node
-
-
-def _place(path: str, node: Node) -> Place:
-    start, end = node.start_mark, node.end_mark
-    return Place(path, start.line + 1, start.column + 1, end.line + 1, end.column + 1)
+    modules = sources.text(".gitmodules") if sources.kind(".gitmodules") == "file" else ""
+    return tuple(path.strip('" \t/') for path in re.findall(r"(?m)^[ \t]*path[ \t]*=(.+)", modules))

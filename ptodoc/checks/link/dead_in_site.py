@@ -1,0 +1,5 @@
+"""link/dead-in-site. It comes from one comparison with link/broken."""
+
+from ptodoc.checks.link.addresses import addresses
+
+check = addresses

@@ -23,6 +23,7 @@ def on_config(config):
         pages = {"rules/index.md": index_page(entries, language)}
         pages |= {f"rules/{name}.md": rule_page(name, entry, language) for name, entry in entries.items()}
         pages |= {f"tiles/{path}": file for path, file in _below(SAMPLE / "docs" / folder, {".md"}).items()}
+        pages |= _below(SAMPLE / "docs", {".svg"})  # the sample's pages expect them beside tiles/
         for path, file in _below(SAMPLE, SOURCE_LEXERS).items():
             pages[f"tiles/source/{path}.md"] = _listing(path, file)
         _pages.update({f"{folder}/{path}": page for path, page in pages.items()})
@@ -67,8 +68,8 @@ def _reserve(files, config):
 
 @event_priority(-105)  # after the i18n plugin has replaced the files, and before ptodoc links to them
 def _fill(files, config):
-    for file in files.documentation_pages():
-        for version in file.alternates.values():
+    for file in files:
+        for version in (file, *getattr(file, "alternates", {}).values()):
             page = _pages.get(version.src_uri)
             if isinstance(page, Path):
                 version.abs_src_path = str(page)

@@ -103,6 +103,13 @@ def test_the_examples_of_a_whitespace_rule_look_different(browser, home, rule):
     assert bad.split() != good.split()
 
 
+@pytest.mark.parametrize("language", ["", "zh-cn/"])
+def test_the_samples_figure_is_shown(browser, home, language):
+    browser.get(f"{home}{language}tiles/ops/TSUM/")
+    assert browser.find("article img").get_attribute("src") == f"{home}{language}figures/TSUM.svg"
+    assert browser.find("article img").get_property("naturalWidth") > 0
+
+
 def test_a_long_signature_wraps_on_a_phone(browser, home):
     browser.use("phone")
     browser.get(f"{home}tiles/ops/TDIV/")

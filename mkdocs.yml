@@ -127,6 +127,7 @@ nav:
           - contracts.md
           - names.md
           - pages.md
+          - links.md
       - Reference:
           - commands.md
           - configuration.md

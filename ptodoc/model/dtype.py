@@ -102,15 +102,6 @@ class OperandTypes(Struct, frozen=True, array_like=True):
     sizes: TypeVerdicts  # by `size_name`
 
 
-class Offer(Struct, frozen=True):
-    """What assertions allow some operands in one form of the op or another. One of the two lists is empty."""
-
-    operands: tuple[str, ...]
-    dtypes: tuple[str, ...]
-    sizes: tuple[int, ...]  # where no more is asserted
-    proof: Note | None
-
-
 class Refusal(Struct, frozen=True):
     """Which of some types an op rejects on all the hardware that has it."""
 

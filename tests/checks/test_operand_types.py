@@ -226,8 +226,14 @@ def test_evaluating_the_assertions_agrees_with_instantiating_the_op(project):
     assert compared > 8
 
 
-def test_show_offers_each_operand_only_the_types_that_are_named(library):
+def test_show_and_a_region_offer_each_operand_only_the_types_that_are_named(library):
     shown = {op: library.run("show", op).stdout for op in ("DOT", "BITS")}
     assert "NPU, cTile: float, int32_t" in shown["DOT"]
     assert "NPU, aTile/bTile: float, int8_t" in shown["DOT"]
     assert "NPU, dst: only the size is asserted: 2, 4 bytes" in shown["BITS"]
+    library.write({f"{op}.md": "<!-- ptodoc:dtypes -->\n<!-- ptodoc:end -->\n" for op in shown}).run(
+        "generate"
+    )
+    assert "| NPU | `aTile`, `bTile` | `float`, `int8_t` |" in library.read("DOT.md")
+    assert "| NPU | `dst` | Only the size in bytes is asserted: 2, 4 |" in library.read("BITS.md")
+    assert library.findings(RULE) == []

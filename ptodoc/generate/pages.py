@@ -7,7 +7,8 @@ from ptodoc.analysis.link_targets import links_in
 from ptodoc.analysis.op_pages import subjects_of
 from ptodoc.analysis.twins.pairs import language_of, twin_path
 from ptodoc.generate import layout
-from ptodoc.generate.parts import has_compiler, marker_name, render_if_known
+from ptodoc.generate.part_values import has_compiler
+from ptodoc.generate.parts import marker_name, render_if_known
 from ptodoc.generate.placeholders import to_write
 from ptodoc.generate.templating import render
 from ptodoc.generate.twins import Twin

@@ -14,14 +14,8 @@ from ptodoc.generate.comments import summary_of
 from ptodoc.generate.diagram import drawing, is_untouched
 from ptodoc.generate.entries import enter
 from ptodoc.generate.example import example_of
-from ptodoc.generate.parts import (
-    figure_to_draw,
-    op_called,
-    read_part,
-    render_if_known,
-    render_part,
-    why_not_compiling,
-)
+from ptodoc.generate.part_values import figure_to_draw, why_not_compiling
+from ptodoc.generate.parts import op_called, read_part, render_if_known, render_part
 from ptodoc.generate.regions import Standing, read_regions
 from ptodoc.generate.twins import Twin
 from ptodoc.model import patterns
@@ -37,6 +31,8 @@ from ptodoc.readers.registry.siblings import intrinsics_problem, read_assembler
 from ptodoc.workspace.edits import apply_edits
 from ptodoc.workspace.files import read_text
 from ptodoc.workspace.write import Change
+
+_WAITING = "some new regions are empty until a run can fill them; `ptodoc check` says what they need"
 
 
 class Options(Struct, frozen=True):
@@ -104,13 +100,7 @@ class Plan:
             if self._is_about_named(subjects_of(sources, path)):
                 wanted.append((twin_path(sources, path), Twin(path)))
         for path, subject in dict.fromkeys(wanted):
-            name = (
-                subject.name
-                if isinstance(subject, Op)
-                else subject.of
-                if isinstance(subject, Twin)
-                else f"the {subject}"
-            )
+            name = f"the {subject}" if isinstance(subject, str) else subject.name
             if self._is_free(path, name, taken=path in self._new):
                 self._new[path] = subject
 
@@ -162,21 +152,16 @@ class Plan:
             sources.prepare(example_of, ops)
         for path, subject in self._new.items():
             if isinstance(subject, Twin):
+                text = twins.scaffold(sources, subject.of, path, self._new, compile)
                 regions = read_regions(sources, subject.of)[0]
-                shown = [op for each in regions if each.part == "diagram" for op in self._ops_of(each)]
+                pictured = [op for each in regions if each.part == "diagram" for op in self._ops_of(each)]
             else:
-                shown = [subject] if isinstance(subject, Op) else []
-            linkable = {*self._new, *(figure_to_draw(sources, op, path) for op in shown)}
-            if isinstance(subject, Twin):
-                text = twins.scaffold(sources, subject.of, path, linkable, compile)
-            else:
-                text = pages.page_text(sources, path, subject, linkable, compile).encode()
+                text = pages.page_text(sources, path, subject, self._new, compile).encode()
+                pictured = [subject] if isinstance(subject, Op) and b"ptodoc:diagram" in text else []
             self.changes.append(Change(path, None, text))
+            self._draw(path, pictured)
             if b"ptodoc:end -->" in text:
-                self.skipped["some new regions are empty until a run can fill them: see `ptodoc check`"] = (
-                    None
-                )
-            self._draw(path, shown if b"ptodoc:diagram" in text else ())
+                self.skipped[_WAITING] = None
 
     def _enter(self) -> None:
         """Adds the ops that get their first pages to the project's lists."""

@@ -4,9 +4,9 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
-from urllib.parse import quote, unquote
 
 from ptodoc.analysis.anchors import anchor_in_twin
+from ptodoc.analysis.link_repairs import redirect
 from ptodoc.analysis.link_targets import Link, links_on
 from ptodoc.analysis.op_pages import subjects_of
 from ptodoc.analysis.twins.expected import lacking_twins
@@ -28,6 +28,10 @@ _WORDS = re.compile(rf"[a-z]{{2}}|{CHINESE.pattern}")
 
 class Twin(NamedTuple):
     of: str
+
+    @property
+    def name(self) -> str:
+        return f"the twin of {self.of}"
 
 
 def lacking(facts: Facts) -> Iterator[str]:
@@ -62,28 +66,19 @@ def _regions(facts: Facts, path: str, twin: str, new: Collection[str], compile: 
 
 def _redirected(facts: Facts, link: Link, path: str, twin: str, new: Collection[str]) -> Iterator[Edit]:
     """To the page in the twin's language where there is one. The link to the twin itself leads back."""
-    written = link.span.value.strip()
-    address = re.split("[#?]", written)[0]
-    if not address or link.target != posixpath.normpath(
-        posixpath.join(posixpath.dirname(path), unquote(address))
-    ):
-        return
-    target, rest, parity = link.target, written[len(address) :], facts.settings.parity
+    is_relative = link.target == posixpath.normpath(posixpath.join(posixpath.dirname(path), link.address))
+    target, anchor, parity = link.target, "", facts.settings.parity
     if target == twin:
         target = path
     elif link.to_page and language_of(parity, target) == language_of(parity, path):
         other = twin_path(facts, target)
-        if other in new or (other and facts.kind(other) == "file"):
-            anchor = link.anchor and other not in new and anchor_in_twin(facts, target, other, link.anchor)
-            target, rest = other, f"#{anchor}" if anchor else rest
-    moved = relative_link(twin, target) + "/" * address.endswith("/")
-    at = link.source.find(written, link.source.rfind("](") + 1 or link.source.find("]:") + 1)
-    if at >= 0 and (quote(posixpath.normpath(unquote(address))), rest) != (
-        moved.rstrip("/"),
-        written[len(address) :],
-    ):
-        start = link.span.start + at
-        yield Edit(link.passage.place(path, start, start + len(written)), moved + rest)
+        if other in new:
+            target = other
+        elif other and facts.kind(other) == "file":
+            target, anchor = other, link.anchor and anchor_in_twin(facts, target, other, link.anchor)
+    is_moved = anchor or relative_link(twin, target) != relative_link(path, link.target)
+    if link.address and is_relative and is_moved:
+        yield from redirect(twin, link, target, anchor)
 
 
 def _prose(facts: Facts, path: str, twin: str, keeps_headings: bool) -> Iterator[Edit]:

@@ -24,7 +24,7 @@ _ORDER = ("same type", "type", "size", "location", "layout", "shape", "valid reg
 _MOST_SENTENCES = 12  # of a target, unless they hold for every call
 _MOST_TESTS = 6  # in a condition that is no list
 _LONGEST_TEST = 80  # characters
-_HELPER = re.compile(r"\$|\w<|\?")  # a backend's own variable, template or choice
+_HELPER = re.compile(r"\$|\w<|\?|nullptr\.")  # a backend's own variable, template or choice
 
 
 class _Rule(NamedTuple):
@@ -104,6 +104,8 @@ def _rules(settings: Settings, target: str, contract: Contract) -> Iterator[_Rul
         condition, guard = parse(re.sub(r" \+ 0\b", "", source.condition)), _guard(source)
         whole = parts_of(join("||", [condition, negated(guard)]), "||")
         values = [t.right for t in whole if isinstance(t, Test) and t[:2] == (source.subject, "==")]
+        if len({test.left for part in whole for test in tests_in(part)}) == 1:
+            condition, guard = join("||", whole), True
         if _on_any(source) in settings.backends.constraints.inherent:
             continue
         if source.certain and source.aspect in ("type", "size") and len(values) == len(whole):
@@ -167,6 +169,8 @@ def _sentence(words: Wording, overloads: Sequence[int], guard: Condition, demand
         numbers = words.series(map(str, overloads))
         lead += words.say(f"in overload{'s' * (len(overloads) > 1)} {numbers}, ", f"对于重载 {numbers}，")
     if guard is not True:
-        lead += words.say("if {}, ", "若 {}，则").replace("{}", words.clauses([guard], must=False)[0])
-    text = re.sub(r"(?<=[，；：]) | (?=[，；（])", "", " ".join((lead + demand).split()))
+        lead += words.say("if {}, ", "若 {}，则 ").replace("{}", words.clauses([guard], must=False)[0])
+    text = re.sub(
+        r"(?<=[，；：]) | (?=[，；（])|(?<=[^ -~]) (?=[^ -~])", "", " ".join((lead + demand).split())
+    )
     return text[0].upper() + text[1:] + words.say(".", "。")

@@ -24,12 +24,13 @@ def alike_overloads(op: Op) -> list[list[Overload]]:
 
 def overloads(settings: Settings, op: Op, language: Language) -> list[dict[str, Any]]:
     shown = []
-    for group in alike_overloads(op):
+    for number, group in enumerate(alike_overloads(op), 1):
         having = [t for t in op.targets if any(t in overload.targets for overload in group)]
         lacking = [settings.api.label(target) for target in op.targets if target not in having]
         conditions = filter(None, (_condition(each, settings, language) for each in group[0].constraints))
         shown.append(
             {
+                "number": number,
                 "declaration": f"{_declaration(group[0], settings)};",
                 "requires": _CONJUNCTIONS["&&"][language].join(conditions),
                 "only_on": list(map(settings.api.label, having)) if lacking else [],

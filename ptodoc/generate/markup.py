@@ -13,15 +13,15 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]
 
 def escape(text: str) -> str:
     """As one line of prose, fit for a table cell."""
-    line = " ".join(_CONTROLS.sub(" ", text).split())
-    line = _ESCAPABLE.sub(r"\\\g<0>", "".join(_ENTITIES.get(character, character) for character in line))
-    return _OPENS_A_BLOCK.sub(lambda found: f"{found[1]}&#{ord(found[2])};", line)
+    return _as_paragraph(_escaped(_one_line(text)))
 
 
 def prose(text: str) -> str:
     """As `escape`, but what stands between backticks is code."""
-    pieces = re.split(r"( ?)`([^`]+)`( ?)", " ".join(_CONTROLS.sub(" ", text).split()))
-    return "".join((escape, str, cell, str)[at % 4](piece) for at, piece in enumerate(pieces))
+    pieces = re.split(r"`([^`]+)`", _one_line(text))
+    return _as_paragraph(
+        "".join(cell(piece) if at % 2 else _escaped(piece) for at, piece in enumerate(pieces))
+    )
 
 
 def code(text: str) -> str:
@@ -42,6 +42,18 @@ def fence(text: str, language: str) -> str:
 
 def relative_link(page: str, target: str) -> str:
     return quote(posixpath.relpath(f"/{target}", f"/{posixpath.dirname(page)}"))
+
+
+def _one_line(text: str) -> str:
+    return " ".join(_CONTROLS.sub(" ", text).split())
+
+
+def _escaped(text: str) -> str:
+    return _ESCAPABLE.sub(r"\\\g<0>", "".join(_ENTITIES.get(character, character) for character in text))
+
+
+def _as_paragraph(line: str) -> str:
+    return _OPENS_A_BLOCK.sub(lambda found: f"{found[1]}&#{ord(found[2])};", line)
 
 
 def _ticks(text: str, least: int) -> str:

@@ -115,6 +115,8 @@ class Wording:
         if divided:
             return subject, self.say("a multiple of {}", "是 {} 的倍数").format(divided[2])
         values = list(dict.fromkeys(self._value(test.right) for test in tests))
+        if right in self.types and self.settings.backends.aspect_of(left.rpartition("::")[2]) == "type":
+            values[0] = self._subject([self.say("type", "类型")], {right})
         if len(values) > 2 and not right.isdecimal():
             return subject, self.say("one of ", "是以下之一：") + self.say(", ", "、").join(values)
         wanted = self.series(values, (" or ", " 或 "))

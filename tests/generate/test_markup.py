@@ -45,3 +45,9 @@ def test_code_survives_a_table(render, text):
 
 def test_a_fence_outlasts_the_backticks_in_it():
     assert markup.fence("a\n```\nb", "cpp") == "````cpp\na\n```\nb\n````"
+
+
+@pytest.mark.parametrize("render", RENDERERS)
+def test_prose_gives_no_markup_but_code(render):
+    for text in samples():
+        assert set(re.findall(r"<(\w+)", render(markup.prose(text)))) <= {"p", "code"}

@@ -97,6 +97,16 @@ def part(project, name, op="TCOPY", page="a.md"):
             "必须满足以下条件之一：`dst` 是行主序；或者 `dst` 的列数是 1。",
         ),
         (
+            "if constexpr (D::Loc != TileType::Vec) { static_assert(D::Loc == TileType::Mat); }",
+            "The location of `dst` must be `TileType::Mat` or `TileType::Vec`.",
+            "`dst` 的位置必须是 `TileType::Mat` 或 `TileType::Vec`。",
+        ),
+        (
+            "static_assert(std::is_same_v<T, S>);",
+            "The element type of `dst` must be the type of `src`.",
+            "`dst` 的元素类型必须是 `src` 的类型。",
+        ),
+        (
             "static_assert(D::Rows * S::Cols < 99);",
             "`TileDst::Rows * TileSrc::Cols < 99` must hold.",
             "`TileDst::Rows * TileSrc::Cols < 99` 必须成立。",
@@ -199,6 +209,7 @@ def test_an_example_names_only_the_targets_that_take_it(asserting):
             "/// Negates.\n/// @code\n/// TNEG(a);\n/// @endcode\n/// @note Slow.",
             "Negates.\n\n**Note:** Slow.",
         ),
+        ("// Computes `-a`.", "Computes `-a`."),
         ("// Ask me@example.org.", "Ask me@example.org."),
     ],
 )

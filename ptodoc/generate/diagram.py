@@ -78,7 +78,7 @@ def _operand(settings: Settings, name: str, kind: str, text: str) -> _Operand:
     is_scratch, is_output = settings.api.is_scratch(name), settings.compiler.is_output(name)
     fill = _SCRATCH if is_scratch else _WRITTEN if is_output else _READ
     dtypes = [each.dtype for each in dtypes_in(text, settings.dtypes)]
-    if dtypes and (shape := _NUMBERS.search(text)):
+    if kind and dtypes and (shape := _NUMBERS.search(text)):
         rows, columns = int(shape[1]), int(shape[2])
         cells = (
             min(side, _MOST_CELLS, -(-side * _MOST_CELLS // max(rows, columns, 1)))

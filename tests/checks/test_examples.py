@@ -192,10 +192,18 @@ def test_each_error_is_a_subject_and_a_label_excuses_only_its_own(library):
         "void f(double a) {\nTEXP(a); // error: too few\n\n  TEXP(a, b);\nTEXP(b, a);\nTEXP(a,  a); // it\n}"
     )
     (finding,) = library.write({"a.md": fence(code)}).report("--select", RULE)["findings"]
-    assert (finding["line"], finding["column"], finding["subjects"]) == (7, 11, ["b", "TEXP(a,a);"])
+    assert (finding["line"], finding["column"], finding["subjects"]) == (7, 11, ["b", "b", "TEXP(a,a);"])
     assert [(note["line"], note["message"]) for note in finding["related"]] == [
-        (9, "also, a `static_assert` fails: TEXP takes 32-bit types")
+        (8, "also, `b` is not declared"),
+        (9, "also, a `static_assert` fails: TEXP takes 32-bit types"),
     ]
+
+
+def test_a_baseline_does_not_excuse_the_same_error_on_another_line(library):
+    library.write({"a.md": fence("void f(float a) {\nTEXP(a, b);\n}")}).run("baseline")
+    assert said(library) == {}
+    library.replace("a.md", "TEXP(a, b);", "TEXP(a, b);\nTEXP(b, a);")
+    assert list(said(library)) == ["a.md"]
 
 
 def test_labels_and_marks(library):

@@ -141,18 +141,19 @@ class _Verdict:
 
     def _failure(self) -> Finding | Unchecked:
         """One finding, at the first error that the page does not label as wrong."""
-        errors: dict[str, Complaint] = {}
+        errors: dict[tuple[str, int], Complaint] = {}  # the same error on another line is another fault
         reason = ""
         for error in self._errors():
             if label := self.exempt.of_line(self._place(error).line):
                 reason = label
             else:
-                errors.setdefault(subject(error, self.example.code), error)
+                errors.setdefault((subject(error, self.example.code), error.line), error)
         if not errors:
             return Unchecked(self.fence, RULE, reason)
         cause, *others = errors.values()
         more = [Note(self._place(error), f"also, {plain(error.message).rstrip('.')}") for error in others]
-        finding = Finding(RULE, self._place(cause), "", self.example.op, subjects=tuple(errors))
+        subjects = tuple(name for name, _ in errors)
+        finding = Finding(RULE, self._place(cause), "", self.example.op, subjects=subjects)
         label_of = self.facts.settings.api.label
         return describe(finding, cause, {label_of(t): c.complaints for t, c in self.results.items()}, more)
 

@@ -9,7 +9,8 @@ from ptodoc.model.facts import Facts, fact
 from ptodoc.model.page import Heading, Page, Paragraph, Passage, Verbatim, prose_of
 from ptodoc.model.site import Anchors
 from ptodoc.readers.markdown.page import read_page
-from ptodoc.readers.mkdocs.anchors import built_anchors, read_dialect
+from ptodoc.readers.mkdocs.anchors import built_anchors
+from ptodoc.readers.mkdocs.dialect import read_dialect
 from ptodoc.readers.mkdocs.site import read_site
 
 _MARKUP = re.compile(

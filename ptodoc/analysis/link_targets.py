@@ -7,11 +7,13 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from ptodoc.analysis.built_files import folders_above, other_generator, why_built
-from ptodoc.analysis.site_files import follow, split_language, uri_of
+from ptodoc.analysis.site_files import Build, Route, follow, split_language, uri_of
 from ptodoc.model.facts import Facts, PathKind
 from ptodoc.model.finding import Place
 from ptodoc.model.page import MARKDOWN_SUFFIXES, Passage, Span
+from ptodoc.model.site import Site
 from ptodoc.readers.markdown.page import read_page
+from ptodoc.readers.mkdocs.includes import includers
 from ptodoc.readers.mkdocs.site import read_site, read_submodules
 
 # Another site, or an address that a template fills in.
@@ -91,21 +93,27 @@ def _resolve(facts: Facts, page: str, address: str, is_html: bool) -> tuple[str,
     if kind == "unknown":
         return target, kind, f"{target} lies outside the project, or in a submodule that is absent"
     # Where languages go by suffix, a link without one is meant for the page's own language.
-    if site and site.holds(page) and (kind != "file" or (site.languages and not site.languages.by_folder)):
-        language = split_language(site, uri_of(facts, site, page))[1] or site.locales[0]
-        route = follow(facts, site, page, language, address, is_html)
-        if is_html and kind == "missing" and route.state == "missing":  # it may be written as in Markdown
-            route = follow(facts, site, page, language, address, is_html=False)
-        if route.state in ("found", "warned", "excluded") and facts.kind(route.target) == "file":
-            return route.target, "file", ""
-        if kind == "missing" and route.state == "beyond":
-            return target, "unknown", f"{address} depends on where the site is served"
-        if kind == "missing" and route.state == "unknown":
-            return target, "unknown", f"the site's build may make {target}"
+    if site and (kind != "file" or (site.languages and not site.languages.by_folder)):
+        for route in _routes(facts, site, page, address, is_html):
+            if route.state in ("found", "warned", "excluded") and facts.kind(route.target) == "file":
+                return route.target, "file", ""
+            if kind == "missing" and route.state == "beyond":
+                return target, "unknown", f"{address} depends on where the site is served"
+            if kind == "missing" and route.state == "unknown":
+                return target, "unknown", f"the site's build may make {target}"
     if kind != "missing" or "\0" in target:
         return target, kind, ""
     doubt = why_built(facts, target) or _in_other_site(facts, page, address, target)
     return target, "unknown" if doubt else "missing", doubt
+
+
+def _routes(facts: Facts, site: Site, page: str, address: str, is_html: bool) -> Iterator[Route]:
+    """What the address may mean in the site, from the page or from one that includes it."""
+    for host in filter(site.holds, (page, *includers(facts).get(page, ()))):
+        build = Build(host, split_language(site, uri_of(facts, site, host))[1] or site.locales[0])
+        yield follow(facts, site, build, address, is_html)
+        if is_html:  # its address may be written as in Markdown
+            yield follow(facts, site, build, address, is_html=False)
 
 
 def _in_other_site(facts: Facts, page: str, address: str, target: str) -> str:

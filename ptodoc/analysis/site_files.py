@@ -11,10 +11,12 @@ from fnmatch import fnmatchcase
 from typing import Literal, NamedTuple
 
 from ptodoc.analysis.twins.pairs import english_path
-from ptodoc.model.facts import Facts
+from ptodoc.model.facts import Facts, fact
 from ptodoc.model.page import MARKDOWN_SUFFIXES
 from ptodoc.model.patterns import ignore_file
 from ptodoc.model.site import Site
+from ptodoc.readers.mkdocs.includes import includers
+from ptodoc.readers.mkdocs.site import read_site
 
 _FROM_THEME = re.compile(
     r"(?:404|search)\.html|sitemap\.xml.*|feed_\w+\.\w+|objects\.inv|search/.*|img/favicon\.ico"
@@ -34,6 +36,13 @@ class Route(NamedTuple):
     target: str = ""  # from the root
 
 
+class Build(NamedTuple):
+    """A page as one language's build has it."""
+
+    page: str
+    language: str
+
+
 def uri_of(facts: Facts, site: Site, path: str) -> str:
     """Of a file in `docs_dir`, or in a folder that the build copies there. "" for any other."""
     for root in _roots(facts, site):
@@ -46,23 +55,29 @@ def _roots(facts: Facts, site: Site) -> tuple[str, ...]:
     return (site.folder, *map(posixpath.normpath, facts.settings.links.site_roots))
 
 
-def is_excluded(site: Site, uri: str) -> bool:
-    return any(ignore_file(patterns).matches(uri) for patterns in site.excluded if patterns)
+@fact
+def is_excluded(facts: Facts, uri: str) -> bool:
+    site = read_site(facts)
+    return bool(site and any(ignore_file(patterns).matches(uri) for patterns in site.excluded if patterns))
 
 
 def displacing_index(facts: Facts, site: Site, path: str) -> str:
     """The index.md for which MkDocs leaves out the README.md beside it, or ""."""
     index = posixpath.join(posixpath.dirname(path), "index.md")
     is_there = posixpath.basename(path) == "README.md" and facts.kind(index) == "file"
-    return index if is_there and not is_excluded(site, uri_of(facts, site, index)) else ""
+    return index if is_there and not is_excluded(facts, uri_of(facts, site, index)) else ""
 
 
-def languages_of(facts: Facts, site: Site, page: str) -> list[str]:
-    """Those in which the page is built: its own, and then any in which it stands in for a translation."""
-    uri = uri_of(facts, site, page)
-    shared, own = split_language(site, uri)
-    locales = sorted(site.locales, key=lambda it: it != own)
-    return [it for it in locales if uri and _chosen(facts, site, shared, it) == Route("found", page)]
+def builds_of(facts: Facts, site: Site, page: str) -> list[Build]:
+    """Wherever the page's text is published, first as itself and in its own language."""
+    builds = []
+    for host in (page, *includers(facts).get(page, ())):
+        uri = uri_of(facts, site, host)
+        shared, own = split_language(site, uri)
+        for language in sorted(site.locales, key=lambda it: it != own) if uri else ():
+            if _chosen(facts, site, shared, language) == Route("found", host):
+                builds.append(Build(host, language))
+    return builds
 
 
 def split_language(site: Site, uri: str) -> tuple[str, str]:
@@ -101,12 +116,12 @@ def _chosen(facts: Facts, site: Site, shared: str, language: str, fallback: bool
             if (kind := facts.kind(path)) == "unknown":
                 return Route("unknown", path)
             if kind == "file":
-                is_left_out = is_excluded(site, uri) or displacing_index(facts, site, path)
+                is_left_out = is_excluded(facts, uri) or displacing_index(facts, site, path)
                 return Route("excluded" if is_left_out else "found", path)
     paths = [posixpath.normpath(f"{site.folder}/{uri}") for uri in uris]
     names = {*paths, *(english_path(facts.settings.parity, path) for path in paths)}
     if any(fnmatchcase(name, pattern) for pattern in site.made for name in names):
-        return Route("excluded" if is_excluded(site, shared) else "unknown", paths[-1])
+        return Route("excluded" if is_excluded(facts, shared) else "unknown", paths[-1])
     return Route("missing")
 
 
@@ -130,8 +145,9 @@ def _is_from_theme(facts: Facts, site: Site, uri: str) -> bool:
     return bool(is_own or _FROM_THEME.fullmatch(uri))
 
 
-def follow(facts: Facts, site: Site, page: str, language: str, address: str, is_html: bool) -> Route:
+def follow(facts: Facts, site: Site, build: Build, address: str, is_html: bool) -> Route:
     """MkDocs rewrites a Markdown link that names a file. Any other is left to the browser."""
+    page, language = build
     if not address:
         return Route("found", page)
     uri, is_absolute = uri_of(facts, site, page), address.startswith("/")

@@ -114,3 +114,14 @@ def test_files_that_the_build_copies_into_the_site(project):
         "dead-in-site: this page has no anchor `#约束` in the site",
         *["unchecked: a script may change this link, which would be dead in the site"] * 2,
     ]
+
+
+def test_the_links_of_a_snippet_are_followed_from_the_page_that_includes_it(project):
+    readme = "[a](add.md#use) [b](#page) [c](docs/add.md) [d](gone.md)\n"
+    assert outcome(project, SNIPPETS, '# Page\n\n--8<-- "README.md"', **{"README.md": readme}).split(
+        "; "
+    ) == [
+        "dead-in-site: this link is dead in the site: "
+        "docs/page.md includes this page, and docs/add.md leads nowhere from there",
+        "broken: this link leads to gone.md, which does not exist",
+    ]

@@ -9,7 +9,7 @@ from ptodoc.analysis.anchors import Fragments, github_anchors, has_own_slugs, si
 from ptodoc.analysis.built_files import other_generator
 from ptodoc.analysis.link_repairs import meant_anchor, meant_file, redirect
 from ptodoc.analysis.link_targets import Link, links_on, missing_folder, place_of
-from ptodoc.analysis.site_files import Route, displacing_index, follow, languages_of, uri_of
+from ptodoc.analysis.site_files import Build, Route, builds_of, displacing_index, follow, uri_of
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Unchecked
 from ptodoc.model.page import MARKDOWN_SUFFIXES
@@ -28,7 +28,7 @@ class _Judge:
     def __init__(self, facts: Facts, page: str) -> None:
         self.facts, self.page = facts, page
         self.site = read_site(facts)
-        self.languages = languages_of(facts, self.site, page) if self.site else []
+        self.builds = builds_of(facts, self.site, page) if self.site else []
         self.fragments = Fragments(facts)
 
     def judge(self, link: Link) -> Finding | Unchecked | None:
@@ -36,18 +36,18 @@ class _Judge:
             return self.no_file(link)
         if link.kind == "unknown":
             return Unchecked(place_of(self.page, link), BROKEN, link.doubt)
-        routes = {language: self.route(link, language) for language in self.languages}
+        routes = {build: self.route(link, build) for build in self.builds}
         anchor = self.no_anchor(link, routes) if link.anchor and link.to_page else None
         if isinstance(anchor, Finding) and anchor.rule == BROKEN:
             return anchor
         faults = (self.no_route(self.site, link, *each) for each in routes.items() if self.site)
         return next(filter(None, faults), anchor)
 
-    def route(self, link: Link, language: str) -> Route:
+    def route(self, link: Link, build: Build) -> Route:
         assert self.site
         # A script that copies a page sees to its HTML, or else nobody could have a picture in both places.
-        is_html = link.is_html and self.site.holds(self.page)
-        return follow(self.facts, self.site, self.page, language, link.address, is_html)
+        is_html = link.is_html and self.site.holds(build.page)
+        return follow(self.facts, self.site, build, link.address, is_html)
 
     def no_file(self, link: Link) -> Finding:
         meant = meant_file(self.facts, self.page, link.target)
@@ -67,7 +67,7 @@ class _Judge:
             cause=missing_folder(self.facts, link.target) or f"{link.target} does not exist",
         )
 
-    def no_route(self, site: Site, link: Link, language: str, route: Route) -> Finding | Unchecked | None:
+    def no_route(self, site: Site, link: Link, build: Build, route: Route) -> Finding | Unchecked | None:
         if route.state == "found" or (route.state == "beyond" and link.address == "/"):
             return None
         place = place_of(self.page, link)
@@ -75,10 +75,10 @@ class _Judge:
             return Unchecked(place, DEAD, f"the site's build may make {link.target}")
         # A script that copies files into the site may also mend the Markdown links to and from them.
         to_copy = not site.holds(link.target) and uri_of(self.facts, site, link.target)
-        may_mend = not site.holds(self.page) or (to_copy and not link.is_html and route.state != "excluded")
+        may_mend = not site.holds(build.page) or (to_copy and not link.is_html and route.state != "excluded")
         if site.rewrites or may_mend:
             return Unchecked(place, DEAD, "a script may change this link, which would be dead in the site")
-        reason, advice = self.why_dead(site, link, language, route)
+        reason, advice = self.why_dead(site, link, build, route)
         verb = "fails a strict build" if route.state == "warned" else "is dead in the site"
         edits: tuple[Edit, ...] = ()
         if not link.is_html and (meant := self.meant_page(site, link, route)):
@@ -86,7 +86,7 @@ class _Judge:
         message = f"this {link.span.kind} {verb}: {reason}"
         return Finding(DEAD, place, message, help=advice, edits=edits, subjects=(link.target,), cause=reason)
 
-    def why_dead(self, site: Site, link: Link, language: str, route: Route) -> tuple[str, str]:
+    def why_dead(self, site: Site, link: Link, build: Build, route: Route) -> tuple[str, str]:
         """With the advice."""
         in_full = "use the file's full address in the repository"
         if route.state == "warned":
@@ -97,22 +97,24 @@ class _Judge:
             return f"the configuration excludes {route.target}", ""
         if not uri_of(self.facts, site, f"{link.target}/."):
             return f"{link.target} is outside {site.folder}", in_full if link.span.kind == "link" else ""
+        if build.page != self.page:
+            return f"{build.page} includes this page, and {link.address} leads nowhere from there", ""
         if link.address.startswith("/"):
             return f"MkDocs leaves the absolute address {link.address} as it is", ""
         if link.is_html:
             return f"MkDocs does not adjust {link.address} in HTML", f"write the {link.span.kind} in Markdown"
         if link.kind == "folder":
             return f"{link.target} is a folder", ""
-        return f"the build for `{language}` lacks {link.target}", ""
+        return f"the build for `{build.language}` lacks {link.target}", ""
 
     def meant_page(self, site: Site, link: Link, route: Route) -> str:
         """The very file that the link shows where it works, if a plain link to it works in both places."""
         page = f"{link.target}/README.md" if link.kind == "folder" else route.target or link.target
         address = posixpath.relpath(f"/{page}", f"/{posixpath.dirname(self.page)}")
-        routes = (follow(self.facts, site, self.page, it, address, False) for it in self.languages)
+        routes = (follow(self.facts, site, it, address, False) for it in self.builds)
         return page if self.facts.kind(page) == "file" and all(it.state == "found" for it in routes) else ""
 
-    def no_anchor(self, link: Link, routes: dict[str, Route]) -> Finding | Unchecked | None:
+    def no_anchor(self, link: Link, routes: dict[Build, Route]) -> Finding | Unchecked | None:
         built = [it.target for it in routes.values() if it.state in ("found", "warned")]
         built = [page for page in built if page.endswith(MARKDOWN_SUFFIXES)]
         lacking = [page for page in built if not self.fragments.works_in_site(page, link.anchor)]

@@ -23,7 +23,7 @@ def check(facts: Facts) -> Iterator[Finding | Skipped | Unchecked]:
     if not site:
         return
     pages = [page for page in facts.files(facts.settings.pages) if site.holds(page)]
-    pages = [page for page in pages if not is_excluded(site, uri_of(facts, site, page))]
+    pages = [page for page in pages if not is_excluded(facts, uri_of(facts, site, page))]
     displaced = {page: index for page in pages if (index := displacing_index(facts, site, page))}
     for page, index in displaced.items():
         message = f"MkDocs leaves this page out, because {index} has the same address"

@@ -14,7 +14,7 @@ from markdown.treeprocessors import Treeprocessor
 
 from ptodoc.model.facts import Sources
 from ptodoc.model.site import Anchors, Dialect, Extension
-from ptodoc.readers.mkdocs.site import read_site
+from ptodoc.readers.mkdocs.dialect import SNIPPETS
 from ptodoc.readers.mkdocs.snippets import UNREAD, Snippets
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n.*?\n(?:\.\.\.|---)[ \t]*\n", re.DOTALL)
@@ -30,9 +30,8 @@ def render_anchors(sources: Sources, path: str, markdown: str, dialect: Dialect)
         renderer = _renderer(dialect)
     except Exception as error:  # each extension has its own way to reject an option
         return Anchors(doubt=f"ptodoc cannot set up the site's Markdown extensions: {error}")
-    snippets = dialect.extensions.get("pymdownx.snippets")
-    if snippets and (site := read_site(sources)):
-        renderer.preprocessors.register(Snippets(sources, site, path, snippets, renderer), "snippet", 32)
+    if snippets := dialect.extensions.get(SNIPPETS):
+        renderer.preprocessors.register(Snippets(sources, path, snippets, renderer), "snippet", 32)
     ids = _Ids()
     try:
         ids.feed(renderer.convert(_FRONT_MATTER.sub("", markdown)))
@@ -44,7 +43,7 @@ def render_anchors(sources: Sources, path: str, markdown: str, dialect: Dialect)
 
 def _renderer(dialect: Dialect) -> Markdown:
     wanted = dict(dialect.extensions)
-    wanted.pop("pymdownx.snippets", None)
+    wanted.pop(SNIPPETS, None)
     if wanted.keys() & {"pymdownx.superfences", "pymdownx.extra"}:  # colouring is most of the time
         wanted["pymdownx.highlight"] = Extension({"use_pygments": False})
     extensions = [

@@ -11,6 +11,7 @@ from ptodoc.model.wording import suggestion
 from ptodoc.readers.words import Words, has_code, is_in_source, read_words
 
 _SHORTEST_SLIP = 8  # letters. In a large source, most shorter words are one letter away from some other word
+_SHORTEST_MEMBER = 4
 _LONGEST_SLIP = 80
 
 
@@ -44,14 +45,13 @@ def absent_words(facts: Facts, path: str) -> dict[str, Absent]:
 
 
 @fact
-def slip_for(facts: Facts, word: str) -> str:
-    """The one word of the source that a long word is a slip of the pen for, or ""."""
-    if not _SHORTEST_SLIP <= len(word) <= _LONGEST_SLIP:
-        return ""
+def slips_for(facts: Facts, word: str, is_member: bool) -> list[str]:
+    """The words of the source that a long word, or the name of a member, may be a slip of the pen for."""
+    if not (_SHORTEST_MEMBER if is_member else _SHORTEST_SLIP) <= len(word) <= _LONGEST_SLIP:
+        return []
     known = indexes(facts)
-    return suggestion(
-        word, (near for near in set(_one_letter_away(word)) if any(near in index for index in known))
-    )
+    near = {*_mistimed(word), *(_one_letter_away(word) if len(word) >= _SHORTEST_SLIP else ())}
+    return sorted(each for each in near if any(each in index for index in known) and suggestion(word, [each]))
 
 
 @fact
@@ -60,11 +60,19 @@ def has_family(facts: Facts, beginning: str) -> bool:
     return any(beginning in index.families for index in indexes(facts))
 
 
-def _one_letter_away(word: str) -> Iterator[str]:
-    """A letter more near either end usually makes another name, unless it is doubled or makes a plural."""
+def _mistimed(word: str) -> Iterator[str]:
+    """With two letters swapped back, or a doubled one undone. These seldom make another word."""
     for at in range(1, len(word)):
         head, tail = word[:at], word[at:]
         yield head + tail[1:2] + tail[:1] + tail[2:]
+        if head[-1] == tail[0] != "_":
+            yield head + tail[1:]
+
+
+def _one_letter_away(word: str) -> Iterator[str]:
+    """A letter more near either end usually makes another name, unless it makes a plural."""
+    for at in range(1, len(word)):
+        head, tail = word[:at], word[at:]
         if tail[0] != "_" and (
             1 < at < len(word) - 1
             or head[-1] == tail[0]

@@ -70,9 +70,10 @@ def type_meant(facts: Facts, word: str) -> str:
 
 
 @fact
-def member_meant(facts: Facts, word: str) -> str:
-    """The name in the API that a word is a slip for, or ""."""
-    return suggestion(word, SymbolTable(facts).names()) if facts.settings.api.headers else ""
+def api_slips(facts: Facts, word: str) -> list[str]:
+    """The names in the API that a word may be a slip for."""
+    names = SymbolTable(facts).names() if facts.settings.api.headers else ()
+    return [name for name in names if name[0] == word[0] and suggestion(word, [name])]
 
 
 def _stands_alone(table: SymbolTable, symbol: Symbol, basis: Basis) -> bool:

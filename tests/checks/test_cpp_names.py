@@ -112,6 +112,11 @@ def test_a_respelling_is_a_safe_fix_and_a_slip_is_not(library):
     assert library.read("guide.md") == mended
 
 
+def test_a_misspelt_type_in_a_fence(library):
+    text = "```cpp\nf<Layuot::Wide>();\nstatic Sqaure make(int);\nusing T = Tiel<\n```\n\n```cpp\nint Squares;\n```"
+    assert found(library, text) == ["Layuot", "Sqaure", "Tiel"]
+
+
 def test_an_edit_of_the_header_is_noticed(library):
     assert found(library, "`Layout::Narrow`") == []
     library.replace("include/geo.hpp", "Narrow = 4", "Slim")

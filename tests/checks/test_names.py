@@ -8,7 +8,7 @@ FILES = {
         // Once this was OldShape.
         struct TileShape { int row_count_; };
         enum class Layout { MX_A_DN, MX_B_DN };
-        void TSORT32(); void WaitAllEvents(); void compute_strides(); int row_max;
+        void TSORT32(); void WaitAllEvents(); void compute_strides(); int row_max; void Check();
     """,
     "CMakeLists.txt": 'option(TILES_TESTS "" OFF)\nset(LEVEL $ENV{TILES_LOG})\n',
     "tools/run.py": 'parser.add_argument("--run-mode")\nparser.add_argument("--verbose")\n',
@@ -59,6 +59,7 @@ def found(source, text, *arguments):
             "Call `t.GetRowCount()`, or `make_view(x)`:\n\n```cpp\nv = make_view(x);\n```",
             ["absent GetRowCount", *["absent make_view"] * 2],
         ),
+        ("```cpp\nv.Chekc(); T::row_maxx; v.Checks();\n```", ["absent Chekc", "absent row_maxx"]),
         ("Their names begin with `row_`.", []),
         (
             "`TSort32`, `MX_A_DN/MX_BDN`, `waitAllEvents(e)`",

@@ -30,6 +30,7 @@ _DECLARING = re.compile(r"\b(?:def|class|struct|enum|union|using|namespace|defin
 _TYPE_BEFORE = re.compile(r"(?<!return)(?<!else)(?<!new)(?<=[\w>*&])\s+[*&]*$")
 # A type and a name, unlike the arguments of `Tile tile(16, rows);`.
 _PARAMETERS_ONLY = re.compile(r"\((?:\)|[^;{(),]{1,200}[\w>][ *&]+\w+[,)])[^;{]{0,2000};")
+_DECLARATOR = re.compile(r" *(?:[(;,)={\[/]|:(?!:)|$)")
 _ASSIGNED = re.compile(r"\s*(?::[^=:()]+)?=(?!=)")
 _SETTING = re.compile(r"(?:^|\bexport|\benv|=\S*|&&|\$)\s*$")
 _IS = re.compile(r"` ?(?:is|=|为|是) ?`[^`]* [-+*/] ")
@@ -125,7 +126,7 @@ def _role(at: Occurrence, settings: Settings) -> Role | None:
         return "member"
     if language is None and (_is_listed(at) or (not at.before and _REST_OF_NAME.fullmatch(at.after))):
         return "name"
-    return None if _PART_OF_OTHER.search(at.before) else "other"
+    return None if _PART_OF_OTHER.search(at.before) and not at.after.startswith("::") else "other"
 
 
 def _is_listed(at: Occurrence) -> bool:
@@ -153,7 +154,7 @@ def _defines(at: Occurrence) -> bool:
     if language not in CPP_LANGUAGES | PYTHON_LANGUAGES:
         return bool(_ASSIGNED.match(at.after))
     is_keyword = at.before.rstrip().endswith(("(", ",")) or at.after.startswith("=")
-    is_declared = language in CPP_LANGUAGES and _TYPE_BEFORE.search(at.before) and at.after[:1] in "(;,)={[ "
+    is_declared = language in CPP_LANGUAGES and _TYPE_BEFORE.search(at.before) and _DECLARATOR.match(at.after)
     return bool(_DECLARING.search(at.before) or is_declared or (_ASSIGNED.match(at.after) and not is_keyword))
 
 

@@ -4,17 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from ptodoc.analysis.absent_words import absent_words, has_family, is_known_word, slip_for
+from ptodoc.analysis.absent_words import absent_words, has_family, is_known_word, slips_for
 from ptodoc.analysis.claims.code_words import page_words
 from ptodoc.analysis.claims.mentions import Mention, mentions
 from ptodoc.analysis.claims.vouched import unless_exempt
-from ptodoc.analysis.members import member_meant
+from ptodoc.analysis.members import api_slips
 from ptodoc.checks.name.flags import unknown_flags
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Unchecked
 from ptodoc.model.page import Page
 from ptodoc.model.settings.names import NameSettings
 from ptodoc.model.settings.section import says
+from ptodoc.model.wording import did_you_mean
 from ptodoc.readers.markdown.page import read_page
 
 _RULE = "name/absent"
@@ -47,24 +48,24 @@ def _names(facts: Facts, page: Page) -> Iterator[Finding | Unchecked]:
     names = {mention.word for mention in found if _is_meant_as_name(facts, mention)} - terms
     for mention in found:
         word, place = mention.word, mention.at.place(page.path)
-        slip = _slip(facts, mention)
-        if not slip and (word not in names or _has_external_scope(mention, settings.names)):
+        slips = _slips(facts, mention)
+        if not slips and (word not in names or _has_external_scope(mention, settings.names)):
             continue
         if other := _other_repository(facts, page, mention):
             yield Unchecked(place, _RULE, f"`{word}` may be a name of {other}, which is not at hand")
         else:
             message = f"{_KINDS.get(mention.role, '')}`{word}` occurs nowhere in the source"
-            yield Finding(_RULE, place, message, help=slip and f"Did you mean `{slip}`?", subjects=(word,))
+            yield Finding(_RULE, place, message, help=did_you_mean(word, slips), subjects=(word,))
 
 
-def _slip(facts: Facts, mention: Mention) -> str:
+def _slips(facts: Facts, mention: Mention) -> list[str]:
     """A C++ member is likelier to be meant than any word of the source, so a short slip for one counts."""
     word, before = mention.word, mention.at.before
     if before.endswith(".") and word.isalpha() and word.islower() and mention.role != "call":
-        return ""  # the mnemonics of a dialect differ by one letter
+        return []  # the mnemonics of a dialect differ by one letter
     is_member = before.endswith(("::", "->")) or (before.endswith(".") and mention.role == "call")
     is_own = is_member and not mention.in_python and not _has_external_scope(mention, facts.settings.names)
-    return (member_meant(facts, word) if is_own else "") or slip_for(facts, word)
+    return (api_slips(facts, word) if is_own else []) or slips_for(facts, word, is_own)
 
 
 def _has_external_scope(mention: Mention, settings: NameSettings) -> bool:

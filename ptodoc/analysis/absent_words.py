@@ -74,9 +74,7 @@ def _one_letter_away(word: str) -> Iterator[str]:
     for at in range(1, len(word)):
         head, tail = word[:at], word[at:]
         if tail[0] != "_" and (
-            1 < at < len(word) - 1
-            or head[-1] == tail[0]
-            or (tail == "s" and (head.lower() != head or "_" in head))
+            1 < at < len(word) - 1 or (tail == "s" and not (head.isalpha() and head.islower()))
         ):
             yield head + tail[1:]
         for letter in string.ascii_letters:

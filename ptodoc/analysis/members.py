@@ -12,6 +12,7 @@ from ptodoc.model.finding import Place
 from ptodoc.model.settings.section import says
 from ptodoc.model.symbol import Symbol
 from ptodoc.model.wording import suggestion
+from ptodoc.readers.cpp.library import headers_naming
 from ptodoc.readers.cpp.symbols import SymbolTable
 from ptodoc.readers.cpp.type_texts import defined_names, has_namesake, is_defined, types_named
 
@@ -66,7 +67,7 @@ def lack_in(facts: Facts, names: tuple[str, ...], basis: Basis) -> Lack | None:
 @fact
 def type_meant(facts: Facts, word: str) -> str:
     """The class, enum, alias or namespace that a word is a slip for, or ""."""
-    return suggestion(word, defined_names(facts))
+    return suggestion(word, (name for name in defined_names(facts) if name[0] == word[0]))
 
 
 @fact
@@ -91,7 +92,7 @@ def _lack_in_table(facts: Facts, names: Sequence[str], scopes: list[Symbol]) -> 
         if any(scope.kind == "namespace" for scope in scopes) and not found:
             # Pages leave inner namespaces out, and any file may add to a namespace.
             found = [s for s in table.named(name) if any(lies_in(s.scope, owner) for owner in owners)]
-            if not found and is_known_word(facts, name):
+            if not found and is_known_word(facts, name) and not _is_slip_in(facts, owners, name):
                 return None
         if not found and name not in (names[index - 1], "operator", "template"):
             text = _text_of(facts, names[index - 1])
@@ -100,12 +101,24 @@ def _lack_in_table(facts: Facts, names: Sequence[str], scopes: list[Symbol]) -> 
             is_complete = (text.places and not text.is_open) or all(
                 table.is_complete(o, name) for o in owners
             )
-            alike = (each for each in table.names() if suggestion(name, [each]))
-            meant = suggestion(name, (each for each in alike if any(table.lookup(o, each) for o in owners)))
+            meant = _meant_in(facts, owners, name)
             return Lack(index, scopes[0].place, meant, "" if is_complete else "it was not read in full")
         if not (scopes := [symbol for symbol in found if symbol.kind in _SCOPES]):
             break
     return None
+
+
+def _meant_in(facts: Facts, owners: list[str], name: str) -> str:
+    table = SymbolTable(facts)
+    alike = (each for each in table.names() if suggestion(name, [each]))
+    return suggestion(name, (each for each in alike if any(table.lookup(owner, each) for owner in owners)))
+
+
+def _is_slip_in(facts: Facts, namespaces: list[str], name: str) -> bool:
+    """Whether a word that the source has somewhere is, in these namespaces, only a slip for another."""
+    return bool(_meant_in(facts, namespaces, name)) and not (
+        is_defined(facts, name) or headers_naming(facts, name)
+    )
 
 
 def _lack_in_text(facts: Facts, names: Sequence[str]) -> Lack | None:

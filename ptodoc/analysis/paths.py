@@ -3,6 +3,7 @@
 import posixpath
 from collections import defaultdict
 
+from ptodoc.analysis.built_files import why_built
 from ptodoc.analysis.link_targets import kind_of
 from ptodoc.model.facts import Facts, fact
 from ptodoc.readers.built import is_generated, is_ignored
@@ -46,8 +47,10 @@ def paths_meant(facts: Facts, page: str, named: str) -> list[str]:
     ]
 
 
-def why_built(facts: Facts, path: str) -> str:
+def why_unknown(facts: Facts, path: str) -> str:
     """Why a path from the root may be there after a build, or ""."""
     if is_ignored(facts, path):
         return f"git ignores {path}"
-    return f"the build may write {path}" if is_generated(facts, posixpath.basename(path)) else ""
+    if is_generated(facts, posixpath.basename(path)):
+        return f"the build may write {path}"
+    return why_built(facts, path)

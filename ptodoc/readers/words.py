@@ -17,7 +17,7 @@ from ptodoc.model.wording import folded
 SHARDS = 64  # an edit has only the files of one shard read again
 _IN_WORDS = (string.ascii_letters + string.digits + "_").encode()
 _SEPARATORS = bytes(byte if byte in _IN_WORDS else ord(" ") for byte in range(256))
-_INCLUDE = re.compile(rb"#include\s*[<\"][^\n]*")
+_INCLUDE = re.compile(rb"#include\s*[<\"][^\r\n]*")
 _STRING = rb"(\"(?:[^\"\\\n]|\\.)*\"?|'(?:[^'\\\n]|\\.)*'?)"
 _SLASH_COMMENT = re.compile(_STRING + rb"|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
 _HASH_COMMENT = re.compile(
@@ -99,11 +99,12 @@ def users_of(sources: Sources, word: str) -> tuple[str, ...]:
     return tuple(path for path in files_with(sources, word) if word in code_words(sources, path))
 
 
-def files_with(sources: Sources, *words: str) -> list[str]:
+def files_with(sources: Sources, *words: str, endings: tuple[str, ...] = ("",)) -> list[str]:
     """The files that have the letters of all these words."""
     bits = reduce(and_, (read_words(sources).in_files.get(word, 0) for word in words))
     paths = (path for shard in range(SHARDS) if bits >> shard & 1 for path in shard_files(sources, shard))
-    return sorted(path for path in paths if all(w.encode() in content_of(sources, path) for w in words))
+    contents = ((path, content_of(sources, path)) for path in paths if path.endswith(endings))
+    return sorted(path for path, content in contents if all(word.encode() in content for word in words))
 
 
 @fact
@@ -120,7 +121,7 @@ def first_use(sources: Sources, word: str) -> Place | None:
 def code_words(sources: Sources, path: str) -> tuple[str, ...]:
     """The words of a file, less those of its comments and docstrings."""
     comment = _HASH_COMMENT if path.endswith(_WITH_HASH_COMMENTS) else _SLASH_COMMENT
-    return tuple(sorted(_words_in(comment.sub(rb" \1", content_of(sources, path)))))
+    return tuple(sorted(_words_in(comment.sub(rb" \1", content_of(sources, path).replace(b"\r", b"\n")))))
 
 
 @fact

@@ -60,6 +60,7 @@ def found(source, text, *arguments):
             ["absent GetRowCount", *["absent make_view"] * 2],
         ),
         ("```cpp\nv.Chekc(); T::row_maxx; v.Checks();\n```", ["absent Chekc", "absent row_maxx"]),
+        ("| `MX_ADN` | `MX_A_DN` |\n|-|-|\n\nWrite `TSORT32` for `TSort32`.", []),
         ("Their names begin with `row_`.", []),
         (
             "`TSort32`, `MX_A_DN/MX_BDN`, `waitAllEvents(e)`",

@@ -1,7 +1,7 @@
 """The words that a page sets in code type."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ptodoc.model.facts import Facts, fact
@@ -41,9 +41,11 @@ def page_words(facts: Facts, path: str) -> tuple[str, ...]:
     return tuple(sorted(set(_WORD.findall(code))))
 
 
-def occurrences(page: Page, words: Collection[str]) -> Iterator[Occurrence]:
-    for block, passage, start, end in _code(page):
+def occurrences(page: Page, words: set[str]) -> Iterator[Occurrence]:
+    for block, passage, start, end in _code(page) if words else ():
         text = passage.text
+        if words.isdisjoint(_WORD.findall(text, start, end)):
+            continue
         for found in _WORD.finditer(text, start, end):
             if found[1] in words:
                 before = text[max(start, found.start(1) - _NEAR) : found.start(1)].rpartition("\n")[2]

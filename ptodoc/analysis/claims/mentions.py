@@ -94,6 +94,8 @@ class Mention(NamedTuple):
 def mentions(page: Page, words: Collection[str], settings: Settings) -> list[Mention]:
     """Of some words, less the placeholders and those that the page defines for itself."""
     found = list(occurrences(page, {word for word in words if not says(settings.names.placeholders, word)}))
+    if not found:
+        return []
     own = {at.word for at in found if _defines(at)} | set(_in_formulas(page))
     roles = ((at, _role(at, settings)) for at in found if at.word not in own)
     return [Mention(at, role) for at, role in roles if role]

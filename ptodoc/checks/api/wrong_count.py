@@ -9,7 +9,6 @@ from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Edit, Finding, Unchecked
 from ptodoc.model.page import Page
 from ptodoc.readers.cpp.header import read_api
-from ptodoc.readers.lists.length import entries_in
 from ptodoc.readers.markdown.page import read_page
 
 _RULE = "api/wrong-count"
@@ -38,6 +37,8 @@ def _count_in(facts: Facts, paths: list[str]) -> int | None:
         return None
     if paths[0].endswith((".h", ".hpp")):
         return _ops_in(facts, paths[0]) or None if facts.settings.api.headers else None
+    from ptodoc.readers.lists.length import entries_in  # YAML is slow to import
+
     return entries_in(facts, paths[0])
 
 

@@ -7,7 +7,7 @@ from ptodoc.analysis.claims.exemptions import Exemptions
 from ptodoc.analysis.claims.paths import Tree, command_paths, paths_in, trees
 from ptodoc.analysis.claims.vouched import unless_exempt, why_dated
 from ptodoc.analysis.link_targets import kind_of, missing_folder
-from ptodoc.analysis.paths import paths_meant, top_folders, why_built, with_name
+from ptodoc.analysis.paths import paths_meant, top_folders, why_unknown, with_name
 from ptodoc.checks.link.line_references import stale_lines
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Place, Unchecked
@@ -51,9 +51,9 @@ def _in_commands(facts: Facts, page: Page, excused: tuple[str, ...]) -> Iterator
             yield Unchecked(place, _RULE, f"the page does not take {named} to be in the repository")
         elif not folder:
             yield _outcome(facts, place, named)
-        elif not paths_meant(facts, page.path, folder) or why_built(facts, folder):
+        elif not paths_meant(facts, page.path, folder) or why_unknown(facts, folder):
             yield Unchecked(place, _RULE, f"the command runs in {folder}, which is not in the repository")
-        elif _is_missing(facts, page.path, inside) and not why_built(facts, posixpath.normpath(inside)):
+        elif _is_missing(facts, page.path, inside) and not why_unknown(facts, posixpath.normpath(inside)):
             yield _outcome(facts, place, named)
 
 
@@ -97,7 +97,7 @@ def _is_missing(facts: Facts, page: str, named: str) -> bool:
 
 def _outcome(facts: Facts, place: Place, named: str) -> Finding | Unchecked:
     beside = posixpath.normpath(posixpath.join(posixpath.dirname(place.path), named))
-    if reason := why_built(facts, beside if named.startswith("../") else named):
+    if reason := why_unknown(facts, beside if named.startswith("../") else named):
         return Unchecked(place, _RULE, reason)
     is_from_root = not named.startswith("../") and facts.kind(named.partition("/")[0]) == "folder"
     others = with_name(facts, posixpath.basename(named.rstrip("/")))

@@ -9,6 +9,7 @@ from ptodoc.analysis.claims.vouched import unless_exempt
 from ptodoc.checks.name.members import unknown_members, unknown_types
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Note, Unchecked
+from ptodoc.model.page import Table
 from ptodoc.model.settings.section import says
 from ptodoc.readers.markdown.page import read_page
 from ptodoc.readers.words import first_use
@@ -43,6 +44,8 @@ def _respelled(facts: Facts, path: str) -> Iterator[Finding]:
             for real in absent[mention.word].spellings
             if _may_mean(mention, absent[mention.word], real, called)
         ]
+        # A table of renamings, or a sentence that contrasts the two, means both.
+        alike = [] if any(_stands_beside(mention, real) for real in alike) else alike
         used = {real: place for real in alike if (place := first_use(facts, real))}
         if len(used) == 1:
             (real, source), place = used.popitem(), mention.at.place(path)
@@ -55,6 +58,16 @@ def _respelled(facts: Facts, path: str) -> Iterator[Finding]:
                 unsafe=mention.word in declared,
                 subjects=(mention.word,),
             )
+
+
+def _stands_beside(mention: Mention, word: str) -> bool:
+    at = mention.at
+    if isinstance(at.block, Table):
+        row = at.passage.line - at.block.line - 2
+        near = " ".join(cell.text for cell in (at.block.rows[row] if row >= 0 else at.block.header))
+    else:
+        near = mention.clause or f"{at.before} {at.after}"
+    return bool(re.search(rf"\b{word}\b", near, re.ASCII))
 
 
 def _may_mean(mention: Mention, absent: Absent, real: str, called: set[str]) -> bool:

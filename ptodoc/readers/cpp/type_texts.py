@@ -74,7 +74,7 @@ def has_namesake(sources: Sources, owner: str, member: str) -> bool:
     """Whether a test's own type has the member, or the source prints `owner::member` for another library."""
     printed = re.compile(rf'"[^"\n]*\b{owner}::{member}\b[^"\n]*"')
     defines = re.compile(rf"(?:class|struct|union|enum) {owner}\b")
-    for path in files_with(sources, owner, member):
+    for path in files_with(sources, owner, member, endings=(*_ENDINGS, ".py")):
         text = sources.text(path)
         if f"{owner}::{member}" in text and printed.search(text):
             return True

@@ -58,6 +58,10 @@ def record_reading(
 @fact
 def _header_state(sources: Sources, folders: tuple[str, ...], path: str) -> tuple[str, bool]:
     """A digest of a header and of what its includes find, and whether a macro names one of them."""
+    # The store asks again for the headers of the last run, and one of them may be gone.
+    kind = sources.kind(path)
+    if kind != "file" and not (kind == "unknown" and sources.stamp(os.path.join(sources.root, path))):
+        return "", False
     text = sources.text(path)
     looked = _places(sources, [posixpath.dirname(path), *folders], _INCLUDED.findall(text))
     return digest_of(sources.read(path), list(looked)), bool(_COMPUTED.search(text))

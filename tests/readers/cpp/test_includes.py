@@ -89,3 +89,12 @@ def test_a_file_outside_the_project_is_never_quoted(project, tmp_path, way, use)
     result = project.run("check", "--unchecked", "--select", "api")
     assert "api/header-error" in result.output
     assert "MARKER" not in result.output
+
+
+@pytest.mark.parametrize("sibling", [{}, {"first/lib/other.h": ""}])
+def test_a_header_that_is_deleted_is_no_longer_read(project, sibling):
+    header = f"#include <lib/config.h>\n{OPS}"
+    project.write({"ptodoc.toml": CONFIG, "src/lib.hpp": header, "first/lib/config.h": "#define MORE\n"})
+    assert project.write(sibling).get(all_op_names) == ("always", "more")
+    (project.root / "first/lib/config.h").unlink()
+    assert project.get(all_op_names) == ("always",)

@@ -19,6 +19,12 @@ class SourceFile:
         self.tokens = without_directives(text, everything)
         self._line_starts = line_starts(text)[:-1]
         self._comments = {self.position(t.end)[0]: t for t in everything if t.kind == COMMENT}
+        self._lexed = everything[-1].end if everything else 0
+
+    def open_comment(self) -> int:
+        """The line of a comment that is never closed, or 0. clang gives no token for it."""
+        start = self.text.find("/*", self._lexed)
+        return self.position(start)[0] if start >= 0 else 0
 
     def position(self, offset: int) -> tuple[int, int]:
         line = bisect_right(self._line_starts, offset)

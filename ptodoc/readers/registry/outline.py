@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ptodoc.model.compiler import OP_NAME, Emit
+from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Place
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
@@ -51,6 +52,9 @@ class Outline:
     def __init__(self, path: str, text: str, settings: Settings) -> None:
         self.settings = settings
         self.source = SourceFile(path, _without_disabled(text))
+        if opened := self.source.open_comment():
+            problem = f"{path}:{opened}: this comment is never closed"
+            raise Failure(problem, "Close it: the ops behind it cannot be read.")
         self.code = Code(self.source.tokens)
         self.words = self.code.words
         self.literals = [at for at, word in enumerate(self.words) if word[0] == '"']

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from ptodoc.model.compiler import Attribute, OpArgument
+from ptodoc.model.failure import Failure
 from ptodoc.readers.registry.lowerings import read_lowerings
 from ptodoc.readers.registry.passes import read_passes
 from ptodoc.readers.registry.registry import read_registry
@@ -145,3 +146,9 @@ def test_sources_cut_anywhere_are_read_or_refused(sample):
             result = sample.run("check", "--select", "registry/wrong-lowering,registry/no-lowering")
             assert result.exception is None or isinstance(result.exception, SystemExit)
         sample.write({name: whole.encode()})
+
+
+def test_a_comment_that_is_left_open_does_not_unregister_the_ops_behind_it(compiler):
+    compiler.replace("ops.cpp", 'REGISTER_OP("tile.c")', '/* REGISTER_OP("tile.c")')
+    with pytest.raises(Failure, match=r"ops.cpp:3: this comment is never closed"):
+        compiler.get(read_registry)

@@ -17,6 +17,7 @@ from ptodoc.lint.identity import (
     Matcher,
     faults_of,
     files_of,
+    has_other_nearest,
     identical,
     in_any_file,
     in_any_folder,
@@ -123,7 +124,8 @@ def _excuse(sources: Sources, matcher: Matcher, entries: Sequence[Fault]) -> lis
     faulty = files_of(matcher.new())
     near = matcher.excuse((entry for entry in entries if entry.path in faulty), identical, same_subject)
     near = matcher.excuse_by_wording(near, same_file, partly_mended)
-    unused = matcher.excuse_by_wording(near, same_line, reworded)
+    near = matcher.excuse_by_wording(matcher.excuse_layouts(near), same_line, reworded)
+    unused = matcher.excuse_by_wording(near, same_line, has_other_nearest)
     far = [entry for entry in entries if entry.path not in faulty]
     paths = sorted({entry.path for entry in far}) if matcher.new() else ()
     gone = {path for path in paths if sources.kind(path) == "missing"}

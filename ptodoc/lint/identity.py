@@ -14,6 +14,7 @@ _SEPARATOR = re.compile(r"[,;] (?![^()<>]*[)>])")  # between the items of a list
 _NAMES = re.compile(r"`[^`]*`(?:, `[^`]*`)*")
 _WORD = re.compile(r"[\w./+-]+")
 _TOKEN = re.compile(r"`[^`]*`|\w+(?:[./]\w+)*")
+_WHOLE_LAYOUT = "the twins are laid out differently from here on"
 _MOST_COMPARED = 100  # or a long table that was rewritten would take quadratic time
 
 
@@ -123,6 +124,21 @@ class Matcher:
                 del self._open[index]
         return [fault for alike in spare.values() for fault in alike]
 
+    def excuse_layouts(self, known: Iterable[Fault]) -> list[Fault]:
+        """As `excuse`. One message stood for all the differences in layout that are now told one by one."""
+        unused = []
+        for fault in known:
+            is_whole = fault.by_message and fault.subject == _WHOLE_LAYOUT
+            new = {index: self._findings[index] for index in self._open} if is_whole else {}
+            first = next((f for f in new.values() if same_line(as_worded(f)) == same_line(fault)), None)
+            if not first:
+                unused.append(fault)
+                continue
+            for index, finding in new.items():
+                if (finding.rule, finding.filed_under) == (first.rule, first.filed_under):
+                    del self._open[index]
+        return unused
+
 
 def _take(spare: dict[Hashable, deque[Fault]], fault: Fault, likeness: Likeness) -> bool:
     alike = spare.get((fault.by_message, likeness(fault)))
@@ -155,6 +171,14 @@ def reworded(new: Fault, old: Fault) -> bool:
     if not names and not old_names:
         return True
     return names <= old_names and 2 * len(words & old_words) > len(words)
+
+
+def has_other_nearest(new: Fault, old: Fault) -> bool:
+    """Whether the same fault of a declaration is now told against another of its overloads."""
+    (first, *rest), (old_first, *old_rest) = new.subject.split("; "), old.subject.split("; ")
+    return (
+        first == old_first and "nearest overload" in first and bool(old_rest) and {*rest}.isdisjoint(old_rest)
+    )
 
 
 def _split(message: str) -> tuple[Counter[str], set[str]]:

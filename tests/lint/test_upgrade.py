@@ -1,6 +1,8 @@
 """`release_0_1/` has a configuration, a baseline and regions as release 0.1.0 wrote them. Never update them."""
 
+import json
 import shutil
+import zlib
 from pathlib import Path
 
 import pytest
@@ -43,3 +45,32 @@ def test_a_renamed_page_brings_nothing_new(old):
 
 def test_a_region_is_at_most_stale_and_never_taken_for_edited(old):
     assert all(finding["fixable"] for finding in old.report("--select", "generate/stale")["findings"])
+
+
+def record(project, path, rule, message, line):
+    entry = [path, rule, message, zlib.crc32("".join(line.split()).encode())]
+    return project.write({FILE: f'{{"ptodoc-baseline": 1}}\n{json.dumps(entry)}\n'})
+
+
+def test_one_entry_for_a_whole_layout_excuses_its_differences_and_no_other_pages(project):
+    english, chinese = (
+        "# A\n\n## One\n\n```c\nf();\n```\n\nText.\n\n| a |\n|---|\n| b |\n",
+        "# 甲\n\n## 一\n\n文字。\n",
+    )
+    pages = {f"{name}{end}.md": text for name in "ab" for end, text in (("", english), ("_zh", chinese))}
+    project.write({"ptodoc.toml": 'parity.suffixes = ["_zh"]\n', **pages})
+    found = project.findings("parity/structure")
+    assert [path for _, path, _ in found] == ["a.md", "a.md", "b.md", "b.md"]
+    line = english.split("\n")[found[0][2] - 1]
+    record(project, "a.md", "parity/structure", "the twins are laid out differently from here on", line)
+    assert project.findings("parity/structure") == found[2:]
+
+
+@pytest.mark.parametrize(("rest", "count"), [("; the operand `int mask` is missing", 0), ("", 1)])
+def test_a_declaration_may_be_compared_with_another_overload_than_it_was(project, rest, count):
+    line = "void pick(int from, char* index);"
+    header = "int pick(int from);\nint pick(long, long, long, long);\n"
+    files = {"ptodoc.toml": 'api.headers = ["a.hpp"]\n', "a.hpp": header, "pick.md": f"```cpp\n{line}\n```\n"}
+    [finding] = project.write(files).report("--select", "api/signature-mismatch")["findings"]
+    record(project, "pick.md", finding["rule"], finding["message"].partition("; ")[0] + rest, line)
+    assert len(project.findings("api/signature-mismatch")) == count

@@ -386,6 +386,36 @@ def test_shorthand_in_a_sentence_is_no_call(review, library):
     assert review(fence("TSCALE(-1);")) == ["bad-call 2: TSCALE takes 3 operands, this call passes 1"]
 
 
+def test_a_name_that_can_only_be_data_is_shorthand_only_among_steps(review, library):
+    library.write({"ops.hpp": "template <typename Tile> PTO_INST void TSUB(Tile& dst, Tile& src);"})
+    assert review("Call `TSUB(a)`.") == ["bad-call 1: TSUB takes 2 operands, this call passes 1"]
+    assert review("First `TSUB(peak)`, then `TEXP`. 先 `TSUB(peak)`，再 `TEXP`。 Use `TSUB(1)`.") == []
+
+
+def test_a_configuration_without_a_preset_knows_events_and_capitals(review, library):
+    config = """
+        [api]
+        headers = ["ops.hpp"]
+        macro = "PTO_INST"
+        op-names = '(?-i:T[A-Z]+)'
+        kinds = { event = "event", tile = "tile" }
+    """
+    library.write({"ptodoc.toml": config})
+    assert review("# tgone\n\nDeclared in `ops.hpp`.", "tgone.md") == [
+        "undeclared-op 3: TGONE is said to be declared in ops.hpp, and is not"
+    ]
+    assert review(fence("Event event;\nTSCALE(dst, event, 2);"), "tgone.md") == [
+        "bad-call 3: `src` of TSCALE is a tile, this call passes `event`"
+    ]
+
+
+def test_no_fix_hands_the_pages_names_to_operands_that_may_have_other_roles(library):
+    header = "template <class Tile> PTO_INST void TACC(Tile& out, Tile& in, Tile& left, Tile& right);"
+    page = fence("template <class Tile> PTO_INST void TACC(Tile& C, Tile& A, Tile& x);") + "\n`C += A * x`\n"
+    library.write({"ops.hpp": header, "TACC.md": page.encode()})
+    assert [f["fix"] for f in library.report("--select", "api/signature-mismatch")["findings"]] == [None]
+
+
 def test_a_function_that_the_include_brings_along_is_not_undeclared(review, library):
     library.write({"stub.hpp": "void fence_all(int pipe);", "ops.hpp": f'#include "stub.hpp"\n{HEADER}'})
     shown = fence("PTO_INST void fence_all(Pipe pipe);\nPTO_INST void fence_one(Pipe pipe);")

@@ -1,7 +1,7 @@
 """Turns a finding about something that the page does not vouch for into an `Unchecked`."""
 
 from ptodoc.analysis.claims.exemptions import Exemptions
-from ptodoc.analysis.claims.sentences import clause_around
+from ptodoc.analysis.claims.sentences import clause_around, sentence_around
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Place, Unchecked
 from ptodoc.model.page import Paragraph, Passage
@@ -48,6 +48,13 @@ class Excuses:
     def is_sketch(self, place: Place) -> bool:
         """Whether the page says that a fence only gives the idea of the real code."""
         return bool(says(self._api.sketch_cues, self.lead_in(place)))
+
+    def is_step(self, call: Call) -> bool:
+        """Whether a call's sentence tells a sequence of steps."""
+        if not call.mention:
+            return False
+        index, start, _ = call.mention
+        return bool(says(self._api.step_cues, sentence_around(self._page.prose[index][1], start)))
 
     def judged(self, finding: Finding, thing: Call | Place) -> Finding | Unchecked:
         reason = self.of(thing)

@@ -35,7 +35,7 @@ def check(facts: Facts, path: str) -> Iterator[Finding | Unchecked]:
         overloads, namesakes = _callees(facts, path, call)
         if not overloads or not all(_misfit(call, o, api) for o in (*overloads, *namesakes)):
             continue
-        if reason := _doubt(facts, call, overloads):
+        if reason := _doubt(facts, call, overloads, excuses.is_step(call)):
             yield Unchecked(call.place, _RULE, reason)
             continue
         misfits = [(misfit, o) for o in overloads if (misfit := _misfit(call, o, api))]
@@ -65,10 +65,10 @@ def _callees(facts: Facts, path: str, call: Call) -> tuple[Sequence[Overload], S
     return members if is_known and any("static" in o.specifiers for o in members) else (), ()
 
 
-def _doubt(facts: Facts, call: Call, overloads: Sequence[Overload]) -> str:
+def _doubt(facts: Facts, call: Call, overloads: Sequence[Overload], is_step: bool) -> str:
     """Why a call that fits no overload may be right all the same."""
     api = facts.settings.api
-    if call.setting == "sentence" and all(_is_shorthand(call, overload, api) for overload in overloads):
+    if call.setting == "sentence" and all(_is_shorthand(call, o, api, is_step) for o in overloads):
         return "it names no data, so it is shorthand and not a call"
     if overloads[0].marked:
         return ""
@@ -81,9 +81,12 @@ def _doubt(facts: Facts, call: Call, overloads: Sequence[Overload]) -> str:
     return "another function of that name takes it" if not all(_misfit(call, o, api) for o in others) else ""
 
 
-def _is_shorthand(call: Call, real: Overload, api: ApiSettings) -> bool:
+def _is_shorthand(call: Call, real: Overload, api: ApiSettings, is_step: bool) -> bool:
     """As in "`SCALE(-1)`, then `EXP`": a sentence gives the detail that matters and leaves out the data."""
     data = [operand for operand in real.operands if operand.required and operand.kind not in ("", *_NUMBERS)]
+    details = [operand for operand in real.operands if operand not in data and not operand.pack]
+    if sum(argument.kind not in _NUMBERS for argument in call.arguments) > len(details) and not is_step:
+        return False  # in `ADD(a)`, the name can only be data
     names, kinds = {loose(operand.name) for operand in data}, {operand.kind for operand in data}
     given = (a for a in call.arguments if api.is_data(a.text) or a.kind in kinds or loose(a.text) in names)
     return bool(data) and len(call.arguments) < sum(o.required for o in real.operands) and not any(given)

@@ -189,7 +189,7 @@ class _Check:
     def _page_op(self, claim: HeaderClaim) -> list[str]:
         """The op that the page is about, whether or not it exists."""
         facts, page = self.facts, self.page
-        if not claim.bare or not (self.api.op_case or self.api.op_pages):
+        if not claim.bare or not (self.api.op_case or self.api.op_names or self.api.op_pages):
             return []
         if ops := subjects_of(facts, page.path):
             return [ops[0].name]
@@ -199,7 +199,8 @@ class _Check:
         word = word.replace(".", "_")
         if self.scopes.table.named(word):  # no op, but what the include brings along
             return []
-        spelt = word.upper() if self.api.op_case == "upper" else word
+        fits_in_capitals = self.api.looks_like_op(word.upper()) and not self.api.looks_like_op(word)
+        spelt = word.upper() if self.api.op_case == "upper" or fits_in_capitals else word
         name = next((name for name in all_op_names(facts) if loose(name) == loose(word)), spelt)
         # A topic page says where the ops that it goes on to call are declared.
         calls = (c for c in self.snippets.calls if claim.place.line < c.place.line <= claim.last_line)

@@ -43,6 +43,7 @@ class ApiSettings(Section, frozen=True):
     absent_cues: tuple[Regex, ...] = ()  # besides the shared words for "there is no such thing"
     former_cues: tuple[Regex, ...] = ()  # a remark beside a declaration dates it to an earlier version
     sketch_cues: tuple[Regex, ...] = ()  # a listing only gives the idea of the real code
+    step_cues: tuple[Regex, ...] = ()  # a sentence tells a sequence of steps, whose calls may be shorthand
     partial_cues: tuple[Regex, ...] = ()  # a lead-in says that a listing, table or list leaves things out
     omission_cues: tuple[Regex, ...] = ()  # a comment stands for what a listing leaves out
     undeclared_cues: tuple[Regex, ...] = ()  # a sentence about a header says that it lacks something
@@ -69,7 +70,9 @@ class ApiSettings(Section, frozen=True):
 
     def is_written_like_op(self, name: str) -> bool:
         """Whether a name that the headers lack is worth a second look."""
-        return name.isupper() and len(name) > 2 if self.op_case == "upper" else self.looks_like_op(name)
+        if name.isupper() and len(name) > 2:
+            return bool(self.op_case or self.op_names)
+        return not self.op_case and self.looks_like_op(name)
 
     def is_scratch(self, name: str) -> bool:
         return bool(self.scratch_names and says((self.scratch_names,), name))

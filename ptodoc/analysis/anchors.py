@@ -56,10 +56,15 @@ def anchors_of(facts: Facts, path: str) -> Anchors:
 
 def anchor_in_twin(facts: Facts, page: str, twin: str, fragment: str) -> str:
     """The anchor of the twin's heading in the same place as `fragment`, if their headings line up."""
+    return twin_anchors(facts, page, twin).get(fragment.lower(), "")
+
+
+@fact
+def twin_anchors(facts: Facts, page: str, twin: str) -> dict[str, str]:
     own, other = read_page(facts, page), read_page(facts, twin)
     if [it.level for it in _headings(own)] != [it.level for it in _headings(other)]:
-        return ""
-    return dict(zip(_heading_anchors(own), _heading_anchors(other), strict=True)).get(fragment.lower(), "")
+        return {}
+    return dict(zip(_heading_anchors(own), _heading_anchors(other), strict=True))
 
 
 class Fragments:

@@ -7,9 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
-from ptodoc.analysis.anchors import anchor_in_twin
 from ptodoc.analysis.link_targets import Link
-from ptodoc.analysis.twins.pairs import english_path, language_of, twin_of
+from ptodoc.analysis.twins.pairs import english_path, language_of
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Edit
 from ptodoc.model.wording import folded
@@ -65,15 +64,23 @@ def _shared_folders(one: str, other: str) -> int:
     return len(posixpath.commonprefix(ends))
 
 
-def meant_anchor(facts: Facts, page: str, fragment: str, names: Iterable[str]) -> str:
-    """The one anchor that differs in punctuation or numbering alone, or that translates the fragment."""
-    names = list(names)
-    for strip in (r"[\W_]", r"^[\W\d_]+|[\W_]"):
-        key = re.sub(strip, "", fragment.lower())
-        if alike := [name for name in names if key and re.sub(strip, "", name.lower()) == key]:
-            return _only(alike)
-    twin = twin_of(facts, page)
-    return twin and anchor_in_twin(facts, twin, page, fragment)
+class AnchorGuesses:
+    """Finds the one of a page's anchors that differs from a fragment in punctuation or numbering alone."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.names = set(names)
+        self._by_key: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for name in self.names:
+            for key in self._keys(name):
+                self._by_key[key].add(name)
+
+    @staticmethod
+    def _keys(name: str) -> list[tuple[str, str]]:
+        stripped = ((noise, re.sub(noise, "", name.lower())) for noise in (r"[\W_]", r"^[\W\d_]+|[\W_]"))
+        return [key for key in stripped if key[1]]
+
+    def meant(self, fragment: str) -> str:
+        return _only(next((self._by_key[key] for key in self._keys(fragment) if key in self._by_key), ()))
 
 
 def _only(names: Iterable[str]) -> str:

@@ -2,14 +2,16 @@
 
 import posixpath
 from collections.abc import Iterator
+from functools import cache
 
 from msgspec.structs import replace
 
-from ptodoc.analysis.anchors import Fragments, github_anchors, has_own_slugs, site_anchors
+from ptodoc.analysis.anchors import Fragments, anchor_in_twin, github_anchors, has_own_slugs, site_anchors
 from ptodoc.analysis.built_files import other_generator
-from ptodoc.analysis.link_repairs import meant_anchor, meant_file, redirect
+from ptodoc.analysis.link_repairs import AnchorGuesses, meant_file, redirect
 from ptodoc.analysis.link_targets import Link, links_on, missing_folder, place_of
 from ptodoc.analysis.site_files import Build, Route, builds_of, displacing_index, follow, uri_of
+from ptodoc.analysis.twins.pairs import twin_of
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Unchecked
 from ptodoc.model.page import MARKDOWN_SUFFIXES
@@ -30,6 +32,7 @@ class _Judge:
         self.site = read_site(facts)
         self.builds = builds_of(facts, self.site, page) if self.site else []
         self.fragments = Fragments(facts)
+        self.guesses = cache(self._guesses)  # a page may have thousands of links into one other
 
     def judge(self, link: Link) -> Finding | Unchecked | None:
         if link.kind == "missing":
@@ -149,16 +152,22 @@ class _Judge:
         anchors = github_anchors(self.facts, page)
         # Each generator spells anchors in its own way, but none makes up their words.
         generator = other_generator(self.facts, page)
-        if generator and meant_anchor(self.facts, "", link.anchor, anchors.names):
+        if generator and self.guesses(page)[-1].meant(link.anchor):
             return f"ptodoc does not know the anchors of a {generator} site"
         return anchors.doubt
 
     def meant(self, link: Link, built: list[str], must_work_everywhere: bool) -> str:
         """A link that works somewhere is not changed into one that fails there."""
-        on_github = github_anchors(self.facts, link.target).names
-        in_site = site_anchors(self.facts, built[0]).names if built else ()
-        in_both = [it for it in on_github if all(self.fragments.works_in_site(page, it) for page in built)]
-        for names in (in_both,) if must_work_everywhere else (in_both, in_site, on_github):
-            if (meant := meant_anchor(self.facts, link.target, link.anchor, names)) in names:
+        twin = twin_of(self.facts, link.target)
+        translated = twin and anchor_in_twin(self.facts, twin, link.target, link.anchor)
+        for guesses in self.guesses(link.target, *built)[: 1 if must_work_everywhere else None]:
+            if (meant := guesses.meant(link.anchor) or translated) in guesses.names:
                 return meant
         return ""
+
+    def _guesses(self, target: str, *built: str) -> list[AnchorGuesses]:
+        """Among the anchors that work everywhere, those in the site, and those on GitHub."""
+        on_github = github_anchors(self.facts, target).names
+        in_site = site_anchors(self.facts, built[0]).names if built else ()
+        in_both = [it for it in on_github if all(self.fragments.works_in_site(page, it) for page in built)]
+        return [AnchorGuesses(names) for names in (in_both, in_site, on_github)]

@@ -97,30 +97,51 @@ def _is_telling(words: Wording, rule: _Rule) -> bool:
 
 
 def _rules(settings: Settings, target: str, contract: Contract) -> Iterator[_Rule | None]:
-    """None for one that is not certain. The lists of one property become one list of what all allow."""
-    lists: dict[tuple[str, str, bool], list[str]] = {}
-    sizes = []
+    """None for one that is not certain. The lists for operands of one type become one of what all allow."""
+    leaders = _leaders(contract)
+    lists: dict[tuple[str, str], tuple[Constraint, list[str]]] = {}
+    guarded: list[tuple[Constraint, Condition]] = []
     for source in contract.constraints:
         condition, guard = parse(re.sub(r" \+ 0\b", "", source.condition)), _guard(source)
-        whole = parts_of(join("||", [condition, negated(guard)]), "||")
-        values = [t.right for t in whole if isinstance(t, Test) and t[:2] == (source.subject, "==")]
-        if len({test.left for part in whole for test in tests_in(part)}) == 1:
-            condition, guard = join("||", whole), True
+        whole = join("||", [condition, negated(guard)])
+        if len({test.left for test in tests_in(whole)}) == 1:
+            condition, guard = whole, True
+        is_list = source.certain and source.aspect in ("type", "size") and source.allowed
         if _on_any(source) in settings.backends.constraints.inherent:
             continue
-        if source.certain and source.aspect in ("type", "size") and len(values) == len(whole):
-            values, key = _in_order(settings, target, values), (source.subject, source.aspect, source.static)
-            lists[key] = [value for value in lists.get(key, values) if value in values]
-        elif source.certain and source.aspect == "size" and source.allowed:
-            sizes.append(_Rule(condition, guard, source.static, source.aspect))
+        if is_list and guard is not True:
+            guarded.append((source, guard))
+        elif is_list and all(test.relation == "==" for test in tests_in(condition)):
+            values = _in_order(settings, target, [test.right for test in tests_in(condition)])
+            first, earlier = lists.get(key := (leaders[source.operands[0]], source.aspect), (source, values))
+            lists[key] = first, [value for value in earlier if value in values]
         else:
             yield _Rule(condition, guard, source.static, source.aspect) if source.certain else None
-    named = [name for (_, aspect, _), values in lists.items() if aspect == "type" for name in values]
-    widths = {str(settings.compiler.contracts.widths.get(name, 0) // 8) for name in named}
-    yield from () if named else sizes  # beside a list of types, they only tell its paths apart
-    for (subject, aspect, static), values in lists.items():
-        if aspect == "type" or not named or not widths.issubset(values):
-            yield _Rule(join("||", (Test(subject, "==", value) for value in values)), True, static, aspect)
+    for source, values in lists.values():
+        types = lists.get((leaders[source.operands[0]], "type"), (source, []))[1]
+        sizes = {str(settings.compiler.contracts.widths.get(name, 0) // 8) for name in types}
+        if source.aspect == "type" or not types or not sizes.issubset(values):
+            yield _listing(source, values, True)
+    for source, guard in guarded:  # such a list counts only where it narrows the list of types
+        values = _in_order(settings, target, source.allowed)
+        types = lists.get((leaders[source.operands[0]], "type"), (source, []))[1]
+        if not types or (source.aspect == "type" and not set(types).issubset(values)):
+            yield _listing(source, [value for value in values if value in types or not types], guard)
+
+
+def _listing(source: Constraint, values: Sequence[str], guard: Condition) -> _Rule:
+    condition = join("||", (Test(source.subject, "==", value) for value in values))
+    return _Rule(condition, guard, source.static, source.aspect)
+
+
+def _leaders(contract: Contract) -> dict[str, str]:
+    """For each operand, the one that stands for all that must have its element type."""
+    leaders = {name: name for name in contract.operands}
+    for each in contract.constraints:
+        if each.always and each.aspect == "same type":
+            tied = [leaders[name] for name in each.operands]
+            leaders = {name: tied[0] if leader in tied else leader for name, leader in leaders.items()}
+    return leaders
 
 
 def _guard(source: Constraint) -> Condition:

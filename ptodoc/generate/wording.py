@@ -166,20 +166,20 @@ class Wording:
         for alternative in parts_of(condition, "||"):
             parts = parts_of(alternative, "&&")
             tests = [t for t in parts if isinstance(t, Test) and t.relation == "==" and not self._equality(t)]
-            row = {self._property(test.left): self._value(test.right) for test in tests}
+            row = {self._property(t.left): dtype_named(t.right, self.settings) or t.right for t in tests}
             if len(row) < len(parts):
                 return ""
             rows.append(row)
         columns = [key for name in self.types for key in rows[0] if key and key.noun and key.operand == name]
         if len({key.noun for key in columns}) != 1 or any(row.keys() != set(columns) for row in rows):
             return ""
-        names, noun = ", ".join(code(key.operand) for key in columns), columns[0].noun
+        names, noun = code(f"({', '.join(key.operand for key in columns)})"), columns[0].noun
         listed = self.say(", ", "、").join(
-            sorted({f"({', '.join(row[key] for key in columns)})" for row in rows})
+            sorted({self._code(f"({', '.join(row[key] for key in columns)})") for row in rows})
         )
         return self.say(
-            f"the {noun}s of ({names}) must be one of {listed}",
-            f" ({names}) 的{noun}必须是以下组合之一：{listed}",
+            f"the {noun}s of {names} must be one of {listed}",
+            f" {names} 的{noun}必须是以下组合之一：{listed}",
         )
 
     def _other(self, condition: Condition, must: bool) -> str:

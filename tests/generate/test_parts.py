@@ -107,6 +107,12 @@ def part(project, name, op="TCOPY", page="a.md"):
             "`dst` 的元素类型必须是 `src` 的类型。",
         ),
         (
+            "using U = typename S::DType; static_assert("
+            "(std::is_same_v<T, float> && std::is_same_v<U, int8_t>) || (std::is_same_v<T, int> && std::is_same_v<U, int>));",
+            "The element types of `(dst, src)` must be one of `(float, int8_t)`, `(int32_t, int32_t)`.",
+            "`(dst, src)` 的元素类型必须是以下组合之一：`(float, int8_t)`、`(int32_t, int32_t)`。",
+        ),
+        (
             "static_assert(D::Rows * S::Cols < 99);",
             "`TileDst::Rows * TileSrc::Cols < 99` must hold.",
             "`TileDst::Rows * TileSrc::Cols < 99` 必须成立。",
@@ -134,6 +140,16 @@ def test_targets_that_differ_are_apart_and_their_sentences_are_true_claims(asser
     assert project.findings("backend") == []
     project.replace("TCOPY.md", "TileType::Vec", "TileType::Mat")
     assert project.findings("backend") == [("backend/constraint-claim", "TCOPY.md", 8)]
+
+
+def test_a_list_names_no_type_that_another_assertion_rejects(asserting):
+    wide = "static_assert(std::is_same_v<U, float> || std::is_same_v<U, int8_t>);"
+    body = "using U = typename S::DType; static_assert(std::is_same_v<T, U> && std::is_same_v<T, float>);"
+    project = asserting(f"{body} {wide} if constexpr (D::isRowMajor) {{ {wide} }}")
+    assert part(project, "constraints").split("\n")[1:] == [
+        "    - `dst` and `src` must have the same element type.",
+        "    - The element type of `dst` must be `float`.",
+    ]
 
 
 def test_a_call_of_something_undeclared_costs_no_assertion(asserting):

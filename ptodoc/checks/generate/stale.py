@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Iterator
 
-from ptodoc.generate.parts import read_part
 from ptodoc.generate.regions import Standing, read_regions
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Skipped, Unchecked
@@ -33,6 +32,8 @@ def check_without_compiling(facts: Facts, path: str) -> Iterator[Unchecked]:
 
 
 def _judge(facts: Facts, standing: Standing) -> Iterator[Finding | Skipped]:
+    from ptodoc.generate.parts import read_part  # slow to import, and most pages have no region
+
     fresh = read_part(facts, *standing.key())
     place, op = standing.region.place, next(iter(standing.ops), "")
     name = " ".join([standing.part, *standing.ops])

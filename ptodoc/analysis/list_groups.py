@@ -18,33 +18,41 @@ class Group(NamedTuple):
 
 
 def group_for(op: Op, file: OpList, lists: Sequence[OpList], ops: Sequence[Op]) -> Group:
-    """Where the other lists have the op, this one has it too. Without them, its closest relative decides."""
+    """Where the other lists have the op, this one has it too. Without them, it follows a relative."""
     own = _main_entries(file)
-    groups = {each.group for each in own}
+    if known := _known_group(op, own, lists):
+        return known
+    listed = {each.op: each.group for each in own}
+    neighbours = [each for each in ops if each.namespace == op.namespace and each.qualified in listed]
+    group = _members(own, listed[neighbours[0].qualified]) if neighbours else []
+    if group and {each.op for each in group} == {each.qualified for each in neighbours}:
+        return Group(group)  # it holds one whole namespace, and nothing else
+    # Every list follows the same relative, even one that lacks it.
+    relatives = (each for each in ops if each != op and any(other.has(each) for other in lists))
+    for relative in sorted(relatives, key=lambda each: _likeness(op, each), reverse=True):
+        if relative.qualified in listed:
+            group = _members(own, listed[relative.qualified])
+        else:
+            group = known.entries if (known := _known_group(relative, own, lists)) else []
+        if group:
+            return Group(group, f"no list gives it a group, and {relative.name} is most like it")
+    return Group([], "no list gives it a group")
+
+
+def _known_group(op: Op, own: list[Listed], lists: Sequence[OpList]) -> Group | None:
     witnesses = [(other, peers) for other in lists if (peers := _peers(op, other))]
     answers = [(other, found) for other, peers in witnesses if (found := _group_of(peers, own))]
     if answers:
         other, (group, is_clear) = answers[0]
         is_clear &= is_manifest(other) or all(found[0] == group for _, found in answers)
         return Group(_members(own, group), "" if is_clear else "the other lists group it in another way")
-    names = {_title(each.group) for other, _ in witnesses for each in other.entries}
-    if len(groups) == 1 and _title(own[0].group) not in names:
+    titles = {_title(each.group) for other, _ in witnesses for each in other.entries}
+    if len({each.group for each in own}) == 1 and _title(own[0].group) not in titles:
         return Group(own)
     if witnesses:
         other, peers = witnesses[0]
         return Group([], f"it has no group like `{peers[0].group[-1]}` of {other.path}")
-    listed = {each.op: each.group for each in own}
-    relatives = [each for each in ops if each.qualified in listed]
-    relatives = [each for each in relatives if each.namespace == op.namespace] or relatives
-    closest = max(relatives, key=lambda other: _likeness(op, other))
-    group = listed[closest.qualified]
-    # A group that holds one whole namespace, and nothing else, is that namespace's.
-    is_clear = {each.op for each in _members(own, group)} == {each.qualified for each in relatives}
-    is_clear &= closest.namespace == op.namespace
-    return Group(
-        _members(own, group),
-        "" if is_clear else f"no list gives it a group, and {closest.name} is most like it",
-    )
+    return None
 
 
 def _main_entries(file: OpList) -> list[Listed]:
@@ -87,8 +95,9 @@ def _group_of(peers: Sequence[Listed], own: Sequence[Listed]) -> tuple[tuple[str
     return group, count >= _MOST * votes.total()
 
 
-def _likeness(op: Op, other: Op) -> tuple[int, int]:
-    """By the start of the name and the kinds of the operands, and then by nearness in the header."""
+def _likeness(op: Op, other: Op) -> tuple[bool, int, int]:
+    """By namespace, then by the start of the name and the operands, then by nearness in the header."""
     starts_alike = op.name[:_TELLING].lower() == other.name[:_TELLING].lower()
     kinds, other_kinds = ([operand.kind for operand in each.overloads[0].operands] for each in (op, other))
-    return starts_alike + (kinds == other_kinds), -abs(op.place.line - other.place.line)
+    distance = abs(op.place.line - other.place.line)
+    return op.namespace == other.namespace, starts_alike + (kinds == other_kinds), -distance

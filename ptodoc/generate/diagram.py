@@ -38,6 +38,10 @@ def is_untouched(svg: str) -> bool:
     return seal is not None and seal[1] == checksum(_SEAL.sub("", svg))
 
 
+def resealed(svg: str) -> str:
+    return _SEAL.sub(f"<!-- ptodoc:diagram {checksum(_SEAL.sub('', svg))} -->", svg)
+
+
 def drawing(settings: Settings, op: Op, example: Example | None) -> str:
     """It has no words of either language, and its own background, so that it reads in a dark theme too."""
     declared = [(each.name, each.kind, "") for each in op.overloads[0].operands if each.required]

@@ -10,6 +10,7 @@ from ptodoc.analysis.link_targets import links_on
 from ptodoc.analysis.lists import all_lists
 from ptodoc.analysis.op_pages import is_op_page, loose, op_page_paths, stem
 from ptodoc.analysis.renames import pages_by_key
+from ptodoc.generate.diagram import is_untouched, resealed
 from ptodoc.generate.parts import read_part
 from ptodoc.generate.regions import Standing, read_regions
 from ptodoc.generate.respelling import Renaming, Respelling
@@ -120,10 +121,8 @@ class RenamePlan:
         }
         regions = {path: read_regions(sources, path)[0] for path in self._old if path in pages}
         new = {path: self._respelt(path, entry_lines.get(path, set())) for path in self._old}
-        is_kept = any(op.qualified == renaming.old.qualified for op in ops_named(sources, renaming.old.name))
-        if is_kept and new != self._old and (taken := set(own) - renaming.moves.keys()):
-            problem = f"{renaming.old.name} is still declared, and {min(taken)} is the page of {renaming.new}"
-            raise Failure(problem, "Nothing was changed. Choose a name that no op has.")
+        if new != self._old:
+            self._refuse_merging(set(own) - renaming.moves.keys())
         # Anchors and generated text follow from the pages as they will be.
         moved = {path: renaming.moves.get(path, path) for path in new}
         overlay(dict.fromkeys(new, b"") | {moved[path]: data for path, data in new.items()})
@@ -131,6 +130,12 @@ class RenamePlan:
             edits = [*self._regions(moved[path], before), *self._anchors(moved[path])]
             new[path] = apply_edits(new[path], ((edit,) for edit in edits))[0]
         self.changes = [Change(path, old, new[path]) for path, old in self._old.items() if new[path] != old]
+
+    def _refuse_merging(self, pages_of_new: set[str]) -> None:
+        old, new = self.renaming.old, self.renaming.new
+        if pages_of_new and any(op.qualified == old.qualified for op in ops_named(self.sources, old.name)):
+            problem = f"{old.name} is still declared, and {min(pages_of_new)} is the page of {new}"
+            raise Failure(problem, "Nothing was changed. Choose a name that no op has.")
 
     def _entry_lines(self) -> dict[str, set[int]]:
         """By file, the lines on which its list names the op."""
@@ -155,7 +160,9 @@ class RenamePlan:
         self.notes += [
             Note(Place(now, each.place.line), each.message) for each in outcomes if isinstance(each, Note)
         ]
-        return apply_edits(self._old[path], ((edit,) for edit in edits))[0]
+        new = apply_edits(self._old[path], ((edit,) for edit in edits))[0]
+        is_drawn = edits and path.endswith(".svg") and is_untouched(self._old[path].decode())
+        return resealed(new.decode()).encode() if is_drawn else new
 
     def _regions(self, path: str, before: list[Standing]) -> Iterator[Edit]:
         """A region that was as generated stays so. One that was edited by hand stays that."""
@@ -165,7 +172,7 @@ class RenamePlan:
             fresh = (
                 read_part(self.sources, *new.key()) if ops_named(self.sources, self.renaming.new) else None
             )
-            if fresh and not (fresh.unavailable or fresh.mistake):
+            if fresh and not (fresh.unavailable or fresh.mistake or fresh.unsure):
                 yield new.refreshed(fresh.text)
             else:
                 yield Edit(new.region.end.place, f"<!-- ptodoc:end {checksum(new.text)} -->")

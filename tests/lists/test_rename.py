@@ -189,6 +189,7 @@ def test_links_follow_a_page_that_was_moved_by_hand(renamed):
         (("TMIX", "TSTIR"), {"docs/ops/TSTIR_zh.md": "# Mine\n"}, "would replace docs/ops/TSTIR_zh.md"),
         (("TMIX", "TSTIR"), {GUIDE: b"TMIX \xff"}, "is not UTF-8"),
         (("TBLEND", "TMIX_ACC"), {}, "would replace"),
+        (("TBLEND", "TNEW"), {"docs/ops/more/tnew.md": "# Mine\n"}, "TBLEND is still declared"),
         (("TMIX", "../TSTIR"), {}, "is not the name of an op"),
         (("TMIX", "TMIX"), {}, "two different names"),
         (("far::TMIX", "TSTIR"), {}, "has neither op"),

@@ -6,10 +6,7 @@ import re
 import pytest
 
 from ptodoc.analysis.lists import described
-from ptodoc.config.load import load_settings
-from ptodoc.generate.entries import enter
-from ptodoc.readers.cpp.header import ops_named
-from ptodoc.store.project import Project
+from ptodoc.generate.diagram import is_untouched
 
 RULE = "api/unlisted-op"
 MANIFEST, INDEX, CHINESE = "docs/manifest.json", "docs/ops/README.md", "docs/ops/README_zh.md"
@@ -118,6 +115,17 @@ def test_a_guessed_group_is_unsafe_and_nothing_else_is_invented(listed):
     assert (found(listed), fix(listed)) == ([(INDEX, "TMIXED", "safe")], [])
     assert "\n- [TMIXED](TMIXED.md) - Stirs.\n" in listed.read(INDEX)
     assert "\n- [TMIXED](TMIXED_zh.md)：搅动。\n" in listed.read(CHINESE)
+
+
+def test_every_list_guesses_alike(listed):
+    declare(listed, "TPULLED", "T& dst, int at")
+    listed.replace("mkdocs.yml", "TPULL: ops/TPULL.md", "TPOKE: ops/TPOKE.md")
+    declare(listed, "TPOKE")
+    listed.replace(MANIFEST, '"ops": [', '"ops": [{"op": "TPOKE", "category": "Memory"},')
+    findings = listed.report("--select", RULE)["findings"]
+    guesses = {f["path"]: f["help"] for f in findings if f["op"] == "TPULLED" and f["help"]}
+    advice = "The fix guesses its group: no list gives it a group, and TPULL is most like it."
+    assert guesses == dict.fromkeys((MANIFEST, INDEX, "mkdocs.yml"), advice)
 
 
 def test_a_group_that_a_list_lacks_gets_no_fix(listed):
@@ -261,17 +269,19 @@ def test_the_manifest_describes_an_op_before_the_index_does(listed):
     assert said.category == {"en": "Arithmetic", "zh": "算术"}
 
 
-def test_ops_are_entered_before_their_pages_are_written(listed):
-    declare(listed, "TMIXED", page=False)
-    with Project(str(listed.root), load_settings(str(listed.root)), jobs=1).facts() as facts:
-        pages = dict.fromkeys(("docs/ops/TMIXED.md", "docs/ops/TMIXED_zh.md"), ops_named(facts, "TMIXED")[0])
-        edits, notes = enter(facts, pages, {("pto::TMIXED", "en"): "Stirs."})
-    texts = {edit.place.path: edit.text for edit in edits}
-    assert (texts[INDEX], texts[CHINESE]) == (
-        "\n- [TMIXED](TMIXED.md) - Stirs.",
-        "\n- [TMIXED](TMIXED_zh.md)",
-    )
-    assert (sorted(texts), [note.place.path for note in notes]) == (
-        sorted(FILES),
-        [MANIFEST, INDEX, "mkdocs.yml"],
-    )
+def test_generate_enters_a_new_op_and_rename_carries_it_on(listed):
+    listed.replace("ptodoc.toml", "[lists]", 'generate.figure = "docs/{op}.svg"\n[lists]')
+    declare(listed, "TMIXED", "T& dstTile, T& srcTile", page=False)
+    listed.replace("include/ops.hpp", "TMIX_IMPL(dst, dst, dst);", "")
+    head = "template <typename T> PTO_INST void TMIXED"
+    listed.replace("include/ops.hpp", head, f"/// @brief Stirs.\n{head}")
+    told = listed.run("generate", "--no-compile").stderr
+    assert re.findall(r"(\S+):\d+: check the group of TMIXED", told) == [MANIFEST, INDEX, "mkdocs.yml"]
+    assert "\n- [TMIXED](TMIXED.md) - Stirs.\n" in listed.read(INDEX)
+    assert "\n- [TMIXED](TMIXED_zh.md)\n" in listed.read(CHINESE)
+    assert found(listed) == []
+
+    listed.replace("include/ops.hpp", "TMIXED", "TMIXES")
+    assert listed.run("rename", "TMIXED", "TMIXES").exit_code == 0
+    assert is_untouched(listed.read("docs/TMIXES.svg"))
+    assert listed.findings(f"{RULE},generate/stale,link/broken", "--no-compile") == []

@@ -41,14 +41,15 @@ def group_for(op: Op, file: OpList, lists: Sequence[OpList], ops: Sequence[Op]) 
 
 def _known_group(op: Op, own: list[Listed], lists: Sequence[OpList]) -> Group | None:
     witnesses = [(other, peers) for other in lists if (peers := _peers(op, other))]
-    answers = [(other, found) for other, peers in witnesses if (found := _group_of(peers, own))]
+    # One group holds all, unless the other lists know it as one group of several.
+    rivals = {_title(each.group) for other, _ in witnesses for each in other.entries}
+    if len({each.group for each in own}) == 1 and _title(own[0].group) not in rivals:
+        return Group(own)
+    answers = [(other, found) for other, peers in witnesses if (found := _group_of(peers, other, own))]
     if answers:
         other, (group, is_clear) = answers[0]
         is_clear &= is_manifest(other) or all(found[0] == group for _, found in answers)
         return Group(_members(own, group), "" if is_clear else "the other lists group it in another way")
-    titles = {_title(each.group) for other, _ in witnesses for each in other.entries}
-    if len({each.group for each in own}) == 1 and _title(own[0].group) not in titles:
-        return Group(own)
     if witnesses:
         other, peers = witnesses[0]
         return Group([], f"it has no group like `{peers[0].group[-1]}` of {other.path}")
@@ -82,7 +83,9 @@ def _peers(op: Op, file: OpList) -> list[Listed]:
     return _members(entries, own.group) if is_grouped and own.group else []
 
 
-def _group_of(peers: Sequence[Listed], own: Sequence[Listed]) -> tuple[tuple[str, ...], bool] | None:
+def _group_of(
+    peers: Sequence[Listed], other: OpList, own: Sequence[Listed]
+) -> tuple[tuple[str, ...], bool] | None:
     """The group of the same name, or else the one with most of the peers; and whether that is clear."""
     named = {each.group for each in own if _title(each.group) == _title(peers[0].group)}
     if len(named) == 1:
@@ -92,7 +95,10 @@ def _group_of(peers: Sequence[Listed], own: Sequence[Listed]) -> tuple[tuple[str
     if not votes or 2 * votes.total() < len(wanted) - 1:  # a few strays are no sign of the group
         return None
     group, count = votes.most_common(1)[0]
-    return group, count >= _MOST * votes.total()
+    # It is the same group under another name only if each has most of the other's ops.
+    elsewhere = {each.op for each in other.entries} - wanted
+    strangers = sum(each.op in elsewhere for each in _members(own, group))
+    return group, count >= _MOST * (votes.total() + strangers)
 
 
 def _likeness(op: Op, other: Op) -> tuple[bool, int, int]:

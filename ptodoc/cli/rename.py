@@ -45,7 +45,7 @@ def rename(
         renaming = renaming_of(facts, old, new)
         old, new = renaming.old.name, renaming.new
         is_declared = bool(ops_named(facts, new))
-        others = [path for path in renaming.named_files if not renaming.is_nearest(path)]
+        others = [path for path in renaming.named_files if path not in renaming.moves]
         baseline = renamed_baseline(facts, old, new, renaming.moves, others)
         plan = RenamePlan(facts, renaming, facts.refresh)
     moves = plan.moves

@@ -5,11 +5,14 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from urllib.parse import unquote
 
+from msgspec.structs import replace
+
 from ptodoc.analysis.anchors import anchors_of
 from ptodoc.analysis.link_targets import links_on
 from ptodoc.analysis.lists import all_lists
-from ptodoc.analysis.op_pages import is_op_page, loose, op_page_paths, stem
+from ptodoc.analysis.op_pages import is_op_page, loose, nearest_namespace, op_page_paths, stem
 from ptodoc.analysis.renames import pages_by_key
+from ptodoc.generate import layout
 from ptodoc.generate.diagram import is_untouched, resealed
 from ptodoc.generate.parts import read_part
 from ptodoc.generate.regions import Standing, read_regions
@@ -18,9 +21,10 @@ from ptodoc.model.api import Op, qualify
 from ptodoc.model.facts import Facts, Sources
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Edit, Note, Place
+from ptodoc.model.page import MARKDOWN_SUFFIXES
 from ptodoc.model.region import checksum
 from ptodoc.readers.cpp.header import ops_named
-from ptodoc.readers.mkdocs.site import read_nav
+from ptodoc.readers.mkdocs.site import read_site
 from ptodoc.readers.words import users_of
 from ptodoc.workspace.edits import apply_edits
 from ptodoc.workspace.files import read_text
@@ -42,8 +46,13 @@ def renaming_of(facts: Facts, old: str, new: str) -> Renaming:
     named = {path: _moved(facts, path, old, new) for path in _files_named(facts, old, new)}
     # Links may still lead to where a file was before somebody moved it.
     named = {_moved(facts, path, new, old): path for path in _files_named(facts, new, old)} | named
-    renaming = Renaming(op, new, namesakes, tuple(named), {})
-    return renaming._replace(moves={path: to for path, to in named.items() if renaming.is_nearest(path)})
+    moves = {path: to for path, to in named.items() if nearest_namespace((op, *namesakes), path)[0] is op}
+    for page in [path for path in moves if path.lower().endswith(MARKDOWN_SUFFIXES)]:
+        # A drawing may have the namespace in its name.
+        path, to = (layout.figure(facts, each, page) for each in (op, replace(op, name=new)))
+        if path and "file" in (facts.kind(path), facts.kind(to)):
+            moves.setdefault(path, to)
+    return Renaming(op, new, namesakes, tuple(named | moves), moves)
 
 
 def _files_named(facts: Facts, name: str, other: str) -> list[str]:
@@ -112,7 +121,7 @@ class RenamePlan:
         entry_lines = self._entry_lines()
         own = [path for pair in renaming.moves.items() for path in pair if sources.kind(path) == "file"]
         paths = {*pages, *entry_lines, *(path for path in own if path.endswith((".svg", ".drawio")))}
-        paths |= {nav.place.path} if (nav := read_nav(sources)) else set()
+        paths |= {site.configuration} if (site := read_site(sources)) else set()
         self.notes = list(self._uses_in_source(paths))
         self._old = {
             path: sources.read(path)

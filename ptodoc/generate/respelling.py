@@ -5,6 +5,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import product
 from typing import Literal, NamedTuple
 
 from ptodoc.analysis.op_pages import is_op_page, loose, names_by_key, nearest_namespace, stem
@@ -20,6 +21,7 @@ _PATH_BEFORE = re.compile(r"[\w./:%~-]*", re.ASCII)  # matched backwards
 _PATH_AFTER = re.compile(r"[\w/%~-]*(?:\.\w[\w/%~-]*)*", re.ASCII)
 _QUALIFIER = re.compile(r"(?:(?:::|\.|>-)(?:\w+|[>)]))*", re.ASCII)  # matched backwards
 _REST_OF_LABEL = re.compile(r"[^\[\]\n]*\]\([^()\n]*\)")
+_ASSEMBLY = re.compile(r"(?:\.\w+)* +(?:[%#]\w|ins\b)")  # after a mnemonic
 _SOURCE = (".h", ".hh", ".hpp", ".c", ".cc", ".cpp", ".py")
 _HISTORY = re.compile(r"change-?log|changes|release[-_]?notes?|history|news", re.IGNORECASE)
 
@@ -37,9 +39,9 @@ class Renaming(NamedTuple):
         """The name in any case, and with any separators."""
         return r"(?:\\?_|[.-])?".join(map(re.escape, filter(None, self.old.name.split("_")))) or "_+"
 
-    def is_nearest(self, path: str) -> bool:
-        """Whether a file's folders point to this op rather than to a namesake."""
-        return nearest_namespace((self.old, *self.namesakes), path)[0] is self.old
+    def nearest(self, path: str) -> Op:
+        """This op or a namesake, whichever a file's folders point to."""
+        return nearest_namespace((self.old, *self.namesakes), path)[0]
 
 
 class _Path(NamedTuple):
@@ -64,6 +66,7 @@ class Respelling:
         self._stems = {stem(facts, each) for each in renaming.moves}
         self._is_own = path in renaming.moves or path in renaming.moves.values()
         new = re.finditer(rf"\b{renaming.new}\b", text, re.ASCII)
+        self._title_line = self._line(text.find("# "))
         self._tells_of_both = {self._line(found.start()) for found in new}
 
     def outcomes(self) -> Iterator[Edit | Note]:
@@ -90,9 +93,8 @@ class Respelling:
             target = posixpath.normpath(posixpath.join(posixpath.dirname(self.path), written))
             if "//" in written:
                 continue
-            if (
-                self.facts.kind(target.lstrip("/")) != "file"
-            ):  # it starts in the root, or in the site's folder
+            # Otherwise it starts in the root, or in the site's folder.
+            if self.facts.kind(target.lstrip("/")) != "file":
                 tail = "/" + re.sub(r"^(?:.*:|\.{0,2}/)+", "", written)
                 target = min((path for path in files if f"/{path}".endswith(tail)), key=len, default="")
             if target in files:
@@ -103,23 +105,25 @@ class Respelling:
         word, (start, end) = found[0], found.span()
         before, after = self.text[max(0, start - _NEAR) : start], self.text[end : end + _NEAR]
         qualifier, line = self._before(_QUALIFIER, start), self._line(start)
-        if self._is_longer(word, before, after):
-            return _OTHER
-        if path := self._path_around(start, end, qualifier):
-            return _OTHER if path.endswith(_SOURCE) else f"it is part of {path}"
         owner = self._by_qualifier(qualifier)
-        if owner == _OTHER:
+        if owner == _OTHER or self._is_longer(word, before, after):
             return _OTHER
-        is_entry = is_first and (line in self.entry_lines or self._is_title(line))
-        if not (qualifier or is_entry or self._label_of(end) or self._is_name(word, before, after)):
+        is_own_form = self._is_own and word.islower() and _ASSEMBLY.match(after)  # as `tmov.m2r %tile`
+        if not is_own_form and (path := self._path_around(start, end, qualifier)):
+            return _OTHER if path.endswith(_SOURCE) or self._is_there(path) else f"it is part of {path}"
+        is_title = self._is_own and line == self._title_line and line not in self._tells_of_both
+        is_label = before.rstrip("`*").endswith("[") and self._label_of(end)
+        is_entry = is_first and (is_title or line in self.entry_lines)
+        if not (qualifier or is_entry or is_label or self._is_name(word, before, after)):
             return _OTHER if self._is_plain_word(word) else "it is spelt in another way"
         if _HISTORY.fullmatch(stem(self.facts, self.path)) or (line in self._tells_of_both and not is_entry):
             return "it may tell of the past"
         return owner or self._by_context(end, line)
 
     def _is_longer(self, word: str, before: str, after: str) -> bool:
-        """As `tadd-acc`, `pto.tadd.acc` and `TADD\\_ACC` are. An anchor is seen to later."""
-        if re.match(r"\\_", after) or before.endswith("\\_") or re.search(r"[(\w{]#$", before[-2:]):
+        """As `tadd-acc`, `pto.tadd.acc`, `TADD*.hpp` and `TADD\\_ACC` are. An anchor is seen to later."""
+        is_wildcard = re.match(r"\*[A-Za-z.]", after) and not before.endswith("*")
+        if is_wildcard or "\\_" in (before[-2:], after[:2]) or re.search(r"[(\w{]#$", before[-2:]):
             return True
         joined = re.match(r"[.-]([A-Za-z]\w*)", after)
         key = loose(word + joined[1]) if joined else ""
@@ -136,8 +140,10 @@ class Respelling:
             return written
         if "/" not in written or qualifier or self.text[start - 2 : start] == "//":
             return ""
-        is_there = self.facts.kind(posixpath.normpath(written).lstrip("/")) in ("file", "folder")
-        return written if is_there or re.search(r"/$|^\.*/|\.\w+$", written) else ""
+        return written if self._is_there(written) or re.search(r"/$|^\.+/|\.\w+$", written) else ""
+
+    def _is_there(self, path: str) -> bool:
+        return self.facts.kind(posixpath.normpath(path).lstrip("/")) in ("file", "folder")
 
     def _by_qualifier(self, qualifier: str) -> Literal["ours", "other", ""]:
         """The prefix of assembly is the same in every namespace, and so settles nothing."""
@@ -155,12 +161,13 @@ class Respelling:
     def _is_name(self, word: str, before: str, after: str) -> bool:
         """Whether an unqualified word, in this spelling and this place, is an op's name."""
         is_code = before.endswith("`") and after.startswith(("`", " ", "(", "<"))
-        if word.replace("\\", "") == self.renaming.old.name or (word in self._stems and not word.islower()):
+        is_own_spelling = not word.islower() and (self._is_own or word in self._stems)  # as `TSort32`
+        if is_own_spelling or word.replace("\\", "") == self.renaming.old.name:
             is_marker = bool(re.search(r"<!--\s*ptodoc:[^>\n]*$", before))
             return not self._is_plain_word(word) or is_code or is_marker or after.startswith(("(", "<"))
         if not word.islower() or not self.facts.settings.api.ir_prefix:
             return False
-        return bool(re.match(r" +(?:%|ins\b)", after)) or (is_code and is_op_page(self.facts, self.path))
+        return bool(_ASSEMBLY.match(after)) or (is_code and is_op_page(self.facts, self.path))
 
     def _is_plain_word(self, word: str) -> bool:
         """A name such as `add` is also a word of the prose."""
@@ -178,14 +185,9 @@ class Respelling:
         on_line = [] if is_own_page else self._paths_in(self.starts[line - 1], self.starts[line])
         if len(moved := {bool(each.new) for each in self._label_of(end) or on_line}) == 1:
             return _OURS if moved.pop() else _OTHER
-        nearest = nearest_namespace((renaming.old, *renaming.namesakes), self.path)[0]
-        rivals = [
-            op for op in (renaming.old, *renaming.namesakes) if len(op.namespace) > len(nearest.namespace)
-        ]
-        for rival in () if is_own_page else rivals:
-            inner = rival.namespace.rpartition("::")[2]  # it may be short for a word, but for no folder
-            if re.search(rf"\b{inner}(?:\b|\w+\b(?!/))", self._section(line), re.IGNORECASE):
-                return f"it may mean {nearest.qualified} or {rival.qualified}"
+        nearest = renaming.nearest(self.path)
+        if not is_own_page and (rival := self._rivals.get(line)):
+            return f"it may mean {nearest.qualified} or {rival.qualified}"
         return _OURS if nearest is renaming.old else _OTHER
 
     def _respelt(self, word: str) -> str:
@@ -196,21 +198,21 @@ class Respelling:
         return new.lower().replace("_", separator[0] if separator else "_")
 
     @cached_property
-    def _sections(self) -> dict[int, str]:
-        """By its first line, the text of each with the headings above it. Only a page has any."""
+    def _rivals(self) -> dict[int, Op]:
+        """By line: a namesake in an inner namespace, which that section of a page speaks of."""
         if not self.path.lower().endswith(MARKDOWN_SUFFIXES):
             return {}
-        return {
-            section.blocks[0].line: " ".join([self.path, *(heading.body.text for heading in section.above)])
-            + self.text[self.starts[section.blocks[0].line - 1] : self.starts[section.blocks[-1].end_line]]
-            for section in read_page(self.facts, self.path).sections
-        }
-
-    def _section(self, line: int) -> str:
-        return self._sections.get(max((first for first in self._sections if first <= line), default=0), "")
-
-    def _is_title(self, line: int) -> bool:
-        return self._is_own and self.text.startswith("# ", self.starts[line - 1])
+        rivals: dict[int, Op] = {}
+        depth = len(self.renaming.nearest(self.path).namespace)
+        inner = [op for op in (self.renaming.old, *self.renaming.namesakes) if len(op.namespace) > depth]
+        for section, op in product(read_page(self.facts, self.path).sections, inner):
+            first, last = section.blocks[0].line, section.blocks[-1].end_line
+            titles = " ".join([self.path, *(heading.body.text for heading in section.above)])
+            # The namespace may be short for a word, but not for a folder.
+            word = rf"\b{op.namespace.rpartition('::')[2]}(?:\b|\w+\b(?!/))"
+            if re.search(word, f"{titles} {self.text[self.starts[first - 1] : self.starts[last]]}", re.I):
+                rivals |= dict.fromkeys(range(first, last + 1), op)
+        return rivals
 
     def _label_of(self, end: int) -> list[_Path]:
         link = _REST_OF_LABEL.match(self.text, end, end + 2 * _NEAR)

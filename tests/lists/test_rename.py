@@ -108,9 +108,12 @@ def test_only_the_op_is_renamed(renamed):
 
 
 def test_a_name_keeps_the_separators_of_each_spelling(listed):
-    listed.write({"docs/ops/more/tmix-acc.md": "# pto.tmix.acc\n\n`pto.tmix_acc` and `pto.tmix`.\n"})
+    page = "# pto.{}\n\n`pto.{}` and `pto.tmix`.\n\n    %a = {}.fast %b\n    {}(a, b)\n"
+    listed.write({"docs/ops/more/tmix-acc.md": page.format("tmix.acc", "tmix_acc", "tmix.acc", "TMixAcc")})
     rename(listed, "TMIX_ACC", "TSTIR_IN")
-    assert listed.read("docs/ops/more/tstir-in.md") == "# pto.tstir.in\n\n`pto.tstir_in` and `pto.tmix`.\n"
+    assert listed.read("docs/ops/more/tstir-in.md") == page.format(
+        "tstir.in", "tstir_in", "tstir.in", "TSTIR_IN"
+    )
 
 
 NAMESAKES = """\
@@ -132,24 +135,28 @@ TPULL
 def test_a_namesake_is_left(listed, which, operand):
     names = {"outer": "TPULL", "inner": "TPULL"}
     listed.write({GUIDE: NAMESAKES.format(**names)})
+    listed.write({"docs/ops/net/figures/net-TPULL.svg": "<svg/>"})
     assert "Write pto::TPULL or pto::net::TPULL" in listed.run("rename", "TPULL", "TFETCH").stderr
     listed.replace("include/ops.hpp", f"TPULL(T& dst, {operand}", f"TFETCH(T& dst, {operand}")
     assert (
         f"{GUIDE}:11: it may mean pto::TPULL or pto::net::TPULL" in rename(listed, "TPULL", "TFETCH").stderr
     )
-    assert listed.read(GUIDE) == NAMESAKES.format(**names | {which: "TFETCH"})
+    names[which] = "TFETCH"
+    assert listed.read(GUIDE) == NAMESAKES.format(**names)
+    assert listed.read(f"docs/ops/net/figures/net-{names['inner']}.svg") == "<svg/>"
     assert listed.findings("api,link/broken") == []
     assert "Nothing is left" in rename(listed, "TPULL", "TFETCH").stderr
 
 
 def test_a_name_that_is_a_word_is_renamed_only_as_code(project):
-    page = "# {0}\n\nTo scale a box, call `{0}` or geo::{0}(), and not box.scale().\n\n```cpp\n{0}(scale);\n```\n"
+    page = "# {0}: scale a box\n\nTo scale a box, call `{0}` or geo::{0}(), and not box.scale().\n\n```cpp\n{0}(scale);\n```\n"
     index = "- [{0}]({0}.md) - Will scale a box.\n"
     project.write(
         {"ptodoc.toml": 'api.headers = ["geo.hpp"]', "geo.hpp": "namespace geo { void resize(int by); }"}
     )
     project.write({"scale.md": page.format("scale"), "index.md": index.format("scale")})
-    rename(project, "scale", "resize")
+    for _ in range(2):
+        rename(project, "scale", "resize")
     assert (project.read("resize.md"), project.read("index.md")) == (
         page.format("resize"),
         index.format("resize"),

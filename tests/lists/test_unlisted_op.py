@@ -128,6 +128,17 @@ def test_every_list_guesses_alike(listed):
     assert guesses == dict.fromkeys((MANIFEST, INDEX, "mkdocs.yml"), advice)
 
 
+def test_a_group_of_another_kind_is_only_a_hint(listed):
+    listed.replace("mkdocs.yml", "- TMIX: ops/TMIX.md\n", "- TMIX: ops/TMIX.md\n  - Fused:\n")
+    listed.replace("mkdocs.yml", "TMIX_ACC.md\n", "TMIX_ACC.md\n      - TMIXED: ops/TMIXED.md\n")
+    declare(listed, "TMIXED")
+    assert found(listed) == [
+        ("STATUS.md", "TMIXED", "safe"),
+        (MANIFEST, "TMIXED", "unsafe"),
+        (INDEX, "TMIXED", "unsafe"),
+    ]
+
+
 def test_a_group_that_a_list_lacks_gets_no_fix(listed):
     drop(listed, "mkdocs.yml", "Moving")
     drop(listed, "mkdocs.yml", "TPULL")
@@ -270,9 +281,8 @@ def test_the_manifest_describes_an_op_before_the_index_does(listed):
 
 
 def test_generate_enters_a_new_op_and_rename_carries_it_on(listed):
-    listed.replace("ptodoc.toml", "[lists]", 'generate.figure = "docs/{op}.svg"\n[lists]')
-    declare(listed, "TMIXED", "T& dstTile, T& srcTile", page=False)
-    listed.replace("include/ops.hpp", "TMIX_IMPL(dst, dst, dst);", "")
+    declare(listed, "TMIXED", "Tile& dst, Tile& src", page=False)
+    listed.replace("include/ops.hpp", "namespace pto {", "namespace pto {\nusing Tile = int;")
     head = "template <typename T> PTO_INST void TMIXED"
     listed.replace("include/ops.hpp", head, f"/// @brief Stirs.\n{head}")
     told = listed.run("generate", "--no-compile").stderr
@@ -283,5 +293,5 @@ def test_generate_enters_a_new_op_and_rename_carries_it_on(listed):
 
     listed.replace("include/ops.hpp", "TMIXED", "TMIXES")
     assert listed.run("rename", "TMIXED", "TMIXES").exit_code == 0
-    assert is_untouched(listed.read("docs/TMIXES.svg"))
+    assert is_untouched(listed.read("docs/ops/figures/TMIXES.svg"))
     assert listed.findings(f"{RULE},generate/stale,link/broken", "--no-compile") == []

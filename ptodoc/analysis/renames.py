@@ -17,6 +17,7 @@ from ptodoc.readers.cpp.library import library_has
 from ptodoc.readers.cpp.snippets import read_snippets
 from ptodoc.readers.markdown.page import read_page
 
+_ALIKE = 0.7  # of the letters of two names
 _PLANNED = re.compile(r"ptodoc:\s*planned\b", re.IGNORECASE)
 
 
@@ -37,15 +38,20 @@ def former_names(facts: Facts) -> dict[str, str]:
     pages = pages_of(facts)
     undocumented = [op for op in read_api(facts).ops if op.qualified not in pages]
     orphans = (path for path in op_page_paths(facts) if not subjects_of(facts, path)) if undocumented else ()
-    # A page that has long been without its op is in no list, and common signatures would fit it.
     listed = {loose(each.name) for file in all_lists(facts) for each in file.entries}
+
+    def is_likely(old: Overload, new: Op) -> bool:
+        """Common signatures also fit a page that has long been without its op, but no list has that one."""
+        is_telling = any(not operand.pack for operand in old.operands)
+        is_recent = not listed or loose(old.name) in listed
+        return (is_telling and is_recent) or bool(closest(new.name, [old.name], _ALIKE))
+
     return _pairs(
         (shown[0].name, op)
         for path in orphans
         if (shown := _own_declarations(facts, path)) and _claims_its_op(facts, path)
         for op in undocumented
-        if _signatures(shown) <= _signatures(op.overloads)
-        and (not listed or loose(shown[0].name) in listed or closest(op.name, [shown[0].name], 0.6))
+        if _signatures(shown) <= _signatures(op.overloads) and is_likely(shown[0], op)
     )
 
 

@@ -260,6 +260,17 @@ def test_an_op_with_another_signature_is_no_renaming(renamed):
     assert [f["help"] for f in renamed.report("--select", "api/unlisted-op")["findings"]] == [None] * 4
 
 
+@pytest.mark.parametrize(("operands", "is_listed"), [("T& dst", False), ("T&... events", True)])
+def test_a_signature_alone_is_too_little_for_an_old_or_an_empty_one(listed, operands, is_listed):
+    declaration = "template <typename" + "..." * is_listed + f" T> PTO_INST void {{}}({operands});\n"
+    listed.write({"docs/ops/TOLD.md": f"# TOLD\n\n```cpp\n{declaration.format('TOLD')}```\n"})
+    listed.replace("include/ops.hpp", "namespace net", declaration.format("TFRESH") + "namespace net")
+    if is_listed:
+        listed.replace("docs/manifest.json", '"ops": [', '"ops": [{"op": "TOLD"},')
+    findings = listed.report("--select", "api/missing-page")["findings"]
+    assert [f["help"] for f in findings] == ["`ptodoc generate` writes one."]
+
+
 def test_diff_suggests_the_command_for_the_likest_names(listed):
     listed.git("init", "-q")
     listed.git("add", ".")

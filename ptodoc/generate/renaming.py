@@ -24,6 +24,7 @@ from ptodoc.model.finding import Edit, Note, Place
 from ptodoc.model.page import MARKDOWN_SUFFIXES
 from ptodoc.model.region import checksum
 from ptodoc.readers.cpp.header import ops_named
+from ptodoc.readers.cpp.symbols import SymbolTable
 from ptodoc.readers.mkdocs.site import read_site
 from ptodoc.readers.words import users_of
 from ptodoc.workspace.edits import apply_edits
@@ -42,10 +43,14 @@ def renaming_of(facts: Facts, old: str, new: str) -> Renaming:
         raise Failure("rename changes an op's name, and not its namespace", "Give two different names.")
     olds = ops_named(facts, old)
     op = Op(old, _namespace(olds, ops_named(facts, new), scope or new_scope, old), (), ())
-    namesakes = tuple(each for each in olds if each.namespace != op.namespace)
     named = {path: _moved(facts, path, old, new) for path in _files_named(facts, old, new)}
     # Links may still lead to where a file was before somebody moved it.
     named = {_moved(facts, path, new, old): path for path in _files_named(facts, new, old)} | named
+    # A member of that name is a namesake too, if it has a page in its class's folder.
+    folders = {folder for path in named for folder in path.split("/")[:-1]}
+    members = (s.scope for s in SymbolTable(facts).named(old) if s.scope.rpartition("::")[2] in folders)
+    scopes = sorted({*(each.namespace for each in olds), *members} - {op.namespace})
+    namesakes = tuple(replace(op, namespace=scope) for scope in scopes)
     moves = {path: to for path, to in named.items() if nearest_namespace((op, *namesakes), path)[0] is op}
     for page in [path for path in moves if path.lower().endswith(MARKDOWN_SUFFIXES)]:
         # A drawing may have the namespace in its name.

@@ -23,7 +23,7 @@ _QUALIFIER = re.compile(r"(?:(?:::|\.|>-)(?:\w+|[>)]))*", re.ASCII)  # matched b
 _REST_OF_LABEL = re.compile(r"[^\[\]\n]*\]\([^()\n]*\)")
 _ASSEMBLY = re.compile(r"(?:\.\w+)* +(?:[%#]\w|ins\b)")  # after a mnemonic
 _SOURCE = (".h", ".hh", ".hpp", ".c", ".cc", ".cpp", ".py")
-_HISTORY = re.compile(r"change-?log|changes|release[-_]?notes?|history|news", re.IGNORECASE)
+_HISTORY = re.compile(r"change-?log|changes|releases?(?:[-_]?notes?)?|history|news", re.IGNORECASE)
 
 _OURS, _OTHER = "ours", "other"
 

@@ -149,14 +149,16 @@ def test_a_namesake_is_left(listed, which, operand):
 
 
 def test_a_name_that_is_a_word_is_renamed_only_as_code(project):
-    page = "# {0}: scale a box\n\nTo scale a box, call `{0}` or geo::{0}(), and not box.scale().\n\n```cpp\n{0}(scale);\n```\n"
+    page = "# {0}: scale it\n\nTo scale it, call `{0}` or geo::{0}(), and not it.scale().\n\n```cpp\n{0}(scale);\n```\n"
+    header = "namespace geo { void resize(int by); struct box { void scale(); }; }"
+    member = "# scale\n\n`scale` is a member.\n"
+    project.write({"box/scale.md": member})
     index = "- [{0}]({0}.md) - Will scale a box.\n"
-    project.write(
-        {"ptodoc.toml": 'api.headers = ["geo.hpp"]', "geo.hpp": "namespace geo { void resize(int by); }"}
-    )
+    project.write({"ptodoc.toml": 'api.headers = ["geo.hpp"]', "geo.hpp": header})
     project.write({"scale.md": page.format("scale"), "index.md": index.format("scale")})
     for _ in range(2):
         rename(project, "scale", "resize")
+    assert project.read("box/scale.md") == member
     assert (project.read("resize.md"), project.read("index.md")) == (
         page.format("resize"),
         index.format("resize"),

@@ -236,7 +236,9 @@ def test_an_op_that_claims_no_header_is_not_gone(listed, text):
 
 
 def test_other_rows_and_links_are_no_ops(listed):
-    listed.replace(INDEX, "- [TMIX]", "- [Conventions](rules.md) - Read first.\n- See below\n- [TMIX]")
+    listed.replace(
+        INDEX, "- [TMIX]", "- [Conventions](rules.md) - Read first.\n- See below\n- TMIXES-like ops\n- [TMIX]"
+    )
     listed.write({"STATUS.md": listed.read("STATUS.md") + "| Total | 5 | 3 |\n"})
     assert found(listed) == []
 

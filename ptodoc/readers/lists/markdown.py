@@ -13,7 +13,8 @@ _LINK = r"\[[^\[\]]+\](?:\([^()]*\)|\[[^\[\]]*\])?"
 _NAME = rf"[*`]*(?:{_LINK}|\w+(?:(?:::|\.)\w+)*(?:\(\))?)[*`]*"
 _ONE_NAME = re.compile(_NAME)
 # Several names may share an entry. A bare word that a sentence goes on from is no name.
-_NAMES = re.compile(rf"{_NAME}(?:\s*[,/、，]\s*{_NAME})*(?=\s*(?:$|[-–—:：(（])|(?<=[)\]])|(?<=\)\*\*))")
+_END = r"\s*(?:$|-+\s|[–—:：(（])|(?<=[)\]])|(?<=\)\*\*)"
+_NAMES = re.compile(rf"{_NAME}(?:\s*[,/、，]\s*{_NAME})*(?={_END})")
 _BEFORE_SUMMARY = re.compile(r"\s*[-–—:：]*\s*")
 
 

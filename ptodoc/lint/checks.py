@@ -4,7 +4,7 @@ import importlib
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import suppress
 from functools import cache
 from itertools import chain
 from types import ModuleType
@@ -33,7 +33,7 @@ def outcomes_of(
 ) -> list[Outcome | Suppression]:
     """With the suppressions of every page that may need them.
 
-    Given files `within`, no other file's checks run. The rules about the project run whole.
+    Given files `within`, no other file's checks run. The rules about the project run whole or not at all.
     """
     rules = {name: read_rules(sources)[name] for name in selected}
     pages = sources.files(sources.settings.pages)
@@ -45,15 +45,11 @@ def outcomes_of(
         for kind in (False, True)
     )
     tasks = [*against_source, *plain]
-    with _in_background(sources, plain):
-        _read_source(sources, [name for name in selected if rules[name].scope != "run"])
-    # The project's checks go one by one: each spreads its own reading over the cores.
-    of_project = [
-        run_checks(sources, (n,), compiling, "")
-        for n in selected
-        if rules[n].scope == "project" or rules[n].also_project
-    ]
+    _read_source_meanwhile(sources, plain, [name for name in selected if rules[name].scope != "run"])
     _prepare(sources, tasks)
+    # The project's checks go one by one: each spreads its own reading over the cores.
+    of_project = [run_checks(sources, *task) for task in _project_tasks(sources, rules, compiling, within)]
+    sources.prepare_each(run_checks, tasks)
     outcomes = [*chain(*of_project, *(gather(sources, *batch) for batch in _batches(tasks)))]
     faulty = {outcome.place.path for outcome in outcomes if isinstance(outcome, Finding)}
     wanted = faulty | set((pages if within is None else within) if UNUSED in selected else ())
@@ -80,6 +76,24 @@ def _tasks(
     return [(by_path[path], compiling, path) for path in sorted(paths)]
 
 
+def _project_tasks(
+    sources: Sources, rules: dict[str, Rule], compiling: bool, within: tuple[str, ...] | None
+) -> Iterator[_Task]:
+    """Where only pages are asked about, without the work that can only find faults elsewhere."""
+    settings = sources.settings
+    named = set(within or ())
+    only_pages = within is not None and named.issubset(sources.files(settings.pages))
+    for name, rule in rules.items():
+        if rule.scope != "project" and not rule.also_project:
+            continue
+        if not only_pages:
+            yield (name,), compiling, ""
+        elif rule.scope == "project" and (
+            not rule.files or named.intersection(sources.files(setting(settings, rule.files)))
+        ):
+            yield (name,), False, ""  # what compiling adds to such a rule is in the headers
+
+
 def _prepare(store: Store, tasks: list[_Task]) -> None:
     """A rule's module may have `prepare(facts, paths)`, to do the heavy work of many pages in one go."""
     waiting: dict[str, list[str]] = defaultdict(list)
@@ -90,7 +104,6 @@ def _prepare(store: Store, tasks: list[_Task]) -> None:
         if prepare := getattr(module_of(rule), "prepare", None):
             with suppress(Failure):  # the check meets it too, if it gets that far
                 prepare(store, paths)
-    store.prepare_each(run_checks, tasks)
 
 
 def _batches(tasks: list[_Task]) -> Iterator[tuple[tuple[str, ...], bool, tuple[str, ...]]]:
@@ -102,23 +115,21 @@ def _batches(tasks: list[_Task]) -> Iterator[tuple[tuple[str, ...], bool, tuple[
             yield rules, compiling, tuple(paths[at : at + _BATCH])
 
 
-def _in_background(store: Store, tasks: list[_Task]) -> AbstractContextManager[None]:
-    """Reading the source leaves cores idle, and checks that need none of it fill them."""
+def _read_source_meanwhile(store: Store, tasks: list[_Task], rules: list[str]) -> None:
+    """Reading the source leaves cores idle, and the `tasks`, which need none of it, fill them.
+
+    A rule's module may name, as `AHEAD`, a fact about the source that its check will ask for.
+    """
     if store.scheduler.jobs < 2 or len(store.pending(run_checks, tasks)) < _WORTH_A_WORKER:
-        return nullcontext()
+        return
     # Twins side by side, or two processes would parse each English page.
     in_order = sorted(tasks, key=lambda task: english_path(store.settings.parity, task[2]))
-    pending = store.pending(run_checks, in_order)
     # They can wait, and the source's readers cannot.
-    return store.scheduler.in_background(store, pending, niceness=5)
-
-
-def _read_source(sources: Sources, rules: list[str]) -> None:
-    """A rule's module may name, as `AHEAD`, a fact about the source that its check will ask for."""
-    for name in rules:
-        if ahead := getattr(module_of(name), "AHEAD", None):
-            with suppress(Failure):  # the check meets it too, if it gets that far
-                ahead(sources)
+    with store.scheduler.in_background(store, store.pending(run_checks, in_order), niceness=5):
+        for name in rules:
+            if ahead := getattr(module_of(name), "AHEAD", None):
+                with suppress(Failure):  # the check meets it too, if it gets that far
+                    ahead(store)
 
 
 @fact

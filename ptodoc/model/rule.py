@@ -13,9 +13,10 @@ class Rule(Struct, frozen=True, rename="kebab"):
     # "project", and as check(facts, path) for each page or each file of the patterns in the setting `files`.
     # A rule about the "run" has no check: `ptodoc.lint` reports it.
     scope: Literal["project", "page", "file", "run"] = "page"
-    files: str = ""
+    files: str = ""  # a rule about the project that has them reports on no other page
     also_project: bool = False  # a page rule whose `check_project(facts)` judges what is on no page
     needs: tuple[str, ...] = ()  # settings, such as "api.headers", without which the rule does not apply
+    may_read_source: bool = False  # it does where there is one, although it `needs` none
     sources: tuple[str, ...] = ()  # sibling checkouts without which it is skipped
     compiles: bool = False  # left out by --no-compile
     # Its module has `check_by_compiling`, and may have `check_without_compiling` for --no-compile.
@@ -26,8 +27,10 @@ class Rule(Struct, frozen=True, rename="kebab"):
 
     @property
     def reads_source(self) -> bool:
-        return self.compiles or any(
-            key.startswith(("api.", "compiler.", "python.", "names.")) for key in self.needs
+        return (
+            self.compiles
+            or self.may_read_source
+            or any(key.startswith(("api.", "compiler.", "python.", "names.")) for key in self.needs)
         )
 
 

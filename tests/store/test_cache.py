@@ -89,6 +89,47 @@ def test_warm_equals_cold_after_any_edits(sample, monkeypatch, seed):
     assert len(seen) > 3
 
 
+GUIDE = """
+    # Guide
+
+    The function `expand_all` is described in [the last part](index.md#last-part).
+
+    ```python
+    import tiledsl as tl
+
+    tl.tile.add(lhs=a, rhs=b)
+    tl.tile.square(a)
+    ```
+    """
+# Each leaves the pages alone, so that only a recorded request can lead to the rule's new finding.
+ELSEWHERE = [
+    ("python/bad-call", "compiler/python/tiledsl/tile_ops.py", "def add(lhs,", "def add(left,"),
+    ("python/unknown-name", "compiler/python/tiledsl/tile_ops.py", "def square(", "def squared("),
+    ("name/absent", "tool.py", "expand_all", "other"),
+    (
+        "backend/constraint-claim",
+        "include/pto/npu/backend.hpp",
+        'TileDst::isRowMajor, "TADD',
+        '!TileDst::isRowMajor, "TADD',
+    ),
+    ("link/dead-in-site", "mkdocs.yml", "plugins:", "markdown_extensions: [toc: {separator: _}]\nplugins:"),
+    ("link/nav", "mkdocs.yml", "plugins:", "nav: [gone.md]\nplugins:"),
+]
+
+
+def test_warm_equals_cold_after_edits_of_what_pages_rest_on(sample):
+    index = sample.read("docs/en/index.md") + "\n## Last part\n"
+    sample.write({"docs/en/guide.md": GUIDE, "docs/en/index.md": index, "tool.py": "def expand_all(): ...\n"})
+    sample.replace("docs/en/ops/TADD.md", "- **NPU**", "- `dst` must be row-major.\n- **NPU**")
+    report = sample.report()
+    for rule, path, old, new in ELSEWHERE:
+        assert rule not in {finding["rule"] for finding in report["findings"]}
+        sample.replace(path, old, new)
+        report = sample.report()
+        assert rule in {finding["rule"] for finding in report["findings"]}
+        assert report == sample.report("--no-cache"), rule
+
+
 def test_an_edit_within_one_timestamp_tick_is_seen(project, monkeypatch):
     project.write({"a.md": "# A\n"})
     stamps, real = {}, tree.Tree.stamp
@@ -230,11 +271,26 @@ def test_no_cache_writes_nothing(sample):
     assert not Path(cache.cache_folder()).exists()
 
 
-def test_a_checkout_in_another_folder_starts_warm(sample, tmp_path, ran):
-    expected = outcome(sample, "--no-compile")
-    sample.root = Path(shutil.copytree(sample.root, tmp_path / "elsewhere"))
+def test_a_cache_restored_on_another_runner_is_warm(sample, tmp_path, monkeypatch, ran):
+    sample.replace("docs/en/index.md", "TEXP(dst, src)", "TEXP(dst)")
+    expected = outcome(sample)
+    sample.root = Path(shutil.copytree(sample.root, tmp_path / "elsewhere", copy_function=shutil.copy))
+    restored = shutil.copytree(cache.cache_folder(), tmp_path / "restored", copy_function=shutil.copy)
+    monkeypatch.setenv("PTODOC_CACHE_DIR", str(restored))
+    # The same compiler, installed at another time.
+    stamp = tree.Tree.stamp
+    monkeypatch.setattr(tree.Tree, "stamp", lambda *given: (old := stamp(*given)) and (1, 1, old[2], 1))
     ran.clear()
-    assert (outcome(sample, "--no-compile"), ran) == (expected, [])
+    assert outcome(sample) == expected
+    assert [name.partition(":")[2] for name, _ in ran if ".lint." not in name] == ["find_toolchain"]
+    sample.replace("docs/en/index.md", "TEXP(dst)", "TEXP(dst, src, more)")
+    assert outcome(sample) == outcome(sample, "--no-cache") != expected
+
+
+def test_checking_one_page_leaves_out_what_can_only_be_wrong_elsewhere(sample, ran):
+    sample.report(str(sample.root / "docs/en/ops/TEXP.md"))
+    rules = {key[0][0] for reader, key in ran if reader.endswith("run_checks") and not key[2]}
+    assert rules == {"api/header-error", "link/nav", "parity/missing-page", "registry/wrong-lowering"}
 
 
 def test_nothing_is_written_through_a_link_in_the_cache(project, tmp_path):

@@ -1,6 +1,7 @@
 """claim/unsourced-figure."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from ptodoc.analysis.claims.figures import (
     Figure,
@@ -25,8 +26,9 @@ def check(facts: Facts, path: str) -> Iterator[Finding | Unchecked]:
     figures = [list(figures_in(claims, section.blocks)) for section in sections]
     if not any(figures):
         return
-    has_method = any(describes_method(claims, section.blocks) for section in sections)
-    names_source = {each.blocks[0].line: any(sources_in(claims, each.blocks)) for each in sections}
+    blocks_at = {each.blocks[0].line: each.blocks for each in sections}
+    names_source = cache(lambda line: any(sources_in(claims, blocks_at[line])))
+    has_method = cache(lambda: any(describes_method(claims, each.blocks) for each in sections))
     measured: set[float] = set()
     unsourced = []
     for index, section in enumerate(sections):
@@ -37,8 +39,8 @@ def check(facts: Facts, path: str) -> Iterator[Finding | Unchecked]:
         # if that has no figures or table of its own for the source to be about.
         above = sections[index - 1].blocks if index and not figures[index - 1] else []
         above = [] if any(isinstance(block, Table) for block in above) else above
-        has_source = any(names_source[block.line] for block in (section.blocks[0], *section.above))
-        has_source = has_source or has_method or bool(explicit_sources_in(claims, above))
+        has_source = any(names_source(block.line) for block in (section.blocks[0], *section.above))
+        has_source = has_source or has_method() or bool(explicit_sources_in(claims, above))
         finding = _judge(facts, path, claimed or figures[index], section.blocks, has_source)
         if not finding:
             tables = (block for block in section.blocks if isinstance(block, Table))

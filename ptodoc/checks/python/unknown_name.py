@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ptodoc.analysis.claims.python_code import page_code
 from ptodoc.analysis.python.overview import read_overview
 from ptodoc.analysis.python.readings import Meaning, Reading, in_docstrings, in_page
 from ptodoc.model.facts import Facts, fact
@@ -16,15 +17,20 @@ _RULE = "python/unknown-name"
 
 
 @fact
-def check(facts: Facts, path: str) -> tuple[Finding | Unchecked, ...]:
-    return in_page(facts, path, _faults)
+def check(facts: Facts, path: str) -> tuple[Finding | Unchecked | Skipped, ...]:
+    skipped = _without_package(facts) if page_code(facts, path).steps else ()
+    return (*skipped, *in_page(facts, path, _faults))
 
 
 def check_project(facts: Facts) -> Iterator[Outcome]:
+    yield from _without_package(facts)
+    yield from in_docstrings(facts, _faults)
+
+
+def _without_package(facts: Facts) -> Iterator[Skipped]:
     if read_overview(facts).is_empty:
         roots = ", ".join(facts.settings.python.roots)
         yield Skipped(_RULE, f"there is no Python package in {roots}: check `python.roots`")
-    yield from in_docstrings(facts, _faults)
 
 
 def _faults(reading: Reading) -> Iterator[Finding | Unchecked]:

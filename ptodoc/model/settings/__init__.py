@@ -1,5 +1,6 @@
 """The configuration, once presets and the user's file are merged. One module per table."""
 
+import posixpath
 from typing import Literal
 
 from msgspec.structs import force_setattr, replace
@@ -41,6 +42,10 @@ class Settings(Section, frozen=True):
     claims: ClaimSettings = ClaimSettings()
     text: TextSettings = TextSettings()
     generate: GenerateSettings = GenerateSettings()
+
+    @property
+    def list_files(self) -> Patterns:
+        return tuple(posixpath.normpath(f"/{it.path.lstrip('/')}") for it in self.lists.values() if it.path)
 
     def __post_init__(self) -> None:
         if not self.python.roots and (self.compiler.python_root or self.compiler.dsl):

@@ -8,13 +8,12 @@ import os
 import random
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from timing import Job, add_source_option, editor, medians, own_cache
+from timing import Job, add_row_options, add_source_option, commit_all, editor, medians, memory_of, own_cache
 
 from ptodoc.config.load import detect_preset, load_settings
 
@@ -27,6 +26,7 @@ LINT_SCRIPTS = (
     "op_docstring_parity",
 )
 ALL_PAGES = ["markdownlint-cli2", "docs/**/*.md"]
+BACKEND_HEADER = "include/pto/npu/a5/TAdd.hpp"
 FENCE = re.compile(r"^```(?:cpp|c\+\+|c)\s*\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 Row = tuple[str, Job, str, Job]
@@ -65,53 +65,45 @@ def gxx(root: Path) -> Job:
         "-include",
         "first.hpp",
     ]
-    return Job([[*command, "first.hpp"], each], folder, statuses=(0, 123))  # 123: some did not compile
+    return Job(
+        [[*command, "first.hpp"], each], folder, statuses=(0, 123), is_cold=True
+    )  # 123: some did not compile
 
 
 def pto_isa_rows(root: Path, check: list[str], page: Path, clear: Callable[[], None]) -> list[Row]:
-    fast = [*check, "--no-compile"]
-    header = editor(root / load_settings(str(root)).api.headers[0], "// edit {}")
+    fast, name = [*check, "--no-compile"], str(page.relative_to(root))
+    edit_page, edit_backend = editor(page, "<!-- edit {} -->"), editor(root / BACKEND_HEADER, "// edit {}")
+    edit_api = editor(root / load_settings(str(root)).api.headers[0], "// edit {}")
     rumdl = ["rumdl", "check", "--cache-dir", str(root.parent / "rumdl"), "docs"]
-    one_page = Job([["markdownlint-cli2", str(page.relative_to(root))]], root)
+    all_pages = "markdownlint-cli2", Job([ALL_PAGES], root, is_cold=True)
+    one_page = "markdownlint-cli2, that page", Job([["markdownlint-cli2", name]], root)
+    headers = "Doxygen", Job([doxygen(root, "include")], root, is_cold=True)
+
+    def cold(*words: str) -> Job:
+        return Job([[*check, *words]], root, lambda: (clear(), edit_page()), is_cold=True)
+
+    # In this order, each row but the cold ones finds the cache that it needs.
     return [
-        ("Cold, `--no-compile`", Job([fast], root, clear), "markdownlint-cli2", Job([ALL_PAGES], root)),
-        ("Cold, every rule", Job([check], root, clear), "markdownlint-cli2", Job([ALL_PAGES], root)),
-        ("Cold, only the examples", Job([[*check, "--select", "example"]], root, clear), "g++", gxx(root)),
+        ("Cold `--since`, one page edited", cold("--since", "HEAD"), *all_pages),
+        ("Cold `check PAGE`", cold(name), *all_pages),
+        ("Cold, only the examples", cold("--select", "example"), "g++", gxx(root)),
+        ("Cold, `--no-compile`", cold("--no-compile"), *all_pages),
+        ("API header edited, `--no-compile`", Job([fast], root, edit_api), *headers),
+        ("Cold, every rule", cold(), *all_pages),
         ("Warm, every rule", Job([check], root), "rumdl, cached", Job([rumdl], root)),
-        (
-            "One page edited",
-            Job([check], root, editor(page, "<!-- edit {} -->")),
-            "markdownlint-cli2, that page",
-            one_page,
-        ),
-        (
-            "Header edited, `--no-compile`",
-            Job([fast], root, header),
-            "Doxygen",
-            Job([doxygen(root, "include")], root),
-        ),
+        ("One page edited", Job([check], root, edit_page), *one_page),
+        ("One backend header edited", Job([check], root, edit_backend), *all_pages),
     ]
 
 
 def pypto_rows(root: Path, check: list[str], page: Path, clear: Callable[[], None]) -> list[Row]:
-    for command in (["init"], ["add", "."]):  # the scripts ask git for the files
-        subprocess.run(["git", *command], cwd=root, check=True, capture_output=True)
     scripts = Job([[sys.executable, f"tests/lint/check_{name}.py"] for name in LINT_SCRIPTS], root)
-    both = Job([ALL_PAGES, doxygen(root, "src/ir/op")], root)
+    both = "markdownlint-cli2 and Doxygen", Job([ALL_PAGES, doxygen(root, "src/ir/op")], root, is_cold=True)
+    edit_page = editor(page, "<!-- edit {} -->")
     return [
-        (
-            "Cold, `--no-compile`",
-            Job([[*check, "--no-compile"]], root, clear),
-            "markdownlint-cli2 and Doxygen",
-            both,
-        ),
-        ("Cold, every rule", Job([check], root, clear), "markdownlint-cli2 and Doxygen", both),
-        (
-            "One page edited",
-            Job([check], root, editor(page, "<!-- edit {} -->")),
-            "its six lint scripts",
-            scripts,
-        ),
+        ("Cold, `--no-compile`", Job([[*check, "--no-compile"]], root, clear, is_cold=True), *both),
+        ("Cold, every rule", Job([check], root, clear, is_cold=True), *both),
+        ("One page edited", Job([check], root, edit_page), "its six lint scripts", scripts),
     ]
 
 
@@ -119,9 +111,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkout", type=Path)
     add_source_option(parser)
-    parser.add_argument("--rounds", type=int, default=5)
+    add_row_options(parser, rounds=5)
     parser.add_argument("--seed", type=int, default=0, help="picks the page to edit")
-    parser.add_argument("--only", default="", help="only the rows whose name contains this")
     options = parser.parse_args()
     rows = {"pto-isa": pto_isa_rows, "pypto": pypto_rows}.get(detect_preset(str(options.checkout)))
     if rows is None:
@@ -136,6 +127,7 @@ def main() -> None:
         shutil.copytree(
             options.checkout, root, symlinks=True, ignore=shutil.ignore_patterns(".git", ".markdownlint*")
         )
+        commit_all(root)
         page = random.Random(options.seed).choice(sorted(root.glob("docs/**/*.md")))
         print(f"The edited page is {page.relative_to(root)}.\n")
         print(
@@ -144,9 +136,9 @@ def main() -> None:
         for name, ours, peer, theirs in rows(
             root, ["ptodoc", "check", *options.source], page, own_cache(Path(scratch, "cache"))
         ):
-            if options.only in name:
+            if re.search(options.only, name):
                 mine, other = medians([ours, theirs], options.rounds)
-                memory = f"{ours.peak_mebibytes():.0f} MiB"
+                memory = memory_of(ours, options)
                 print(
                     f"| {name} | {mine:.2f} s | {memory} | {peer} | {other:.2f} s | {mine / other:.2f}× |",
                     flush=True,

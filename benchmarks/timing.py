@@ -22,6 +22,7 @@ class Job:
     folder: Path
     prepare: Callable[[], object] = lambda: None
     statuses: Sequence[int] = (0, 1)  # 1 is "found something"; any other would time a job that was not done
+    is_cold: bool = False  # no earlier run leaves anything that it could use
 
     def start(self, command: Command) -> subprocess.Popen[bytes]:
         return subprocess.Popen(
@@ -52,9 +53,23 @@ class Job:
 
 
 def medians(jobs: Sequence[Job], rounds: int) -> list[float]:
-    """After one round that is not counted."""
-    times = [[job.seconds() for job in jobs] for _ in range(rounds + 1)]
-    return [statistics.median(column) for column in zip(*times[1:], strict=True)]
+    """After a run that is not counted of each job that is not cold."""
+    for job in jobs:
+        if not job.is_cold:
+            job.seconds()
+    times = [[job.seconds() for job in jobs] for _ in range(rounds)]
+    return [statistics.median(column) for column in zip(*times, strict=True)]
+
+
+def git(root: Path, *words: str) -> None:
+    identity = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid"]
+    subprocess.run(["git", *identity, *words], cwd=root, check=True, capture_output=True)
+
+
+def commit_all(root: Path) -> None:
+    """Users' projects are repositories, and asking git is part of every run."""
+    for words in (["init"], ["add", "--force", "."], ["commit", "--message", "Start"]):
+        git(root, *words)
 
 
 def own_cache(folder: Path) -> Callable[[], None]:
@@ -73,6 +88,16 @@ def editor(path: Path, comment: str) -> Callable[[], None]:
         path.write_bytes(b"\n".join([first, *lines, rest]))
 
     return edit
+
+
+def add_row_options(parser: argparse.ArgumentParser, rounds: int) -> None:
+    parser.add_argument("--rounds", type=int, default=rounds)
+    parser.add_argument("--only", default="", help="only the rows whose name this regular expression finds")
+    parser.add_argument("--memory", action="store_true", help="sample the peak memory, in one more run")
+
+
+def memory_of(job: Job, options: argparse.Namespace) -> str:
+    return f"{job.peak_mebibytes():.0f} MiB" if options.memory else ""
 
 
 def add_source_option(parser: argparse.ArgumentParser) -> None:

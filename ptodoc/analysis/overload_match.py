@@ -72,11 +72,13 @@ class Matcher:
         """Each overload with its differences, the nearest first."""
         names = {operand.name for operand in self._page.operands} - {""}
 
-        def rank(pair: tuple[Overload, list[Difference]]) -> tuple[bool, int, int]:
+        def rank(pair: tuple[Overload, list[Difference]]) -> tuple[bool, bool, int, int]:
             real, found = pair
+            is_callable = not real.marked and is_call_form(found)
             # Without kinds of operand, their names tell best which overload was meant.
             shared = 0 if real.marked else sum(operand.name in names for operand in real.operands)
-            return distance(found) > 0, distance(found) and distance(found) - 4 * shared, len(found)
+            far = distance(found)
+            return far > 0, far > 0 and not is_callable, far and far - 4 * shared, len(found)
 
         return sorted(((real, self._differences(self._page, real)) for real in overloads), key=rank)
 
@@ -111,6 +113,9 @@ class Matcher:
             found.append(Difference("pack", "operand", is_proven=False))
         elif self._shown.has_head or (real.explicit and real.marked):
             heads = _aligned_heads(page.template, real.template, names)
+            # A member or a friend may be shown with its class's parameters.
+            own = {parameter.name for parameter in types.class_parameters(real.namespace)}
+            heads = [(mine, its) for mine, its in heads if its or not mine or mine.name not in own]
             found += [
                 d for d in _compare(types, heads, names, "template parameter") if _matters(d, real, names)
             ]
@@ -138,8 +143,16 @@ def is_call_form(found: Sequence[Difference]) -> bool:
     )
 
 
+def is_short_form(found: Sequence[Difference]) -> bool:
+    """Whether a declaration only stops short of operands that have defaults."""
+    proven = [difference for difference in found if difference.is_proven]
+    return is_call_form(found) and {(d.what, d.part) for d in proven} == {("missing", "operand")}
+
+
 def _absorbed(page: Overload, real: Overload) -> int | None:
     """Where one of the two has a pack that takes anything, while the other spells operands out."""
+    if not real.marked and any(o.pack for o in page.operands[:-1]) and any(o.pack for o in real.operands):
+        return 0  # `(int size1 ... int sizeN, T value)` is notation
     for packed, spelt in ((real, page), (page, real)):
         last = packed.operands[-1] if packed.operands else None
         if last and last.pack and last.name and not last.kind and not real.marked:

@@ -94,7 +94,6 @@ def test_each_part_of_a_member_counts(library):
         "int length() noexcept;": "Path::length: it is `const` in the header",
         "iterator begin() const;": "Path::begin: it is not `const` in the nearest overload",
         "int trim(int from, int to = 8);": "Path::trim: the operand `int to = 8` is `int to = 16` in the header",
-        "int trim(int from);": "Path::trim: the operand `int to = 16` is missing",
         "static int trim(int from, int to = 16);": "Path::trim: it is not `static` in the header",
         "void split(char mark = '|');": "Path::split: it is `&&` in the header",
         "Path(int count, bool closed = false);": (
@@ -188,3 +187,69 @@ def test_any_damage_to_generated_members_is_caught_and_mended(project):
     assert found == sorted(f"Box/{name}.md" for name in real if shown[name] != real[name])
     project.run("check", "--select", "api", "--fix")
     assert {name: project.read(f"Box/{name}.md") for name in real} == {n: fence(t) for n, t in real.items()}
+
+
+def test_a_guide_may_stop_short_of_defaults_but_the_functions_own_page_may_not(library):
+    short = fence("int trim(int from);")
+    pages = {"Path/trim.md": f"# geo::Path::trim\n\n{short}", "guide.md": f"# Path\n\n{short}"}
+    assert messages(library, pages) == [
+        ("Path/trim.md", "Path::trim: the operand `int to = 16` is missing"),
+        ("guide.md", "the page does not show that Path::trim also takes `int to = 16`"),
+    ]
+    assert [rule for rule, _, _ in library.findings("api/signature-mismatch,api/missing-overload")] == [
+        "api/signature-mismatch",
+        "api/missing-overload",
+    ]
+    library.run("check", "--select", "api", "--fix")
+    assert library.read("guide.md") == f"# Path\n\n{fence('int trim(int from, int to = 16);')}"
+
+
+TEMPLATES = """
+namespace geo {
+template <typename T> struct traits { using value_type = T; using reference = T&; };
+template <typename Char> struct basic_text {};
+using text = basic_text<char>;
+template <typename Item> class Grid {
+public:
+    using value_type = typename traits<Item>::value_type;
+    using reference = typename traits<Item>::reference;
+    value_type take(reference slot);
+    const Item& front() const;
+    template <typename... Sizes> void resize(int first, Sizes... rest);
+    template <typename Char> void print(std::basic_ostream<Char>& out);
+    int save(int file);
+    friend bool operator==(const Grid& a, const Grid& b) { return true; }
+};
+int save(const text& name);
+bool ends_with(const text& source, const text& suffix);
+enum class Join { Miter, Round };
+}
+"""
+
+
+def test_what_may_be_another_spelling_of_a_template_is_no_error(library):
+    library.write({"geo.hpp": f"#include <iosfwd>\n{TEMPLATES}"})
+    members = [
+        "Item take(Item& slot);",
+        "const text& front() const;",
+        "void resize(int size1 ... int sizeN, bool keep);",
+        "void print(std::ostream& out);",
+        "template <typename Item>\nbool operator==(const Grid<Item>& a, const Grid<Item>& b);",
+    ]
+    pages = {f"{at}.md": f"# geo::Grid\n\n{fence(code)}" for at, code in enumerate(members)}
+    pages["query.md"] = "# ends_with\n\n```\nboolean ends_with(string source, string suffix)\n```\n"
+    pages["versions.md"] = fence("enum class Join { Miter, Bevel };\nenum class Join { Miter, Round };")
+    pages["wrong.md"] = f"# geo::Grid\n\n{fence('Item take(int slot);')}"
+    assert messages(library, pages) == [
+        ("wrong.md", "Grid::take: the operand `int slot` is `reference slot` in the header")
+    ]
+
+
+def test_members_in_a_fence_tell_that_a_free_functions_namesake_is_a_member(library):
+    library.write({"geo.hpp": f"#include <iosfwd>\n{TEMPLATES}"})
+    pages = {"guide.md": fence("const Item& front() const;\nint save();"), "own.md": fence("int save();")}
+    pages["pair.md"] = fence("int save(int file);\nint save(int, int);")
+    assert messages(library, pages) == [
+        ("guide.md", "Grid::save: the operand `int file` is missing"),
+        ("pair.md", "Grid::save: the nearest overload has no operand `int`"),
+    ]

@@ -1,6 +1,7 @@
 """Which function each declaration on a page means."""
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
 
 from msgspec import Struct
@@ -25,6 +26,7 @@ from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Place
 from ptodoc.model.page import Heading
 from ptodoc.model.snippet import Definition, Shown
+from ptodoc.readers.cpp.declarations import is_built_in
 from ptodoc.readers.cpp.snippets import read_snippets
 from ptodoc.readers.cpp.symbols import SymbolTable
 from ptodoc.readers.cpp.written import definition_of
@@ -52,7 +54,10 @@ def meant_on(facts: Facts, path: str) -> tuple[Meant, ...]:
     reading = Reading(facts, path)
     # What need not be C++ is held only to a function that exists.
     unlabelled = (meant for meant in map(reading.meant, snippets.unlabelled) if meant and meant.overloads)
-    return (*filter(None, map(reading.meant, snippets.declarations)), *unlabelled)
+    return (
+        *filter(None, map(reading.meant, snippets.declarations)),
+        *map(reading.unless_foreign, unlabelled),
+    )
 
 
 def members_documented(facts: Facts, path: str) -> list[Op]:
@@ -115,6 +120,19 @@ class Reading:
             return None
         topics = (scope for scope in self.topics.classes(line) if self._functions(scope, name))
         return self._member(shown, [owner]) if (owner := next(topics, "")) else self._alone(shown)
+
+    def unless_foreign(self, meant: Meant) -> Meant:
+        """A library of queries or templates also documents the functions of its own language."""
+        page = meant.shown.overload
+        words = {word for real in meant.overloads for word in real.returns}
+        words |= {parameter.name for parameter in page.template}
+        result = (
+            page.returns[0] if len(page.returns) == 1 and not page.marked and not meant.owners else "void"
+        )
+        is_type = any(symbol.kind in ("class", "enum", "alias") for symbol in self.table.named(result))
+        if is_type or result in words or is_built_in(result):
+            return meant
+        return replace(meant, doubt=f"`{result}` is no known type, so it may not be C++")
 
     def renaming(self, listing: Place | None) -> dict[str, str]:
         """The header's names for a listed class's template parameters, where the page has others."""
@@ -269,7 +287,7 @@ class Reading:
         best = max((support[owner] for owner in owners), default=0)
         members = {
             owner: self.scopes.functions(owner, page.name)
-            for owner in owners
+            for owner in sorted(owners, key=lambda owner: -support[owner])
             if support[owner] >= min(best, 2)
         }
         is_unknown = not is_free and not self.table.named(page.name)
@@ -280,7 +298,8 @@ class Reading:
             return free if is_claimed else replace(free, doubt="it may be an example's own")
         overloads = [overload for found in members.values() for overload in found]
         # Users overload a free function, such as a serializer, for their own types.
-        is_told = is_member or (best > 1 and not free.namesakes)
+        is_among_members = best > 1 and (not free.namesakes or self._shows_member(shown.fence, members))
+        is_told = is_member or is_among_members
         others = (*free.overloads, *free.namesakes)
         if self.topics.is_about_class() and not free.overloads:
             return Meant(shown, tuple(overloads), others, doubt="the page is about another class")
@@ -328,6 +347,11 @@ class Reading:
             counts = {owner: sum(self._has(owner, name) for name in names) for owner in owners}
             self._supports[fence] = Counter(counts)
         return self._supports[fence]
+
+    def _shows_member(self, fence: int, owners: Iterable[str]) -> bool:
+        """Whether a fence has a member of one of the classes that cannot be a free function."""
+        names = [n for n in self._names_in(fence) if all(s.kind != "function" for s in self.table.named(n))]
+        return any(self._has(owner, name) for owner in owners for name in names)
 
     def _has(self, owner: str, name: str) -> bool:
         return bool(self.table.lookup(owner, name)) or owner in self.scopes.classes(name)

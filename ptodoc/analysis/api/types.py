@@ -103,10 +103,9 @@ class Types:
         is_notation = shown.count("...") > real.count("...") or "…" in shown or "=" in shown
         has_macro = any(self._is_macro(word) for word in shown if word not in real)
         # The page may have the alias of one instance for a template: `string` for `basic_string<Char>`.
-        is_alias = (
-            "<" in real and "<" not in shown and "<" in mine and _template_of(mine) == _template_of(theirs)
-        )
-        return None if is_notation or has_macro or is_alias or self._may_be_instance(mine, theirs) else False
+        is_alias = "<" in real and "<" not in shown and _may_be_alias(mine, theirs)
+        is_instance = self._may_be_instance(mine, theirs) or _may_be_trait_result(mine, theirs)
+        return None if is_notation or has_macro or is_alias or is_instance else False
 
     def same_result(self, shown: Tokens, real: Tokens, names: Mapping[str, str]) -> bool | None:
         """A page may show what a computed type comes to."""
@@ -166,13 +165,14 @@ class Types:
             return (str(symbol.number),)
         alias = definition_of(symbol) if symbol.kind == "alias" else None
         if alias and alias.type and alias.template is None:
-            is_own = alias.type[-1] == symbol.name and symbol.refers_to  # `using Kind = detail::Kind`
+            # As in `using Kind = detail::Kind`.
+            is_own = alias.type[-1] == symbol.name and symbol.refers_to and "<" not in alias.type
             return (symbol.name,) if is_own else self._resolved(alias.type, symbol.scope, depth + 1)
         return (symbol.name,)
 
     def _behind_own_arguments(self, tokens: Tokens, at: int, is_alias: bool) -> int:
         """Inside a class template, `Box<T>` is `Box`, and pages use an alias of one instance for it too."""
-        own = {",", "...", *(parameter.name for parameter in self._class_parameters(self._scope))}
+        own = {",", "...", *(parameter.name for parameter in self.class_parameters(self._scope))}
         end = (
             len(tokens) - 1
             if is_alias
@@ -182,9 +182,9 @@ class Types:
 
     def _default_of(self, name: str, scope: str) -> Tokens:
         """Pages show a class template's parameter as the type that it usually is."""
-        return next((p.default for p in self._class_parameters(scope) if p.name == name), ())
+        return next((p.default for p in self.class_parameters(scope) if p.name == name), ())
 
-    def _class_parameters(self, scope: str) -> list[Parameter]:
+    def class_parameters(self, scope: str) -> list[Parameter]:
         if scope not in self._parameters:
             owners = (
                 s for o in enclosing(scope)[:-1] for s in self._table.named(last_name(o)) if s.qualified == o
@@ -194,22 +194,17 @@ class Types:
         return self._parameters[scope]
 
     def _may_be_instance(self, shown: Tokens, real: Tokens) -> bool:
-        """Whether the two are alike around a parameter of the class."""
-        names = (
-            {parameter.name for parameter in self._class_parameters(self._scope)}
-            if self._is_instance
-            else set()
-        )
-        at = [index for index, word in enumerate(real) if word in names]
+        """Whether the two are alike around a template parameter, for which the page has one type."""
+        own = {parameter.name for parameter in self.class_parameters(self._scope)}
+        at = [index for index, word in enumerate(real) if word in own or word in self._implied]
         if not at:
             return False
         before, after = real[: at[0]], real[at[-1] + 1 :]
         middle = shown[len(before) : len(shown) - len(after)]
-        return (
-            (*before, *middle, *after) == shown
-            and middle not in ((), ("void",))
-            and middle[-1] not in ("&", "*")
-        )
+        if (*before, *middle, *after) != shown or middle in ((), ("void",)) or middle[-1] in ("&", "*"):
+            return False
+        # A reference page too may show the class that is nearly always meant: `json` for `Value`.
+        return (self._is_instance and real[at[0]] in own) or (len(at) == 1 and "<" in middle)
 
     def _is_macro(self, word: str) -> bool:
         return word.isidentifier() and any(symbol.kind == "macro" for symbol in self._table.named(word))
@@ -222,6 +217,22 @@ class Types:
             (word == "::" and (after == "type" or before == ">")) or (word.endswith("_t") and after == "<")
             for before, word, after in zip(("", *tokens), tokens, (*tokens[1:], ""), strict=False)
         )
+
+
+def _may_be_alias(shown: Tokens, real: Tokens) -> bool:
+    """The library's aliases are resolved by now. The standard ones drop `basic_` from the template's name."""
+    if "<" in shown:
+        return _template_of(shown) == _template_of(real)
+    return shown != _template_of(real) and shown == tuple(
+        w.removeprefix("basic_") for w in _template_of(real)
+    )
+
+
+def _may_be_trait_result(shown: Tokens, real: Tokens) -> bool:
+    """Whether the page has `T`, or a reference to it, where the header has `traits<T>::member`."""
+    text, count = re.subn(r"\w+ < (\w+) > \w+", r"\1", " ".join(real))
+    mine, theirs = ([word for word in words if word not in ("const", "&")] for words in (shown, text.split()))
+    return count > 0 and mine == theirs
 
 
 def _template_of(type_: Tokens) -> Tokens:

@@ -43,12 +43,17 @@ class _Comparison:
         self.rewriter = Rewriter(facts, path)
 
     def listings(self) -> Iterator[Finding | Unchecked]:
-        for shown in self.reading.snippets.definitions:
+        definitions = self.reading.snippets.definitions
+        # No enum is defined twice, so all but the last in a fence are earlier versions.
+        latest = {(each.fence, each.scope, each.name): each for each in definitions if each.enumerators}
+        for shown in definitions:
             if symbols := symbols_meant(self.reading, shown):
                 shown = replace(shown, renamed=self.reading.renaming(shown.owner))
                 compared = [(symbol, self._faults(shown, symbol)) for symbol in symbols]
                 symbol, faults = min(compared, key=lambda pair: _gravity(pair[1]))
                 excuse = self._excuse(shown) if faults else ""
+                if latest.get((shown.fence, shown.scope, shown.name), shown).place != shown.place:
+                    excuse = "the page goes on to show another version of it"
                 yield from self._outcomes(symbol, faults, excuse, is_certain=len(symbols) == 1)
             elif shown.owner and not shown.is_specialization:
                 yield from self._unknown_member(shown, shown.owner)
@@ -76,6 +81,9 @@ class _Comparison:
             return
         close = suggestion(shown.name, table.member_names(owners[0]))
         said = f"it has no `{shown.name}`" + (f", but `{close}`" if close else "")
+        outer = owners[0].rpartition("::")[0]
+        if outer and shown.body and table.lookup(outer, shown.name):
+            said = f"`{shown.name}` is not in it, but in {outer}"
         is_known = all(table.is_complete(owner, shown.name) for owner in owners)
         excuse = self._excuse(shown) if is_known else f"{owners[0]} may have members that were not read"
         for symbol in self.reading.scopes.lineage(owners[0])[:1]:

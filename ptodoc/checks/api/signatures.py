@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ptodoc.analysis.api.excuses import Excuses, unless_misread
 from ptodoc.analysis.api.meant import Meant, meant_on, members_documented
@@ -20,6 +21,7 @@ from ptodoc.analysis.overload_match import (
     identity,
     is_call_form,
     is_implicit,
+    is_short_form,
 )
 from ptodoc.analysis.twins.pairs import twin_of
 from ptodoc.checks.api.faults import summary
@@ -34,6 +36,7 @@ from ptodoc.readers.cpp.symbols import SymbolTable
 from ptodoc.readers.markdown.page import read_page
 
 _RULE = "api/signature-mismatch"
+_MISSING = "api/missing-overload"
 
 
 class _Wrong(Struct, frozen=True):
@@ -55,11 +58,15 @@ class _Comparison:
         self.path = path
         self.meanings = meanings
         self.subjects = subjects
+        self.documented = (*subjects, *members_documented(facts, path))
         self.table = SymbolTable(facts)
         self.excuses = Excuses(facts, path)
         self.rewriter = Rewriter(facts, path)
         self.covered: dict[object, set[int]] = {}  # the fences that show each overload
         self.misdeclared: set[str] = set()
+        self.by_fence: dict[tuple[int, str], list[Overload]] = {}
+        for shown in (meant.shown for meant in meanings):
+            self.by_fence.setdefault((shown.fence, shown.overload.name), []).append(shown.overload)
 
     def mismatches(self) -> Iterator[Finding | Unchecked]:
         unmatched = []
@@ -74,6 +81,8 @@ class _Comparison:
         for each in self._without_call_forms(unmatched):
             if reason := self._excuse(each):
                 yield Unchecked(each.meant.shown.overload.place, _RULE, reason)
+            elif self._is_short_form(each):
+                yield self._short_form(each)
             else:
                 wrong.append(each)
         self.misdeclared |= {each.meant.overloads[0].name for each in wrong}
@@ -124,12 +133,30 @@ class _Comparison:
             return reason
         if meant.shown.has_body and not page.marked and self.excuses.is_sketch(page.place):
             return "the page calls it a sketch"
-        if meant.is_guess and not any(_resembles(page, overload) for overload in meant.overloads):
+        if meant.is_guess and not self._is_recognised(meant):
             return "the page does not say which function of that name it is"
         if distance(found):
             return ""
         self._cover(meant, [overload for overload, each in wrong.ranked if not distance(each)])
         return f"{describe(found[0], page, real, 'the header')[0]}, which may be the same"
+
+    def _is_recognised(self, meant: Meant) -> bool:
+        """Whether it resembles an overload, or another declaration of that name in its fence does."""
+        fellows = self.by_fence[meant.shown.fence, meant.shown.overload.name]
+        return any(_resembles(page, real) for page in fellows for real in meant.overloads)
+
+    def _is_short_form(self, wrong: _Wrong) -> bool:
+        """A guide may leave out operands that have defaults: each call that it allows is right."""
+        real, found = wrong.ranked[0]
+        return (
+            is_short_form(found) and not real.marked and all(op.name != real.name for op in self.documented)
+        )
+
+    def _short_form(self, wrong: _Wrong) -> Finding:
+        finding = self._mismatch(wrong, wrong.ranked[0][0], wrong.meant.is_stated)
+        left_out = [f"`{d.real}`" for d in wrong.ranked[0][1] if d.is_proven]
+        message = f"the page does not show that {finding.op} also takes {', '.join(left_out)}"
+        return replace(finding, rule=_MISSING, message=message)
 
     def _cover(self, meant: Meant, overloads: Sequence[Overload]) -> None:
         places = {overload.place for overload in overloads}
@@ -207,7 +234,7 @@ class _Comparison:
     def omissions(self) -> Iterator[Finding | Unchecked]:
         unknown = {m.shown.overload.name for m in self.meanings if m.doubt or not m.overloads}
         misnamed = {closest(name, [op.name for op in self.subjects], 0.7) for name in unknown}
-        for op in (*self.subjects, *members_documented(self.facts, self.path)):
+        for op in self.documented:
             shown = [m for m in self.meanings if m.overloads and m.overloads[0].name == op.name]
             absent = {identity(o): o for o in reversed(op.overloads) if _key(o) not in self.covered}
             if absent and op.name not in misnamed and (shown or self._owes_signature(op)):
@@ -248,9 +275,7 @@ class _Comparison:
             message, label = f"the page shows no signature of {op.name}", ""
         notes = tuple(Note(overload.place, f"declared as {overload.brief}") for overload in absent)
         title = self._title(op.overloads[0])
-        return Finding(
-            "api/missing-overload", place, message, title, label, notes, edits=edits, subjects=tuple(forms)
-        )
+        return Finding(_MISSING, place, message, title, label, notes, edits=edits, subjects=tuple(forms))
 
 
 def _key(overload: Overload) -> object:

@@ -29,6 +29,10 @@ _TYPE_PUNCTUATION = frozenset({"::", "*", "&", "&&", "template"})
 MACRO_LIKE = re.compile(r"[A-Z][A-Z0-9]*_[A-Z0-9_]+|__\w+")
 
 
+def is_built_in(word: str) -> bool:
+    return bool(_BUILT_IN.fullmatch(word) or _ARITHMETIC.fullmatch(word))
+
+
 class Head(Struct, frozen=True):
     """A template head, or its absence."""
 

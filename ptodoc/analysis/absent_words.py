@@ -50,7 +50,10 @@ def slips_for(facts: Facts, word: str, is_member: bool) -> list[str]:
     if not (_SHORTEST_MEMBER if is_member else _SHORTEST_SLIP) <= len(word) <= _LONGEST_SLIP:
         return []
     known = indexes(facts)
-    near = {*_mistimed(word), *(_one_letter_away(word) if len(word) >= _SHORTEST_SLIP else ())}
+    is_distinctive = len(word) >= _SHORTEST_SLIP or (len(word) > _SHORTEST_MEMBER and word.istitle())
+    near = {*_mistimed(word), *(_one_letter_away(word) if is_distinctive else ())}
+    if word.islower():  # a term is often a name in lower case
+        near = {each for each in near if each.lower() != word}
     return sorted(each for each in near if any(each in index for index in known) and suggestion(word, [each]))
 
 

@@ -21,6 +21,7 @@ import pytest
             ["this counts 3, and the list below has 2"],
         ),
         ("It has two modes:\n\n1. up\n2. down\n\nIt has three modes:\n\n- `up`, `down`\n- `off`\n", []),
+        ("It has 12 plots arranged as:\n\n- rows\n- columns\n", []),
         ("It takes three steps:\n\n1. a\n2. b\n\n```\nb\n```\n\n3. c\n", []),
     ],
 )

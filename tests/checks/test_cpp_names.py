@@ -113,8 +113,8 @@ def test_a_respelling_is_a_safe_fix_and_a_slip_is_not(library):
 
 
 def test_a_misspelt_type_in_a_fence(library):
-    text = "```cpp\nf<Layuot::Wide>();\nstatic Sqaure make(int);\nusing T = Tiel<\n```\n\n```cpp\nint Squares;\n```"
-    assert found(library, text) == ["Layuot", "Sqaure", "Tiel"]
+    text = "```cpp\nf<Layuot::Wide>();\ntemplate <Laoyut L, int N> void g();\nstatic Sqaure make(int);\nusing T = Tiel<\n```\n\n```cpp\nint Squares;\n```"
+    assert found(library, text) == ["Layuot", "Laoyut", "Sqaure", "Tiel"]
 
 
 def test_an_edit_of_the_header_is_noticed(library):

@@ -59,7 +59,10 @@ def found(source, text, *arguments):
             "Call `t.GetRowCount()`, or `make_view(x)`:\n\n```cpp\nv = make_view(x);\n```",
             ["absent GetRowCount", *["absent make_view"] * 2],
         ),
-        ("```cpp\nv.Chekc(); T::row_maxx; v.Checks();\n```", ["absent Chekc", "absent row_maxx"]),
+        (
+            "```cpp\n/* v.Ceck() */ v.Chekc(); T::row_maxx; v.Checks();\n```",
+            ["absent Chekc", "absent row_maxx", "absent Checks"],
+        ),
         ("| `MX_ADN` | `MX_A_DN` |\n|-|-|\n\nWrite `TSORT32` for `TSort32`.", []),
         ("Their names begin with `row_`.", []),
         (

@@ -19,7 +19,7 @@ _OF_FILE = re.compile(
     r"|[个条]?(?:[条项](?=[)）。，]|$)|条目|(?:唯一的?)?指令))"
 )
 _OF_LIST = re.compile(
-    rf"(?:(?<![\w.-])\**{_NUMBER}\** (?:[a-z-]+ ){{0,2}}[a-z-]+s"
+    rf"(?:(?<![\w.-])\**{_NUMBER}\** (?:[a-z-]+ ){{0,2}}[a-z-]{{2,}}s"
     rf"|(?<![第这每前后\d.]){_NUMBER}\** ?[个种类条项][^\W\d的都中里有]{{0,5}})\**\s*[:：]$",
     re.IGNORECASE,
 )
@@ -37,8 +37,8 @@ class Count(NamedTuple):
 
 def counts_on(page: Page) -> Iterator[Count]:
     for _, passage in page.prose:
-        for found in _OF_FILE.finditer(passage.text) if passage.spans else ():
-            yield Count(int(found[2]), passage.place(page.path, *found.span(2)), file=found[1])
+        for each in _OF_FILE.finditer(passage.text) if passage.spans else ():
+            yield Count(int(each[2]), passage.place(page.path, *each.span(2)), file=each[1])
     for index, block in enumerate(page.blocks[:-1]):
         text, found = block.body.text, None
         if isinstance(block, Heading):

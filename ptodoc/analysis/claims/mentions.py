@@ -24,7 +24,7 @@ _REST_OF_NAME = re.compile(r"(?:::\w+|\.\w+)*(?:<.*>|\[.*\])?[*&]?|=\S*")
 _PART_OF_OTHER = re.compile(r"(?:[/\\%!$*{<-]|\.\.\.)$")
 _SHORTHAND = re.compile(r"\*|\{|<\w+>_|/|-\w|\.\.\.|…|\[\d+:\d+\]")  # the last is a register's bits
 _COMMENT_OR_STRING = re.compile(
-    r"""//|/\*|^\s*\*|#(?!\s*(?:if|elif|define))|^[^"]*"(?:[^"]*"[^"]*")*[^"]*$"""
+    r"""//|/\*(?!.*\*/)|^\s*\*|#(?!\s*(?:if|elif|define))|^[^"]*"(?:[^"]*"[^"]*")*[^"]*$"""
 )
 _DECLARING = re.compile(r"\b(?:def|class|struct|enum|union|using|namespace|define|typename|as|for|auto)\s+$")
 _TYPE_BEFORE = re.compile(r"(?<!return)(?<!else)(?<!new)(?<=[\w>*&])\s+[*&]*$")
@@ -128,7 +128,8 @@ def _role(at: Occurrence, settings: Settings) -> Role | None:
         return "member"
     if language is None and (_is_listed(at) or (not at.before and _REST_OF_NAME.fullmatch(at.after))):
         return "name"
-    return None if _PART_OF_OTHER.search(at.before) and not at.after.startswith("::") else "other"
+    is_type = at.after.startswith("::") or (language in CPP_LANGUAGES and at.after.startswith(" "))
+    return None if _PART_OF_OTHER.search(at.before) and not is_type else "other"
 
 
 def _is_listed(at: Occurrence) -> bool:

@@ -14,7 +14,7 @@ from ptodoc.model.settings.section import says
 from ptodoc.model.wording import respelling
 
 _RULE = "name/unknown"
-_BEHIND_TYPE = re.compile(r"<(?:[\w\s]|$)|(?: const)?(?:[&*]+ +| +[&*]*)[A-Za-z_]\w* *(?:[;=({,)]|$)")
+_BEHIND_TYPE = re.compile(r"<(?:[\w\s]|$)|(?: const)?(?:[&*]+ +| +[&*]*)[A-Za-z_]\w* *(?:[;=({,)>]|$)")
 
 
 def unknown_members(facts: Facts, page: Page) -> Iterator[Finding | Unchecked]:

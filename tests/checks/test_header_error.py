@@ -80,6 +80,20 @@ def test_a_mistyped_include_is_the_projects_fault(project, name, advice):
     assert (report["findings"][0]["help"] or "") == (advice and f"Did you mean `{advice}`?")
 
 
+@pytest.mark.parametrize(("modules", "count"), [("", 1), ("[submodule 'n']\n\tpath = include/lib/npu\n", 0)])
+def test_an_empty_folder_lacks_its_header_unless_it_is_a_submodule(project, modules, count):
+    (project.root / "include/lib/npu").mkdir(parents=True)
+    report = check(project.write({".gitmodules": modules}), '#include "lib/npu/backend.hpp"')
+    assert (
+        said(report) == [(OPS, 1, "this header includes `lib/npu/backend.hpp`, which does not exist")] * count
+    )
+
+
+def test_a_standard_that_clang_lacks_is_refused(project):
+    result = project.write({"ptodoc.toml": CONFIG + 'standard = "c++99"\n', OPS: "int area();"}).run("check")
+    assert (result.exit_code, "`api.standard` has the wrong value" in result.stderr) == (2, True)
+
+
 @pytest.mark.parametrize(
     ("name", "files"),
     [

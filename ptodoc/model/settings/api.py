@@ -2,7 +2,9 @@
 
 import re
 from functools import lru_cache
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from ptodoc.model.settings.section import Patterns, Regex, Section, says
 
@@ -20,7 +22,7 @@ class ApiSettings(Section, frozen=True):
     entry: str = ""  # the header that users include; by default, each of the above
     include: tuple[str, ...] = ()
     defines: tuple[str, ...] = ()  # for reading declarations only
-    standard: str = "c++20"
+    standard: Annotated[str, Meta(pattern=r"^(c|gnu)\+\+(98|0[3x]|1[147yz]|2[036abc])$")] = "c++20"
     macro: str = ""  # marks an op; without one, every function at namespace scope is an op
     targets: dict[str, Target] = {}
     kinds: dict[str, Regex] = {}  # operand kind: what its types and names look like

@@ -219,7 +219,17 @@ class _Target:
             return Doubt(Why.NO_BACKEND())
         if len(defined) * _FEW < len(self._called & self._outside.keys()) and self._is_shared(defined):
             return Doubt(Why.ONLY_SHARED())
+        if (bypassed := self._bypassed(defined)) and self._is_shared(defined):
+            return Doubt(Why.UNREACHED(bypassed))
         return None
+
+    def _bypassed(self, defined: set[str]) -> str:
+        """A file that is named after the target, if such files have most of what it takes from elsewhere."""
+        is_own = re.compile(rf"(?<![a-z\d]){re.escape(self.name)}(?![a-z\d])", re.IGNORECASE).search
+        if any(is_own(path) for name in defined for path in self._defined[name]):
+            return ""
+        own = {name: at.path for name in defined for at in self._outside.get(name, ()) if is_own(at.path)}
+        return min(own.values()) if 2 * len(own) > len(defined) else ""
 
     def _gathers_backends(self, path: str) -> bool:
         """Whether a file declares ops, or includes files with implementations."""

@@ -11,6 +11,7 @@ from ptodoc.readers.built import BUILD_FILES, is_generated, is_ignored
 from ptodoc.readers.cpp.entries import Error
 from ptodoc.readers.cpp.includes import search_folders
 from ptodoc.readers.cpp.outline import outlines
+from ptodoc.readers.mkdocs.site import read_submodules
 
 _SAYS_GENERATED = re.compile(r"(?:^|[\W_])(?:generated|gen|pb|autogen)[\W_]", re.IGNORECASE)
 
@@ -49,7 +50,14 @@ def _places(sources: Sources, headers: Headers, include: Error) -> list[str]:
         return []
     folders = (posixpath.dirname(include.place.path), *search_folders(sources, headers.include))
     paths = {folder: posixpath.normpath(posixpath.join(folder, include.header)) for folder in folders}
-    return [folder for folder, path in paths.items() if sources.kind(path) == "missing"]
+    return [folder for folder, path in paths.items() if _is_missing(sources, path)]
+
+
+def _is_missing(sources: Sources, path: str) -> bool:
+    """Deleting a folder's last header leaves it empty, as a submodule is that was not checked out."""
+    folder = posixpath.dirname(path)
+    is_emptied = sources.kind(folder) == "folder" and not sources.listing(folder)
+    return sources.kind(path) == "missing" or (is_emptied and folder not in read_submodules(sources))
 
 
 def _mended(sources: Sources, folder: str, name: str) -> str:

@@ -169,6 +169,7 @@ def many_ops(project, includes):
         ('#ifdef NPU\n#include "npu.hpp"\n#endif', ()),
         ('#ifdef OTHER_MACRO\n#include "npu.hpp"\n#endif', ("npu",)),
         ('#include "npu.hpp"', ("cpu",)),
+        ('#ifdef NUP\n#include "npu.hpp"\n#elif !defined(CPU)\n#include "model.hpp"\n#endif', ("npu",)),
     ],
 )
 def test_a_target_that_is_reached_wrongly_is_unknown(project, includes, unreached):

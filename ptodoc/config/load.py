@@ -47,7 +47,7 @@ def load_settings(root: str, sources: Mapping[str, str] | None = None, tree: Tre
     given |= sources or {}
     # A configured sibling may be absent on this machine: the rules that need it are then skipped.
     merged["sources"] = {name: os.path.realpath(at) for name, at in given.items() if os.path.isdir(at)}
-    return msgspec.convert(merged, Settings)
+    return msgspec.convert(_without_ellipses(merged), Settings)
 
 
 def _own_table(root: str, tree: Tree | None = None) -> tuple[str, Table] | None:
@@ -139,3 +139,10 @@ def _merge(base: Table, over: Table) -> Table:
         else:
             merged[key] = value
     return merged
+
+
+def _without_ellipses(value: object) -> object:
+    """A "..." that replaced no list stands for nothing. As a pattern, it would match any text."""
+    if isinstance(value, dict):
+        return {key: _without_ellipses(each) for key, each in value.items()}
+    return [each for each in value if each != "..."] if isinstance(value, list) else value

@@ -151,6 +151,7 @@ DENIED = """
 """
 
 VOUCHED_FOR = """
+    `f(x)` 取代了旧的循环。
     Call `f(x)`, which does not saturate.
     `f(x)` never overflows.
     `f(x)` does not support `int8_t`.
@@ -260,6 +261,9 @@ VOUCHED_FOR = """
 """
 
 WRONG_LEAD_INS = """
+    This gives a compiler diagnostic:
+    ## What goes wrong
+    这样写是不行的：
     ## Wrong
     ## 3. Incorrect usage
     ## Common mistakes\\n\\n### A missing operand
@@ -370,6 +374,9 @@ WRONG_LEAD_INS = """
 """
 
 OTHER_LEAD_INS = """
+    This compiles without error:
+    To bound the error:
+    如下代码不会报错：
     ## Error bounds
     ## Error handling
     ## Invalid lanes

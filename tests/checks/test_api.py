@@ -409,6 +409,23 @@ def test_a_configuration_without_a_preset_knows_events_and_capitals(review, libr
     ]
 
 
+def test_an_ellipsis_in_a_list_without_a_default_excuses_nothing(review, library):
+    library.write({"ptodoc.toml": library.read("ptodoc.toml") + 'api.absent-cues = ["...", "mythical"]\n'})
+    assert review("Call `TSCALE(dst)`.\n\nSee the mythical `TSCALE(dst)`.") == [
+        "bad-call 1: TSCALE takes 3 operands, this call passes 1"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "prose"), [("InTile", "InTile 必须是 tile。"), ("In", "It reads In::DType.")]
+)
+def test_a_name_that_the_prose_uses_without_backticks_is_kept(library, name, prose):
+    right = f"{fence(SCALE.replace('TileSrc', name))}\n{prose}\n"
+    library.write({"TSCALE.md": right.replace("RecordEvent", "void").encode()})
+    library.run("check", "--select", "api", "--fix", "--unsafe-fixes")
+    assert library.read("TSCALE.md") == right
+
+
 def test_no_fix_hands_the_pages_names_to_operands_that_may_have_other_roles(library):
     header = "template <class Tile> PTO_INST void TACC(Tile& out, Tile& in, Tile& left, Tile& right);"
     page = fence("template <class Tile> PTO_INST void TACC(Tile& C, Tile& A, Tile& x);") + "\n`C += A * x`\n"

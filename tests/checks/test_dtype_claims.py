@@ -153,3 +153,11 @@ def test_aliases_fold_without_spaces_around_them(sample):
         "支持FP16、uint8_t和f8e4m3, not fp8Tile or INT32_MAX", load_settings(str(sample.root)).dtypes
     )
     assert [mention.dtype for mention in found] == ["half", "uint8_t", "float8_e4m3_t"]
+
+
+@pytest.mark.parametrize(("operand", "fix"), [("", "unsafe"), ("int unknown, ", None)])
+def test_a_shared_list_gives_up_a_type_only_if_the_other_targets_types_are_known(sample, operand, fix):
+    sample.replace("include/pto/cpu/backend.hpp", "void TDIV_IMPL(", f"void TDIV_IMPL({operand}")
+    page = "# TDIV\n\nTypes must be one of: `half`, `float`, `i32` for CPU and NPU; `i16` for CPU.\n"
+    findings = sample.write({"docs/en/ops/TDIV.md": page}).report("--select", RULE)["findings"]
+    assert [(finding["message"], finding["fix"]) for finding in findings] == [(REJECTS, fix)]

@@ -14,6 +14,7 @@ from ptodoc.readers.markdown.page import read_page
 from ptodoc.workspace.files import read_text
 
 _PARAMETER = re.compile(r"(?<!::)(?<!\.)\b\w+", re.ASCII)
+_UNQUOTED_NAME = re.compile(r"\b(?:\w+(?=::)|[A-Za-z]*[a-z][A-Z\d_]\w*)", re.ASCII)
 _CLUTTER = re.compile(r"\b[A-Z][A-Z0-9]*_[A-Z0-9_]+\b|//|/\*|#|\benable_if|\bfriend\b|\binline\b")
 
 
@@ -146,11 +147,12 @@ class Rewriter:
 
     @cached_property
     def _spoken(self) -> set[str]:
-        """The words in code spans and in the first column of tables."""
+        """The words in code spans and in the first column of tables, and those that can only be code."""
         words: set[str] = set()
         for page in self._pages:
             texts = [span.value for _, passage in page.prose for span in passage.of("code")]
             texts += [row[0].text for b in page.blocks if isinstance(b, Table) for row in b.rows if row]
+            texts += [name for _, passage in page.prose for name in _UNQUOTED_NAME.findall(passage.text)]
             words.update(_PARAMETER.findall(" ".join(texts)))
         return words
 

@@ -160,12 +160,11 @@ class _List:
         if claim.kind == "denial":
             is_right = all(set(claim.dtypes) <= set(each.picked) for each in answers.values())
             return mended_cell(self.path, claim) if is_right else ()
-        # A later list for a target takes up what this one gives up.
+        # A later list for a target takes up what this one gives up, if it is known what that accepts.
         covered = {target for other in self._later_on_its_line() for target in other.targets}
         for target, each in answers.items():
-            if not (target in covered or set(wrong) <= set(each.rejected)) or not set(omitted) <= set(
-                each.picked
-            ):
+            may_go = {*each.rejected, *(each.picked if target in covered else ())}
+            if not set(wrong) <= may_go or not set(omitted) <= set(each.picked):
                 return ()
         if claim.opposite is not None:
             return mended_cell(self.path, claim) if len(wrong) == len(claim.dtypes) else ()

@@ -1,6 +1,7 @@
 """backend/unimplemented."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
 from ptodoc.analysis.claims.target_names import labelled
 from ptodoc.model.api import Op
@@ -11,11 +12,14 @@ from ptodoc.readers.cpp.backends import read_backend
 from ptodoc.readers.cpp.header import read_api
 
 RULE = "backend/unimplemented"
+_SOME = 0.25
 
 
 def check(facts: Facts) -> Iterator[Outcome]:
     api = facts.settings.api
     lacking = list(read_api(facts).ops)
+    if not (api.targets or api.macro or _dispatches_by_habit(facts, lacking)):
+        return
     backends: dict[str, Backend] = {}
     for target in api.target_names:  # the later targets are parsed only while some op is still in question
         if lacking:
@@ -32,6 +36,14 @@ def check(facts: Facts) -> Iterator[Outcome]:
         return
     for op in lacking:
         yield from _judge(facts, op, backends)
+
+
+def _dispatches_by_habit(facts: Facts, ops: Sequence[Op]) -> bool:
+    """Any library has a few helpers such as `parse_impl`. That is no reason to parse all its bodies."""
+    paths = {op.place.path for op in ops}
+    words = {word for path in paths for word in re.findall(r"\w+", facts.text(path))}
+    suffixes = facts.settings.backends.suffixes
+    return sum(any(op.name + suffix in words for suffix in suffixes) for op in ops) >= _SOME * len(ops)
 
 
 def _judge(facts: Facts, op: Op, backends: dict[str, Backend]) -> Iterator[Outcome]:

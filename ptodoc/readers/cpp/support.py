@@ -10,6 +10,8 @@ from ptodoc.readers.cpp.dispatch import Frame
 # What it means that no definition of a name was found for the call in a frame.
 Undefined = Callable[[str, Frame], Support]
 
+_MOST_REPEATS = 2  # of one op's name along a chain of calls
+
 
 def op_support(wrappers: Iterable[Frame], undefined: Undefined) -> Support:
     """An op is implemented if one of its overloads is."""
@@ -44,7 +46,13 @@ def _wrapper(frame: Frame, undefined: Undefined) -> Support:
 
 def _forwarded(frame: Frame, call: Call, undefined: Undefined) -> Support:
     """A wrapper that is written in terms of another op."""
-    results = [_wrapper(callee, undefined) for callee in frame.callees(call)]
+    # Overloads that call each other, as a serializer's do, have more paths than can be walked.
+    is_recursive = sum(each.printed.name == call.name for each in (*frame.callers, frame)) > _MOST_REPEATS
+    results: list[Support] = []
+    for callee in () if is_recursive else frame.callees(call):
+        results.append(_wrapper(callee, undefined))
+        if results[-1].status == "unknown":
+            break
     if len({found.status for found in results}) == 1:
         return results[0]
     return Support("unknown", Why.AMBIGUOUS(call.name), frame.printed.place)

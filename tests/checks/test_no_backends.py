@@ -1,0 +1,21 @@
+"""Ordinary libraries, which have helpers and recursion but no backends."""
+
+
+def test_a_few_helpers_with_the_suffix_are_no_backend(project):
+    helper = 'template <typename T> void save_impl(T) { static_assert(sizeof(T) == 0, "specialize it"); }\n'
+    header = helper + "template <typename T> void save(T value) { save_impl(value); }\n"
+    project.write({"ptodoc.toml": 'api.headers = ["io.hpp"]\n', "io.hpp": header})
+    assert project.findings("backend") == [("backend/unimplemented", "io.hpp", line) for line in (1, 2)]
+    project.write({"io.hpp": header + "".join(f"void step{at}();\n" for at in range(8))})
+    assert project.findings("backend") == []
+
+
+def test_overloads_that_call_each_other_are_walked_quickly(project):
+    overload = (
+        "template <typename T> IO_API void save(Box<T, {}> box) {{ save(box.first); save(box.rest); }}\n"
+    )
+    header = "#define IO_API\ntemplate <typename T, int N> struct Box;\n" + "".join(
+        map(overload.format, range(14))
+    )
+    project.write({"ptodoc.toml": 'api.headers = ["io.hpp"]\napi.macro = "IO_API"\n', "io.hpp": header})
+    assert project.findings("backend") == []

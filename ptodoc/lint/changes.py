@@ -30,7 +30,7 @@ class FileChanges:
         self._origins = {target: source for source, target in self.moved.items()}
 
     def origin(self, path: str) -> str:
-        return self._origins.get(path) or (path if self.before.kind(path) == "file" else "")
+        return self._origins.get(path) or (path if self.before.tree.kind(path) == "file" else "")
 
     def edited(self, patterns: Sequence[str]) -> list[str]:
         kept = ((path, origin) for path in self.after.files(patterns) if (origin := self.origin(path)))

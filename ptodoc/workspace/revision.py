@@ -145,7 +145,8 @@ class RevisionTree(Tree):
         if os.path.isabs(path) or path.startswith("../"):
             return None
         file = self._revision.files.get(path)
-        plain = path if file and file[1].mode != git.LINK else self._resolved(path)
+        is_plain = file[1].mode != git.LINK if file else path in self._revision.listings
+        plain = path if is_plain else self._resolved(path)
         if plain is None:
             self.unpack()
         return plain

@@ -104,7 +104,10 @@ def test_a_yes_needs_a_call_that_compiles(sample, body, arguments, fixes):
     assert [found["fix"] for found in sample.report("--select", RULE, *arguments)["findings"]] == fixes
 
 
-@pytest.mark.parametrize("note", ["the kernel is missing", "Not supported on A5.", "尚未实现"])
+@pytest.mark.parametrize(
+    "note",
+    ["the kernel is missing", "Not supported on A5.", "尚未实现", "still to be written", "pending", "还没有"],
+)
 def test_a_cell_is_not_ticked_against_its_note(library, note):
     library.write({"status.md": f"| Op | A5 | Notes |\n|-|-|-|\n| TADD | No | {note} |\n"})
     assert {finding["fix"] for finding in library.report("--select", RULE)["findings"]} == {None}

@@ -14,6 +14,8 @@ from ptodoc.model.region import generated_lines
 from ptodoc.model.settings.section import says
 from ptodoc.readers.markdown.page import read_page
 
+_NOTE_HEADS = ("note|remark|comment", "备注|说明")
+
 
 @fact
 def claimed_targets(facts: Facts, path: str) -> list[str]:
@@ -34,8 +36,11 @@ def row_says_missing(facts: Facts, page: Page, claim: Claim) -> bool:
     backends = facts.settings.backends
     statuses = {word.casefold() for word in (*backends.implemented_cells, *backends.missing_cells)}
     tables = (b for b in page.blocks if isinstance(b, Table) and b.line <= claim.place.line <= b.end_line)
-    rows = (row for table in tables for row in table.rows if row[0].line == claim.place.line)
-    notes = (text for row in rows for cell in row if (text := plain(cell.text)).casefold() not in statuses)
+    rows = (
+        zip(t.header, row, strict=False) for t in tables for row in t.rows if row[0].line == claim.place.line
+    )
+    cells = ((head.text, plain(cell.text)) for row in rows for head, cell in row)
+    notes = (text for head, text in cells if text.casefold() not in statuses or says(_NOTE_HEADS, head))
     return claim.says == "missing" and any(says(backends.missing_notes, note) for note in notes)
 
 

@@ -78,7 +78,7 @@ class Module(Struct, frozen=True):
     problem: str = ""  # why it could not be read
 
 
-class Argument(Struct, frozen=True, array_like=True, gc=False):
+class PythonArgument(Struct, frozen=True, array_like=True, gc=False):
     keyword: str  # "" for a positional one, "*" and "**" for unpacked ones
     place: Place
     value: int  # the step that gives it, or -1
@@ -103,7 +103,7 @@ class Step(Struct, frozen=True, array_like=True):
     place: Place
     name: str = ""
     of: int = -1
-    arguments: tuple[Argument, ...] = ()
+    arguments: tuple[PythonArgument, ...] = ()
     partial: bool = False  # a call that may leave arguments out
     in_prose: bool = False
 

@@ -4,21 +4,21 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from ptodoc.model.python import Argument, Parameter, Signature
+from ptodoc.model.python import Parameter, PythonArgument, Signature
 
 
 class Misfit(NamedTuple):
     kind: Literal["unknown", "twice", "surplus", "missing", "type"]
     name: str  # the keyword or the parameter
-    argument: Argument | None = None
+    argument: PythonArgument | None = None
 
 
 class Bound(NamedTuple):
-    pairs: list[tuple[Parameter, Argument]]
+    pairs: list[tuple[Parameter, PythonArgument]]
     misfits: list[Misfit]
 
 
-def bind(signature: Signature, arguments: Sequence[Argument], partial: bool) -> Bound:
+def bind(signature: Signature, arguments: Sequence[PythonArgument], partial: bool) -> Bound:
     """With `partial`, the call may leave arguments out."""
     slots = [parameter for parameter in signature.parameters if parameter.kind in ("positional", "either")]
     positional = [argument for argument in arguments if not argument.keyword]

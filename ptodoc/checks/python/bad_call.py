@@ -8,7 +8,7 @@ from ptodoc.analysis.python.readings import Meaning, Reading, in_docstrings, in_
 from ptodoc.checks.python.op_calls import op_calls
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Finding, Unchecked
-from ptodoc.model.python import Argument, Parameter, Signature, Step
+from ptodoc.model.python import Parameter, PythonArgument, Signature, Step
 from ptodoc.model.wording import counted, did_you_mean
 from ptodoc.readers.python.bindings import bound_words
 
@@ -89,7 +89,7 @@ def _taken_otherwise(reading: Reading, callee: Callee, keyword: str) -> str:
 
 
 def _slips_for_parser_keywords(
-    reading: Reading, called: Meaning, callee: Callee, arguments: list[Argument]
+    reading: Reading, called: Meaning, callee: Callee, arguments: list[PythonArgument]
 ) -> Iterator[Finding]:
     """A function that the DSL's parser intercepts may have `**kwargs` only for the parser's keywords."""
     if all(signature.has("**") for signature in callee.signatures) and reading.is_in_dsl(callee.target):
@@ -104,7 +104,7 @@ def _slips_for_parser_keywords(
 
 
 def _misfits(
-    reading: Reading, step: Step, arguments: list[Argument], callee: Callee, signature: Signature
+    reading: Reading, step: Step, arguments: list[PythonArgument], callee: Callee, signature: Signature
 ) -> list[Misfit]:
     pairs, misfits = bind(signature, arguments, step.partial)
     if misfits or step.partial or not callee.target.path.endswith(".pyi"):
@@ -113,7 +113,7 @@ def _misfits(
     return [Misfit("type", p.name, given) for p, given in pairs if _is_other_type(reading, callee, p, given)]
 
 
-def _is_other_type(reading: Reading, callee: Callee, parameter: Parameter, argument: Argument) -> bool:
+def _is_other_type(reading: Reading, callee: Callee, parameter: Parameter, argument: PythonArgument) -> bool:
     """Only for an object that the page has just made, and a parameter whose types are all plain."""
     package = reading.package
     given = reading.meanings[argument.value] if argument.value >= 0 else None

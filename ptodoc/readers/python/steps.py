@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterable, Sequence
 
 from ptodoc.model.finding import Place
-from ptodoc.model.python import Argument, Step
+from ptodoc.model.python import PythonArgument, Step
 from ptodoc.readers.python.fragments import Fragment
 from ptodoc.readers.python.syntax import Function, dotted, last_name, parameters
 
@@ -216,16 +216,16 @@ class Steps:
 
     def _arguments(
         self, positional: Sequence[ast.expr], keywords: Sequence[ast.keyword]
-    ) -> Iterable[Argument]:
+    ) -> Iterable[PythonArgument]:
         for node in positional:
             is_any_number = isinstance(node, ast.Starred) or getattr(node, "value", None) is Ellipsis
-            yield Argument(
+            yield PythonArgument(
                 "*" if is_any_number else "", self.fragment.place(node), self._value(node), dotted(node)
             )
         for given in keywords:
             start = self.fragment.span(given)[0]
             place = self.fragment.between(start, start + len(given.arg or "**"))
-            yield Argument(given.arg or "**", place, self._value(given.value))
+            yield PythonArgument(given.arg or "**", place, self._value(given.value))
 
     def _last_word(self, node: ast.Attribute) -> Place:
         end = self.fragment.span(node)[1]

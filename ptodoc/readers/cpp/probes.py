@@ -16,7 +16,7 @@ from ptodoc.readers.cpp.element_types import STRANGER, read_types, synonyms_in, 
 from ptodoc.readers.cpp.header import ops_named
 from ptodoc.readers.cpp.parse import Job
 from ptodoc.readers.cpp.precompiled import library_flags, read_library
-from ptodoc.readers.cpp.recipes import Call, calls
+from ptodoc.readers.cpp.recipes import ProbeCall, calls
 from ptodoc.readers.cpp.toolchain import compiler_problem
 
 _SECONDS = 60
@@ -140,7 +140,9 @@ class _Prober:
             for name in list(self.types)[:_COMMON]:
                 yield self._compile(head, [f"ptodoc_rows<{name}>"])[0]
 
-    def errors(self, overload: Overload, call: Call, names: Sequence[str], unless_failing: str) -> Errors:
+    def errors(
+        self, overload: Overload, call: ProbeCall, names: Sequence[str], unless_failing: str
+    ) -> Errors:
         """Of the call with each type, unless it fails with that one."""
         head, errors = self._head(overload, call), Errors()
         while not errors.get(unless_failing) and (waiting := [name for name in names if name not in errors]):
@@ -161,13 +163,13 @@ class _Prober:
         most = max((count for count, _ in narrow), default=0)
         return _agreed([row for count, row in narrow if count == most])
 
-    def _head(self, overload: Overload, call: Call) -> str:
+    def _head(self, overload: Overload, call: ProbeCall) -> str:
         layouts = [*self.settings.layouts, "", ""]
         rows, columns = (call.code.safe_substitute(dtype="ptodoc_t", layout=layout) for layout in layouts[:2])
         using = using_directive(overload.namespace)
         return _HEAD.format(stranger=STRANGER, using=using, rows=rows, columns=columns if layouts[1] else "")
 
-    def _try(self, overload: Overload, call: Call) -> TypeVerdicts | None:
+    def _try(self, overload: Overload, call: ProbeCall) -> TypeVerdicts | None:
         head = self._head(overload, call)
         probes = {name: f"ptodoc_rows<{name}>" for name in self.types if name not in self.absent}
         errors = self._round(head, probes)

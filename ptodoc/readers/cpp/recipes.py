@@ -8,12 +8,12 @@ from typing import NamedTuple
 from ptodoc.model.api import Overload, Parameter
 
 
-class Call(NamedTuple):
+class ProbeCall(NamedTuple):
     code: Template
     varied: tuple[str, ...]  # the operands whose type has `$dtype` in it
 
 
-def calls(overload: Overload, recipes: Sequence[Mapping[str, str]]) -> Iterator[Call]:
+def calls(overload: Overload, recipes: Sequence[Mapping[str, str]]) -> Iterator[ProbeCall]:
     """One for each recipe that covers the overload."""
     required = [operand for operand in overload.operands if operand.required]
     seen = set()
@@ -24,7 +24,7 @@ def calls(overload: Overload, recipes: Sequence[Mapping[str, str]]) -> Iterator[
         if all(given) and "$dtype" in call and call not in seen:
             seen.add(call)
             varied = (each.name for each, type_ in zip(required, types, strict=True) if "$dtype" in type_)
-            yield Call(Template(call), tuple(varied))
+            yield ProbeCall(Template(call), tuple(varied))
 
 
 def labels_of(overload: Overload) -> list[str]:

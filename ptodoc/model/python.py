@@ -128,7 +128,7 @@ class Shown(Struct, frozen=True, array_like=True):
     may_be_call: bool = False  # as `load(x, rows=16)` in a heading may
 
 
-class Code(Struct, frozen=True):
+class PythonCode(Struct, frozen=True):
     """All the Python of a page, or of a docstring."""
 
     steps: tuple[Step, ...] = ()

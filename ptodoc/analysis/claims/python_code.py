@@ -9,7 +9,7 @@ from ptodoc.analysis.claims.python_tables import shown_in_tables
 from ptodoc.analysis.python.names import Modules, Target
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.page import Paragraph
-from ptodoc.model.python import Code
+from ptodoc.model.python import PythonCode
 from ptodoc.readers.markdown.page import read_page
 from ptodoc.readers.python.docstrings import as_page, listed_arguments, read_docstrings
 from ptodoc.readers.python.snippets import read_code
@@ -18,14 +18,14 @@ _DIRECTIVE = re.compile(r"^::: ?([\w.]+) *$", re.MULTILINE)  # as mkdocstrings r
 
 
 @fact
-def page_code(facts: Facts, path: str) -> Code:
+def page_code(facts: Facts, path: str) -> PythonCode:
     page = read_page(facts, path)
     code = read_code(page, facts.settings.names.file_endings)
     return replace(code, shown=(*code.shown, *shown_in_tables(page)))
 
 
 @fact
-def docstring_code(facts: Facts, path: str) -> dict[str, Code]:
+def docstring_code(facts: Facts, path: str) -> dict[str, PythonCode]:
     """By the dotted name within the module."""
     found = {}
     for name, docstring in read_docstrings(facts, path).items():

@@ -13,7 +13,7 @@ from ptodoc.analysis.python.objects import Package, Thing
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place, Unchecked
 from ptodoc.model.page import Fence, Page, Table, prose_of
-from ptodoc.model.python import Code, Step
+from ptodoc.model.python import PythonCode, Step
 from ptodoc.readers.markdown.page import read_page
 from ptodoc.readers.python.docstrings import as_page, read_docstrings
 from ptodoc.readers.python.modules import read_module
@@ -30,7 +30,7 @@ class Meaning(NamedTuple):
 class Reading:
     """The Python of a page, or of the docstring of `owner`."""
 
-    def __init__(self, package: Package, path: str, code: Code, owner: Target | None = None) -> None:
+    def __init__(self, package: Package, path: str, code: PythonCode, owner: Target | None = None) -> None:
         self.package, self.facts = package, package.facts
         self.path, self.code, self.owner = path, code, owner
         self.aliases = self.facts.settings.compiler.dsl | self.facts.settings.python.aliases

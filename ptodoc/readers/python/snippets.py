@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ptodoc.model.compiler import Mention
 from ptodoc.model.finding import Place
 from ptodoc.model.page import Fence, Heading, Page, Passage, Span
-from ptodoc.model.python import Code, Shown, ShownParameter, Step
+from ptodoc.model.python import PythonCode, Shown, ShownParameter, Step
 from ptodoc.readers.python import fragments, syntax
 from ptodoc.readers.python.definitions import PLAIN_DECORATORS
 from ptodoc.readers.python.fragments import Fragment
@@ -22,7 +22,7 @@ _OWNER = re.compile(r"(?<![\w.])[A-Za-z_]\w*(?=\.[A-Za-z_])")
 _MAY_BE_CODE = re.compile(r"\w\.[A-Za-z_]|\w\(|import ")
 
 
-def read_code(page: Page, file_endings: tuple[str, ...]) -> Code:
+def read_code(page: Page, file_endings: tuple[str, ...]) -> PythonCode:
     steps, shown = Steps(), list[Shown]()
     for block in page.blocks:
         if isinstance(block, Fence) and block.language in LANGUAGES:
@@ -36,7 +36,7 @@ def read_code(page: Page, file_endings: tuple[str, ...]) -> Code:
             if _MAY_BE_CODE.search(span.value) and span.value.rpartition(".")[2] not in file_endings:
                 steps.scope = dict(scope)
                 shown += _span(page.path, passage, span, steps, isinstance(block, Heading))
-    return Code(tuple(steps.steps), tuple(shown), imports)
+    return PythonCode(tuple(steps.steps), tuple(shown), imports)
 
 
 def _fence(path: str, body: Passage, steps: Steps) -> Iterator[Shown]:

@@ -45,7 +45,7 @@ _PREAMBLE = re.compile(r"(?:#include ?[<\"][^>\"\n]+[>\"]\s*|using namespace [\w
 _MAX_TOKENS = 1500  # of the differing middle; beyond it, differences are found more coarsely
 
 
-class Code:
+class TwinCode:
     def __init__(self, fence: Fence) -> None:
         self.fence = fence
         self.text = fence.body.text if fence.body.text.isascii() else fence.body.text.translate(_TO_ASCII)
@@ -100,7 +100,9 @@ class Code:
         return any(CHINESE.search(token) for token in tokens if not token.startswith(('"', "'")))
 
 
-def differences(english: Code, chinese: Code, parity: ParitySettings) -> Iterator[tuple[Passage, Passage]]:
+def differences(
+    english: TwinCode, chinese: TwinCode, parity: ParitySettings
+) -> Iterator[tuple[Passage, Passage]]:
     left, right = english.tokens, chinese.tokens
     if left == right or not left or not right or not _is_code(english, chinese):
         return
@@ -123,12 +125,12 @@ def differences(english: Code, chinese: Code, parity: ParitySettings) -> Iterato
             yield english.fence.body.part(*here), chinese.fence.body.part(*there)
 
 
-def only_adds_steps(code: Code, found: list[tuple[Passage, Passage]]) -> bool:
+def only_adds_steps(code: TwinCode, found: list[tuple[Passage, Passage]]) -> bool:
     """A script with a further command or option does not contradict its twin."""
     return code.fence.language in _SCRIPTS and not any(left.text and right.text for left, right in found)
 
 
-def _renamed(code: Code, twin: Code) -> list[str]:
+def _renamed(code: TwinCode, twin: TwinCode) -> list[str]:
     """Its tokens, with the twin's names for the functions and variables that both listings make up."""
     used, taken = set(code.tokens), set(twin.tokens)
     names: dict[str, str] = {}
@@ -154,7 +156,7 @@ def _is_elided(english: list[str], chinese: list[str]) -> bool:
     return bool(english and chinese) and ["..."] in (english, chinese)
 
 
-def _is_trimming(english: Code, here: tuple[int, int], chinese: Code, there: tuple[int, int]) -> bool:
+def _is_trimming(english: TwinCode, here: tuple[int, int], chinese: TwinCode, there: tuple[int, int]) -> bool:
     """What one twin adds is the usual preamble, a line of dots, or a remark at the end of a plain line."""
     added = [(code, *at) for code, at in ((english, here), (chinese, there)) if at[0] < at[1]]
     if len(added) != 1:
@@ -168,7 +170,7 @@ def _is_trimming(english: Code, here: tuple[int, int], chinese: Code, there: tup
     return text.startswith("(") and code.lines_around(start, end).rstrip().endswith(f"  {text}")
 
 
-def _is_wording(english: Code, changed: list[str], lines: str) -> bool:
+def _is_wording(english: TwinCode, changed: list[str], lines: str) -> bool:
     """A fence may explain a formula in words, which the twin is free to put otherwise."""
     if "\n" in lines or not any(token.isalpha() and token.islower() for token in changed):
         return False
@@ -193,7 +195,7 @@ def _names_twins(english: str, chinese: str, parity: ParitySettings) -> bool:
     return renamed != chinese and renamed.split("#")[0].split() == english.split("#")[0].split()
 
 
-def _is_code(english: Code, chinese: Code) -> bool:
+def _is_code(english: TwinCode, chinese: TwinCode) -> bool:
     """A fence of no programming language that draws something, or whose words were translated, is prose.
 
     So may be the rest of one that is never closed.

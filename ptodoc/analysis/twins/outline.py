@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 
 from ptodoc.analysis.twins.alignment import align, moved, overlap
-from ptodoc.analysis.twins.code import Code
+from ptodoc.analysis.twins.code import TwinCode
 from ptodoc.model.page import Block, Fence, Heading, Page, Paragraph, Table, prose_of
 from ptodoc.model.settings.parity import ParitySettings
 from ptodoc.model.settings.section import says
@@ -53,8 +53,8 @@ class Part:
         return Counter(part.form for part in self.parts)
 
     @cached_property
-    def code(self) -> Code | None:
-        return Code(self.block) if isinstance(self.block, Fence) else None
+    def code(self) -> TwinCode | None:
+        return TwinCode(self.block) if isinstance(self.block, Fence) else None
 
     @cached_property
     def marks(self) -> frozenset[str]:

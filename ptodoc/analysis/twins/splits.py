@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from ptodoc.analysis.twins.code import Code
+from ptodoc.analysis.twins.code import TwinCode
 from ptodoc.analysis.twins.outline import Part
 from ptodoc.model.page import Fence, Passage
 
@@ -33,7 +33,7 @@ def split_listings(english: list[Part], chinese: list[Part]) -> Iterator[tuple[l
             yield one, other
 
 
-def as_one_fence(parts: list[Part]) -> Code:
+def as_one_fence(parts: list[Part]) -> TwinCode:
     """With empty lines for what stands between."""
     fences = [part.block for part in parts if isinstance(part.block, Fence)]
     first, rows, columns = fences[0].body.line, list[str](), list[int]()
@@ -42,7 +42,7 @@ def as_one_fence(parts: list[Part]) -> Code:
         rows += [""] * gap + body.text.split("\n")
         columns += [1] * gap + list(body.columns)
     body = Passage("\n".join(rows), first, tuple(columns))
-    return Code(replace(fences[0], body=body, closed=all(fence.is_whole for fence in fences)))
+    return TwinCode(replace(fences[0], body=body, closed=all(fence.is_whole for fence in fences)))
 
 
 def _runs(parts: list[Part], in_english: Callable[[Part], Part | None]) -> dict[Hashable, list[Part]]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ptodoc.analysis.twins.alignment import overlap
-from ptodoc.analysis.twins.code import Code, differences, only_adds_steps
+from ptodoc.analysis.twins.code import TwinCode, differences, only_adds_steps
 from ptodoc.analysis.twins.conflict import FACTS, STRUCTURE, Conflict, sides, subject, versus
 from ptodoc.analysis.twins.links import TwinLinks
 from ptodoc.analysis.twins.lookalikes import broken_table, is_set_otherwise, is_told_in_prose, spare_tables
@@ -228,7 +228,12 @@ def _shift(part: Part) -> int:
 
 
 def _compare_code(
-    facts: Facts, english: _Side, chinese: _Side, one: Code, other: Code, is_another: Callable[[], bool]
+    facts: Facts,
+    english: _Side,
+    chinese: _Side,
+    one: TwinCode,
+    other: TwinCode,
+    is_another: Callable[[], bool],
 ) -> Iterator[Finding]:
     """One finding for a listing, with a subject for what differs on each line."""
     found = list(differences(one, other, facts.settings.parity))

@@ -16,12 +16,12 @@ _SLASH = re.compile(rf"{_STRING}|(?P<comment>//.*|/\*(?s:.*?)(?:\*/|\Z))")
 _MARKER = re.compile(r"^[\s/*#!<^~=-]+|\s*\*/$")
 
 
-class Comment(Struct):
+class CodeComment(Struct):
     text: str  # without its markers; one on several lines is joined
     lines: range
 
 
-def comments_in(fence: Fence) -> list[Comment]:
+def comments_in(fence: Fence) -> list[CodeComment]:
     """The comments on lines of their own, and then those behind code, which are nearer to it.
 
     One behind code speaks of its statement. One on its own speaks of the code up to a gap or the next
@@ -35,15 +35,17 @@ def comments_in(fence: Fence) -> list[Comment]:
         code, remark = rows[at]
         first, at = at, at + 1
         if code and remark:
-            behind.append(Comment(remark, statements[first]))
+            behind.append(CodeComment(remark, statements[first]))
         elif remark:
             while at < len(rows) and rows[at][1] and not rows[at][0]:
                 at += 1
             is_last = first > 0 and rows[first - 1][0] and not (at < len(rows) and rows[at][0])
             lines = statements[first - 1] if is_last else range(first, _end_of_run(rows, statements, at))
-            alone += [Comment(remark, lines) for _, remark in rows[first:at]]
+            alone += [CodeComment(remark, lines) for _, remark in rows[first:at]]
     origin = fence.body.line
-    return [Comment(c.text, range(origin + c.lines.start, origin + c.lines.stop)) for c in (*alone, *behind)]
+    return [
+        CodeComment(c.text, range(origin + c.lines.start, origin + c.lines.stop)) for c in (*alone, *behind)
+    ]
 
 
 def _rows(text: str, lexer: re.Pattern[str]) -> Iterator[tuple[str, str]]:

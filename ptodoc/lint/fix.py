@@ -10,7 +10,7 @@ from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Edit, Finding
 from ptodoc.model.wording import counted
 from ptodoc.store.project import Project, WorkTree
-from ptodoc.workspace.edits import Editor, by_file
+from ptodoc.workspace.edits import FileEditor, by_file
 from ptodoc.workspace.tree import file_digest
 from ptodoc.workspace.write import Change, write
 
@@ -73,7 +73,7 @@ class _Draft:
         """One pass of fixes that do not overlap. Returns the files that it changed."""
         paths = sorted({edit.place.path for finding in findings for edit in finding.edits})
         before = {path: data for path in paths if (data := self._read(store, path)) is not None}
-        editors = {path: Editor(data) for path, data in before.items()}
+        editors = {path: FileEditor(data) for path, data in before.items()}
         taken: set[frozenset[Edit]] = set()  # the findings of two twins may carry the same fix
         chosen = []
         for finding in findings:

@@ -16,7 +16,7 @@ _Splice = tuple[int, int, str]  # from, to, the new text
 
 def apply_edits(data: bytes, groups: Iterable[Iterable[Edit]]) -> tuple[bytes, int]:
     """The new bytes, and how many groups went in. A group that does not fit is left out whole."""
-    editor, applied = Editor(data), 0
+    editor, applied = FileEditor(data), 0
     for group in map(list, groups):
         if editor.fits(group):
             editor.add(group)
@@ -31,7 +31,7 @@ def by_file(edits: Iterable[Edit]) -> dict[str, list[Edit]]:
     return files
 
 
-class Editor:
+class FileEditor:
     """Gathers edits of one file. Their places all refer to the bytes that it was given."""
 
     def __init__(self, data: bytes) -> None:

@@ -13,7 +13,7 @@ from ptodoc.analysis.claims.support import op_named
 from ptodoc.analysis.op_pages import stem
 from ptodoc.analysis.twins.pairs import Language, language_of, twin_of
 from ptodoc.model.api import Op
-from ptodoc.model.entry import Entry, Field
+from ptodoc.model.entry import Field, ListEntry
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.page import MARKDOWN_SUFFIXES
 from ptodoc.model.region import generated_lines
@@ -30,7 +30,7 @@ _CHINESE_KEY = re.compile(r"(?:\b|_)(?:zh|cn)(?:\b|_)", re.IGNORECASE)
 class Listed(Struct, frozen=True):
     """An entry that names an op, or that stands among those that do."""
 
-    entry: Entry
+    entry: ListEntry
     name: str  # as the entry has it
     link: str  # as written
     op: str  # qualified; "" if no header declares one of that name
@@ -111,7 +111,7 @@ def _read(facts: Facts, path: str, settings: ListSettings) -> OpList:
         from ptodoc.readers.lists.data import data_entries  # YAML is slow to import
 
         entries, generated = data_entries(facts, path), set()
-    runs: dict[int, list[Entry]] = defaultdict(list)
+    runs: dict[int, list[ListEntry]] = defaultdict(list)
     for entry in entries:
         runs[entry.run].append(entry)
     listed = [each for run in runs.values() for each in _listed(facts, path, settings, run)]
@@ -123,7 +123,7 @@ def _read(facts: Facts, path: str, settings: ListSettings) -> OpList:
     return replace(file, entries=()) if is_no_list else file
 
 
-def _listed(facts: Facts, path: str, settings: ListSettings, run: Sequence[Entry]) -> list[Listed]:
+def _listed(facts: Facts, path: str, settings: ListSettings, run: Sequence[ListEntry]) -> list[Listed]:
     """The names are in the field that names the most ops. A run that names none is some other list."""
     # The one namespace that a list is for settles which of two namesakes it means.
     scope = settings.namespaces[0] if len(settings.namespaces) == 1 else ""

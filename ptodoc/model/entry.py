@@ -26,7 +26,7 @@ class Field(Struct, frozen=True, array_like=True):
     empty: str = ""  # written for no value
 
 
-class Entry(Struct, frozen=True, array_like=True):
+class ListEntry(Struct, frozen=True, array_like=True):
     place: Place  # of its text
     text: str
     fields: tuple[Field, ...]  # in order

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from ptodoc.model.entry import NAME, Entry, Field
+from ptodoc.model.entry import NAME, Field, ListEntry
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.finding import Place, line_starts
 from ptodoc.model.page import MARKDOWN_SUFFIXES
@@ -14,7 +14,7 @@ from ptodoc.readers.yaml_nodes import compose
 
 
 @fact
-def data_entries(sources: Sources, path: str) -> tuple[Entry, ...]:
+def data_entries(sources: Sources, path: str) -> tuple[ListEntry, ...]:
     return tuple(_Reader(path, sources.text(path)).entries(compose(sources, path), ()))
 
 
@@ -25,7 +25,7 @@ class _Reader:
         self.starts = line_starts(text)
         self.seen: set[int] = set()  # an alias may repeat a node, or lead back to it
 
-    def entries(self, node: Node | None, section: tuple[str, ...]) -> Iterator[Entry]:
+    def entries(self, node: Node | None, section: tuple[str, ...]) -> Iterator[ListEntry]:
         if id(node) in self.seen:
             return
         self.seen.add(id(node))
@@ -38,7 +38,7 @@ class _Reader:
                     yield entry
                 yield from self.entries(item, (*section, *_title(item)))
 
-    def entry(self, sequence: SequenceNode, index: int, section: tuple[str, ...]) -> Entry | None:
+    def entry(self, sequence: SequenceNode, index: int, section: tuple[str, ...]) -> ListEntry | None:
         start, end = self.start(item := sequence.value[index]), self.end(item)
         fields = tuple(self.fields(item, start))
         if not any(field.names for field in fields):
@@ -59,7 +59,7 @@ class _Reader:
         removal = self.place(*gone) if len(sequence.value) > 1 else None
         place, run = self.place(start, end), self.start(sequence)
         text = self.text[start:end]
-        return Entry(place, text, fields, run, section, separator, self.place(after, after), removal)
+        return ListEntry(place, text, fields, run, section, separator, self.place(after, after), removal)
 
     def fields(self, item: Node, origin: int) -> Iterator[Field]:
         pairs = item.value if isinstance(item, MappingNode) else []

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ptodoc.model.entry import NAME, SUMMARY, Entry, Field
+from ptodoc.model.entry import NAME, SUMMARY, Field, ListEntry
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.finding import Place
 from ptodoc.model.page import Container, Heading, Page, Paragraph, Passage, Table
@@ -19,7 +19,7 @@ _BEFORE_SUMMARY = re.compile(r"\s*[-–—:：]*\s*")
 
 
 @fact
-def markdown_entries(sources: Sources, path: str) -> tuple[Entry, ...]:
+def markdown_entries(sources: Sources, path: str) -> tuple[ListEntry, ...]:
     page, lines = read_page(sources, path), sources.text(path).split("\n")
     tables = ((above, block) for above, block in page.outline() if isinstance(block, Table))
     rows = (row for above, table in tables for row in _rows(path, table, _titles(above), lines))
@@ -30,14 +30,14 @@ def _titles(headings: tuple[Heading, ...]) -> tuple[str, ...]:
     return tuple(heading.body.text for heading in headings)
 
 
-def _rows(path: str, table: Table, section: tuple[str, ...], lines: list[str]) -> Iterator[Entry]:
+def _rows(path: str, table: Table, section: tuple[str, ...], lines: list[str]) -> Iterator[ListEntry]:
     margin = table.body.columns[0] - 1
     for row in table.rows:
         number = row[0].line
         line = lines[number - 1].rstrip()
         text = line[margin:]
         cells = [(h, cell) for h, cell in zip(table.header, row, strict=True) if cell.columns[0] <= len(line)]
-        yield Entry(
+        yield ListEntry(
             Place(path, number, margin + 1, number, len(line) + 1),
             text,
             tuple(_cell(head.text, cell, text, cell.columns[0] - 1 - margin) for head, cell in cells),
@@ -67,7 +67,7 @@ def _names(passage: Passage) -> tuple[tuple[tuple[str, str], ...], int]:
     return tuple(names), head.end()
 
 
-def _items(page: Page, lines: list[str]) -> Iterator[Entry]:
+def _items(page: Page, lines: list[str]) -> Iterator[ListEntry]:
     last_lines = {container: block.end_line for block in page.blocks for container in block.containers}
     labels: dict[Container, str] = {}
     runs: dict[tuple[Container, ...], int] = {}  # by what holds the list
@@ -93,7 +93,7 @@ def _items(page: Page, lines: list[str]) -> Iterator[Entry]:
         )
         is_loose = not gap.strip() and neighbour.startswith(marker)
         gone = (block.line, last + is_loose) if is_first else (block.line - is_loose, last)
-        yield Entry(
+        yield ListEntry(
             body.place(page.path),
             body.text,
             fields,

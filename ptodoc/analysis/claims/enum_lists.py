@@ -16,7 +16,7 @@ _NUMBER = re.compile(r"[`*\s]*(-?(?:0[xX][\da-fA-F]+|\d+))[`*\s]*")
 _FEWEST = 2
 
 
-class Entry(Struct, frozen=True):
+class ListedName(Struct, frozen=True):
     qualifier: str
     name: str
     place: Place
@@ -27,7 +27,7 @@ class Entry(Struct, frozen=True):
 
 
 class NameList(Struct, frozen=True):
-    entries: tuple[Entry, ...]
+    entries: tuple[ListedName, ...]
     label: str  # the column's head, and the paragraph that leads up to it
     heading: str
     section: str  # all the text under that heading
@@ -56,7 +56,7 @@ def name_lists(page: Page, api: ApiSettings) -> Iterator[NameList]:
             )
 
 
-def _columns(page: Page, table: Table, api: ApiSettings) -> Iterator[tuple[Block, str, list[Entry]]]:
+def _columns(page: Page, table: Table, api: ApiSettings) -> Iterator[tuple[Block, str, list[ListedName]]]:
     """The first column of names, which says what each row is about."""
     values = [at for at, head in enumerate(table.header) if says(api.value_headings, head.text)]
     for at, head in enumerate(table.header[:2]):
@@ -68,7 +68,7 @@ def _columns(page: Page, table: Table, api: ApiSettings) -> Iterator[tuple[Block
             return
 
 
-def _items(page: Page, blocks: Sequence[Block]) -> Iterator[tuple[Block, str, list[Entry]]]:
+def _items(page: Page, blocks: Sequence[Block]) -> Iterator[tuple[Block, str, list[ListedName]]]:
     """The items of each list, and not those of the lists inside them."""
     runs: dict[object, list[Paragraph]] = {}
     breaks: dict[object, int] = {}
@@ -84,7 +84,7 @@ def _items(page: Page, blocks: Sequence[Block]) -> Iterator[tuple[Block, str, li
             yield items[0], "", named
 
 
-def _entry(page: Page, passage: Passage, values: Sequence[Passage]) -> Entry | None:
+def _entry(page: Page, passage: Passage, values: Sequence[Passage]) -> ListedName | None:
     if not (found := _ENTRY.match(passage.text)):
         return None
     value, value_place = "", None
@@ -94,4 +94,4 @@ def _entry(page: Page, passage: Passage, values: Sequence[Passage]) -> Entry | N
         if number := _NUMBER.fullmatch(cell.text):
             value, value_place = number[1], cell.place(page.path, *number.span(1))
     place = passage.place(page.path, *found.span(2))
-    return Entry(found[1].rstrip(":"), found[2], place, passage, found.span(2), value, value_place)
+    return ListedName(found[1].rstrip(":"), found[2], place, passage, found.span(2), value, value_place)

@@ -26,7 +26,7 @@ _DEFINITION = re.compile(
 )
 
 
-class Example(Struct, frozen=True):
+class PageExample(Struct, frozen=True):
     fence: Fence
     code: str  # what is compiled: without remarks and blank lines, so that more examples are the same
     starts: tuple[int, ...]  # for each line of `code`, its offset in the fence's body
@@ -38,7 +38,7 @@ class Example(Struct, frozen=True):
 
 
 class PageExamples(Struct, frozen=True):
-    examples: tuple[Example, ...]
+    examples: tuple[PageExample, ...]
     left_out: tuple[Unchecked, ...]
     bad_marks: tuple[Finding, ...]
 
@@ -68,7 +68,7 @@ def page_examples(facts: Facts, path: str) -> PageExamples:
             inherited = tuple(sorted(defined.intersection(re.findall(r"\w+", text))))
             name, sketch = op.name if op else "", fence.line in sketches
             examples.append(
-                Example(fence, code, starts, tuple(targets), name, inherited, sketch, said.get("fail"))
+                PageExample(fence, code, starts, tuple(targets), name, inherited, sketch, said.get("fail"))
             )
         elif api.macro and api.macro in text:
             continue  # a declaration is no example

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ptodoc.analysis.claims.examples import RULE, Example, page_examples
+from ptodoc.analysis.claims.examples import RULE, PageExample, page_examples
 from ptodoc.analysis.claims.exemptions import Exemptions
 from ptodoc.checks.example.wording import describe, plain, subject
 from ptodoc.model.example import Compiled, Complaint, compiled_targets
@@ -69,7 +69,7 @@ def _settles(compiled: Compiled) -> bool:
     return compiled.outcome in ("valid", "foreign", "stopped")
 
 
-def _compile(facts: Facts, example: Example) -> _Results:
+def _compile(facts: Facts, example: PageExample) -> _Results:
     """For one target after another, until one settles it."""
     results: _Results = {}
     for target in (target for target in _target_order(facts) if target in example.targets):
@@ -83,7 +83,7 @@ class _Verdict:
     """What the targets together say of one example."""
 
     def __init__(
-        self, facts: Facts, path: str, example: Example, results: _Results, exempt: Exemptions
+        self, facts: Facts, path: str, example: PageExample, results: _Results, exempt: Exemptions
     ) -> None:
         self.facts = facts
         self.path = path

@@ -6,7 +6,7 @@ from ptodoc.analysis.api.definitions import Real
 from ptodoc.analysis.api.meant import Reading
 from ptodoc.analysis.api.types import Types, meaning
 from ptodoc.analysis.overload_match import compare_heads
-from ptodoc.checks.api.faults import Fault
+from ptodoc.checks.api.faults import ListingFault
 from ptodoc.checks.api.rewriting import Rewriter
 from ptodoc.model.api import Macro, Tokens, spell
 from ptodoc.model.finding import Edit, Place
@@ -26,12 +26,12 @@ class DefinitionFaults:
         pairs = zip(shown.template or (), real.definition.template or (), strict=False)
         self._names = shown.renamed | {mine.name: theirs.name for mine, theirs in pairs}
 
-    def found(self, is_partial: bool) -> list[Fault]:
+    def found(self, is_partial: bool) -> list[ListingFault]:
         if self._shown.macro and self._real.definition.macro:
             return list(self._of_macro(self._shown.macro, self._real.definition.macro))
         return [*self._of_template(is_partial), *self._of_bases(), *self._of_type(), *self._of_value()]
 
-    def _of_template(self, is_partial: bool) -> Iterator[Fault]:
+    def _of_template(self, is_partial: bool) -> Iterator[ListingFault]:
         shown = self._shown
         if shown.template is None:
             return
@@ -43,13 +43,13 @@ class DefinitionFaults:
                 is_proven = difference.is_proven and (bool(theirs.default) or not is_default)
                 edits = (Edit(mine.place, str(theirs)),) if mine.name == theirs.name else ()
                 said = f"the template parameter `{mine}` is `{theirs}`"
-                yield Fault(subject, said, mine.place, edits, is_proven=is_proven)
+                yield ListingFault(subject, said, mine.place, edits, is_proven=is_proven)
             elif mine and not theirs and mine.name:
-                yield Fault(subject, f"it has no template parameter `{mine}`", mine.place)
+                yield ListingFault(subject, f"it has no template parameter `{mine}`", mine.place)
             elif theirs and not mine and theirs.name and (theirs.required or not is_partial):
-                yield Fault(subject, f"the template parameter `{theirs}` is missing", shown.place)
+                yield ListingFault(subject, f"the template parameter `{theirs}` is missing", shown.place)
 
-    def _of_bases(self) -> Iterator[Fault]:
+    def _of_bases(self) -> Iterator[ListingFault]:
         symbol, direct = self._real.symbol, self._real.definition.bases
         for base in self._shown.bases:
             names = {
@@ -59,13 +59,15 @@ class DefinitionFaults:
             is_alias = any(self._types.same(base, other, self._names) for other in direct)
             if _base_name(base) not in names and not is_alias:
                 said = f"it has no base `{spell(base)}`"
-                yield Fault(f"base {spell(base)}", said, self._shown.place, is_proven=all(symbol.refers_to))
+                yield ListingFault(
+                    f"base {spell(base)}", said, self._shown.place, is_proven=all(symbol.refers_to)
+                )
 
-    def _of_type(self) -> Iterator[Fault]:
+    def _of_type(self) -> Iterator[ListingFault]:
         shown, real = self._shown, self._real.definition
         is_scoped = shown.kind == "enum" and len(real.keywords) > 1
         if shown.kind == "enum" and is_scoped != (len(shown.keywords) > 1):
-            yield Fault("keyword", f"it is an `{' '.join(real.keywords)}`", shown.place)
+            yield ListingFault("keyword", f"it is an `{' '.join(real.keywords)}`", shown.place)
         type_ = real.type or (("int",) if is_scoped else ())
         # `using json = lib::json;` only shortens the library's name.
         if not (shown.type_place and type_) or (shown.kind == "alias" and shown.name in shown.type):
@@ -73,7 +75,7 @@ class DefinitionFaults:
         if not (same := self._types.same_result(shown.type, type_, self._names)):
             yield self._replacement("type", shown.type, type_, shown.type_place, same is False)
 
-    def _of_value(self) -> Iterator[Fault]:
+    def _of_value(self) -> Iterator[ListingFault]:
         shown, symbol, value = self._shown, self._real.symbol, self._real.definition.value
         if not shown.value_place or not value:
             return
@@ -85,13 +87,13 @@ class DefinitionFaults:
         if not same:
             yield self._replacement("value", shown.value, value, shown.value_place, same is False)
 
-    def _of_macro(self, mine: Macro, theirs: Macro) -> Iterator[Fault]:
+    def _of_macro(self, mine: Macro, theirs: Macro) -> Iterator[ListingFault]:
         shown, lists = self._shown, (mine.parameters, theirs.parameters)
         counts = {None if names is None else len(names) for names in lists}
         is_variadic = any(names and names[-1] in ("...", "__VA_ARGS__") for names in lists)
         if len(counts) > 1 and (None in counts or not is_variadic):
             takes = "no arguments" if theirs.parameters is None else f"({', '.join(theirs.parameters)})"
-            yield Fault("parameters", f"it takes {takes}", shown.place)
+            yield ListingFault("parameters", f"it takes {takes}", shown.place)
         # Where users may define a macro themselves, a page's `#define` shows how.
         elif shown.value_place and not is_configurable(
             self._reading.facts, self._real.symbol.place.path, shown.name
@@ -102,13 +104,15 @@ class DefinitionFaults:
                 is_proven = same is False and bool(theirs.body) and not mine.parameters
                 yield self._replacement("value", mine.body, theirs.body, shown.value_place, is_proven)
 
-    def _replacement(self, what: str, mine: Tokens, theirs: Tokens, place: Place, is_proven: bool) -> Fault:
+    def _replacement(
+        self, what: str, mine: Tokens, theirs: Tokens, place: Place, is_proven: bool
+    ) -> ListingFault:
         # An array's bound stands behind its name, and the page's names for parameters would be lost.
         is_plain = "]" not in (*mine[-1:], *theirs[-1:]) and all(a == b for a, b in self._names.items())
         is_stated = self._rewriter.states(self._shown.name, spell(mine))
         edits = (Edit(place, spell(theirs)),) if is_plain and not is_stated else ()
         said = f"its {what} is `{spell(theirs)}`, not `{spell(mine)}`"
-        return Fault(what, said, place, edits, is_proven=is_proven)
+        return ListingFault(what, said, place, edits, is_proven=is_proven)
 
 
 def _base_name(base: Tokens) -> str:

@@ -12,7 +12,7 @@ from ptodoc.analysis.claims.enum_lists import name_lists
 from ptodoc.checks.api.constant_sets import check_sets
 from ptodoc.checks.api.definition_faults import DefinitionFaults
 from ptodoc.checks.api.enums import entry_faults, enum_listed, enumerator_faults
-from ptodoc.checks.api.faults import Fault, summary
+from ptodoc.checks.api.faults import ListingFault, summary
 from ptodoc.checks.api.rewriting import Rewriter
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place, Unchecked
@@ -87,13 +87,15 @@ class _Comparison:
         is_known = all(table.is_complete(owner, shown.name) for owner in owners)
         excuse = self._excuse(shown) if is_known else f"{owners[0]} may have members that were not read"
         for symbol in self.reading.scopes.lineage(owners[0])[:1]:
-            yield from self._outcomes(symbol, [Fault(f"extra {shown.name}", said, shown.place)], excuse, True)
+            yield from self._outcomes(
+                symbol, [ListingFault(f"extra {shown.name}", said, shown.place)], excuse, True
+            )
 
-    def _faults(self, shown: Definition, symbol: Symbol) -> list[Fault]:
+    def _faults(self, shown: Definition, symbol: Symbol) -> list[ListingFault]:
         """A page that agrees with any `#if` branch is right."""
         reals = list(definitions_of(self.reading, symbol))
         if not reals or not reals[0].is_compiled:
-            return [Fault("", "its definition could not be read", shown.place, is_proven=False)]
+            return [ListingFault("", "its definition could not be read", shown.place, is_proven=False)]
         is_partial = self._is_partial(shown)
         each = [
             DefinitionFaults(self.reading, self.rewriter, shown, real).found(is_partial) for real in reals
@@ -107,7 +109,7 @@ class _Comparison:
             faults += self._missing_fields(shown, symbol)
         return faults
 
-    def _missing_fields(self, shown: Definition, symbol: Symbol) -> Iterator[Fault]:
+    def _missing_fields(self, shown: Definition, symbol: Symbol) -> Iterator[ListingFault]:
         """A listing of a class's data has to be whole. Nobody expects that of its functions."""
         listed = {each.name for each in self.reading.members_of(shown.place) if isinstance(each, Definition)}
         members = self.table.members(symbol.qualified)
@@ -118,7 +120,7 @@ class _Comparison:
         for field in fields:
             is_for_users = not field.name.endswith("_") and not is_deprecated(field)
             if field.name not in listed and field.targets == symbol.targets and is_for_users:
-                yield Fault(f"missing {field.name}", f"`{field.name}` is missing", shown.place)
+                yield ListingFault(f"missing {field.name}", f"`{field.name}` is missing", shown.place)
 
     def _is_partial(self, shown: Definition) -> bool:
         """Whether the listing, a comment in it or the words before it say that it leaves things out."""
@@ -130,7 +132,7 @@ class _Comparison:
         )
 
     def _outcomes(
-        self, symbol: Symbol, faults: Sequence[Fault], excuse: str, is_certain: bool
+        self, symbol: Symbol, faults: Sequence[ListingFault], excuse: str, is_certain: bool
     ) -> Iterator[Finding | Unchecked]:
         is_member = symbol.kind in ("field", "variable", "alias") and is_class(self.table, symbol.scope)
         title = f"{last_name(symbol.scope)}::{symbol.name}" if is_member else symbol.name
@@ -154,5 +156,5 @@ class _Comparison:
             )
 
 
-def _gravity(faults: Sequence[Fault]) -> tuple[int, int]:
+def _gravity(faults: Sequence[ListingFault]) -> tuple[int, int]:
     return sum(fault.is_proven for fault in faults), len(faults)

@@ -8,7 +8,7 @@ from ptodoc.analysis.api.meant import Reading
 from ptodoc.analysis.api.scopes import last_name, lies_in
 from ptodoc.analysis.api.types import number
 from ptodoc.analysis.claims.enum_lists import NameList
-from ptodoc.checks.api.faults import Fault
+from ptodoc.checks.api.faults import ListingFault
 from ptodoc.checks.api.rewriting import Rewriter
 from ptodoc.model.api import Parameter, Tokens, spell
 from ptodoc.model.finding import Edit, Place
@@ -22,7 +22,7 @@ _SENTINEL = re.compile(r"(?:^|_|(?<=[a-z]))(?:count|max|last|end|num|size)(?:_|$
 
 def enumerator_faults(
     shown: Definition, reals: Sequence[Real], is_partial: bool, rewriter: Rewriter
-) -> Iterator[Fault]:
+) -> Iterator[ListingFault]:
     real = {each.name: each for each in reals[0].definition.enumerators}
     written = {each.name for other in reals for each in other.definition.enumerators}
     listed = {each.name: each for each in shown.enumerators}
@@ -33,13 +33,13 @@ def enumerator_faults(
             absent = [each for each in absent if each != meant]
             edits = rewriter.rename(mine, meant) if meant else rewriter.remove_enumerator(mine)
             said = f"it has no `{name}`" + (f", but `{meant}`" if meant else "")
-            yield Fault(f"extra {name}", said, mine.place, edits, unsafe=not respelling(name, [meant]))
+            yield ListingFault(f"extra {name}", said, mine.place, edits, unsafe=not respelling(name, [meant]))
         elif name in real and _differs(mine.default, real[name], reals):
             value = _value_of(real[name])
             edits = (
                 () if rewriter.states(name, spell(mine.default)) else (Edit(mine.place, f"{name} = {value}"),)
             )
-            yield Fault(
+            yield ListingFault(
                 f"value {name}",
                 f"`{name}` is {value}, not {spell(mine.default)}",
                 mine.place,
@@ -56,13 +56,13 @@ def enumerator_faults(
             f"{name} = {_value_of(real[name])}" if real[name].default or (kept and kept[-1].default) else name
         )
         edits = rewriter.add_enumerator(text, before[-1] if before else None, shown.enumerators[0])
-        yield Fault(f"missing {name}", f"`{name}` is missing", shown.place, edits)
+        yield ListingFault(f"missing {name}", f"`{name}` is missing", shown.place, edits)
     # Without values, the order gives the numbers.
     is_counted = not any(each.default for each in (*kept, *real.values()))
     if is_counted and not absent and set(listed) == set(real) and list(listed) != order:
         swaps = [(mine, name) for mine, name in zip(kept, order, strict=False) if mine.name != name]
         edits = () if shown.comments else tuple(Edit(mine.place, name) for mine, name in swaps)
-        yield Fault(
+        yield ListingFault(
             "order",
             f"`{swaps[0][0].name}` stands where the header has `{swaps[0][1]}`",
             swaps[0][0].place,
@@ -103,7 +103,7 @@ def enum_listed(reading: Reading, names: NameList) -> Symbol | None:
     return best if best and 2 * shared[best] > len(listed) - bool(qualifiers) else None
 
 
-def entry_faults(reading: Reading, names: NameList, enum: Symbol) -> Iterator[Fault]:
+def entry_faults(reading: Reading, names: NameList, enum: Symbol) -> Iterator[ListingFault]:
     reals = list(definitions_of(reading, enum))
     real = {each.name: each for each in enumerators_of(reading.table, enum)}
     written = {each.name for other in reals for each in other.definition.enumerators}
@@ -117,18 +117,18 @@ def entry_faults(reading: Reading, names: NameList, enum: Symbol) -> Iterator[Fa
             absent = [name for name in absent if name != meant]
             edits = (Edit(entry.place, meant),) if respelling(entry.name, real) else ()
             said = f"it has no `{entry.name}`" + (f", but `{meant}`" if meant else "")
-            yield Fault(f"extra {entry.name}", said, entry.place, edits)
+            yield ListingFault(f"extra {entry.name}", said, entry.place, edits)
         elif entry.value_place and entry.name in real and _differs((entry.value,), real[entry.name], reals):
             value = _value_of(real[entry.name])
             said = f"`{entry.name}` is {value}, not {entry.value}"
-            yield Fault(
+            yield ListingFault(
                 f"value {entry.name}", said, entry.value_place, (Edit(entry.value_place, value),), unsafe=True
             )
     if _claims_all(reading, names, enum):
         place: Place = names.entries[0].place
         for name in absent:
             if not _SENTINEL.search(name) and not _is_second_name(real[name], real, mentioned):
-                yield Fault(f"missing {name}", f"`{name}` is missing", place)
+                yield ListingFault(f"missing {name}", f"`{name}` is missing", place)
 
 
 def _namesakes(reading: Reading, enum: Symbol) -> list[str]:

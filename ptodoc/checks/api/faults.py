@@ -7,7 +7,7 @@ from ptodoc.model.finding import Edit, Place
 _MOST_SAID = 3
 
 
-class Fault(Struct, frozen=True):
+class ListingFault(Struct, frozen=True):
     subject: str
     text: str
     place: Place

@@ -13,7 +13,7 @@ from ptodoc.analysis.claims.support import op_named
 from ptodoc.analysis.op_pages import stem
 from ptodoc.analysis.twins.pairs import Language, language_of, twin_of
 from ptodoc.model.api import Op
-from ptodoc.model.entry import Field, ListEntry
+from ptodoc.model.entry import EntryField, ListEntry
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.page import MARKDOWN_SUFFIXES
 from ptodoc.model.region import generated_lines
@@ -63,13 +63,13 @@ class OpList(Struct, frozen=True, dict=True):
         """Without a link, a name stands for each op that bears it."""
         return {each.op for each in self.entries} | {each.name for each in self.entries if not each.link}
 
-    def is_category(self, field: Field) -> bool:
+    def is_category(self, field: EntryField) -> bool:
         return bool(says((self.settings.category,), field.key))
 
-    def is_summary(self, field: Field) -> bool:
+    def is_summary(self, field: EntryField) -> bool:
         return bool(says((self.settings.summary,), field.key))
 
-    def language(self, facts: Facts, field: Field) -> Language:
+    def language(self, facts: Facts, field: EntryField) -> Language:
         return "zh" if _CHINESE_KEY.search(field.key) else language_of(facts.settings.parity, self.path)
 
 

@@ -16,7 +16,7 @@ from ptodoc.analysis.lists import Listed, OpList, all_lists, described, read_lis
 from ptodoc.analysis.op_pages import loose, pages_of, stem
 from ptodoc.analysis.twins.pairs import language_of
 from ptodoc.model.api import Op
-from ptodoc.model.entry import Field
+from ptodoc.model.entry import EntryField
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Note, Place
 from ptodoc.model.page import Passage, Table
@@ -65,7 +65,7 @@ def merged(edits: Iterable[Edit]) -> list[Edit]:
     return [Edit(place, "".join(sorted(each))) for place, each in texts.items()]
 
 
-def written(field: Field, value: str) -> str:
+def written(field: EntryField, value: str) -> str:
     """A value as the field's file spells it."""
     if not value:
         return field.empty
@@ -235,7 +235,7 @@ class _Format:
             done = field.end
         return "".join(pieces) + source[done:]
 
-    def summary(self, field: Field, text: str) -> str:
+    def summary(self, field: EntryField, text: str) -> str:
         """An item's summary is set off as the others are. If none has one, this gets none."""
         if field.style != "text":
             return written(field, text)
@@ -243,7 +243,7 @@ class _Format:
         marks = Counter(other.before for other in others if other and other.value and other.before.strip())
         return marks.most_common(1)[0][0] + text if marks and text else ""
 
-    def _status(self, model: Listed, field: Field, op: Op) -> str:
+    def _status(self, model: Listed, field: EntryField, op: Op) -> str:
         """In a column for a backend, what the source proves, in the table's own words."""
         targets = targets_named(self.facts.settings, field.key) if field.style == "cell" else ()
         statuses = {support_on(self.facts, target, op.qualified).status for target in targets}

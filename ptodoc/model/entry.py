@@ -12,7 +12,7 @@ NAME, SUMMARY = "name", "summary"  # the keys of the fields that a list gives no
 Style = Literal["text", "cell", "plain", "quoted"]
 
 
-class Field(Struct, frozen=True, array_like=True):
+class EntryField(Struct, frozen=True, array_like=True):
     """A cell, a manifest's value, or a part of an item."""
 
     key: str  # the column's head, or the manifest's key
@@ -29,12 +29,12 @@ class Field(Struct, frozen=True, array_like=True):
 class ListEntry(Struct, frozen=True, array_like=True):
     place: Place  # of its text
     text: str
-    fields: tuple[Field, ...]  # in order
+    fields: tuple[EntryField, ...]  # in order
     run: int  # the same for the entries of one table, list or sequence
     section: tuple[str, ...]  # the headings, items or keys that it stands under
     separator: str  # between it and a new neighbour
     end: Place  # where a neighbour follows: after what is nested in it, or a comment on its line
     removal: Place | None  # what goes if it does; None if that would damage the rest
 
-    def field(self, key: str) -> Field | None:
+    def field(self, key: str) -> EntryField | None:
         return next((field for field in self.fields if field.key == key), None)

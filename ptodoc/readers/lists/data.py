@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from ptodoc.model.entry import NAME, Field, ListEntry
+from ptodoc.model.entry import NAME, EntryField, ListEntry
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.finding import Place, line_starts
 from ptodoc.model.page import MARKDOWN_SUFFIXES
@@ -61,12 +61,12 @@ class _Reader:
         text = self.text[start:end]
         return ListEntry(place, text, fields, run, section, separator, self.place(after, after), removal)
 
-    def fields(self, item: Node, origin: int) -> Iterator[Field]:
+    def fields(self, item: Node, origin: int) -> Iterator[EntryField]:
         pairs = item.value if isinstance(item, MappingNode) else []
         label, page = pairs[0] if len(pairs) == 1 else (None, item)
         if isinstance(page, ScalarNode) and page.value.lower().endswith(MARKDOWN_SUFFIXES):
             source = self.text[origin : self.end(item)]
-            yield Field(
+            yield EntryField(
                 NAME, 0, len(source), source, "text", ((str(label.value) if label else "", page.value),)
             )
         elif isinstance(item, ScalarNode):
@@ -74,7 +74,7 @@ class _Reader:
         else:
             yield from self.values(pairs, "", origin)
 
-    def values(self, pairs: list[tuple[Node, Node]], prefix: str, origin: int) -> Iterator[Field]:
+    def values(self, pairs: list[tuple[Node, Node]], prefix: str, origin: int) -> Iterator[EntryField]:
         for key, value in pairs:
             name, colon = f"{prefix}{key.value}", self.text.find(":", self.end(key)) + 1
             if self.start(value) < colon:  # an alias, which has the place of its anchor
@@ -85,17 +85,19 @@ class _Reader:
                 yield self.scalar(name, value, origin)
             else:
                 empty = " []" if isinstance(value, SequenceNode) else ""
-                yield Field(
+                yield EntryField(
                     name, colon - origin, self.end(value) - origin, "", "plain", before=" ", empty=empty
                 )
 
-    def scalar(self, key: str, node: ScalarNode, origin: int) -> Field:
+    def scalar(self, key: str, node: ScalarNode, origin: int) -> EntryField:
         start, end, value = self.start(node) - origin, self.end(node) - origin, node.value.strip()
         if not node.tag.endswith(":str"):
-            return Field(key, start, end, "", "quoted", empty="null")
+            return EntryField(key, start, end, "", "quoted", empty="null")
         is_page = value.lower().endswith(MARKDOWN_SUFFIXES)
         names = (("", value),) if is_page else ((value, ""),) if re.fullmatch(r"[\w:.]+", value) else ()
-        return Field(key, start, end, value, "quoted" if node.style == '"' else "plain", names, empty='""')
+        return EntryField(
+            key, start, end, value, "quoted" if node.style == '"' else "plain", names, empty='""'
+        )
 
     def start(self, node: Node) -> int:
         return self.starts[node.start_mark.line] + node.start_mark.column

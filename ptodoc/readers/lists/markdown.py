@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ptodoc.model.entry import NAME, SUMMARY, Field, ListEntry
+from ptodoc.model.entry import NAME, SUMMARY, EntryField, ListEntry
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.finding import Place
 from ptodoc.model.page import Container, Heading, Page, Paragraph, Passage, Table
@@ -49,11 +49,13 @@ def _rows(path: str, table: Table, section: tuple[str, ...], lines: list[str]) -
         )
 
 
-def _cell(head: str, cell: Passage, row: str, at: int) -> Field:
+def _cell(head: str, cell: Passage, row: str, at: int) -> EntryField:
     """With its padding."""
     start, end = len(row[:at].rstrip()), len(row) - len(row[at + len(cell.text) :].lstrip())
     before, after = " " * row[start:end].startswith(" "), " " * row[start:end].endswith(" ")
-    return Field(head, start, end, cell.text.replace("\\|", "|"), "cell", _names(cell)[0], before, after, " ")
+    return EntryField(
+        head, start, end, cell.text.replace("\\|", "|"), "cell", _names(cell)[0], before, after, " "
+    )
 
 
 def _names(passage: Passage) -> tuple[tuple[tuple[str, str], ...], int]:
@@ -84,8 +86,8 @@ def _items(page: Page, lines: list[str]) -> Iterator[ListEntry]:
         before = _BEFORE_SUMMARY.match(body.text, end)
         start = before.end() if before else end
         fields = (
-            Field(NAME, 0, end, body.text[:end], "text", names),
-            Field(SUMMARY, end, len(body.text), body.text[start:], "text", before=body.text[end:start]),
+            EntryField(NAME, 0, end, body.text[:end], "text", names),
+            EntryField(SUMMARY, end, len(body.text), body.text[start:], "text", before=body.text[end:start]),
         )
         marker, is_first = lines[block.line - 1][: body.columns[0] - 1], run == block.line
         gap, neighbour = (

@@ -40,7 +40,7 @@ _SPECIFIER = re.compile("INLINE|CONSTEXPR|NODISCARD|NOEXCEPT|DEPRECATED|UNUSED")
 _SOME, _HALF, _MOST = 0.25, 0.5, 0.8
 
 
-class Library(Struct, frozen=True):
+class LibrarySurvey(Struct, frozen=True):
     """Every field but the last is the setting of `[api]` with that name, or empty where nothing was found."""
 
     headers: list[str] = []
@@ -56,17 +56,17 @@ def up_to(path: str, names: Sequence[str]) -> str:
     return next(("/".join(parts[:depth]) for depth, part in enumerate(parts, 1) if part in names), "")
 
 
-def survey_library(project: Project, pages: Sequence[str]) -> Library:
+def survey_library(project: Project, pages: Sequence[str]) -> LibrarySurvey:
     with project.facts() as facts:
         headers = facts.files([*_ENDINGS, *(f"!**/{name}/**" for name in (*VENDORED, *_NOT_PUBLIC))])
         headers = tuple(path for path in headers if up_to(path, ("include",))) or headers
         if not headers:
-            return Library()
+            return LibrarySurvey()
         include = _include_folders(facts, headers)
     with _with_api(project, include=tuple(include)).facts() as facts:
         headers = _outermost_first(facts, headers)
     with _with_api(project, optional_headers=headers, include=tuple(include)).facts() as facts:
-        return _documented(facts, Library(_without_strays(facts, headers), include), pages)
+        return _documented(facts, LibrarySurvey(_without_strays(facts, headers), include), pages)
 
 
 def _with_api(project: Project, **settings: tuple[str, ...]) -> Project:
@@ -109,7 +109,7 @@ def _without_strays(facts: Sources, headers: Sequence[str]) -> list[str]:
     return [path for path in headers if path not in broken or path in used] or list(headers)
 
 
-def _documented(facts: Sources, candidates: Library, pages: Sequence[str]) -> Library:
+def _documented(facts: Sources, candidates: LibrarySurvey, pages: Sequence[str]) -> LibrarySurvey:
     """The API is in the headers whose functions and types the pages are about or, failing that, name."""
     ops = read_api(facts).ops
     subjects = {

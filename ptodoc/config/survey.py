@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ptodoc.config.library_survey import VENDORED, Library, survey_library, up_to
+from ptodoc.config.library_survey import VENDORED, LibrarySurvey, survey_library, up_to
 from ptodoc.config.twins import Twins, literal, survey_twins
 from ptodoc.store.project import Project
 
@@ -19,7 +19,7 @@ class Survey(Struct, frozen=True):
     pages: list[str]
     exclude: list[str]
     twins: Twins
-    library: Library
+    library: LibrarySurvey
 
 
 def survey(project: Project) -> Survey:

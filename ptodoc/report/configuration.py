@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ptodoc.config.library_survey import Library
+from ptodoc.config.library_survey import LibrarySurvey
 from ptodoc.config.survey import Survey
 from ptodoc.report.terminal import json_line
 
@@ -35,7 +35,7 @@ def for_survey(found: Survey, vocabulary: str, sources: Mapping[str, str]) -> st
     return _document(top, _api(found.library), parity and ["[parity]", *parity], _sources(sources), rules)
 
 
-def _api(found: Library) -> list[str]:
+def _api(found: LibrarySurvey) -> list[str]:
     if not found.headers:
         return [
             "[api]",

@@ -14,7 +14,7 @@ from ptodoc.analysis.lookup import chains_named, every_name
 from ptodoc.analysis.mentions import mentions
 from ptodoc.analysis.python.names import Target
 from ptodoc.model.chain import Chain, CompilerOp
-from ptodoc.model.checklist import Checklist, Item, Link
+from ptodoc.model.checklist import ChainLink, Checklist, Item
 from ptodoc.model.compiler import Registration, intrinsic_source, leaf, namespace
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.failure import Failure
@@ -46,7 +46,7 @@ def _checklist(facts: Facts, chain: Chain, dtypes: bool) -> Checklist:
     return Checklist(tuple(filter(None, names)), _with_examples(facts, chain, links))
 
 
-def _own_links(facts: Facts, chain: Chain) -> list[Link]:
+def _own_links(facts: Facts, chain: Chain) -> list[ChainLink]:
     return [
         *_assembler(facts, chain),
         *_compiler(facts, chain),
@@ -55,7 +55,7 @@ def _own_links(facts: Facts, chain: Chain) -> list[Link]:
     ]
 
 
-def _with_examples(facts: Facts, chain: Chain, own: list[Link]) -> tuple[Link, ...]:
+def _with_examples(facts: Facts, chain: Chain, own: list[ChainLink]) -> tuple[ChainLink, ...]:
     """Each link that is lacking points at that of the most like op which has it."""
     links = {link.name: link for link in own}
     lacking = {link.name for link in own if link.missing or (link.optional and not link.items)}
@@ -70,7 +70,7 @@ def _with_examples(facts: Facts, chain: Chain, own: list[Link]) -> tuple[Link, .
     return tuple(links.values())
 
 
-def _example(own: Link, like: Link, chain: Chain) -> Item | None:
+def _example(own: ChainLink, like: ChainLink, chain: Chain) -> Item | None:
     items = [item for item in like.items if item.place]
     if own.name == _ROWS:  # the twin that has no row yet
         filled = {item.place.path for item in own.items if item.place}
@@ -81,15 +81,15 @@ def _example(own: Link, like: Link, chain: Chain) -> Item | None:
     return None
 
 
-def _assembler(facts: Facts, chain: Chain) -> Iterator[Link]:
+def _assembler(facts: Facts, chain: Chain) -> Iterator[ChainLink]:
     assembler = read_assembler(facts)
     if op := chain.assembler:
         text = op.brief + (f": {op.summary}" if op.summary else "")
-        yield Link("assembler", (Item(text, op.place),), unknown=assembler.problem)
+        yield ChainLink("assembler", (Item(text, op.place),), unknown=assembler.problem)
     elif assembler.problem:
-        yield Link("assembler", unknown=assembler.problem)
+        yield ChainLink("assembler", unknown=assembler.problem)
     elif assembler.ops and not _is_rewritten(chain):
-        yield Link("assembler", missing=(f"the assembler defines no {chain.mnemonic or 'such op'}",))
+        yield ChainLink("assembler", missing=(f"the assembler defines no {chain.mnemonic or 'such op'}",))
 
 
 def _is_rewritten(chain: Chain) -> bool:
@@ -97,20 +97,20 @@ def _is_rewritten(chain: Chain) -> bool:
     return not chain.mnemonic and bool(chain.ops) and all(op.lowered for op in chain.ops)
 
 
-def _compiler(facts: Facts, chain: Chain) -> Iterator[Link]:
+def _compiler(facts: Facts, chain: Chain) -> Iterator[ChainLink]:
     settings = facts.settings.compiler
     registered = [op for op in chain.ops if op.registration]
 
-    def link(name: str, items_of: Callable[[CompilerOp], Iterable[Item]], lack: str) -> Link:
+    def link(name: str, items_of: Callable[[CompilerOp], Iterable[Item]], lack: str) -> ChainLink:
         found = {op.name: list(items_of(op)) for op in chain.ops}
         items = tuple(dict.fromkeys(item for items in found.values() for item in items))
         missing = tuple(f"{op.name} has no {lack}" for op in registered if not found[op.name])
-        return Link(name, items, missing if registered or items else (f"there is no {lack}",))
+        return ChainLink(name, items, missing if registered or items else (f"there is no {lack}",))
 
     if settings.registry:
         entries = tuple(_registration(op.registration) for op in chain.ops if op.registration)
         dead = tuple(f"{op.name} is not registered" for op in chain.ops if not op.registration)
-        yield Link("registry", entries, dead if chain.ops else ("no compiler op leads to it",))
+        yield ChainLink("registry", entries, dead if chain.ops else ("no compiler op leads to it",))
         yield link("lowering", _lowerings, "backend entry, conversion or rewriting pass")
         if read_passes(facts).conversions:
             yield _conversions(facts, chain)
@@ -153,13 +153,13 @@ def _wrappers(op: CompilerOp, layer: str) -> Iterator[Item]:
             yield Item(wrapper.function, wrapper.place)
 
 
-def _tests(chain: Chain, kind: str) -> Link:
+def _tests(chain: Chain, kind: str) -> ChainLink:
     tests = (test for op in chain.ops for test in op.tests if test.kind == kind)
     items = tuple(dict.fromkeys(Item(test.through, test.place) for test in tests))
-    return Link(f"{kind} tests", items, () if items else (f"no {kind} test uses it",))
+    return ChainLink(f"{kind} tests", items, () if items else (f"no {kind} test uses it",))
 
 
-def _conversions(facts: Facts, chain: Chain) -> Link:
+def _conversions(facts: Facts, chain: Chain) -> ChainLink:
     """From a higher level, such as tensors. One is missing only where that level registers the op."""
     names = {op.name for op in chain.ops if op.lowerings} or {op.name for op in chain.ops}
     conversions = [each for found in read_passes(facts).conversions.values() for each in found]
@@ -174,10 +174,10 @@ def _conversions(facts: Facts, chain: Chain) -> Link:
         op for op in compiler_ops(facts).values() if namespace(op.name) in levels and leaf(op.name) in leaves
     )
     missing = tuple(f"{op.name} is not converted" for op in above if not op.lowered)
-    return Link("conversions", tuple(items), missing, optional=True)
+    return ChainLink("conversions", tuple(items), missing, optional=True)
 
 
-def _exports(facts: Facts, chain: Chain) -> Link:
+def _exports(facts: Facts, chain: Chain) -> ChainLink:
     """The `__all__` of each DSL wrapper's module, and those of the packages that offer it."""
     modules, items, missing = DslModules(facts), [], []
     wrappers = dict.fromkeys(w for op in chain.ops for w in op.wrappers if w.layer == "dsl")
@@ -194,13 +194,15 @@ def _exports(facts: Facts, chain: Chain) -> Link:
             items += [Item(entry.name, entry.place) for entry in listed]
             if offered and not listed and module.exports is not None:
                 missing.append(f"`{offered[0]}` is not in the `__all__` of {path}")
-    return Link("exports", tuple(items), tuple(missing) if wrappers else ("there is no wrapper to export",))
+    return ChainLink(
+        "exports", tuple(items), tuple(missing) if wrappers else ("there is no wrapper to export",)
+    )
 
 
-def _pages(facts: Facts, chain: Chain) -> Iterator[Link]:
+def _pages(facts: Facts, chain: Chain) -> Iterator[ChainLink]:
     documenting, source = tuple(documenting_pages(facts, chain)), intrinsic_source(facts.settings)
     if source:
-        yield Link("library pages", documenting)
+        yield ChainLink("library pages", documenting)
     items = [] if source else list(documenting)
     spelled = [name for op in chain.ops for w in op.wrappers if w.ops[0] == op.name for name in w.names]
     manual = facts.files(facts.settings.compiler.manual)
@@ -215,13 +217,13 @@ def _pages(facts: Facts, chain: Chain) -> Iterator[Link]:
         # The manual's catalogue lists the DSL's functions without their package.
         found += mentions(facts, map(leaf, spelled), [path for path in manual if path not in listed])
         items += [Item(mention.name, mention.place) for mention in found]
-    yield Link("pages", tuple(items), () if items else ("no page documents it",))
+    yield ChainLink("pages", tuple(items), () if items else ("no page documents it",))
     if manual:
         named = tuple(item for item in items if item.place and item.place.path in manual)
-        yield Link("manual", named, () if named else ("the user manual does not name it",))
+        yield ChainLink("manual", named, () if named else ("the user manual does not name it",))
 
 
-def _matrix(facts: Facts, chain: Chain) -> Iterator[Link]:
+def _matrix(facts: Facts, chain: Chain) -> Iterator[ChainLink]:
     matrices = read_matrices(facts)
     if not facts.settings.matrix.pages or _is_rewritten(chain):
         return
@@ -233,4 +235,4 @@ def _matrix(facts: Facts, chain: Chain) -> Iterator[Link]:
     missing = tuple(
         f"no row in {page.place.path}" for page in matrices.pages if page.place.path not in having
     )
-    yield Link(_ROWS, tuple(items), missing, "; ".join(matrices.problems))
+    yield ChainLink(_ROWS, tuple(items), missing, "; ".join(matrices.problems))

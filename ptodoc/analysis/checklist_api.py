@@ -6,7 +6,7 @@ from ptodoc.analysis.constraints import listed
 from ptodoc.analysis.offered_types import Offer, types_to_show
 from ptodoc.analysis.op_pages import pages_of
 from ptodoc.model.chain import Chain
-from ptodoc.model.checklist import Item, Link
+from ptodoc.model.checklist import ChainLink, Item
 from ptodoc.model.compiler import intrinsic_source
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Place
@@ -21,16 +21,16 @@ def target_labels(facts: Facts) -> dict[str, str]:
     return {name: facts.settings.api.label(name) for name in facts.settings.api.target_names}
 
 
-def api_links(facts: Facts, chain: Chain, dtypes: bool) -> Iterator[Link]:
+def api_links(facts: Facts, chain: Chain, dtypes: bool) -> Iterator[ChainLink]:
     source = intrinsic_source(facts.settings)
     if source is None:
-        yield Link("overloads", unknown=intrinsics_problem(facts))
+        yield ChainLink("overloads", unknown=intrinsics_problem(facts))
         return
     overloads = tuple(Item(o.brief, _seen(facts, o.place)) for op in chain.intrinsics for o in op.overloads)
     declared = {op.name for op in chain.intrinsics}
     stated = dict.fromkeys(word.name for row in chain.rows for word in row.intrinsics)
     missing = tuple(f"{name} is not declared" for name in stated if name not in declared)
-    yield Link("overloads", overloads, missing)
+    yield ChainLink("overloads", overloads, missing)
     if chain.intrinsics:
         yield _backends(facts, chain, source)
         if dtypes:
@@ -44,7 +44,7 @@ def documenting_pages(facts: Facts, chain: Chain) -> Iterator[Item]:
             yield Item(op.name, _seen(facts, Place(path)))
 
 
-def _backends(facts: Facts, chain: Chain, source: str) -> Link:
+def _backends(facts: Facts, chain: Chain, source: str) -> ChainLink:
     items, missing = [], []
     for op in chain.intrinsics:
         supports = support_of(facts, op.qualified, source=source)
@@ -54,17 +54,19 @@ def _backends(facts: Facts, chain: Chain, source: str) -> Link:
             items.append(Item(text, _seen(facts, support.place)))
         if all(support.status == "missing" for support in supports.values()):
             missing.append(f"no backend implements {op.name}")
-    return Link("backends", tuple(items), tuple(missing))
+    return ChainLink("backends", tuple(items), tuple(missing))
 
 
-def _dtypes(facts: Facts, chain: Chain, source: str) -> Link:
+def _dtypes(facts: Facts, chain: Chain, source: str) -> ChainLink:
     if reason := compiler_problem(facts, source=source):
-        return Link("dtypes", unknown=reason)
+        return ChainLink("dtypes", unknown=reason)
     items: list[Item] = []
     for op in chain.intrinsics:
         for target, offers in types_to_show(facts, op.qualified, source=source).items():
             items += (_offered(facts, _label(facts, chain, op.name, target), offer) for offer in offers)
-    return Link("dtypes", tuple(items), unknown="" if items else "neither an assertion nor a probe tells")
+    return ChainLink(
+        "dtypes", tuple(items), unknown="" if items else "neither an assertion nor a probe tells"
+    )
 
 
 def _offered(facts: Facts, label: str, offer: Offer) -> Item:
@@ -88,7 +90,7 @@ def constraint_items(facts: Facts, op: str) -> dict[str, list[Item]]:
     return {}
 
 
-def _constraints(facts: Facts, chain: Chain, source: str) -> Iterator[Link]:
+def _constraints(facts: Facts, chain: Chain, source: str) -> Iterator[ChainLink]:
     items = [
         Item(f"{_label(facts, chain, op.name, target)}: {item.text}", item.place and _seen(facts, item.place))
         for op in chain.intrinsics
@@ -96,7 +98,7 @@ def _constraints(facts: Facts, chain: Chain, source: str) -> Iterator[Link]:
         for item in found
     ]
     if items:
-        yield Link("constraints", tuple(items))
+        yield ChainLink("constraints", tuple(items))
 
 
 def _label(facts: Facts, chain: Chain, name: str, target: str) -> str:

@@ -6,14 +6,14 @@ from ptodoc.analysis.checklist_api import target_labels
 from ptodoc.analysis.contracts import read_contracts
 from ptodoc.model.admission import TRAITS, Admission
 from ptodoc.model.chain import Chain
-from ptodoc.model.checklist import Item, Link
+from ptodoc.model.checklist import ChainLink, Item
 from ptodoc.model.compiler import intrinsic_source
 from ptodoc.model.facts import Facts
 
 _WORDS = {"accepted": "yes", "rejected": "no", "unknown": "?"}
 
 
-def contract_links(facts: Facts, chain: Chain) -> Iterator[Link]:
+def contract_links(facts: Facts, chain: Chain) -> Iterator[ChainLink]:
     everything = read_contracts(facts, tuple(op.name for op in chain.ops)) if chain.ops else ()
     source = intrinsic_source(facts.settings)
     labels = target_labels(facts, source=source) if everything and source is not None else {}
@@ -26,7 +26,7 @@ def contract_links(facts: Facts, chain: Chain) -> Iterator[Link]:
     if rows:
         shown = [trait for trait in TRAITS if any(trait in row.verdicts for row in rows.values())]
         column = max(map(len, rows))
-        yield Link(
+        yield ChainLink(
             "contracts",
             tuple(Item(f"{name:<{column}}  {_told(row, shown)}", row.place) for name, row in rows.items()),
         )

@@ -10,7 +10,7 @@ class Item(Struct, frozen=True):
     place: Place | None = None  # absolute when it is in a sibling
 
 
-class Link(Struct, frozen=True):
+class ChainLink(Struct, frozen=True):
     """One link of the chain. One that does not apply to the project is left out."""
 
     name: str
@@ -23,4 +23,4 @@ class Link(Struct, frozen=True):
 
 class Checklist(Struct, frozen=True):
     names: tuple[str, ...]
-    links: tuple[Link, ...]
+    links: tuple[ChainLink, ...]

@@ -54,7 +54,7 @@ def identity(overload: Overload) -> object:
     return (*spelt, *(word for word in overload.qualifiers if word in _OVERLOADING))
 
 
-class Matcher:
+class OverloadMatcher:
     """Holds one declaration against overloads."""
 
     def __init__(self, table: SymbolTable, shown: Shown, is_synopsis: bool, stated: Sequence[str]) -> None:

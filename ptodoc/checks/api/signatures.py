@@ -14,7 +14,7 @@ from ptodoc.analysis.link_targets import links_in
 from ptodoc.analysis.op_pages import loose, subjects_of, title_word
 from ptodoc.analysis.overload_match import (
     Difference,
-    Matcher,
+    OverloadMatcher,
     Ranked,
     describe,
     distance,
@@ -99,7 +99,9 @@ class _Comparison:
         """How a declaration differs from each overload. Empty if it is right."""
         page = meant.shown.overload
         is_synopsis = all(op.name != page.name for op in self.subjects)
-        matcher = Matcher(self.table, meant.shown, is_synopsis, meant.owners if meant.is_stated else ())
+        matcher = OverloadMatcher(
+            self.table, meant.shown, is_synopsis, meant.owners if meant.is_stated else ()
+        )
         ranked = matcher.nearest(meant.overloads)
         if ranked[0][1]:
             ranked = matcher.nearest([*meant.overloads, *other_spellings(self.facts, meant.overloads)])

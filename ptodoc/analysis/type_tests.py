@@ -13,7 +13,7 @@ from ptodoc.readers.cpp.element_types import STRANGERS, ElementType, read_types,
 _TYPE, _SIZE = "$dtype", "sizeof($dtype)"
 
 
-class Meaning(NamedTuple):
+class TruthTable(NamedTuple):
     variables: tuple[str, ...]  # none for a constant, one, or two that are compared
     truths: frozenset[tuple[str, ...]] | None  # their types where it is true; None if that is not known
 
@@ -36,13 +36,13 @@ class TypeTests:
             test = parse(each.condition) if each.aspect == "same type" and each.always else None
             if isinstance(test, Test) and each.static:
                 self._unite(self.mention.findall(each.condition))
-        self._meanings: dict[Test, Meaning | None] = {}
+        self._meanings: dict[Test, TruthTable | None] = {}
 
     def is_free(self, test: Test) -> bool:
         """Whether it is about something else of the call than element types."""
         return bool(self._of_the_call.search(self.mention.sub("", spelled(test))))
 
-    def meaning(self, test: Test) -> Meaning | None:
+    def meaning(self, test: Test) -> TruthTable | None:
         if test not in self._meanings:
             self._meanings[test] = None if self.is_free(test) else self._read(test)
         return self._meanings[test]
@@ -70,17 +70,17 @@ class TypeTests:
         names = [name for name, variable in self.variable.items() if variable in united]
         self.variable |= dict.fromkeys(names, "".join(names[:1]))
 
-    def _read(self, test: Test) -> Meaning | None:
+    def _read(self, test: Test) -> TruthTable | None:
         operands = self.mention.findall(spelled(test))
         variables = tuple(dict.fromkeys(self.variable.get(name, name) for name in operands))
         left, right = (self.mention.sub(lambda _: _TYPE, side) for side in (test.left, test.right))
         if len(variables) > 1:
             is_plain = left == right and left in (_TYPE, _SIZE)
-            return Meaning(variables, self._pairs(left, test.relation) if is_plain else None)
+            return TruthTable(variables, self._pairs(left, test.relation) if is_plain else None)
         where = self._where(Test(left, test.relation, right))
         if not variables:  # a constant, or else a name that only the backend knows
-            return None if where is None else Meaning((), frozenset([()] if where else []))
-        return Meaning(variables, None if where is None else frozenset((name,) for name in where))
+            return None if where is None else TruthTable((), frozenset([()] if where else []))
+        return TruthTable(variables, None if where is None else frozenset((name,) for name in where))
 
     def _pairs(self, compared: str, relation: str) -> frozenset[tuple[str, ...]]:
         pairs = ((a, b) for a in self.types for b in self.types)

@@ -41,7 +41,7 @@ _LET = re.compile(
 )
 
 
-class Mention(NamedTuple):
+class NameMention(NamedTuple):
     at: Occurrence
     role: Role
 
@@ -91,14 +91,14 @@ class Mention(NamedTuple):
         return "" if self.in_fence else clause_around(self.at.passage, self.at.start)
 
 
-def mentions(page: Page, words: Collection[str], settings: Settings) -> list[Mention]:
+def mentions(page: Page, words: Collection[str], settings: Settings) -> list[NameMention]:
     """Of some words, less the placeholders and those that the page defines for itself."""
     found = list(occurrences(page, {word for word in words if not says(settings.names.placeholders, word)}))
     if not found:
         return []
     own = {at.word for at in found if _defines(at)} | set(_in_formulas(page))
     roles = ((at, _role(at, settings)) for at in found if at.word not in own)
-    return [Mention(at, role) for at, role in roles if role]
+    return [NameMention(at, role) for at, role in roles if role]
 
 
 def _language(at: Occurrence) -> str | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ptodoc.analysis.absent_words import absent_words, has_family, is_known_word, slips_for
 from ptodoc.analysis.claims.code_words import page_words
-from ptodoc.analysis.claims.mentions import Mention, mentions
+from ptodoc.analysis.claims.mentions import NameMention, mentions
 from ptodoc.analysis.claims.vouched import unless_exempt
 from ptodoc.analysis.members import api_slips
 from ptodoc.checks.name.flags import unknown_flags
@@ -58,7 +58,7 @@ def _names(facts: Facts, page: Page) -> Iterator[Finding | Unchecked]:
             yield Finding(_RULE, place, message, help=did_you_mean(word, slips), subjects=(word,))
 
 
-def _slips(facts: Facts, mention: Mention) -> list[str]:
+def _slips(facts: Facts, mention: NameMention) -> list[str]:
     """A C++ member is likelier to be meant than any word of the source, so a short slip for one counts."""
     word, before = mention.word, mention.at.before
     if before.endswith(".") and word.isalpha() and word.islower() and mention.role != "call":
@@ -68,12 +68,12 @@ def _slips(facts: Facts, mention: Mention) -> list[str]:
     return (api_slips(facts, word) if is_own else []) or slips_for(facts, word, is_own)
 
 
-def _has_external_scope(mention: Mention, settings: NameSettings) -> bool:
+def _has_external_scope(mention: NameMention, settings: NameSettings) -> bool:
     scope = _SCOPE.search(mention.at.before)
     return bool(scope and says(settings.external, scope[1]))
 
 
-def _foreign_constants(facts: Facts, page: Page, found: list[Mention]) -> set[str]:
+def _foreign_constants(facts: Facts, page: Page, found: list[NameMention]) -> set[str]:
     """Hardware and other programs have constants too. Their families are ones that the source hardly has."""
     settings = facts.settings.names
     constants = [mention for mention in found if _CONSTANT.fullmatch(mention.word)]
@@ -102,19 +102,19 @@ def _is_marked(word: str, settings: NameSettings) -> bool:
     return "_" in word and not set(word.lower().split("_")).isdisjoint(settings.marks)
 
 
-def _is_named(mention: Mention, settings: NameSettings) -> bool:
+def _is_named(mention: NameMention, settings: NameSettings) -> bool:
     """Whether its sentence or the head of its column says what it is."""
     texts = (mention.clause.replace(f"`{mention.word}`", "@"), f"@ {mention.column_head}")
     return any(says(settings.kinds, text) for text in texts)
 
 
-def _is_of_example(mention: Mention) -> bool:
+def _is_of_example(mention: NameMention) -> bool:
     """What an example declares, or uses without saying where it comes from, is the example's own."""
     is_helper = mention.role == "prototype" or (mention.in_python and mention.word.islower())
     return mention.in_fence and (is_helper or not mention.is_definite)
 
 
-def _is_meant_as_name(facts: Facts, mention: Mention) -> bool:
+def _is_meant_as_name(facts: Facts, mention: NameMention) -> bool:
     """Code type also holds formulas, values and terms, so a word needs the shape or the company of a name."""
     word, before, settings = mention.word, mention.at.before, facts.settings.names
     is_method = mention.role == "call" and _TYPE_NAME.fullmatch(word)
@@ -138,7 +138,7 @@ def _is_meant_as_name(facts: Facts, mention: Mention) -> bool:
     return bool(_SEVERAL_WORDS.search(word)) and (is_called or _is_named(mention, settings))
 
 
-def _other_repository(facts: Facts, page: Page, mention: Mention) -> str:
+def _other_repository(facts: Facts, page: Page, mention: NameMention) -> str:
     """One that the name or the text before it refers to, and whose words are not known."""
     index = page.index_at(mention.at.block.line)
     text = " ".join(

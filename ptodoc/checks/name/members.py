@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ptodoc.analysis.absent_words import absent_words
 from ptodoc.analysis.claims.cpp_names import uses_on
-from ptodoc.analysis.claims.mentions import Mention, mentions
+from ptodoc.analysis.claims.mentions import NameMention, mentions
 from ptodoc.analysis.members import lack_in, type_meant
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Note, Place, Unchecked
@@ -43,7 +43,7 @@ def unknown_types(facts: Facts, page: Page) -> Iterator[Finding]:
             yield _finding(mention.at.place(page.path), message, mention.word, meant)
 
 
-def _is_type(mention: Mention) -> bool:
+def _is_type(mention: NameMention) -> bool:
     at = mention.at
     if at.before.endswith(("::", ".", "->")) or mention.role == "text":
         return False

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ptodoc.analysis.claims.code_words import page_words
-from ptodoc.analysis.claims.mentions import Mention, mentions
+from ptodoc.analysis.claims.mentions import NameMention, mentions
 from ptodoc.analysis.claims.vouched import unless_exempt
 from ptodoc.analysis.python.overview import read_overview
 from ptodoc.model.changes import Changes
@@ -73,7 +73,7 @@ def _uses(facts: Facts, path: str, gone: list[str], files: dict[str, str]) -> It
     return unless_exempt(findings, lambda: page, facts.settings)
 
 
-def _is_use(mention: Mention) -> bool:
+def _is_use(mention: NameMention) -> bool:
     """A plain word may be the page's own, and have been in the source by chance."""
     if mention.role == "text":
         return False

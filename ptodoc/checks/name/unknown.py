@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ptodoc.analysis.absent_words import Absent, absent_words
-from ptodoc.analysis.claims.mentions import Mention, mentions
+from ptodoc.analysis.claims.mentions import NameMention, mentions
 from ptodoc.analysis.claims.vouched import unless_exempt
 from ptodoc.checks.name.members import unknown_members, unknown_types
 from ptodoc.model.facts import Facts
@@ -60,7 +60,7 @@ def _respelled(facts: Facts, path: str) -> Iterator[Finding]:
             )
 
 
-def _stands_beside(mention: Mention, word: str) -> bool:
+def _stands_beside(mention: NameMention, word: str) -> bool:
     at = mention.at
     if isinstance(at.block, Table):
         row = at.passage.line - at.block.line - 2
@@ -70,7 +70,7 @@ def _stands_beside(mention: Mention, word: str) -> bool:
     return bool(re.search(rf"\b{word}\b", near, re.ASCII))
 
 
-def _may_mean(mention: Mention, absent: Absent, real: str, called: set[str]) -> bool:
+def _may_mean(mention: NameMention, absent: Absent, real: str, called: set[str]) -> bool:
     """The same words in another style (`RowMax`, `row_max`, `ROW_MAX`) usually name another thing."""
     word, is_called = mention.word, mention.word in called
     if _margins(word) != _margins(real) or (absent.names_file and not is_called):

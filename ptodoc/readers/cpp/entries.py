@@ -57,7 +57,7 @@ class Error(Struct, frozen=True, array_like=True):
     header: str = ""  # the name in the `#include`, if a file of the project spells it
 
 
-class Outline(Struct, frozen=True, array_like=True):
+class TargetOutline(Struct, frozen=True, array_like=True):
     """The headers as one target sees them."""
 
     files: dict[str, FileOutline]

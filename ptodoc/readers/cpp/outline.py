@@ -15,7 +15,7 @@ from ptodoc.model.settings.api import ApiSettings
 from ptodoc.model.symbol import Headers
 from ptodoc.readers.cpp import libclang
 from ptodoc.readers.cpp.cursors import Walk
-from ptodoc.readers.cpp.entries import Entry, FileOutline, Outline, Range, Use
+from ptodoc.readers.cpp.entries import Entry, FileOutline, Range, TargetOutline, Use
 from ptodoc.readers.cpp.errors import Errors
 from ptodoc.readers.cpp.expansion import Macros
 from ptodoc.readers.cpp.jobs import target_job
@@ -37,7 +37,7 @@ class _Task(Struct, frozen=True):
 
 
 @fact(slow=True)
-def read_outline(sources: Sources, key: tuple[Headers, str]) -> Outline:
+def read_outline(sources: Sources, key: tuple[Headers, str]) -> TargetOutline:
     """The key is the headers and the target."""
     headers, target = key
     api = sources.settings.api
@@ -45,12 +45,12 @@ def read_outline(sources: Sources, key: tuple[Headers, str]) -> Outline:
     return inspect(sources, target_job(sources, target, headers=headers), _outline, task).value
 
 
-def outlines(facts: Facts, headers: Headers) -> dict[str, Outline]:
+def outlines(facts: Facts, headers: Headers) -> dict[str, TargetOutline]:
     targets = facts.settings.api.target_names
     return dict(zip(targets, facts.many(read_outline, [(headers, each) for each in targets]), strict=True))
 
 
-def _outline(unit: Unit, task: _Task) -> Outline:
+def _outline(unit: Unit, task: _Task) -> TargetOutline:
     unit.prefer(task.headers)
     top = libclang.children(unit.raw.cursor)
     errors = Errors(unit, top)
@@ -64,7 +64,7 @@ def _outline(unit: Unit, task: _Task) -> Outline:
         for path in walk.entries.keys() & task.headers:
             walk.entries[path] = [each for each in walk.entries[path] if each.kind != "function"]
     assembly = _Assembly(unit, task, walk, Macros(unit, top, task.api.macro), damaged)
-    return Outline({path: assembly.file(path) for path in unit.own_files}, errors.telling())
+    return TargetOutline({path: assembly.file(path) for path in unit.own_files}, errors.telling())
 
 
 class _Assembly:

@@ -8,7 +8,7 @@ from ptodoc.model.compiler import Mention
 from ptodoc.model.finding import Place
 
 
-class Parameter(Struct, frozen=True, array_like=True, gc=False):
+class PythonParameter(Struct, frozen=True, array_like=True, gc=False):
     name: str
     kind: Literal["positional", "either", "keyword", "*", "**"] = "either"
     default: str = ""  # as source text; "" if it is required
@@ -24,7 +24,7 @@ class Parameter(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Signature(Struct, frozen=True, array_like=True):
-    parameters: tuple[Parameter, ...]
+    parameters: tuple[PythonParameter, ...]
     returns: str = ""
 
     def has(self, kind: str) -> bool:
@@ -32,7 +32,7 @@ class Signature(Struct, frozen=True, array_like=True):
 
     def with_keywords(self, names: tuple[str, ...]) -> "Signature":
         known = {parameter.name for parameter in self.parameters}
-        added = (Parameter(name, "keyword", "...") for name in names if name not in known)
+        added = (PythonParameter(name, "keyword", "...") for name in names if name not in known)
         return Signature((*self.parameters, *added), self.returns)
 
     def bound(self) -> "Signature":
@@ -63,7 +63,7 @@ class Binding(Struct, frozen=True, omit_defaults=True):
     members: "dict[str, Binding]" = {}
     bases: tuple[str, ...] = ()
     metaclass: str = ""
-    fields: tuple[Parameter, ...] | None = None  # of a dataclass or a named tuple
+    fields: tuple[PythonParameter, ...] | None = None  # of a dataclass or a named tuple
     decorated: bool = False  # by something that may change it in any way
     dynamic: bool = False  # it may have members that its text does not show
 
@@ -109,7 +109,7 @@ class Step(Struct, frozen=True, array_like=True):
 
 
 class ShownParameter(Struct, frozen=True, array_like=True):
-    parameter: Parameter
+    parameter: PythonParameter
     place: Place  # of its name
     default_place: Place | None = None
     choices: tuple[Mention, ...] = ()  # the values that a table lists for it

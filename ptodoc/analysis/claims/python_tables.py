@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ptodoc.model.compiler import Mention
 from ptodoc.model.page import Block, Fence, Page, Paragraph, Passage, Table
-from ptodoc.model.python import Parameter, Shown, ShownParameter
+from ptodoc.model.python import PythonParameter, Shown, ShownParameter
 from ptodoc.readers.python.snippets import read_signature
 
 _SIGNATURE = re.compile(r"signature|签名", re.IGNORECASE)
@@ -80,9 +80,9 @@ def _parameter(path: str, row: tuple[Passage, ...], headers: list[str]) -> Shown
     defaults = _values(path, row[default_column]) if default_column else []
     choices = tuple(_values(path, row[choices_column])) if choices_column else ()
     if len(defaults) != 1:
-        return ShownParameter(Parameter(name), names[0].place, None, choices)
+        return ShownParameter(PythonParameter(name), names[0].place, None, choices)
     return ShownParameter(
-        Parameter(name, default=defaults[0].name), names[0].place, defaults[0].place, choices
+        PythonParameter(name, default=defaults[0].name), names[0].place, defaults[0].place, choices
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from ptodoc.model.python import Parameter, PythonArgument, Signature
+from ptodoc.model.python import PythonArgument, PythonParameter, Signature
 
 
 class Misfit(NamedTuple):
@@ -14,7 +14,7 @@ class Misfit(NamedTuple):
 
 
 class Bound(NamedTuple):
-    pairs: list[tuple[Parameter, PythonArgument]]
+    pairs: list[tuple[PythonParameter, PythonArgument]]
     misfits: list[Misfit]
 
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from ptodoc.analysis.python.names import Modules, Target
 from ptodoc.analysis.python.overview import Overview, read_overview
 from ptodoc.model.facts import Facts
-from ptodoc.model.python import Parameter, Signature
+from ptodoc.model.python import PythonParameter, Signature
 
 _EMPTY_BASES = ("object", "ABC", "Generic", "Protocol")
 _ENUMS = ("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag")
@@ -211,7 +211,7 @@ class Package(Modules):
                 return Callee(owner, (Signature(self._fields(owner)),))
         return None if self.is_compiled_thing(Thing("class", target)) else Callee(target, (Signature(()),))
 
-    def _fields(self, target: Target) -> tuple[Parameter, ...]:
+    def _fields(self, target: Target) -> tuple[PythonParameter, ...]:
         owners = reversed(self.lineage(target).classes)
         fields = {field.name: field for owner in owners for field in self.binding(owner).fields or ()}
         return tuple(sorted(fields.values(), key=lambda field: field.kind == "keyword"))

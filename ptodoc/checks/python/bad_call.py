@@ -8,7 +8,7 @@ from ptodoc.analysis.python.readings import Meaning, Reading, in_docstrings, in_
 from ptodoc.checks.python.op_calls import op_calls
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Finding, Unchecked
-from ptodoc.model.python import Parameter, PythonArgument, Signature, Step
+from ptodoc.model.python import PythonArgument, PythonParameter, Signature, Step
 from ptodoc.model.wording import counted, did_you_mean
 from ptodoc.readers.python.bindings import bound_words
 
@@ -113,7 +113,9 @@ def _misfits(
     return [Misfit("type", p.name, given) for p, given in pairs if _is_other_type(reading, callee, p, given)]
 
 
-def _is_other_type(reading: Reading, callee: Callee, parameter: Parameter, argument: PythonArgument) -> bool:
+def _is_other_type(
+    reading: Reading, callee: Callee, parameter: PythonParameter, argument: PythonArgument
+) -> bool:
     """Only for an object that the page has just made, and a parameter whose types are all plain."""
     package = reading.package
     given = reading.meanings[argument.value] if argument.value >= 0 else None

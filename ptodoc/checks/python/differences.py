@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ptodoc.analysis.python.objects import Callee, Thing
 from ptodoc.analysis.python.readings import Meaning, Reading
 from ptodoc.model.finding import Edit, Finding, Place
-from ptodoc.model.python import Parameter, Shown, ShownParameter, Signature
+from ptodoc.model.python import PythonParameter, Shown, ShownParameter, Signature
 from ptodoc.model.wording import respelling, suggestion
 from ptodoc.readers.python.literals import literal
 
@@ -89,7 +89,7 @@ class Comparison:
         annotation = f": {parameter.annotation}" if parameter.annotation and last.parameter.annotation else ""
         return Edit(last.end, f", {parameter.name}{annotation}")
 
-    def _may_be_taken(self, shown: Parameter, position: int) -> bool:
+    def _may_be_taken(self, shown: PythonParameter, position: int) -> bool:
         """Whether a name that the signature lacks may still be right."""
         package, real, thing = self.package, self.real, self.meaning.thing
         if shown.is_variadic or real.has("**"):
@@ -138,7 +138,7 @@ class Comparison:
         if [name for name in shown if name in real] != real:
             yield self._finding(self.shown.place, f"takes them in the order `{', '.join(real)}`", "order")
 
-    def _default(self, item: ShownParameter, real: Parameter) -> Iterator[Finding]:
+    def _default(self, item: ShownParameter, real: PythonParameter) -> Iterator[Finding]:
         shown, name = item.parameter.default, real.name
         if not item.default_place or shown == "...":
             return
@@ -152,7 +152,7 @@ class Comparison:
                 item.default_place, problem, f"{name} default", shown, Edit(item.default_place, right)
             )
 
-    def _right_default(self, shown: str, real: Parameter) -> str:
+    def _right_default(self, shown: str, real: PythonParameter) -> str:
         """The real default, written as the page would, if the shown one is certain to differ."""
         value, real_value = literal(shown), literal(real.default)
         if value and real_value:
@@ -177,7 +177,7 @@ class Comparison:
         instance = self.package.instance_of(self.callee.target.path, annotation)
         return self.package.constants(instance.target) if instance else []
 
-    def _choices(self, item: ShownParameter, real: Parameter) -> Iterator[Finding]:
+    def _choices(self, item: ShownParameter, real: PythonParameter) -> Iterator[Finding]:
         members = self._enum_members(real.annotation)
         for choice in item.choices if members else ():
             last = choice.name.rpartition(".")[2]
@@ -187,7 +187,7 @@ class Comparison:
                 edit = Edit(choice.place, close) if (close := respelling(last, members)) else None
                 yield self._finding(choice.place, problem, f"{real.name} {last}", last, edit)
 
-    def _type(self, item: ShownParameter, real: Parameter) -> Iterator[Finding]:
+    def _type(self, item: ShownParameter, real: PythonParameter) -> Iterator[Finding]:
         if _exclude_each_other(item.parameter.annotation, real.annotation):
             problem = f"takes `{real.annotation}` for `{real.name}`, not `{item.parameter.annotation}`"
             yield self._finding(item.place, problem, f"{real.name} type")

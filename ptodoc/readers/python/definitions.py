@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from ptodoc.model.finding import Place
-from ptodoc.model.python import Binding, Parameter
+from ptodoc.model.python import Binding, PythonParameter
 from ptodoc.readers.python import syntax
 from ptodoc.readers.python.syntax import Function, dotted, last_name, statements
 
@@ -181,7 +181,7 @@ def _instance_attributes(node: ast.ClassDef) -> Iterator[str]:
                 yield "*"
 
 
-def _fields(node: ast.ClassDef) -> tuple[Parameter, ...] | None:
+def _fields(node: ast.ClassDef) -> tuple[PythonParameter, ...] | None:
     decorator = next((given for given in node.decorator_list if last_name(given) == "dataclass"), None)
     if not decorator and "NamedTuple" not in map(last_name, node.bases):
         return None
@@ -200,7 +200,9 @@ def _fields(node: ast.ClassDef) -> tuple[Parameter, ...] | None:
                 default = "..." if "default_factory" in own else own.get("default", "")
                 by_keyword = own.get("kw_only", str(keyword_only)) == "True"
                 fields.append(
-                    Parameter(statement.target.id, "keyword" if by_keyword else "either", default, annotation)
+                    PythonParameter(
+                        statement.target.id, "keyword" if by_keyword else "either", default, annotation
+                    )
                 )
     return tuple(fields)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.page import Block, Fence, Page, Paragraph, Passage, Span
-from ptodoc.model.python import Parameter, Shown, ShownParameter
+from ptodoc.model.python import PythonParameter, Shown, ShownParameter
 from ptodoc.readers.python.syntax import UNREADABLE, Function, characters, parse, statements
 
 _QUOTE = re.compile(r"\w*(\"\"\"|'''|\"|')")
@@ -71,7 +71,7 @@ def listed_arguments(path: str, docstring: Passage) -> Iterator[Shown]:
     for section in _ARGUMENTS.finditer(docstring.text):
         entry = re.compile(rf"^{section['entry_indent']}(\w+)(?: \(.*?\))?:\s", re.MULTILINE)
         parameters = tuple(
-            ShownParameter(Parameter(found[1]), docstring.place(path, *found.span(1)))
+            ShownParameter(PythonParameter(found[1]), docstring.place(path, *found.span(1)))
             for found in entry.finditer(docstring.text, *section.span("entries"))
         )
         yield Shown((), docstring.place(path, *section.span()), parameters, form="list")

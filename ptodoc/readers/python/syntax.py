@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 from typing import Literal
 
-from ptodoc.model.python import Parameter, Signature
+from ptodoc.model.python import PythonParameter, Signature
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -57,20 +57,20 @@ def statements(node: ast.AST, into_definitions: bool = False) -> Iterator[ast.st
                 yield from statements(child, into_definitions)
 
 
-def parameters(function: Function) -> Iterator[tuple[Parameter, ast.arg, ast.expr | None]]:
+def parameters(function: Function) -> Iterator[tuple[PythonParameter, ast.arg, ast.expr | None]]:
     """Each parameter in order, with the nodes of its name and its default."""
     given = function.args
     positional = [*given.posonlyargs, *given.args]
     defaults = [*[None] * (len(positional) - len(given.defaults)), *given.defaults]
     for arg, default in zip(positional, defaults, strict=True):
         kind: Literal["positional", "either"] = "positional" if arg in given.posonlyargs else "either"
-        yield Parameter(arg.arg, kind, spelled(default), annotation(arg.annotation)), arg, default
+        yield PythonParameter(arg.arg, kind, spelled(default), annotation(arg.annotation)), arg, default
     if given.vararg:
-        yield Parameter(given.vararg.arg, "*"), given.vararg, None
+        yield PythonParameter(given.vararg.arg, "*"), given.vararg, None
     for arg, default in zip(given.kwonlyargs, given.kw_defaults, strict=True):
-        yield Parameter(arg.arg, "keyword", spelled(default), annotation(arg.annotation)), arg, default
+        yield PythonParameter(arg.arg, "keyword", spelled(default), annotation(arg.annotation)), arg, default
     if given.kwarg:
-        yield Parameter(given.kwarg.arg, "**"), given.kwarg, None
+        yield PythonParameter(given.kwarg.arg, "**"), given.kwarg, None
 
 
 def signature(function: Function) -> Signature:

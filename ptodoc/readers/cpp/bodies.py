@@ -37,7 +37,7 @@ _BUILT_IN = frozenset(
 )
 
 
-class Parameter(NamedTuple):
+class PrintedParameter(NamedTuple):
     name: str
     type: str
     default: str
@@ -95,7 +95,7 @@ class Function:
         self.deleted = head.endswith("= delete")
         self.defined = head.endswith("{")
         self.specialised = printed.text.startswith("template<>")
-        self.operands: list[Parameter] = []
+        self.operands: list[PrintedParameter] = []
         if printed.is_variable:
             self._body = f"return {' = '.join(split(head, '=')[1:])};\n}}"
         elif name := re.search(rf"\b{re.escape(printed.name)}(?:<.*?>)?\(", head):
@@ -133,7 +133,7 @@ class Function:
         return reader.placed()
 
 
-def _parameters(text: str) -> list[Parameter]:
+def _parameters(text: str) -> list[PrintedParameter]:
     found = []
     for part in split(text):
         declared, *default = split(part, "=")
@@ -141,7 +141,7 @@ def _parameters(text: str) -> list[Parameter]:
         name, type_ = (
             (named["name"], named["type"]) if named and named["name"] not in _BUILT_IN else ("", declared)
         )
-        found.append(Parameter(name, type_.strip(), simplified("".join(default)), "..." in declared))
+        found.append(PrintedParameter(name, type_.strip(), simplified("".join(default)), "..." in declared))
     return found
 
 

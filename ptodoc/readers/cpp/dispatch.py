@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 
 from ptodoc.model.api import qualify
 from ptodoc.model.settings import Settings
-from ptodoc.readers.cpp.bodies import Assertion, Call, Function, Parameter, Path, Return
+from ptodoc.readers.cpp.bodies import Assertion, Call, Function, Path, PrintedParameter, Return
 from ptodoc.readers.cpp.conditions import (
     Condition,
     Test,
@@ -249,7 +249,7 @@ def _bound(function: Function, template: list[str], arguments: list[str]) -> dic
     return values
 
 
-def _paired(parameters: Sequence[Parameter], arguments: Sequence[str]) -> Iterator[tuple[str, str]]:
+def _paired(parameters: Sequence[PrintedParameter], arguments: Sequence[str]) -> Iterator[tuple[str, str]]:
     for parameter, argument in zip(parameters, arguments, strict=False):
         if parameter.pack or argument.endswith("..."):
             return

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ptodoc.model.settings import Settings
-from ptodoc.readers.cpp.bodies import Function, Parameter
+from ptodoc.readers.cpp.bodies import Function, PrintedParameter
 from ptodoc.readers.cpp.conditions import number
 from ptodoc.readers.cpp.expressions import operators
 from ptodoc.readers.cpp.printed import Program
@@ -80,7 +80,7 @@ class Fitting:
             else ""
         )
 
-    def _kind(self, parameter: Parameter, function: Function) -> str:
+    def _kind(self, parameter: PrintedParameter, function: Function) -> str:
         """Whether it surely takes a number or surely takes an object, such as a tile; else empty."""
         if parameter.pack:
             return ""
@@ -100,5 +100,5 @@ class Fitting:
         )
 
 
-def has_pack(parameters: Sequence[Parameter], arguments: Sequence[str]) -> bool:
+def has_pack(parameters: Sequence[PrintedParameter], arguments: Sequence[str]) -> bool:
     return any(each.pack for each in parameters) or any(each.endswith("...") for each in arguments)

@@ -27,7 +27,7 @@ class Meaning(NamedTuple):
     assumed: bool = False
 
 
-class Reading:
+class PythonReading:
     """The Python of a page, or of the docstring of `owner`."""
 
     def __init__(self, package: Package, path: str, code: PythonCode, owner: Target | None = None) -> None:
@@ -175,12 +175,12 @@ class Reading:
         return (Note(binding.place, f"`{written}` is defined"),)
 
 
-Faults = Callable[[Reading], Iterable[Finding | Unchecked]]
+Faults = Callable[[PythonReading], Iterable[Finding | Unchecked]]
 
 
 def in_page(facts: Facts, path: str, faults: Faults) -> tuple[Finding | Unchecked, ...]:
     """What a rule finds in a page's Python, less what the page does not vouch for."""
-    return tuple(_vouched(Reading(Package(facts), path, page_code(facts, path)), faults))
+    return tuple(_vouched(PythonReading(Package(facts), path, page_code(facts, path)), faults))
 
 
 def in_docstrings(facts: Facts, faults: Faults) -> Iterator[Finding | Unchecked]:
@@ -188,8 +188,8 @@ def in_docstrings(facts: Facts, faults: Faults) -> Iterator[Finding | Unchecked]
     package = Package(facts)
     for target in published(facts):
         if code := docstring_code(facts, target.path).get(target.name):
-            yield from _vouched(Reading(package, target.path, code, target), faults)
+            yield from _vouched(PythonReading(package, target.path, code, target), faults)
 
 
-def _vouched(reading: Reading, faults: Faults) -> Iterator[Finding | Unchecked]:
+def _vouched(reading: PythonReading, faults: Faults) -> Iterator[Finding | Unchecked]:
     return unless_exempt(faults(reading), reading.page, reading.facts.settings)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ptodoc.analysis.python.arguments import Misfit, bind
 from ptodoc.analysis.python.objects import Callee
-from ptodoc.analysis.python.readings import Meaning, Reading, in_docstrings, in_page
+from ptodoc.analysis.python.readings import Meaning, PythonReading, in_docstrings, in_page
 from ptodoc.checks.python.op_calls import op_calls
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Finding, Unchecked
@@ -25,7 +25,7 @@ def check_project(facts: Facts) -> Iterator[Finding | Unchecked]:
     return in_docstrings(facts, _faults)
 
 
-def _faults(reading: Reading) -> Iterator[Finding | Unchecked]:
+def _faults(reading: PythonReading) -> Iterator[Finding | Unchecked]:
     for step, called in reading.steps("call"):
         if callee := reading.package.callee(called.thing):
             yield from _call(reading, step, called, callee)
@@ -34,7 +34,9 @@ def _faults(reading: Reading) -> Iterator[Finding | Unchecked]:
     yield from op_calls(reading)
 
 
-def _call(reading: Reading, step: Step, called: Meaning, callee: Callee) -> Iterator[Finding | Unchecked]:
+def _call(
+    reading: PythonReading, step: Step, called: Meaning, callee: Callee
+) -> Iterator[Finding | Unchecked]:
     arguments = []
     for argument in step.arguments:
         if reason := _taken_otherwise(reading, callee, argument.keyword):
@@ -61,7 +63,9 @@ def _call(reading: Reading, step: Step, called: Meaning, callee: Callee) -> Iter
         yield Finding(_RULE, step.place, message, related=related, subjects=subjects)
 
 
-def _doubt(reading: Reading, step: Step, called: Meaning, signature: Signature, misfits: list[Misfit]) -> str:
+def _doubt(
+    reading: PythonReading, step: Step, called: Meaning, signature: Signature, misfits: list[Misfit]
+) -> str:
     """Why a call that does not fit may be no fault."""
     names = {parameter.name for parameter in signature.parameters}
     if unknown := [misfit.name for misfit in misfits if misfit.kind == "unknown"]:
@@ -77,7 +81,7 @@ def _doubt(reading: Reading, step: Step, called: Meaning, signature: Signature, 
     return f"the page does not say which `{called.written}` it means"
 
 
-def _taken_otherwise(reading: Reading, callee: Callee, keyword: str) -> str:
+def _taken_otherwise(reading: PythonReading, callee: Callee, keyword: str) -> str:
     """Why a keyword that no signature has may be right."""
     if not keyword.isidentifier() or any(p.name == keyword for s in callee.signatures for p in s.parameters):
         return ""
@@ -89,7 +93,7 @@ def _taken_otherwise(reading: Reading, callee: Callee, keyword: str) -> str:
 
 
 def _slips_for_parser_keywords(
-    reading: Reading, called: Meaning, callee: Callee, arguments: list[PythonArgument]
+    reading: PythonReading, called: Meaning, callee: Callee, arguments: list[PythonArgument]
 ) -> Iterator[Finding]:
     """A function that the DSL's parser intercepts may have `**kwargs` only for the parser's keywords."""
     if all(signature.has("**") for signature in callee.signatures) and reading.is_in_dsl(callee.target):
@@ -104,7 +108,7 @@ def _slips_for_parser_keywords(
 
 
 def _misfits(
-    reading: Reading, step: Step, arguments: list[PythonArgument], callee: Callee, signature: Signature
+    reading: PythonReading, step: Step, arguments: list[PythonArgument], callee: Callee, signature: Signature
 ) -> list[Misfit]:
     pairs, misfits = bind(signature, arguments, step.partial)
     if misfits or step.partial or not callee.target.path.endswith(".pyi"):
@@ -114,7 +118,7 @@ def _misfits(
 
 
 def _is_other_type(
-    reading: Reading, callee: Callee, parameter: PythonParameter, argument: PythonArgument
+    reading: PythonReading, callee: Callee, parameter: PythonParameter, argument: PythonArgument
 ) -> bool:
     """Only for an object that the page has just made, and a parameter whose types are all plain."""
     package = reading.package
@@ -130,7 +134,7 @@ def _is_other_type(
 
 
 def _wrong_keywords(
-    reading: Reading, step: Step, name: str, callee: Callee, signature: Signature, misfits: list[Misfit]
+    reading: PythonReading, step: Step, name: str, callee: Callee, signature: Signature, misfits: list[Misfit]
 ) -> Finding:
     """One stands at the keyword. Several have one cause, an outdated call, and stand at the call."""
     keywords, (_, first, argument) = [misfit.name for misfit in misfits], misfits[0]

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from ptodoc.analysis.dsl import read_dsl
 from ptodoc.analysis.python.names import Modules, Target
-from ptodoc.analysis.python.readings import Reading
+from ptodoc.analysis.python.readings import PythonReading
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Finding, Note, Place, Unchecked
 from ptodoc.model.python import Step
@@ -56,7 +56,7 @@ def op_namespaces(facts: Facts) -> tuple[str, ...]:
     return tuple(sorted({op.partition(".")[0] for op in read_registry(facts)}))
 
 
-def op_calls(reading: Reading) -> Iterator[Finding | Unchecked]:
+def op_calls(reading: PythonReading) -> Iterator[Finding | Unchecked]:
     facts, steps = reading.facts, reading.code.steps
     for step in steps if facts.settings.compiler.registry else ():
         if step.kind == "call" and step.arguments and not reading.meanings[step.of]:
@@ -78,7 +78,7 @@ def _free_name(steps: tuple[Step, ...], index: int) -> str:
     return ".".join([steps[index].name, *reversed(parts)]) if steps[index].kind == "name" else ""
 
 
-def _call(reading: Reading, step: Step, op: str, accepted: Accepted) -> Iterator[Finding]:
+def _call(reading: PythonReading, step: Step, op: str, accepted: Accepted) -> Iterator[Finding]:
     related = (Note(accepted.place, f"{op} is registered"),)
     given = sum(not argument.keyword for argument in step.arguments)
     if accepted.most is not None and given > accepted.most:

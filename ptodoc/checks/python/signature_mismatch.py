@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ptodoc.analysis.python.objects import Callee, Thing
-from ptodoc.analysis.python.readings import Meaning, Reading, in_docstrings, in_page
+from ptodoc.analysis.python.readings import Meaning, PythonReading, in_docstrings, in_page
 from ptodoc.checks.python.differences import Comparison
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Finding, Unchecked
@@ -28,7 +28,7 @@ def check_project(facts: Facts) -> Iterator[Finding | Unchecked]:
     return in_docstrings(facts, _faults)
 
 
-def _faults(reading: Reading) -> Iterator[Finding | Unchecked]:
+def _faults(reading: PythonReading) -> Iterator[Finding | Unchecked]:
     for shown in reading.code.shown:
         candidates = list(_candidates(reading, shown))
         if not candidates:
@@ -50,7 +50,7 @@ def _is_about(shown: Shown, meaning: Meaning, shared: int) -> bool:
     return 2 * shared >= len(shown.parameters) and shared >= min(1 + is_bare, len(shown.parameters) or 1)
 
 
-def _candidates(reading: Reading, shown: Shown) -> Iterator[_Candidate]:
+def _candidates(reading: PythonReading, shown: Shown) -> Iterator[_Candidate]:
     package = reading.package
     meanings = [reading.named(name) for name in shown.names]
     if not shown.names and reading.owner and (own := package.thing(reading.owner)):
@@ -61,7 +61,7 @@ def _candidates(reading: Reading, shown: Shown) -> Iterator[_Candidate]:
             yield _Candidate(sum(item.parameter.name in names for item in shown.parameters), meaning, callee)
 
 
-def _as_called(reading: Reading, thing: Thing) -> Thing:
+def _as_called(reading: PythonReading, thing: Thing) -> Thing:
     """Signatures are compared without `self`."""
     is_method = thing.kind == "function" and "." in thing.target.name
     return (

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ptodoc.analysis.claims.python_code import page_code
 from ptodoc.analysis.python.overview import read_overview
-from ptodoc.analysis.python.readings import Meaning, Reading, in_docstrings, in_page
+from ptodoc.analysis.python.readings import Meaning, PythonReading, in_docstrings, in_page
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Edit, Finding, Outcome, Skipped, Unchecked
 from ptodoc.model.python import Step
@@ -33,7 +33,7 @@ def _without_package(facts: Facts) -> Iterator[Skipped]:
         yield Skipped(_RULE, f"there is no Python package in {roots}: check `python.roots`")
 
 
-def _faults(reading: Reading) -> Iterator[Finding | Unchecked]:
+def _faults(reading: PythonReading) -> Iterator[Finding | Unchecked]:
     placeholders = reading.facts.settings.names.placeholders
     assigned = {step.name for step in reading.code.steps if step.kind == "store"}
     for step, owner in reading.steps("attribute", "import"):
@@ -49,7 +49,7 @@ def _faults(reading: Reading) -> Iterator[Finding | Unchecked]:
             yield Unchecked(step.place, _RULE, "the line is pseudo-code, or newer Python than ptodoc runs on")
 
 
-def _missing(reading: Reading, step: Step, owner: Meaning) -> Iterator[Finding | Unchecked]:
+def _missing(reading: PythonReading, step: Step, owner: Meaning) -> Iterator[Finding | Unchecked]:
     package, name = reading.package, f"{owner.written}.{step.name}"
     lacks = package.lacks(owner.thing, step.name)
     if lacks is False:
@@ -69,7 +69,7 @@ def _missing(reading: Reading, step: Step, owner: Meaning) -> Iterator[Finding |
         yield _finding(reading, step, owner, "member" if is_enum else "attribute")
 
 
-def _finding(reading: Reading, step: Step, owner: Meaning, kind: str) -> Finding:
+def _finding(reading: PythonReading, step: Step, owner: Meaning, kind: str) -> Finding:
     close = suggestion(step.name, reading.package.attributes(owner.thing))
     remedy = f"Did you mean `{owner.written}.{close}`?" if close else ""
     if owner.thing.kind == "module":
@@ -88,7 +88,7 @@ def _finding(reading: Reading, step: Step, owner: Meaning, kind: str) -> Finding
     )
 
 
-def _elsewhere(reading: Reading, name: str) -> str:
+def _elsewhere(reading: PythonReading, name: str) -> str:
     """Where users get the one class or function of that name from."""
     package, targets = reading.package, reading.package.overview.by_name.get(name, [])
     if len(targets) != 1:
@@ -102,7 +102,7 @@ def _elsewhere(reading: Reading, name: str) -> str:
     return ""
 
 
-def _read_only(reading: Reading, step: Step, owner: Meaning) -> Iterator[Finding]:
+def _read_only(reading: PythonReading, step: Step, owner: Meaning) -> Iterator[Finding]:
     package = reading.package
     if owner.thing.kind != "instance" or owner.assumed or step.in_prose:
         return

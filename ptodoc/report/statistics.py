@@ -7,7 +7,7 @@ from msgspec import Struct
 from ptodoc.model.finding import Report
 
 
-class Row(Struct, frozen=True):
+class RuleCount(Struct, frozen=True):
     rule: str
     severity: str
     count: int
@@ -15,12 +15,12 @@ class Row(Struct, frozen=True):
     unsafe: int  # how many of the fixable ones need --unsafe-fixes
 
 
-def by_rule(report: Report) -> list[Row]:
+def by_rule(report: Report) -> list[RuleCount]:
     """The most frequent first."""
     counts = Counter((finding.rule, finding.severity) for finding in report.findings)
     fixes = Counter((finding.rule, finding.fix) for finding in report.findings)
     rows = [
-        Row(rule, severity, count, fixes[rule, "safe"] + fixes[rule, "unsafe"], fixes[rule, "unsafe"])
+        RuleCount(rule, severity, count, fixes[rule, "safe"] + fixes[rule, "unsafe"], fixes[rule, "unsafe"])
         for (rule, severity), count in counts.items()
     ]
     return sorted(rows, key=lambda row: (-row.count, row.rule))
@@ -32,6 +32,6 @@ def table(report: Report) -> list[str]:
     return [f"{row.count:>{digits}}  {row.severity:<7}  {row.rule}{_fixes(row)}" for row in rows]
 
 
-def _fixes(row: Row) -> str:
+def _fixes(row: RuleCount) -> str:
     unsafe = f", {row.unsafe} of them with --unsafe-fixes" if row.unsafe else ""
     return f" ({row.fixable} fixable{unsafe})" if row.fixable else ""

@@ -21,7 +21,7 @@ _STORAGE = ("static", "constexpr", "const", "extern")
 Found = tuple[Definition, int, int]  # with the brace that opens its body, or 0, and the token behind it
 
 
-class Scope(Struct, frozen=True):
+class ListingScope(Struct, frozen=True):
     name: str
     owner: Place | None  # of the class's name, if it is one
     fence: int
@@ -30,7 +30,7 @@ class Scope(Struct, frozen=True):
 class Definitions:
     """Reads the statement that starts at one token."""
 
-    def __init__(self, declarations: Declarations, scope: Scope, start: int, end: int) -> None:
+    def __init__(self, declarations: Declarations, scope: ListingScope, start: int, end: int) -> None:
         self.declarations = declarations
         self.code = declarations.code
         self.scope = scope

@@ -15,7 +15,7 @@ from ptodoc.model.snippet import Definition, Listing, Shown
 from ptodoc.readers.cpp.code import Code
 from ptodoc.readers.cpp.declarations import MACRO_LIKE, Declarations, Locate
 from ptodoc.readers.cpp.libclang import COMMENT, Token
-from ptodoc.readers.cpp.listed_definitions import Definitions, Scope, macros_in
+from ptodoc.readers.cpp.listed_definitions import Definitions, ListingScope, macros_in
 
 _ACCESS = ("public", "protected", "private")
 _ELLIPSES = ("...", "…")
@@ -39,7 +39,7 @@ _DEEPEST = 64  # scopes
 def read_listing(text: str, tokens: Sequence[Token], code: Code, locate: Locate, api: ApiSettings) -> Listing:
     """`tokens` has the comments and directives that `code` lacks."""
     scanner = _Scanner(text, tokens, code, locate, api)
-    scanner.scan(0, len(code.words), Scope("", None, scanner.fence))
+    scanner.scan(0, len(code.words), ListingScope("", None, scanner.fence))
     macros = macros_in(text, tokens, locate, scanner.fence)
     return Listing(tuple(scanner.functions), (*scanner.definitions, *macros), scanner.runs)
 
@@ -59,7 +59,7 @@ class _Scanner:
         self.definitions: list[Definition] = []
         self.runs = False
 
-    def scan(self, at: int, end: int, scope: Scope, depth: int = 0) -> None:
+    def scan(self, at: int, end: int, scope: ListingScope, depth: int = 0) -> None:
         code = self.code
         while at < end and depth < _DEEPEST:
             word = code.words[at]
@@ -94,7 +94,7 @@ class _Scanner:
             at += 1
         return at if code.word(at) == "{" else 0
 
-    def _statement(self, start: int, end: int, scope: Scope, depth: int) -> int:
+    def _statement(self, start: int, end: int, scope: ListingScope, depth: int) -> int:
         """Note what is declared here, and return where the next statement starts."""
         code = self.code
         reader = Definitions(self.declarations, scope, start, end)
@@ -104,7 +104,7 @@ class _Scanner:
                 definition = replace(definition, comments=self._comments(opener, stop - 1))
             self.definitions.append(definition)
             if opener and definition.kind == "class":
-                inner = Scope(qualify(definition.scope, definition.name), definition.place, self.fence)
+                inner = ListingScope(qualify(definition.scope, definition.name), definition.place, self.fence)
                 self.scan(opener + 1, min(stop - 1, end), inner, depth + 1)
             return stop
         if function := self.declarations.function(start):
@@ -134,7 +134,7 @@ class _Scanner:
                 return code.after(at)
         return end
 
-    def _function(self, overload: Overload, tokens: range, scope: Scope, flaw: str = "") -> int:
+    def _function(self, overload: Overload, tokens: range, scope: ListingScope, flaw: str = "") -> int:
         code, at = self.code, tokens.stop
         if code.word(at) == ":" and not overload.returns:  # a constructor's initializers
             at += 1
@@ -190,7 +190,7 @@ class _Scanner:
             ("double",),
         )
 
-    def _broken_function(self, start: int, end: int, scope: Scope) -> int:
+    def _broken_function(self, start: int, end: int, scope: ListingScope) -> int:
         """Note a function whose template head or operands are never closed, and return its end, or 0."""
         code, reader = self.code, self.declarations
         if code.slice(start, start + 2) == ("template", "<") and start + 1 not in code.closer:

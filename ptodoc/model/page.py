@@ -121,7 +121,7 @@ class Verbatim(_Block, frozen=True):
 Block = Heading | Paragraph | Fence | Table | Verbatim
 
 
-class Section(Struct, frozen=True):
+class HeadedBlocks(Struct, frozen=True):
     above: tuple[Heading, ...]  # outermost first, down to its own
     blocks: list[Block]  # its heading and what follows, up to the next heading of any level
 
@@ -135,9 +135,9 @@ class Page(Struct, frozen=True, array_like=True, dict=True):
         return next((block.body.text for block in self.blocks if isinstance(block, Heading)), "")
 
     @cached_property
-    def sections(self) -> list[Section]:
+    def sections(self) -> list[HeadedBlocks]:
         """What stands before the first heading is a section too, if there is any."""
-        sections: list[Section] = []
+        sections: list[HeadedBlocks] = []
         above: tuple[Heading, ...] = ()
         for block in self.blocks:
             if isinstance(block, Heading):
@@ -147,7 +147,7 @@ class Page(Struct, frozen=True, array_like=True, dict=True):
             elif sections:
                 sections[-1].blocks.append(block)
                 continue
-            sections.append(Section(above, [block]))
+            sections.append(HeadedBlocks(above, [block]))
         return sections
 
     def index_at(self, line: int) -> int:

@@ -15,7 +15,7 @@ from ptodoc.readers.cpp.spelling import spelt
 from ptodoc.readers.cpp.targets import api_headers
 
 
-class Seen(Struct, frozen=True, array_like=True, gc=False):
+class JoinedEntry(Struct, frozen=True, array_like=True, gc=False):
     """An entry, with the targets that have it just so."""
 
     path: str
@@ -23,14 +23,14 @@ class Seen(Struct, frozen=True, array_like=True, gc=False):
     targets: tuple[str, ...]
 
 
-def joined(sources: Sources, seen: Sequence[Seen], is_enum: Callable[[str], bool]) -> list[Symbol]:
+def joined(sources: Sources, seen: Sequence[JoinedEntry], is_enum: Callable[[str], bool]) -> list[Symbol]:
     """The symbols of the entries, in their order. Where targets disagree, the first one's spelling counts."""
     api = sources.settings.api
     files = {
         path: source_file(path, sources.text(path)) for path in dict.fromkeys(each.path for each in seen)
     }
     headers = set(api_headers(sources))
-    by_target: dict[str, list[tuple[Seen, Symbol]]] = defaultdict(list)
+    by_target: dict[str, list[tuple[JoinedEntry, Symbol]]] = defaultdict(list)
     for each in seen:
         symbol = _with_enums(spelt(files[each.path], each.entry, api), is_enum)
         for target in each.targets:
@@ -50,15 +50,15 @@ def joined(sources: Sources, seen: Sequence[Seen], is_enum: Callable[[str], bool
     return [_on(symbol, tuple(targets[key])) for key, symbol in found.items()]
 
 
-def _place_of(seen: Seen) -> object:
+def _place_of(seen: JoinedEntry) -> object:
     """What tells a declaration from all others, also from those that the same macro writes."""
     entry = seen.entry
     return seen.path, entry.at, entry.scope, entry.name, entry.kind, entry.nth
 
 
-def _entities(declarations: list[tuple[Seen, Symbol]]) -> list[list[tuple[Seen, Symbol]]]:
+def _entities(declarations: list[tuple[JoinedEntry, Symbol]]) -> list[list[tuple[JoinedEntry, Symbol]]]:
     """One target's declarations, grouped by what they declare."""
-    groups: dict[object, list[tuple[Seen, Symbol]]] = {}
+    groups: dict[object, list[tuple[JoinedEntry, Symbol]]] = {}
     by_place: dict[tuple[str, int, str], object] = {}
     # Those that clang knows to be declared before come last, so that their first declaration has its group.
     for seen, symbol in sorted(declarations, key=lambda pair: pair[0].entry.first is not None):
@@ -70,7 +70,7 @@ def _entities(declarations: list[tuple[Seen, Symbol]]) -> list[list[tuple[Seen, 
     return list(groups.values())
 
 
-def _identity(seen: Seen, symbol: Symbol) -> object:
+def _identity(seen: JoinedEntry, symbol: Symbol) -> object:
     """What tells entities apart where clang does not: after an error it links no declarations."""
     if symbol.is_specialization:
         return _place_of(seen)

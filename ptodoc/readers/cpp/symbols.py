@@ -12,7 +12,7 @@ from ptodoc.model.api import qualify
 from ptodoc.model.facts import Facts, Sources, fact
 from ptodoc.model.symbol import API, FUNCTIONS, Headers, Symbol
 from ptodoc.readers.cpp.entries import Entry
-from ptodoc.readers.cpp.join import Seen, joined
+from ptodoc.readers.cpp.join import JoinedEntry, joined
 from ptodoc.readers.cpp.missing import headers_lacking
 from ptodoc.readers.cpp.outline import outlines
 from ptodoc.readers.cpp.unread import unread_names
@@ -57,7 +57,7 @@ class SymbolTable:
 
 
 class _Index(Struct, frozen=True):
-    seen: list[Seen]
+    seen: list[JoinedEntry]
     by_name: dict[str, list[int]]
     by_scope: dict[str, list[int]]
 
@@ -73,7 +73,9 @@ def _index(sources: Sources, headers: Headers) -> _Index:
                     having[path, entry].append(target)
                 if entry.kind == "namespace":
                     opened.add((entry.scope, entry.name))
-    seen = [Seen(path, entry, tuple(dict.fromkeys(targets))) for (path, entry), targets in having.items()]
+    seen = [
+        JoinedEntry(path, entry, tuple(dict.fromkeys(targets))) for (path, entry), targets in having.items()
+    ]
     by_name, by_scope = defaultdict(list), defaultdict(list)
     for number, each in enumerate(seen):
         by_name[each.entry.name].append(number)
@@ -87,7 +89,7 @@ def functions_in(sources: Sources, paths: list[str]) -> list[Symbol]:
 
 
 @fact
-def _functions_seen(sources: Sources, paths: list[str]) -> list[Seen]:
+def _functions_seen(sources: Sources, paths: list[str]) -> list[JoinedEntry]:
     functions = [each for each in _index(sources, API).seen if each.entry.kind == "function"]
     wanted = set(paths)
     names = {(each.entry.scope, each.entry.name) for each in functions if each.path in wanted}
@@ -100,17 +102,17 @@ def declares_anything(sources: Sources, path: str) -> bool:
     return any(entry.kind != "macro" for each in files for file in each.values() for entry in file.entries)
 
 
-def _symbols(sources: Sources, headers: Headers, seen: list[Seen]) -> list[Symbol]:
+def _symbols(sources: Sources, headers: Headers, seen: list[JoinedEntry]) -> list[Symbol]:
     return joined(sources, seen, lambda name: _is_enum(sources, headers, name))
 
 
 @fact
-def _seen_named(sources: Sources, headers: Headers, name: str) -> list[Seen]:
+def _seen_named(sources: Sources, headers: Headers, name: str) -> list[JoinedEntry]:
     index = _index(sources, headers)
     return [index.seen[number] for number in index.by_name.get(name, ())]
 
 
-def _seen_in(sources: Sources, headers: Headers, scope: str) -> list[Seen]:
+def _seen_in(sources: Sources, headers: Headers, scope: str) -> list[JoinedEntry]:
     index = _index(sources, headers)
     return [index.seen[number] for number in index.by_scope.get(scope, ())]
 
@@ -143,7 +145,7 @@ def _is_enum(sources: Sources, headers: Headers, name: str) -> bool:
     return "enum" in kinds and "class" not in kinds
 
 
-def _declarations(sources: Sources, headers: Headers, scope: str, name: str) -> list[Seen]:
+def _declarations(sources: Sources, headers: Headers, scope: str, name: str) -> list[JoinedEntry]:
     """Those that stand in the scope itself, or in an unscoped enum of it."""
     return [
         each
@@ -155,13 +157,13 @@ def _declarations(sources: Sources, headers: Headers, scope: str, name: str) -> 
 
 class _Reach(Struct, frozen=True):
     scopes: list[str]  # the scope and all whose members it offers
-    definitions: list[Seen]  # of those
+    definitions: list[JoinedEntry]  # of those
     is_known: bool  # false if one of them is not the project's, or cannot be told
 
 
 @fact
 def _reach(sources: Sources, headers: Headers, scope: str) -> _Reach:
-    scopes, definitions, is_known = [scope], list[Seen](), True
+    scopes, definitions, is_known = [scope], list[JoinedEntry](), True
     for current in scopes:  # it grows
         outer, _, last = current.rpartition("::")
         declared = _declarations(sources, headers, outer, last) if current else []

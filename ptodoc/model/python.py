@@ -116,7 +116,7 @@ class ShownParameter(Struct, frozen=True, array_like=True):
     end: Place | None = None  # in a signature: the point behind its annotation and default
 
 
-class Shown(Struct, frozen=True, array_like=True):
+class ShownSignature(Struct, frozen=True, array_like=True):
     """A signature or a table of parameters, as a page shows it."""
 
     names: tuple[str, ...]  # dotted names, as written, of what it may belong to; the likeliest first
@@ -132,5 +132,5 @@ class PythonCode(Struct, frozen=True):
     """All the Python of a page, or of a docstring."""
 
     steps: tuple[Step, ...] = ()
-    shown: tuple[Shown, ...] = ()
+    shown: tuple[ShownSignature, ...] = ()
     imports: dict[str, str] = {}  # the absolute dotted name, by the name that it is imported as

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ptodoc.model.compiler import Mention
 from ptodoc.model.page import Block, Fence, Page, Paragraph, Passage, Table
-from ptodoc.model.python import PythonParameter, Shown, ShownParameter
+from ptodoc.model.python import PythonParameter, ShownParameter, ShownSignature
 from ptodoc.readers.python.snippets import read_signature
 
 _SIGNATURE = re.compile(r"signature|签名", re.IGNORECASE)
@@ -23,7 +23,7 @@ _CALLED = re.compile(rf"(?<![\w.])({_DOTTED})\(", re.ASCII)
 _NEAR_BLOCKS = 3
 
 
-def shown_in_tables(page: Page) -> Iterator[Shown]:
+def shown_in_tables(page: Page) -> Iterator[ShownSignature]:
     for section in page.sections:
         for at, table in enumerate(section.blocks):
             if not isinstance(table, Table):
@@ -37,7 +37,9 @@ def shown_in_tables(page: Page) -> Iterator[Shown]:
                 owners = [*_names(table.header[0]), *_introduced(before), *titles]
                 rows = (_parameter(page.path, row, headers) for row in table.rows)
                 place = table.body.place(page.path)
-                yield Shown(tuple(dict.fromkeys(owners)), place, tuple(filter(None, rows)), form="list")
+                yield ShownSignature(
+                    tuple(dict.fromkeys(owners)), place, tuple(filter(None, rows)), form="list"
+                )
 
 
 def _column(wanted: re.Pattern[str], headers: list[str]) -> int:
@@ -61,7 +63,7 @@ def _introduced(before: list[Block]) -> Iterator[str]:
             yield from _CALLED.findall(block.body.text)
 
 
-def _signatures(path: str, table: Table, column: int, titles: list[str]) -> Iterator[Shown]:
+def _signatures(path: str, table: Table, column: int, titles: list[str]) -> Iterator[ShownSignature]:
     for row in table.rows:
         cell, names = row[column], _names(row[0], bare=True)
         if len(spans := cell.of("code")) == 1:

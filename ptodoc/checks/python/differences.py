@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ptodoc.analysis.python.objects import Callee, Thing
 from ptodoc.analysis.python.readings import Meaning, PythonReading
 from ptodoc.model.finding import Edit, Finding, Place
-from ptodoc.model.python import PythonParameter, Shown, ShownParameter, Signature
+from ptodoc.model.python import PythonParameter, ShownParameter, ShownSignature, Signature
 from ptodoc.model.wording import respelling, suggestion
 from ptodoc.readers.python.literals import literal
 
@@ -16,7 +16,7 @@ _NO_PROMISE = ("", "Any", "object", "NoReturn", "Never")
 
 class Comparison:
     def __init__(
-        self, reading: PythonReading, shown: Shown, meaning: Meaning, callee: Callee, real: Signature
+        self, reading: PythonReading, shown: ShownSignature, meaning: Meaning, callee: Callee, real: Signature
     ) -> None:
         self.reading, self.package, self.shown = reading, reading.package, shown
         self.meaning, self.callee, self.real = meaning, callee, real

@@ -8,7 +8,7 @@ from ptodoc.analysis.python.readings import Meaning, PythonReading, in_docstring
 from ptodoc.checks.python.differences import Comparison
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Finding, Unchecked
-from ptodoc.model.python import Shown
+from ptodoc.model.python import ShownSignature
 
 _RULE = "python/signature-mismatch"
 
@@ -42,7 +42,7 @@ def _faults(reading: PythonReading) -> Iterator[Finding | Unchecked]:
         yield from min(tried, key=len)
 
 
-def _is_about(shown: Shown, meaning: Meaning, shared: int) -> bool:
+def _is_about(shown: ShownSignature, meaning: Meaning, shared: int) -> bool:
     """A table only stands near its function, and a bare name may be an example's own. Both need more."""
     if not shown.names or not (shown.form == "list" or meaning.assumed or shown.may_be_call):
         return True
@@ -50,7 +50,7 @@ def _is_about(shown: Shown, meaning: Meaning, shared: int) -> bool:
     return 2 * shared >= len(shown.parameters) and shared >= min(1 + is_bare, len(shown.parameters) or 1)
 
 
-def _candidates(reading: PythonReading, shown: Shown) -> Iterator[_Candidate]:
+def _candidates(reading: PythonReading, shown: ShownSignature) -> Iterator[_Candidate]:
     package = reading.package
     meanings = [reading.named(name) for name in shown.names]
     if not shown.names and reading.owner and (own := package.thing(reading.owner)):

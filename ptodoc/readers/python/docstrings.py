@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.page import Block, Fence, Page, Paragraph, Passage, Span
-from ptodoc.model.python import PythonParameter, Shown, ShownParameter
+from ptodoc.model.python import PythonParameter, ShownParameter, ShownSignature
 from ptodoc.readers.python.syntax import UNREADABLE, Function, characters, parse, statements
 
 _QUOTE = re.compile(r"\w*(\"\"\"|'''|\"|')")
@@ -66,7 +66,7 @@ def _block(docstring: Passage, found: re.Match[str]) -> Block:
     return Paragraph(body.line, last, Passage(body.text, body.line, body.columns, spans), (), "prose")
 
 
-def listed_arguments(path: str, docstring: Passage) -> Iterator[Shown]:
+def listed_arguments(path: str, docstring: Passage) -> Iterator[ShownSignature]:
     """The `Args:` sections. They belong to the docstring's owner, and so have no names."""
     for section in _ARGUMENTS.finditer(docstring.text):
         entry = re.compile(rf"^{section['entry_indent']}(\w+)(?: \(.*?\))?:\s", re.MULTILINE)
@@ -74,4 +74,4 @@ def listed_arguments(path: str, docstring: Passage) -> Iterator[Shown]:
             ShownParameter(PythonParameter(found[1]), docstring.place(path, *found.span(1)))
             for found in entry.finditer(docstring.text, *section.span("entries"))
         )
-        yield Shown((), docstring.place(path, *section.span()), parameters, form="list")
+        yield ShownSignature((), docstring.place(path, *section.span()), parameters, form="list")

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ptodoc.model.compiler import Mention
 from ptodoc.model.finding import Place
 from ptodoc.model.page import Fence, Heading, Page, Passage, Span
-from ptodoc.model.python import PythonCode, Shown, ShownParameter, Step
+from ptodoc.model.python import PythonCode, ShownParameter, ShownSignature, Step
 from ptodoc.readers.python import fragments, syntax
 from ptodoc.readers.python.definitions import PLAIN_DECORATORS
 from ptodoc.readers.python.fragments import Fragment
@@ -23,7 +23,7 @@ _MAY_BE_CODE = re.compile(r"\w\.[A-Za-z_]|\w\(|import ")
 
 
 def read_code(page: Page, file_endings: tuple[str, ...]) -> PythonCode:
-    steps, shown = Steps(), list[Shown]()
+    steps, shown = Steps(), list[ShownSignature]()
     for block in page.blocks:
         if isinstance(block, Fence) and block.language in LANGUAGES:
             shown += _fence(page.path, block.body, steps)
@@ -39,7 +39,7 @@ def read_code(page: Page, file_endings: tuple[str, ...]) -> PythonCode:
     return PythonCode(tuple(steps.steps), tuple(shown), imports)
 
 
-def _fence(path: str, body: Passage, steps: Steps) -> Iterator[Shown]:
+def _fence(path: str, body: Passage, steps: Steps) -> Iterator[ShownSignature]:
     code = fragments.without_prompts(body.text)
     whole = fragments.program(path, body, code)
     steps.partial = whole is None
@@ -65,7 +65,7 @@ def _read(fragment: Fragment, steps: Steps) -> bool:
     return True
 
 
-def _span(path: str, passage: Passage, span: Span, steps: Steps, is_title: bool) -> Iterator[Shown]:
+def _span(path: str, passage: Passage, span: Span, steps: Steps, is_title: bool) -> Iterator[ShownSignature]:
     text = passage.text[span.start : span.end].replace("\n", " ")
     line = None if text.startswith("def ") else fragments.statement(path, passage, span.start, text)
     shown = read_signature(path, passage, span.start, text) if is_title or not line else None
@@ -77,7 +77,7 @@ def _span(path: str, passage: Passage, span: Span, steps: Steps, is_title: bool)
         _read(line, steps)
 
 
-def read_signature(path: str, passage: Passage, start: int, text: str) -> Shown | None:
+def read_signature(path: str, passage: Passage, start: int, text: str) -> ShownSignature | None:
     """`name(a: int = 1) -> T`. In a table, a bar is written with a backslash."""
     found = fragments.signature(path, passage, start, text.replace("\\|", " |"))
     if found and isinstance(node := found[2].tree.body[0], Function):
@@ -85,7 +85,7 @@ def read_signature(path: str, passage: Passage, start: int, text: str) -> Shown 
     return None
 
 
-def _stubs(fragment: Fragment, scope: ast.AST, prefix: str = "") -> Iterator[Shown]:
+def _stubs(fragment: Fragment, scope: ast.AST, prefix: str = "") -> Iterator[ShownSignature]:
     """The functions that are shown without a body. An example's own ones have one, or a decorator."""
     for node in syntax.statements(scope):
         if (
@@ -103,7 +103,7 @@ def _does_nothing(node: ast.stmt) -> bool:
     return isinstance(node, ast.Pass) or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
 
 
-def _shown(fragment: Fragment, node: Function, name: str, place: Place) -> Shown:
+def _shown(fragment: Fragment, node: Function, name: str, place: Place) -> ShownSignature:
     parameters = []
     for parameter, arg, default in syntax.parameters(node):
         if parameter.name not in ("self", "cls"):
@@ -116,4 +116,4 @@ def _shown(fragment: Fragment, node: Function, name: str, place: Place) -> Shown
             parameters.append(ShownParameter(parameter, at, default_place, end=fragment.between(end, end)))
     returns = Mention(syntax.annotation(node.returns), fragment.place(node.returns)) if node.returns else None
     is_elided = fragment.is_elided(fragment.span(node)[0], fragment.span(node.returns or node.body[0])[0])
-    return Shown((name,), place, tuple(parameters), returns, "partial" if is_elided else "signature")
+    return ShownSignature((name,), place, tuple(parameters), returns, "partial" if is_elided else "signature")

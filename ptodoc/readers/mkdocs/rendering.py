@@ -15,7 +15,7 @@ from markdown.treeprocessors import Treeprocessor
 from ptodoc.model.facts import Sources
 from ptodoc.model.site import Anchors, Dialect, Extension
 from ptodoc.readers.mkdocs.dialect import SNIPPETS
-from ptodoc.readers.mkdocs.snippets import UNREAD, Snippets
+from ptodoc.readers.mkdocs.snippets import UNREAD, SnippetFiles
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n.*?\n(?:\.\.\.|---)[ \t]*\n", re.DOTALL)
 # Material adds these icons to the emoji. They leave no text in a heading.
@@ -31,7 +31,7 @@ def render_anchors(sources: Sources, path: str, markdown: str, dialect: Dialect)
     except Exception as error:  # each extension has its own way to reject an option
         return Anchors(doubt=f"ptodoc cannot set up the site's Markdown extensions: {error}")
     if snippets := dialect.extensions.get(SNIPPETS):
-        renderer.preprocessors.register(Snippets(sources, path, snippets, renderer), "snippet", 32)
+        renderer.preprocessors.register(SnippetFiles(sources, path, snippets, renderer), "snippet", 32)
     ids = _Ids()
     try:
         ids.feed(renderer.convert(_FRONT_MATTER.sub("", markdown)))

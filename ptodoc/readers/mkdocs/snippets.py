@@ -13,7 +13,7 @@ UNREAD = "ptodoc-unread-snippet"  # an id in place of a snippet. Inside a listin
 _MAX_READS = 1000  # for one page: snippets that each include several others multiply
 
 
-class Snippets(SnippetPreprocessor):  # type: ignore[misc]
+class SnippetFiles(SnippetPreprocessor):  # type: ignore[misc]
     def __init__(self, sources: Sources, page: str, own: Extension, renderer: Markdown) -> None:
         kept = {key: own.options[key] for key in own.options.keys() & {"auto_append", "dedent_subsections"}}
         super().__init__(SnippetExtension(**kept).getConfigs(), renderer)

@@ -85,7 +85,7 @@ class PythonArgument(Struct, frozen=True, array_like=True, gc=False):
     name: str = ""  # if it is a bare name
 
 
-class Step(Struct, frozen=True, array_like=True):
+class ExpressionStep(Struct, frozen=True, array_like=True):
     """One link of an expression, such as `.load` in `pl.load(x)`. A variable is the step that gave its value.
 
     - module: the first name of an import.
@@ -131,6 +131,6 @@ class ShownSignature(Struct, frozen=True, array_like=True):
 class PythonCode(Struct, frozen=True):
     """All the Python of a page, or of a docstring."""
 
-    steps: tuple[Step, ...] = ()
+    steps: tuple[ExpressionStep, ...] = ()
     shown: tuple[ShownSignature, ...] = ()
     imports: dict[str, str] = {}  # the absolute dotted name, by the name that it is imported as

@@ -13,7 +13,7 @@ from ptodoc.analysis.python.objects import Package, Thing
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place, Unchecked
 from ptodoc.model.page import Fence, Page, Table, prose_of
-from ptodoc.model.python import PythonCode, Step
+from ptodoc.model.python import ExpressionStep, PythonCode
 from ptodoc.readers.markdown.page import read_page
 from ptodoc.readers.python.docstrings import as_page, read_docstrings
 from ptodoc.readers.python.modules import read_module
@@ -48,13 +48,13 @@ class PythonReading:
             meanings.append(self._meaning(step, meanings[step.of] if step.of >= 0 else None))
         return meanings
 
-    def steps(self, *kinds: str) -> Iterator[tuple[Step, Meaning]]:
+    def steps(self, *kinds: str) -> Iterator[tuple[ExpressionStep, Meaning]]:
         """The steps of some kinds that apply to something known, each with that."""
         for step in self.code.steps:
             if step.kind in kinds and step.of >= 0 and (of := self.meanings[step.of]):
                 yield step, of
 
-    def _meaning(self, step: Step, of: Meaning | None) -> Meaning | None:
+    def _meaning(self, step: ExpressionStep, of: Meaning | None) -> Meaning | None:
         if step.kind == "module":
             return self._module(step.name, step.name)
         if step.kind == "name":

@@ -8,7 +8,7 @@ from ptodoc.analysis.python.readings import Meaning, PythonReading, in_docstring
 from ptodoc.checks.python.op_calls import op_calls
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Finding, Unchecked
-from ptodoc.model.python import PythonArgument, PythonParameter, Signature, Step
+from ptodoc.model.python import ExpressionStep, PythonArgument, PythonParameter, Signature
 from ptodoc.model.wording import counted, did_you_mean
 from ptodoc.readers.python.bindings import bound_words
 
@@ -35,7 +35,7 @@ def _faults(reading: PythonReading) -> Iterator[Finding | Unchecked]:
 
 
 def _call(
-    reading: PythonReading, step: Step, called: Meaning, callee: Callee
+    reading: PythonReading, step: ExpressionStep, called: Meaning, callee: Callee
 ) -> Iterator[Finding | Unchecked]:
     arguments = []
     for argument in step.arguments:
@@ -64,7 +64,7 @@ def _call(
 
 
 def _doubt(
-    reading: PythonReading, step: Step, called: Meaning, signature: Signature, misfits: list[Misfit]
+    reading: PythonReading, step: ExpressionStep, called: Meaning, signature: Signature, misfits: list[Misfit]
 ) -> str:
     """Why a call that does not fit may be no fault."""
     names = {parameter.name for parameter in signature.parameters}
@@ -108,7 +108,11 @@ def _slips_for_parser_keywords(
 
 
 def _misfits(
-    reading: PythonReading, step: Step, arguments: list[PythonArgument], callee: Callee, signature: Signature
+    reading: PythonReading,
+    step: ExpressionStep,
+    arguments: list[PythonArgument],
+    callee: Callee,
+    signature: Signature,
 ) -> list[Misfit]:
     pairs, misfits = bind(signature, arguments, step.partial)
     if misfits or step.partial or not callee.target.path.endswith(".pyi"):
@@ -134,7 +138,12 @@ def _is_other_type(
 
 
 def _wrong_keywords(
-    reading: PythonReading, step: Step, name: str, callee: Callee, signature: Signature, misfits: list[Misfit]
+    reading: PythonReading,
+    step: ExpressionStep,
+    name: str,
+    callee: Callee,
+    signature: Signature,
+    misfits: list[Misfit],
 ) -> Finding:
     """One stands at the keyword. Several have one cause, an outdated call, and stand at the call."""
     keywords, (_, first, argument) = [misfit.name for misfit in misfits], misfits[0]
@@ -156,7 +165,7 @@ def _wrong_keywords(
     )
 
 
-def _problem(step: Step, signature: Signature, misfit: Misfit) -> str:
+def _problem(step: ExpressionStep, signature: Signature, misfit: Misfit) -> str:
     if misfit.kind == "surplus":
         most = sum(parameter.kind in ("positional", "either") for parameter in signature.parameters)
         given = sum(not argument.keyword for argument in step.arguments)

@@ -9,7 +9,7 @@ from ptodoc.analysis.python.names import Modules, Target
 from ptodoc.analysis.python.readings import PythonReading
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Finding, Note, Place, Unchecked
-from ptodoc.model.python import Step
+from ptodoc.model.python import ExpressionStep
 from ptodoc.model.wording import counted, did_you_mean
 from ptodoc.readers.registry.registry import read_registry
 
@@ -69,7 +69,7 @@ def op_calls(reading: PythonReading) -> Iterator[Finding | Unchecked]:
                 yield from _call(reading, step, op, accepted)
 
 
-def _free_name(steps: tuple[Step, ...], index: int) -> str:
+def _free_name(steps: tuple[ExpressionStep, ...], index: int) -> str:
     """The dotted name that a step ends, if the page never binds its first part."""
     parts = []
     while steps[index].kind == "attribute":
@@ -78,7 +78,7 @@ def _free_name(steps: tuple[Step, ...], index: int) -> str:
     return ".".join([steps[index].name, *reversed(parts)]) if steps[index].kind == "name" else ""
 
 
-def _call(reading: PythonReading, step: Step, op: str, accepted: Accepted) -> Iterator[Finding]:
+def _call(reading: PythonReading, step: ExpressionStep, op: str, accepted: Accepted) -> Iterator[Finding]:
     related = (Note(accepted.place, f"{op} is registered"),)
     given = sum(not argument.keyword for argument in step.arguments)
     if accepted.most is not None and given > accepted.most:

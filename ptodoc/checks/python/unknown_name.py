@@ -7,7 +7,7 @@ from ptodoc.analysis.python.overview import read_overview
 from ptodoc.analysis.python.readings import Meaning, PythonReading, in_docstrings, in_page
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Edit, Finding, Outcome, Skipped, Unchecked
-from ptodoc.model.python import Step
+from ptodoc.model.python import ExpressionStep
 from ptodoc.model.settings.section import says
 from ptodoc.model.wording import folded, suggestion
 from ptodoc.readers.cpp.type_texts import types_named
@@ -49,7 +49,7 @@ def _faults(reading: PythonReading) -> Iterator[Finding | Unchecked]:
             yield Unchecked(step.place, _RULE, "the line is pseudo-code, or newer Python than ptodoc runs on")
 
 
-def _missing(reading: PythonReading, step: Step, owner: Meaning) -> Iterator[Finding | Unchecked]:
+def _missing(reading: PythonReading, step: ExpressionStep, owner: Meaning) -> Iterator[Finding | Unchecked]:
     package, name = reading.package, f"{owner.written}.{step.name}"
     lacks = package.lacks(owner.thing, step.name)
     if lacks is False:
@@ -69,7 +69,7 @@ def _missing(reading: PythonReading, step: Step, owner: Meaning) -> Iterator[Fin
         yield _finding(reading, step, owner, "member" if is_enum else "attribute")
 
 
-def _finding(reading: PythonReading, step: Step, owner: Meaning, kind: str) -> Finding:
+def _finding(reading: PythonReading, step: ExpressionStep, owner: Meaning, kind: str) -> Finding:
     close = suggestion(step.name, reading.package.attributes(owner.thing))
     remedy = f"Did you mean `{owner.written}.{close}`?" if close else ""
     if owner.thing.kind == "module":
@@ -102,7 +102,7 @@ def _elsewhere(reading: PythonReading, name: str) -> str:
     return ""
 
 
-def _read_only(reading: PythonReading, step: Step, owner: Meaning) -> Iterator[Finding]:
+def _read_only(reading: PythonReading, step: ExpressionStep, owner: Meaning) -> Iterator[Finding]:
     package = reading.package
     if owner.thing.kind != "instance" or owner.assumed or step.in_prose:
         return

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ptodoc.model.compiler import Mention
 from ptodoc.model.finding import Place
 from ptodoc.model.page import Fence, Heading, Page, Passage, Span
-from ptodoc.model.python import PythonCode, ShownParameter, ShownSignature, Step
+from ptodoc.model.python import ExpressionStep, PythonCode, ShownParameter, ShownSignature
 from ptodoc.readers.python import fragments, syntax
 from ptodoc.readers.python.definitions import PLAIN_DECORATORS
 from ptodoc.readers.python.fragments import Fragment
@@ -54,7 +54,7 @@ def _fence(path: str, body: Passage, steps: Steps) -> Iterator[ShownSignature]:
         elif not line or not _read(line, steps):
             for name in dict.fromkeys(_OWNER.findall(text.partition("#")[0])):
                 place = body.place(path, start, start + len(text))
-                steps.add(Step("unread", place, name, steps.scope.get(name, UNKNOWN)))
+                steps.add(ExpressionStep("unread", place, name, steps.scope.get(name, UNKNOWN)))
 
 
 def _read(fragment: Fragment, steps: Steps) -> bool:

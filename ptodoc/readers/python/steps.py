@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterable, Sequence
 
 from ptodoc.model.finding import Place
-from ptodoc.model.python import PythonArgument, Step
+from ptodoc.model.python import ExpressionStep, PythonArgument
 from ptodoc.readers.python.fragments import Fragment
 from ptodoc.readers.python.syntax import Function, dotted, last_name, parameters
 
@@ -17,14 +17,14 @@ class Steps:
     """The steps of one page. Its fences share their names, as a reader's session would."""
 
     def __init__(self) -> None:
-        self.steps: list[Step] = []
+        self.steps: list[ExpressionStep] = []
         self.scope: dict[str, int] = {}  # the step that gave each name its value
         self.imports: dict[str, str] = {}
         self.imported: dict[str, int] = {}
         self.starred = UNKNOWN  # the module of the last `from ... import *`
         self.partial = self.in_prose = False  # of the calls to come
 
-    def add(self, step: Step) -> int:
+    def add(self, step: ExpressionStep) -> int:
         self.steps.append(step)
         return len(self.steps) - 1
 
@@ -121,7 +121,7 @@ class Steps:
                 return
             for alias in node.names:
                 place, _ = self.fragment.word(alias.name, self.fragment.span(alias)[0])
-                step = self.add(Step("import", place, alias.name, module))
+                step = self.add(ExpressionStep("import", place, alias.name, module))
                 self._bind_import(alias.asname or alias.name, f"{node.module}.{alias.name}", step)
 
     def _module(self, name: str, start: int) -> list[int]:
@@ -129,20 +129,26 @@ class Steps:
         for part in name.split("."):
             place, start = self.fragment.word(part, start)
             chain.append(
-                self.add(Step("import", place, part, chain[-1]) if chain else Step("module", place, part))
+                self.add(
+                    ExpressionStep("import", place, part, chain[-1])
+                    if chain
+                    else ExpressionStep("module", place, part)
+                )
             )
         return chain
 
     def _bind_import(self, name: str, absolute: str, step: int) -> None:
-        self.scope[name] = self.imported[name] = self.add(Step("alias", self.steps[step].place, name, step))
+        self.scope[name] = self.imported[name] = self.add(
+            ExpressionStep("alias", self.steps[step].place, name, step)
+        )
         self.imports[name] = absolute
 
     def _enter(self, item: ast.withitem) -> None:
         value = self._value(item.context_expr)
         if item.optional_vars and value != UNKNOWN:
             place = self.steps[value].place
-            method = self.add(Step("attribute", place, "__enter__", value))
-            value = self.add(Step("call", place, of=method, partial=True))
+            method = self.add(ExpressionStep("attribute", place, "__enter__", value))
+            value = self.add(ExpressionStep("call", place, of=method, partial=True))
         if item.optional_vars:
             self._bind(item.optional_vars, value)
 
@@ -152,17 +158,21 @@ class Steps:
         elif not isinstance(target, ast.Attribute):
             self._value(target)
         elif (owner := self._owner(target.value)) != UNKNOWN:
-            self.add(Step("store", self._last_word(target), target.attr, owner, in_prose=self.in_prose))
+            self.add(
+                ExpressionStep("store", self._last_word(target), target.attr, owner, in_prose=self.in_prose)
+            )
 
     def _instance(self, annotation: ast.expr) -> int:
         of = self._owner(annotation)
-        return UNKNOWN if of == UNKNOWN else self.add(Step("instance", self.steps[of].place, of=of))
+        return UNKNOWN if of == UNKNOWN else self.add(ExpressionStep("instance", self.steps[of].place, of=of))
 
     def _owner(self, node: ast.expr) -> int:
         """As `_value`, where a name that the page never binds is of interest too."""
         if isinstance(node, ast.Name) and node.id not in self.scope:
             return self.add(
-                Step("name", self.fragment.place(node), node.id, UNKNOWN if self.in_prose else self.starred)
+                ExpressionStep(
+                    "name", self.fragment.place(node), node.id, UNKNOWN if self.in_prose else self.starred
+                )
             )
         return self._value(node)
 
@@ -175,7 +185,9 @@ class Steps:
             case ast.Attribute(value, name):
                 if (owner := self._owner(value)) != UNKNOWN:
                     return self.add(
-                        Step("attribute", self._last_word(node), name, owner, in_prose=self.in_prose)
+                        ExpressionStep(
+                            "attribute", self._last_word(node), name, owner, in_prose=self.in_prose
+                        )
                     )
             case ast.Call():
                 return self._call(node)
@@ -198,7 +210,7 @@ class Steps:
             or (step == self.imported.get(name) and not is_plain_word)
         ):
             return step
-        return self.add(Step("earlier", self.fragment.place(node), name, step))
+        return self.add(ExpressionStep("earlier", self.fragment.place(node), name, step))
 
     def _call(self, node: ast.Call) -> int:
         callee = self._owner(node.func)
@@ -212,7 +224,7 @@ class Steps:
             if isinstance(node.func, ast.Attribute)
             else self.fragment.place(node.func)
         )
-        return self.add(Step("call", place, "", callee, arguments, partial, self.in_prose))
+        return self.add(ExpressionStep("call", place, "", callee, arguments, partial, self.in_prose))
 
     def _arguments(
         self, positional: Sequence[ast.expr], keywords: Sequence[ast.keyword]

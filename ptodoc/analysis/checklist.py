@@ -12,7 +12,7 @@ from ptodoc.analysis.dsl import DslModules
 from ptodoc.analysis.like_ops import like_ops
 from ptodoc.analysis.lookup import chains_named, every_name
 from ptodoc.analysis.mentions import mentions
-from ptodoc.analysis.python.names import Target
+from ptodoc.analysis.python.names import PythonName
 from ptodoc.model.chain import Chain, CompilerOp
 from ptodoc.model.checklist import ChainLink, Checklist, Item
 from ptodoc.model.compiler import Registration, intrinsic_source, leaf, namespace
@@ -182,7 +182,7 @@ def _exports(facts: Facts, chain: Chain) -> ChainLink:
     modules, items, missing = DslModules(facts), [], []
     wrappers = dict.fromkeys(w for op in chain.ops for w in op.wrappers if w.layer == "dsl")
     for wrapper in wrappers:
-        target = Target(wrapper.place.path, wrapper.function)
+        target = PythonName(wrapper.place.path, wrapper.function)
         for path in dict.fromkeys([target.path, *modules.packages.values()]):
             module = modules[path]
             offered = [

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 from typing import Literal
 
-from ptodoc.analysis.python.names import Modules, Target
+from ptodoc.analysis.python.names import Modules, PythonName
 from ptodoc.model.dsl import Dsl, Wrapper
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.failure import Failure
@@ -38,7 +38,7 @@ class DslModules(Modules):
             raise unreadable(module.problem)  # or its ops would seem to have no wrappers
         return module
 
-    def used_by(self, function: Target) -> Iterator[Target]:
+    def used_by(self, function: PythonName) -> Iterator[PythonName]:
         for use in self[function.path].bindings[function.name].uses:
             target = self.resolve(function.path, use)
             if target and target.path in self.layers and target.name in self[target.path].bindings:
@@ -60,13 +60,13 @@ def read_dsl(facts: Facts) -> Dsl:
     modules, registry = DslModules(facts), read_registry(facts)
     facts.prepare(read_module, list(modules.layers))
     namespaces = modules.namespaces()
-    names: dict[Target, list[str]] = defaultdict(list)
+    names: dict[PythonName, list[str]] = defaultdict(list)
     for prefix, path in namespaces.items():
         for name in modules.bindings(path):
             if not name.startswith("_") and (target := modules.resolve(path, name)):
                 names[target].append(f"{prefix}.{name}")
     functions = {
-        Target(path, name): binding
+        PythonName(path, name): binding
         for path in modules.layers
         for name, binding in modules[path].bindings.items()
         if binding.kind != "import"
@@ -86,7 +86,7 @@ def read_dsl(facts: Facts) -> Dsl:
     return Dsl(tuple(wrappers), members, public, namespaces)
 
 
-def _closure(start: Target, calls: dict[Target, list[Target]]) -> list[Target]:
+def _closure(start: PythonName, calls: dict[PythonName, list[PythonName]]) -> list[PythonName]:
     reached = [start]
     for function in reached:
         reached += [callee for callee in dict.fromkeys(calls[function]) if callee not in reached]

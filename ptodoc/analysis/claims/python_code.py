@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from ptodoc.analysis.claims.python_tables import shown_in_tables
-from ptodoc.analysis.python.names import Modules, Target
+from ptodoc.analysis.python.names import Modules, PythonName
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.page import Paragraph
 from ptodoc.model.python import PythonCode
@@ -35,7 +35,7 @@ def docstring_code(facts: Facts, path: str) -> dict[str, PythonCode]:
 
 
 @fact
-def directives(facts: Facts, path: str) -> tuple[Target, ...]:
+def directives(facts: Facts, path: str) -> tuple[PythonName, ...]:
     """The modules, classes and functions whose docstrings a page asks for."""
     blocks = read_page(facts, path).blocks
     paragraphs = (block.body.text for block in blocks if isinstance(block, Paragraph))
@@ -45,7 +45,7 @@ def directives(facts: Facts, path: str) -> tuple[Target, ...]:
     return tuple(dict.fromkeys(target for root in roots for target in _with_members(modules, root)))
 
 
-def _with_members(modules: Modules, target: Target) -> Iterator[Target]:
+def _with_members(modules: Modules, target: PythonName) -> Iterator[PythonName]:
     yield target
     if target.name:
         names = [name for name in modules.binding(target).members if name[0] != "_" or name == "__init__"]
@@ -60,7 +60,7 @@ def _with_members(modules: Modules, target: Target) -> Iterator[Target]:
             yield from _with_members(modules, member)
 
 
-def published(facts: Facts) -> list[Target]:
+def published(facts: Facts) -> list[PythonName]:
     """The owners of all the docstrings that the site shows."""
     found = facts.many(directives, facts.files(facts.settings.pages))
     return sorted({target for targets in found for target in targets if not target.path.endswith("/")})

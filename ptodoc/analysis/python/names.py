@@ -16,12 +16,12 @@ _ENDINGS = (
 )  # a module is what runs, so it comes before its stub
 
 
-class Target(NamedTuple):
+class PythonName(NamedTuple):
     path: str  # of a file, or of a folder without `__init__.py`, which ends in "/"
     name: str = ""  # dotted within a class; "" for the module itself
 
-    def child(self, name: str) -> "Target":
-        return Target(self.path, f"{self.name}.{name}" if self.name else name)
+    def child(self, name: str) -> "PythonName":
+        return PythonName(self.path, f"{self.name}.{name}" if self.name else name)
 
     @property
     def last_name(self) -> str:
@@ -35,7 +35,7 @@ class Modules:
         self.facts = facts
         self.file_of = cache(self._file_of)
         self.module = cache(self._module)
-        self._members: dict[tuple[str, str], Target | None] = {}
+        self._members: dict[tuple[str, str], PythonName | None] = {}
 
     def _module(self, path: str) -> Module:
         return Module() if path.endswith("/") else read_interface(self.facts, path)
@@ -63,7 +63,7 @@ class Modules:
         stem = path.rpartition("/")[2].partition(".")[0]
         return ".".join([*package_of(self.facts, path), *([] if _folder(path) else [stem])])
 
-    def binding(self, target: Target) -> Binding:
+    def binding(self, target: PythonName) -> Binding:
         first, *others = target.name.split(".")
         binding = self.module(target.path).bindings[first]
         for name in others:
@@ -134,25 +134,27 @@ class Modules:
         incidental = {name for name in imported if not _folder(path) or not self.member(path, name)} - listed
         return [name for name in self.members(path) if name not in incidental and not name.startswith("_")]
 
-    def member(self, path: str, name: str) -> Target | None:
+    def member(self, path: str, name: str) -> PythonName | None:
         """What a module's name is in the end."""
         if (path, name) not in self._members:
             self._members[path, name] = None  # imports may go round in a circle
             found = next(filter(None, (self._follow(file, name) for file in self._binders(path, name))), None)
-            self._members[path, name] = found or (Target(at) if (at := self.submodule(path, name)) else None)
+            self._members[path, name] = found or (
+                PythonName(at) if (at := self.submodule(path, name)) else None
+            )
         return self._members[path, name]
 
-    def _follow(self, file: str, name: str) -> Target | None:
+    def _follow(self, file: str, name: str) -> PythonName | None:
         binding = self.module(file).bindings[name]
         if binding.kind != "import":
-            return (binding.target and self.resolve(file, binding.target)) or Target(file, name)
+            return (binding.target and self.resolve(file, binding.target)) or PythonName(file, name)
         owner, _, last = binding.target.rpartition(".")
         found = self.member(holder, last) if owner and (holder := self.file_of(owner)) else None
-        return found or (Target(module) if (module := self.file_of(binding.target)) else None)
+        return found or (PythonName(module) if (module := self.file_of(binding.target)) else None)
 
-    def resolve(self, path: str, dotted: str) -> Target | None:
+    def resolve(self, path: str, dotted: str) -> PythonName | None:
         """What a dotted name, written in a module, is in the end."""
-        target: Target | None = Target(path)
+        target: PythonName | None = PythonName(path)
         for name in dotted.split("."):
             if target and target.name:
                 target = target.child(name) if name in self.binding(target).members else None
@@ -160,11 +162,11 @@ class Modules:
                 target = self.member(target.path, name)
         return target
 
-    def absolute(self, dotted: str) -> Target | None:
+    def absolute(self, dotted: str) -> PythonName | None:
         first, _, rest = dotted.partition(".")
         if not (path := self.file_of(first)):
             return None
-        return self.resolve(path, rest) if rest else Target(path)
+        return self.resolve(path, rest) if rest else PythonName(path)
 
 
 def _folder(path: str) -> str:

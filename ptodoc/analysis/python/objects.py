@@ -5,7 +5,7 @@ import enum
 from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
-from ptodoc.analysis.python.names import Modules, Target
+from ptodoc.analysis.python.names import Modules, PythonName
 from ptodoc.analysis.python.overview import Overview, read_overview
 from ptodoc.model.facts import Facts
 from ptodoc.model.python import PythonParameter, Signature
@@ -16,26 +16,26 @@ _ENUMS = ("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag")
 
 class Thing(NamedTuple):
     kind: Literal["module", "class", "instance", "function"]
-    target: Target  # of an instance: its class
+    target: PythonName  # of an instance: its class
     bound: bool = False  # a method that is given its first argument
     exact: bool = False  # an instance that cannot be one of a subclass
 
 
 class Lineage(NamedTuple):
-    classes: list[Target]  # a class and its bases, in the order in which names are looked up
+    classes: list[PythonName]  # a class and its bases, in the order in which names are looked up
     foreign: list[str]  # the last names of bases that are not the project's
 
 
 class Callee(NamedTuple):
-    target: Target  # where the signatures are written
+    target: PythonName  # where the signatures are written
     signatures: tuple[Signature, ...]
 
 
 class Package(Modules):
     def __init__(self, facts: Facts) -> None:
         super().__init__(facts)
-        self._lineages: dict[Target, Lineage] = {}
-        self._things: dict[Target, Thing | None] = {}
+        self._lineages: dict[PythonName, Lineage] = {}
+        self._things: dict[PythonName, Thing | None] = {}
         self.attribute = cache(self._attribute)
 
     @cached_property
@@ -43,16 +43,16 @@ class Package(Modules):
         return read_overview(self.facts)
 
     @cached_property
-    def _patches(self) -> dict[Target, Target | None]:
+    def _patches(self) -> dict[PythonName, PythonName | None]:
         return dict(self.overview.patches)
 
-    def thing(self, target: Target | None) -> Thing | None:
+    def thing(self, target: PythonName | None) -> Thing | None:
         if target is not None and target not in self._things:
             self._things[target] = None  # `a = a()`
             self._things[target] = self._thing(target)
         return None if target is None else self._things[target]
 
-    def _thing(self, target: Target) -> Thing | None:
+    def _thing(self, target: PythonName) -> Thing | None:
         if not target.name:
             return Thing("module", target)
         binding = self.binding(target)
@@ -66,7 +66,7 @@ class Package(Modules):
         found = self.thing(self.resolve(path, name)) if name else None
         return Thing("instance", found.target) if found and found.kind == "class" else None
 
-    def lineage(self, target: Target) -> Lineage:
+    def lineage(self, target: PythonName) -> Lineage:
         if target not in self._lineages:
             self._lineages[target] = Lineage([], ["?"])  # it may derive from itself
             classes, foreign = [target], []
@@ -81,17 +81,17 @@ class Package(Modules):
             self._lineages[target] = Lineage([*reversed(dict.fromkeys(reversed(classes)))], foreign)
         return self._lineages[target]
 
-    def is_enum(self, target: Target) -> bool:
+    def is_enum(self, target: PythonName) -> bool:
         return any(name in _ENUMS for name in self.lineage(target).foreign)
 
-    def constants(self, target: Target) -> list[str]:
+    def constants(self, target: PythonName) -> list[str]:
         """An enum's members. A stub may show a compiled enum as a class with attributes of its own type."""
         values = {
             name: member for name, member in self.binding(target).members.items() if member.kind == "value"
         }
         return [name for name in values if self.is_enum(target) or values[name].type == target.last_name]
 
-    def _metaclasses(self, target: Target) -> list[Target] | None:
+    def _metaclasses(self, target: PythonName) -> list[PythonName] | None:
         """The metaclass and its bases; None if it is not the project's."""
         for owner in self.lineage(target).classes:
             if (written := self.binding(owner).metaclass) and not written.endswith("ABCMeta"):
@@ -99,14 +99,14 @@ class Package(Modules):
                 return self.lineage(found.target).classes if found and found.kind == "class" else None
         return []
 
-    def _defining(self, classes: list[Target], name: str) -> Target | None:
+    def _defining(self, classes: list[PythonName], name: str) -> PythonName | None:
         return next((owner.child(name) for owner in classes if name in self.binding(owner).members), None)
 
-    def is_patched(self, target: Target, name: str) -> bool:
+    def is_patched(self, target: PythonName, name: str) -> bool:
         owners = self.lineage(target).classes if target.name else [target]
         return any(owner.child(last) in self._patches for owner in owners for last in (name, "*"))
 
-    def definition(self, owner: Thing, name: str) -> Target | None:
+    def definition(self, owner: Thing, name: str) -> PythonName | None:
         """Where an attribute is defined, unless other code may replace it."""
         if owner.kind == "function" or self.is_patched(owner.target, name):
             return None
@@ -148,7 +148,7 @@ class Package(Modules):
         verdicts = {self._class_lacks(target, name) for target in classes}
         return False if False in verdicts else None if None in verdicts else True
 
-    def _class_lacks(self, target: Target, name: str) -> bool | None:
+    def _class_lacks(self, target: PythonName, name: str) -> bool | None:
         lineage, metaclasses = self.lineage(target), self._metaclasses(target)
         classes = [*lineage.classes, *(metaclasses or ())]
         inherited = [_standard_members(base) for base in lineage.foreign]
@@ -157,7 +157,7 @@ class Package(Modules):
         is_open = metaclasses is None or any(self.binding(owner).dynamic for owner in classes)
         return None if is_open or not all(inherited) or self.is_patched(target, name) else True
 
-    def _with_subclasses(self, target: Target) -> list[Target]:
+    def _with_subclasses(self, target: PythonName) -> list[PythonName]:
         found = [target]
         for base in found:
             found += [at for at in self.overview.subclasses.get(base.last_name, ()) if at not in found]
@@ -179,11 +179,11 @@ class Package(Modules):
             return self.callee(method) if method and method.kind == "function" else None
         return self._constructor(thing.target) if thing.kind == "class" else None
 
-    def _callee(self, target: Target, bound: bool) -> Callee | None:
+    def _callee(self, target: PythonName, bound: bool) -> Callee | None:
         signatures = tuple(s.bound() if bound else s for s in self.binding(target).signatures)
         return Callee(target, signatures) if signatures else None
 
-    def _constructor(self, target: Target) -> Callee | None:
+    def _constructor(self, target: PythonName) -> Callee | None:
         if not self.is_patched(target, "__init__"):
             return self._written_constructor(target)
         patch = self._patches.get(target.child("__init__"))
@@ -195,7 +195,7 @@ class Package(Modules):
         signatures = (signature.with_keywords(own) for signature in wrapped.signatures)
         return Callee(wrapped.target, tuple(signatures))
 
-    def _written_constructor(self, target: Target) -> Callee | None:
+    def _written_constructor(self, target: PythonName) -> Callee | None:
         lineage, metaclasses = self.lineage(target), self._metaclasses(target)
         if metaclasses is None or self.is_enum(target):
             return None
@@ -211,7 +211,7 @@ class Package(Modules):
                 return Callee(owner, (Signature(self._fields(owner)),))
         return None if self.is_compiled_thing(Thing("class", target)) else Callee(target, (Signature(()),))
 
-    def _fields(self, target: Target) -> tuple[PythonParameter, ...]:
+    def _fields(self, target: PythonName) -> tuple[PythonParameter, ...]:
         owners = reversed(self.lineage(target).classes)
         fields = {field.name: field for owner in owners for field in self.binding(owner).fields or ()}
         return tuple(sorted(fields.values(), key=lambda field: field.kind == "keyword"))

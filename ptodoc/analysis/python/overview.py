@@ -4,16 +4,16 @@ from collections import defaultdict
 
 from msgspec import Struct
 
-from ptodoc.analysis.python.names import Modules, Target
+from ptodoc.analysis.python.names import Modules, PythonName
 from ptodoc.model.facts import Facts, fact
 from ptodoc.readers.python.modules import read_interface, root_prefixes
 
 
 class Overview(Struct, frozen=True):
-    by_name: dict[str, list[Target]]  # the public classes and functions
-    subclasses: dict[str, list[Target]]  # by the last name of a base
+    by_name: dict[str, list[PythonName]]  # the public classes and functions
+    subclasses: dict[str, list[PythonName]]  # by the last name of a base
     # Attributes that other code sets, each with its new value if that is known. A last name "*" is any.
-    patches: list[tuple[Target, Target | None]]
+    patches: list[tuple[PythonName, PythonName | None]]
     imported: list[str]  # the last names of imports that lead to no file, as compiled modules do
     parser_keywords: list[str]
     is_empty: bool
@@ -34,7 +34,7 @@ def read_overview(facts: Facts) -> Overview:
     modules = Modules(facts)
     paths = package_files(facts, modules)
     facts.prepare(read_interface, paths)
-    by_name, subclasses = defaultdict[str, list[Target]](list), defaultdict[str, list[Target]](list)
+    by_name, subclasses = defaultdict[str, list[PythonName]](list), defaultdict[str, list[PythonName]](list)
     patches, imported, keywords = [], set[str](), set(facts.settings.python.keywords)
     for path in paths:
         module = modules.module(path)
@@ -46,7 +46,7 @@ def read_overview(facts: Facts) -> Overview:
                 target = modules.member(modules.file_of(modules.module_name(path)) or path, name)
                 by_name[name] += [target] if target and target.name and target not in by_name[name] else []
             for base in filter(None, (modules.resolve(path, base) for base in binding.bases)):
-                subclasses[base.last_name].append(Target(path, name))
+                subclasses[base.last_name].append(PythonName(path, name))
         imported.update(_first_missing(modules, star) for star in module.stars)
         for attribute, value in module.patches.items():
             owner, _, name = attribute.rpartition(".")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ptodoc.analysis.claims.python_code import docstring_code, page_code, published
 from ptodoc.analysis.claims.vouched import unless_exempt
-from ptodoc.analysis.python.names import Target
+from ptodoc.analysis.python.names import PythonName
 from ptodoc.analysis.python.objects import Package, Thing
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place, Unchecked
@@ -30,7 +30,9 @@ class Meaning(NamedTuple):
 class PythonReading:
     """The Python of a page, or of the docstring of `owner`."""
 
-    def __init__(self, package: Package, path: str, code: PythonCode, owner: Target | None = None) -> None:
+    def __init__(
+        self, package: Package, path: str, code: PythonCode, owner: PythonName | None = None
+    ) -> None:
         self.package, self.facts = package, package.facts
         self.path, self.code, self.owner = path, code, owner
         self.aliases = self.facts.settings.compiler.dsl | self.facts.settings.python.aliases
@@ -129,7 +131,7 @@ class PythonReading:
             meaning = meaning and self._attribute(meaning, name)
         return meaning
 
-    def is_in_dsl(self, target: Target) -> bool:
+    def is_in_dsl(self, target: PythonName) -> bool:
         """Without `compiler.dsl`, any package that parses calls may be one."""
         packages = self.facts.settings.compiler.dsl.values()
         module = self.package.module_name(target.path)
@@ -165,7 +167,7 @@ class PythonReading:
         tables = (block for block in self.page().blocks if isinstance(block, Table))
         return code.replace("|", "\\|") if any(t.line <= place.line <= t.end_line for t in tables) else code
 
-    def definition(self, target: Target, written: str) -> tuple[Note, ...]:
+    def definition(self, target: PythonName, written: str) -> tuple[Note, ...]:
         if not target.name:
             return ()
         first, *others = target.name.split(".")

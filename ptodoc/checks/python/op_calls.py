@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from ptodoc.analysis.dsl import read_dsl
-from ptodoc.analysis.python.names import Modules, Target
+from ptodoc.analysis.python.names import Modules, PythonName
 from ptodoc.analysis.python.readings import PythonReading
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Finding, Note, Place, Unchecked
@@ -32,7 +32,7 @@ def accepted_by(facts: Facts, op: str) -> Accepted | None:
         return None
     modules = Modules(facts)
     wrappers = [wrapper for wrapper in read_dsl(facts).wrappers if op in wrapper.ops]
-    by_wrapper = [(w, modules.binding(Target(w.place.path, w.function)).signatures) for w in wrappers]
+    by_wrapper = [(w, modules.binding(PythonName(w.place.path, w.function)).signatures) for w in wrappers]
     signatures = [signature for _, found in by_wrapper for signature in found]
     own = [item.name for item in registration.arguments] + [item.name for item in registration.attributes]
     # Pages shorten `pl.tile.load` to `tile.load`, and the DSL's function may take more than the op.

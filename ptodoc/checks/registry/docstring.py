@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ptodoc.analysis.claims.code_words import page_words
 from ptodoc.analysis.dsl import DslModules, read_dsl
-from ptodoc.analysis.python.names import Target
+from ptodoc.analysis.python.names import PythonName
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Finding, Note
 from ptodoc.readers.markdown.page import read_page
@@ -21,7 +21,7 @@ _NAME = re.compile(r"\b\w\w+(?=[(\[,)]| [-+*/@=]|\.?$)", re.MULTILINE)
 def check(facts: Facts) -> Iterator[Finding]:
     modules = DslModules(facts)
     for wrapper in read_dsl(facts).wrappers:
-        function = Target(wrapper.place.path, wrapper.function)
+        function = PythonName(wrapper.place.path, wrapper.function)
         for twin in modules.used_by(function) if wrapper.layer == "dsl" else ():
             own, other = (modules[target.path].bindings[target.name] for target in (function, twin))
             is_twin = twin.name == function.name and modules.layers[twin.path] == "ir"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ptodoc.analysis.dsl import DslModules, read_dsl
-from ptodoc.analysis.python.names import Target
+from ptodoc.analysis.python.names import PythonName
 from ptodoc.model.compiler import Mention
 from ptodoc.model.dsl import Wrapper
 from ptodoc.model.facts import Facts
@@ -16,7 +16,7 @@ _RULE = "registry/export"
 
 def check(facts: Facts) -> Iterator[Finding | Unchecked]:
     modules = DslModules(facts)
-    wrappers = {Target(w.place.path, w.function): w for w in read_dsl(facts).wrappers}
+    wrappers = {PythonName(w.place.path, w.function): w for w in read_dsl(facts).wrappers}
     for path in dict.fromkeys([*modules.packages.values(), *modules.layers]):
         if (listed := modules[path].exports) is not None:
             yield from _dangling(modules, path, listed)
@@ -38,7 +38,7 @@ def _dangling(modules: DslModules, path: str, listed: tuple[Mention, ...]) -> It
 
 
 def _left_out(
-    modules: DslModules, path: str, listed: tuple[Mention, ...], wrappers: dict[Target, Wrapper]
+    modules: DslModules, path: str, listed: tuple[Mention, ...], wrappers: dict[PythonName, Wrapper]
 ) -> Iterator[Finding]:
     """A module answers for the wrappers that it defines, and a package for those that it imports."""
     is_package = path.endswith("/__init__.py")

@@ -8,7 +8,7 @@ from msgspec import Struct
 from ptodoc.model.api import Op
 from ptodoc.model.assembler import AssemblerOp
 from ptodoc.model.compiler import Conversion, Lowering, Registration
-from ptodoc.model.dsl import Test, Wrapper
+from ptodoc.model.dsl import TestUse, Wrapper
 from ptodoc.model.finding import Place
 from ptodoc.model.matrix import StatusRow
 
@@ -21,7 +21,7 @@ class CompilerOp(Struct, frozen=True):
     rewrites: tuple[Place, ...]
     wrappers: tuple[Wrapper, ...]
     handler: Place | None = None
-    tests: tuple[Test, ...] = ()
+    tests: tuple[TestUse, ...] = ()
 
     @property
     def lowered(self) -> bool:

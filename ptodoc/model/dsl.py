@@ -26,7 +26,7 @@ class Dsl(Struct, frozen=True):
     modules: dict[str, str]  # each namespace's file
 
 
-class Test(Struct, frozen=True, array_like=True, gc=False):
+class TestUse(Struct, frozen=True, array_like=True, gc=False):
     kind: Literal["system", "unit"]
     place: Place  # the file's first use of the op
     through: str  # the name used there

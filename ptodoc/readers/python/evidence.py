@@ -11,7 +11,7 @@ from typing import Literal
 from msgspec import Struct
 
 from ptodoc.analysis.dsl import read_dsl
-from ptodoc.model.dsl import Test
+from ptodoc.model.dsl import TestUse
 from ptodoc.model.facts import Facts, Sources, fact
 from ptodoc.model.finding import Place
 from ptodoc.readers.registry.registry import read_registry
@@ -25,7 +25,7 @@ class _Names(Struct, frozen=True, array_like=True):
 
 
 @fact
-def read_tests(facts: Facts, kind: Literal["system", "unit"]) -> dict[str, tuple[Test, ...]]:
+def read_tests(facts: Facts, kind: Literal["system", "unit"]) -> dict[str, tuple[TestUse, ...]]:
     """The "system" or "unit" tests that name each op or call a wrapper of it."""
     settings = facts.settings.compiler
     paths = facts.files(settings.system_tests if kind == "system" else settings.unit_tests)
@@ -33,11 +33,11 @@ def read_tests(facts: Facts, kind: Literal["system", "unit"]) -> dict[str, tuple
     if kind == "system":
         files |= _imported(facts, files)
     meanings = _meanings(facts)
-    found: dict[str, dict[str, tuple[int, Test]]] = defaultdict(dict)
+    found: dict[str, dict[str, tuple[int, TestUse]]] = defaultdict(dict)
     for path, names in files.items():
         for name, line in names.lines.items():
             for op in meanings.get(name, ()):
-                ranked = len(meanings[name]), Test(kind, Place(path, line), name)
+                ranked = len(meanings[name]), TestUse(kind, Place(path, line), name)
                 found[op][path] = min(found[op].get(path, ranked), ranked, key=lambda pair: pair[0])
     # A name that can only mean this op is better evidence than one that dispatches.
     return {

@@ -39,7 +39,7 @@ class Entry(NamedTuple):
     remark: str
 
 
-class Tree(NamedTuple):
+class DrawnTree(NamedTuple):
     root: str  # as drawn, or ""
     entries: list[Entry]
 
@@ -92,13 +92,13 @@ def _read(words: list[Mention]) -> list[Mention]:
     return [word for word in words if word in program or _SOURCE.search(word.name)]
 
 
-def trees(page: Page) -> Iterator[Tree]:
+def trees(page: Page) -> Iterator[DrawnTree]:
     for block in page.blocks:
         if isinstance(block, Fence) and ("─" in block.body.text or "-- " in block.body.text):
             yield from _trees_in(page.path, block.body)
 
 
-def _trees_in(path: str, body: Passage) -> Iterator[Tree]:
+def _trees_in(path: str, body: Passage) -> Iterator[DrawnTree]:
     tree, done = None, 0
     above: list[tuple[int, str | None]] = []  # the indentation and the path of each folder. None is a pattern
     for found in _BRANCH.finditer(body.text):
@@ -106,7 +106,7 @@ def _trees_in(path: str, body: Passage) -> Iterator[Tree]:
         if between or not tree:
             yield from [tree] if tree else []
             root = between[-1].split()[0] if between and between[-1].split() else ""
-            tree, above = Tree(root, []), []
+            tree, above = DrawnTree(root, []), []
         done, depth = found.end(), len(found[1])
         above = [each for each in above if each[0] < depth]
         parent = above[-1][1] if above else ""

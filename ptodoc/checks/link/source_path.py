@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 
 from ptodoc.analysis.claims.exemptions import Exemptions
-from ptodoc.analysis.claims.paths import Tree, command_paths, paths_in, trees
+from ptodoc.analysis.claims.paths import DrawnTree, command_paths, paths_in, trees
 from ptodoc.analysis.claims.vouched import unless_exempt, why_dated
 from ptodoc.analysis.link_targets import kind_of, missing_folder
 from ptodoc.analysis.paths import paths_meant, top_folders, why_unknown, with_name
@@ -57,7 +57,7 @@ def _in_commands(facts: Facts, page: Page, excused: tuple[str, ...]) -> Iterator
             yield _outcome(facts, place, named)
 
 
-def _in_tree(facts: Facts, page: str, tree: Tree) -> Iterator[Finding | Unchecked]:
+def _in_tree(facts: Facts, page: str, tree: DrawnTree) -> Iterator[Finding | Unchecked]:
     """A tree is of the folder that has most of its entries. It may also be of an output, or of no folder."""
     settings, name = facts.settings.links, posixpath.basename(tree.root.rstrip("/"))
     entries = [entry for entry in tree.entries if not says(settings.placeholders, entry.path)]

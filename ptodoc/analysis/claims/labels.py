@@ -47,29 +47,29 @@ _FOR_EXAMPLE = re.compile(
 )
 
 
-class Verdict(Struct, frozen=True):
+class LabelVerdict(Struct, frozen=True):
     wrong: bool
     words: str
 
 
-def of_label(text: str, settings: Settings) -> Verdict | None:
+def of_label(text: str, settings: Settings) -> LabelVerdict | None:
     """For a heading, a title or a comment, which speaks of its code without having to point at it."""
     found = failure_in(text, settings)
     if found and (_is_label(found) or not _CONDITION.search(text)):
         is_fixed = found.start() and says(settings.claims.right_cues, text[: found.start()])
-        return Verdict(not is_fixed, found[0])
+        return LabelVerdict(not is_fixed, found[0])
     if said := _pointed_at(text, _BELOW, settings) or _pointed_at(text, _THIS, settings):
-        return Verdict(True, said)
+        return LabelVerdict(True, said)
     if said := denial_between("", f" {text}".partition(",")[0], settings):
-        return Verdict(True, said)
+        return LabelVerdict(True, said)
     return _right(text, settings)
 
 
-def of_lead_in(text: str, introduces: bool, settings: Settings) -> Verdict | None:
+def of_lead_in(text: str, introduces: bool, settings: Settings) -> LabelVerdict | None:
     """For the paragraph before the code. Unless it `introduces` the code, it has to point at it."""
     parts = [text[start:end] for start, end in clauses(text)][-6:]
     if said := next(filter(None, (_pointed_at(part, _BELOW, settings) for part in parts)), ""):
-        return Verdict(True, said)
+        return LabelVerdict(True, said)
     if not parts:
         return None
     last = parts[-2] if len(parts) > 1 and _FOR_EXAMPLE.fullmatch(parts[-1]) else parts[-1]
@@ -78,26 +78,26 @@ def of_lead_in(text: str, introduces: bool, settings: Settings) -> Verdict | Non
     if not (is_label and len(parts) == 1) and (right := _right(last, settings)):
         return right
     if said := next(filter(None, (_pointed_at(part, _THIS, settings) for part in parts)), ""):
-        return Verdict(True, said)
+        return LabelVerdict(True, said)
     if opening and is_label:
-        return Verdict(True, opening[0])
+        return LabelVerdict(True, opening[0])
     if introduces and not any(pointer.search(last) for pointer in (_ABOVE, _BELOW, _THIS)):
         found = failure_in(last, settings)
         if found and _REMEDY.search(last, found.end()):
-            return Verdict(False, "")
+            return LabelVerdict(False, "")
         said = found[0] if found else denial_between(f"{last} ", "", settings)
         if said and not _CASE.search(last):
-            return Verdict(True, said)
+            return LabelVerdict(True, said)
     return _right(parts[0], settings)
 
 
-def of_sequel(text: str, introduces: bool, settings: Settings) -> Verdict | None:
+def of_sequel(text: str, introduces: bool, settings: Settings) -> LabelVerdict | None:
     """For the paragraph after the code. If it `introduces` more code, "this" may mean that."""
     first = text[: clauses(text)[0][1]] if text.strip() else ""
     said = _pointed_at(first, _ABOVE, settings)
     if not said and _THIS.match(first) and (not introduces or _right(text, settings)):
         said = _pointed_at(first, _THIS, settings)
-    return Verdict(True, said) if said else None
+    return LabelVerdict(True, said) if said else None
 
 
 def _pointed_at(clause: str, pointer: re.Pattern[str], settings: Settings) -> str:
@@ -124,6 +124,6 @@ def _is_label(cue: re.Match[str]) -> bool:
     return not cue.start() and not (cue[0][-1:].isalnum() and re.match(r"[a-z]*+\s*\w", rest))
 
 
-def _right(text: str, settings: Settings) -> Verdict | None:
+def _right(text: str, settings: Settings) -> LabelVerdict | None:
     found = says(settings.claims.right_cues, text)
-    return Verdict(False, found[0]) if found else None
+    return LabelVerdict(False, found[0]) if found else None

@@ -8,7 +8,7 @@ import re
 from functools import cache
 
 from ptodoc.analysis.claims.sentences import clauses, range_at
-from ptodoc.analysis.claims.words import OTHER, THING, Words
+from ptodoc.analysis.claims.words import OTHER, THING, BlottedText
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
 
@@ -86,7 +86,7 @@ _INSTANCE = re.compile(
 )
 
 
-def denial(words: Words, start: int, end: int, settings: Settings, cues: tuple[str, ...] = ()) -> str:
+def denial(words: BlottedText, start: int, end: int, settings: Settings, cues: tuple[str, ...] = ()) -> str:
     """The words with which a passage denies the thing between two offsets, or ""."""
     parts = clauses(words.source)
     for first, last in dict.fromkeys((words.piece_at(start, end), words.list_at(start, end))):

@@ -9,7 +9,7 @@ from ptodoc.analysis.claims.comments import comments_in
 from ptodoc.analysis.claims.denials import denial, denial_between
 from ptodoc.analysis.claims.lead_ins import introduces, lead_ins
 from ptodoc.analysis.claims.sentences import clause_around, clauses
-from ptodoc.analysis.claims.words import THING, Words, plain
+from ptodoc.analysis.claims.words import THING, BlottedText, plain
 from ptodoc.model.page import Block, Fence, Heading, Page, Paragraph, Passage, Table, Verbatim
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
@@ -26,7 +26,7 @@ class Exemptions:
         self._page = page
         self._settings = settings
         self._reasons: dict[int, dict[int, str]] = {}  # by a fence's index, then by line
-        self._words: dict[tuple[int, int], Words] = {}
+        self._words: dict[tuple[int, int], BlottedText] = {}
 
     def of_line(self, line: int) -> str:
         """Why a line of a fence, in any programming language, is not to be judged."""
@@ -142,10 +142,10 @@ class Exemptions:
     def _ending(self, block: Block) -> str:
         return self._words_of(block.body).between(max(0, len(block.body.text) - _NEAR)).strip()
 
-    def _words_of(self, passage: Passage) -> Words:
+    def _words_of(self, passage: Passage) -> BlottedText:
         key = (passage.line, passage.columns[0])
         if key not in self._words or self._words[key].source != passage.text:
-            self._words[key] = Words(passage)
+            self._words[key] = BlottedText(passage)
         return self._words[key]
 
     @cached_property

@@ -21,7 +21,7 @@ _JOINT = re.compile(
 _WORD = re.compile(r"[\s\x00]*\w")
 
 
-class Words:
+class BlottedText:
     """A passage with its code and markup blotted out, at the same offsets."""
 
     def __init__(self, passage: Passage) -> None:

@@ -1,12 +1,12 @@
 """backend/unimplemented."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ptodoc.analysis.claims.target_names import labelled
 from ptodoc.model.api import Op
 from ptodoc.model.backend import Backend
-from ptodoc.model.facts import Facts
+from ptodoc.model.facts import Facts, Sources, fact
 from ptodoc.model.finding import Finding, Outcome, Skipped, Unchecked
 from ptodoc.readers.cpp.backends import read_backend
 from ptodoc.readers.cpp.header import read_api
@@ -18,7 +18,7 @@ _SOME = 0.25
 def check(facts: Facts) -> Iterator[Outcome]:
     api = facts.settings.api
     lacking = list(read_api(facts).ops)
-    if not (api.targets or api.macro or _dispatches_by_habit(facts, lacking)):
+    if not (api.targets or api.macro or _dispatches_by_habit(facts)):
         return
     backends: dict[str, Backend] = {}
     for target in api.target_names:  # the later targets are parsed only while some op is still in question
@@ -38,11 +38,13 @@ def check(facts: Facts) -> Iterator[Outcome]:
         yield from _judge(facts, op, backends)
 
 
-def _dispatches_by_habit(facts: Facts, ops: Sequence[Op]) -> bool:
+@fact
+def _dispatches_by_habit(sources: Sources) -> bool:
     """Any library has a few helpers such as `parse_impl`. That is no reason to parse all its bodies."""
+    ops = read_api(sources).ops
     paths = {op.place.path for op in ops}
-    words = {word for path in paths for word in re.findall(r"\w+", facts.text(path))}
-    suffixes = facts.settings.backends.suffixes
+    words = {word for path in paths for word in re.findall(r"\w+", sources.text(path))}
+    suffixes = sources.settings.backends.suffixes
     return sum(any(op.name + suffix in words for suffix in suffixes) for op in ops) >= _SOME * len(ops)
 
 

@@ -68,7 +68,7 @@ class Exemptions:
             if verdict and verdict.wrong
         }
 
-    def _verdicts_around(self, index: int, fence: Fence) -> Iterator[labels.Verdict | None]:
+    def _verdicts_around(self, index: int, fence: Fence) -> Iterator[labels.LabelVerdict | None]:
         """Nearest first."""
         settings = self._settings
         title = _TITLE.search(fence.info)

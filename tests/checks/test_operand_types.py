@@ -93,6 +93,10 @@ CASES = {
         "Supported `(C, A, B)` triples:\n\n- `(int32_t, int8_t, int8_t)`\n- `(float, float, int8_t)`": [
             "rejects `int8_t` together with `float`, `float`"
         ],
+        "The types of `(cTile, aTile, bTile)` must be `(float, float, float)`, `(int32_t, int8_t, int8_t)`.": [],
+        "The types of `(cTile, aTile, bTile)` must be `(float, float, int8_t)`.": [
+            "rejects `int8_t` together with `float`, `float`"
+        ],
         "若累加器为 `float`，支持 `float`。": [],
     },
     "NARROW": {

@@ -127,6 +127,8 @@ class ListReader:
             words = re.split(", ?", head[1])
             if all(says(tuple(self.settings.dtypes.roles), f"{word},") for word in words):
                 self._tuple_head = [f"{word}," for word in words]
+            elif f"`{head[0]}`" in text and not dtypes_in(head[1], self.settings.dtypes):  # operands' names
+                self._tuple_head = [f"`{word}`" for word in words]
         has_arrows = any(_is_arrow(text, *pair) for pair in pairwise(runs))
         lists = (self._pairs if has_arrows else self._lists)(passage, runs, context[-1] if context else "")
         for claim in (*self._layout(passage), *self._sizes(passage), *lists):

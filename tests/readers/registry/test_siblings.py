@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from ptodoc.readers.registry.pins import read_pinning
 from ptodoc.readers.registry.siblings import read_assembler
 
 TABLEGEN = "compiler/assembler/Ops.td"
@@ -139,6 +140,16 @@ def test_off_the_pin_a_sibling_that_the_matrix_describes_still_gives_its_names(p
     assert ["pins v0.4" in reason for reason in {skipped["reason"] for skipped in report["skipped"]}] == [
         True
     ]
+
+
+@pytest.mark.parametrize("line", ["PTOAS_VERSION: v0.4", "PTOAS_VERSION=v0.4"])
+def test_the_preset_finds_a_pin_in_the_workflow(project, scratch, line):
+    assembler = scratch("assembler").write({"CMakeLists.txt": "project(ptoas VERSION 0.5)\n"})
+    settings = f'extends = ["pypto"]\n[sources]\nptoas = "{assembler.root.as_posix()}"\n'
+    workflow = f"env:\n  PTOAS_VERSION: ${{{{ inputs.version }}}}\n  {line}\n"
+    project.write({"ptodoc.toml": settings, ".github/workflows/ci.yml": workflow})
+    pinning = project.get(read_pinning, "ptoas")
+    assert (pinning.pinned, pinning.actual, pinning.agrees) == ("v0.4", "0.5", False)
 
 
 def test_a_pinned_commit_is_compared_with_the_checkouts(pinned, scratch):

@@ -96,6 +96,24 @@ def test_a_line_has_to_hold_what_the_sentence_names(project, text, lines):
     assert missing(project, text) == [f"src/levels.py:{line}" for line in lines]
 
 
+@pytest.mark.parametrize(
+    ("name", "line", "is_stale"),
+    [
+        ("CheckShape", 1, True),
+        ("kMostRows", 1, True),
+        ("CheckShape", 10, False),  # the comment leads up to it
+        ("RoundUp", 1, False),
+        ("TileKind", 1, False),
+    ],
+)
+def test_only_a_definition_shows_that_a_line_has_moved(project, name, line, is_stale):
+    code = (
+        "bool CheckShape(int n) {\n  // Of a TileKind.\n  return RoundUp(n);\n}\nconst int kMostRows = 4;\n"
+    )
+    project.write({"src/shape.cpp": (";\n" * 9 + "// Why.\n" * 6 + code).encode()})
+    assert missing(project, f"See `{name}` (`src/shape.cpp:{line}`).") == [f"src/shape.cpp:{line}"] * is_stale
+
+
 def test_what_the_build_writes_is_unchecked(project):
     build = 'configure_file(cmake/v.in "${OUT}/src/version.hpp")\nadd_library(a other/gone.cpp)'
     project.write({"CMakeLists.txt": build, "cmake/config.h.in": "", "src/.gitignore": "/made/\n"})

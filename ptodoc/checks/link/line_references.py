@@ -11,7 +11,14 @@ from ptodoc.model.page import Page
 from ptodoc.workspace.files import read_text
 
 _RULE = "link/source-path"
-_SLACK = 3  # lines: a reference may point at a comment or a decorator
+_SLACK = 3  # lines
+_LEADS_UP = re.compile(r"\s*(?:$|//|/?\*|# |@|template\b)")  # what stands before a definition
+_DEFINITION = re.compile(
+    r"\s*(?:(?:async )?def|class|struct|enum(?: class)?|using|#define) +(\w+)"
+    r"|(\w+)(?::[^=]+)? *= "  # a module's constant
+    r"|\s*(?!(?:return|else|if|elif|while|with|for|not|assert|raise|yield|await|throw|new)\b)"
+    r"(?:\w[\w:<>,&*]* +){1,6}[&*]?(?:\w+::)*(\w+)(?:\(| = )"  # in C++, a name behind its type
+)
 
 
 def stale_lines(facts: Facts, page: Page) -> Iterator[Finding | Unchecked]:
@@ -34,16 +41,18 @@ def _judge(reference: LineReference, path: str, lines: list[str]) -> Iterator[Fi
     near = (*lines[max(0, first - 1 - _SLACK) : last + _SLACK], *_above(lines, first))
     if any(map(pattern.search, near)):
         return
-    uses = [(number, found[0]) for number, line in enumerate(lines, 1) if (found := pattern.search(line))]
-    if not (
-        uses := [use for use in uses if "_" in use[1] or not use[1].islower()]
-    ):  # a plain word may be prose
-        yield Unchecked(place, _RULE, f"the sentence names nothing in {path} to look for at line {first}")
-        return
+    # A name that the file merely uses says nothing about which line the sentence means.
     defined = [
-        use for use in uses if re.search(rf"\b(?:def|class|struct|enum) {use[1]}\b", lines[use[0] - 1])
+        (number, name)
+        for number, line in enumerate(lines, 1)
+        if (found := _DEFINITION.match(line)) and (name := found[found.lastindex or 0]) in reference.names
     ]
-    number, name = (defined or uses)[0]
+    if not defined:
+        yield Unchecked(place, _RULE, f"the sentence names nothing that {path} defines")
+        return
+    if any(number > last and all(map(_LEADS_UP.match, lines[last : number - 1])) for number, _ in defined):
+        return
+    number, name = defined[0]
     note = Note(Place(path, number), f"`{name}` is")
     yield Finding(
         _RULE, place, f"`{name}` is not near line {first} of {path}", related=(note,), subjects=subjects

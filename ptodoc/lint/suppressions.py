@@ -71,13 +71,6 @@ def _share_container(one: tuple[Container, ...], other: tuple[Container, ...]) -
     return bool(one and other) and (one[0] == other[0] or one[0].kind == other[0].kind == "item")
 
 
-def unsuppressed(facts: Facts, findings: Sequence[Finding]) -> list[Finding]:
-    """For findings that do not come from a check."""
-    paths = sorted({f.place.path for f in findings if facts.kind(f.place.path) == "file"})
-    suppressions = Suppressions(facts, (comment for path in paths for comment in comments_of(facts, path)))
-    return [finding for finding in findings if not suppressions.hide(finding)]
-
-
 class Suppressions:
     """Hides findings, and remembers which suppressions did so."""
 

@@ -70,11 +70,6 @@ def closest(word: str, known: Iterable[str], closeness: float) -> str:
     return by_case[close[0]] if close else ""
 
 
-def likely_name(name: str, known: Iterable[str]) -> str:
-    """As `closest`, for dotted names. They share their beginning, so it takes more for two to be alike."""
-    return closest(name, known, 0.85)
-
-
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     close = suggestion(name, known)
     return f"Did you mean `{close}`?" if close else ""

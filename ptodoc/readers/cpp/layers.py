@@ -102,11 +102,11 @@ class Layer:
             problem = f"cannot write a precompiled header in {os.path.dirname(self.path)}"
             raise _NoRoom(problem, "Make room there, or name another folder in PTODOC_CACHE_DIR.") from error
 
-    def build(self, options: int = 0, flags: Sequence[str] = (), last: str = "") -> Result:
+    def build(self, options: int = 0, flags: Sequence[str] = ()) -> Result:
         """Into a file of this process. Others compile without the lock, and must never see a trial."""
         self._drop_draft()  # or it would pass for this build if saving failed
         job = Job(
-            self.code + last,
+            self.code,
             ["-xc++-header", *self.beneath, *flags],
             name=f"ptodoc-{self.identity}.h",
             options=options | libclang.FOR_SERIALIZATION | libclang.KEEP_GOING,

@@ -29,7 +29,6 @@ FOR_SERIALIZATION = 0x10
 ERROR = 3  # the least severity of a diagnostic that stops a build
 _NEXT_SIBLING = 1
 _IN_MACRO = 1 << 31  # of a location
-_TERSE_OUTPUT = 17  # of a printing policy
 _INTEGER = 1  # of the result of an evaluation
 
 # The parser sees one unfinished raw string and so does nothing, while the lexer can start behind this.
@@ -143,7 +142,6 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "EvalResult_getKind": (c_int, c_void_p),
     "EvalResult_isUnsignedInt": (c_uint, c_void_p),
     "PrintingPolicy_dispose": (None, c_void_p),
-    "PrintingPolicy_setProperty": (None, c_void_p, c_int, c_uint),
     "disposeSourceRangeList": (None, POINTER(_Ranges)),
     "disposeString": (None, _String),
     "getCString": (ctypes.c_char_p, _String),
@@ -338,10 +336,9 @@ def integer_value(cursor: Cursor) -> int | None:
     return value
 
 
-def pretty_printed(cursor: Cursor, terse: bool = False) -> str:
-    """A declaration as clang understood it, with macros expanded. A `terse` one has no body."""
+def pretty_printed(cursor: Cursor) -> str:
+    """A declaration as clang understood it, with macros expanded."""
     policy = _C.getCursorPrintingPolicy(cursor)
-    _C.PrintingPolicy_setProperty(policy, _TERSE_OUTPUT, terse)
     text = _text(_C.getCursorPrettyPrinted(cursor, policy))
     _C.PrintingPolicy_dispose(policy)
     return text

@@ -1,8 +1,8 @@
 """API changes as text, as Markdown for release notes, and as JSON."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from msgspec.structs import asdict
 
@@ -13,38 +13,34 @@ from ptodoc.model.api import Op, Overload, spell
 from ptodoc.model.settings.api import ApiSettings
 from ptodoc.model.symbol import Symbol
 from ptodoc.model.wording import counted
-from ptodoc.report.terminal import json_line, printable
-
-_KINDS = ("removed", "changed", "added")  # what breaks callers comes first
+from ptodoc.report.change_list import (
+    KINDS,
+    Line,
+    ListedChange,
+    Quote,
+    difference,
+    markdown_list,
+    text_list,
+    verb,
+)
+from ptodoc.report.terminal import json_line
 
 Change = OpChange | TypeChange
-Quote = Callable[[str], str]
-Item = tuple[int, str]  # a depth and a line
 
 
 def as_text(changes: Sequence[Change], api: ApiSettings) -> str:
-    lines = []
-    for change in sorted(changes, key=lambda change: _KINDS.index(change.kind)):
-        lines.append(printable(f"{change.kind} {_of(change).qualified} ({_of(change).place})"))
-        lines += ["  " * depth + printable(line) for depth, line in _items(change, api, "`{}`".format)] + [""]
-    return "\n".join([*lines, _summary(changes)])
+    return text_list(_listed(changes, api), _summary(changes))
 
 
 def as_markdown(changes: Sequence[Change], api: ApiSettings) -> str:
-    lines = ["## API changes", "", _summary(changes)]
-    for kind in _KINDS:
-        chosen = [change for change in changes if change.kind == kind]
-        lines += ["", f"### {kind.capitalize()}", ""] if chosen else []
-        for change in chosen:
-            items = [(0, _code(_of(change).qualified)), *_items(change, api, _code)]
-            lines += [f"{'    ' * depth}- {printable(line)}" for depth, line in items]
-    return "\n".join(lines)
+    return markdown_list(_listed(changes, api), _summary(changes), "API changes")
 
 
-def _code(text: str) -> str:
-    """A code span, whatever backticks the text holds."""
-    ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
+def _listed(changes: Sequence[Change], api: ApiSettings) -> list[ListedChange]:
+    return [
+        ListedChange(each.kind, _of(each).qualified, _of(each).place, partial(_items, each, api))
+        for each in changes
+    ]
 
 
 def _summary(changes: Sequence[Change]) -> str:
@@ -54,7 +50,7 @@ def _summary(changes: Sequence[Change]) -> str:
     unedited = {page.path for change in changes for page in change.pages if not page.edited}
     nouns = ("op", "type")
     counts = (
-        f"{counted(kinds[kind, noun], noun)} {kind}" for noun in nouns for kind in _KINDS if kinds[kind, noun]
+        f"{counted(kinds[kind, noun], noun)} {kind}" for noun in nouns for kind in KINDS if kinds[kind, noun]
     )
     return f"{', '.join(counts)}; {counted(len(unedited), 'page')} to revisit."
 
@@ -67,7 +63,7 @@ def _noun(change: Change) -> str:
     return "op" if isinstance(change, OpChange) else "type"
 
 
-def _items(change: Change, api: ApiSettings, quote: Quote) -> Iterator[Item]:
+def _items(change: Change, api: ApiSettings, quote: Quote) -> Iterator[Line]:
     if isinstance(change, OpChange):
         yield from what_changed(change, api, quote)
         if old := change.renamed_from:
@@ -75,7 +71,7 @@ def _items(change: Change, api: ApiSettings, quote: Quote) -> Iterator[Item]:
             yield 1, f"has the signature of {quote(old)}; if that was renamed, run {command}"
     else:
         part = "enumerator" if change.type.kind == "enum" else "member"
-        yield from ((1, _difference(part, member.old, member.new, quote)) for member in change.members)
+        yield from ((1, difference(part, member.old, member.new, quote)) for member in change.members)
     for page in change.pages:
         yield (
             1,
@@ -89,15 +85,15 @@ def _items(change: Change, api: ApiSettings, quote: Quote) -> Iterator[Item]:
         yield 1, "no page of its own"
 
 
-def what_changed(change: OpChange, api: ApiSettings, quote: Quote) -> Iterator[Item]:
+def what_changed(change: OpChange, api: ApiSettings, quote: Quote) -> Iterator[Line]:
     for overload in change.overloads:
         shown = overload.new or overload.old
         assert shown
-        yield 1, f"overload {_verb(overload.old, overload.new)}: {quote(shown.brief)}"
-        yield from ((2, _difference(each.part, each.old, each.new, quote)) for each in overload.details)
-    for verb, targets in (("gained", change.gained), ("lost", change.lost)):
+        yield 1, f"overload {verb(overload.old, overload.new)}: {quote(shown.brief)}"
+        yield from ((2, difference(each.part, each.old, each.new, quote)) for each in overload.details)
+    for way, targets in (("gained", change.gained), ("lost", change.lost)):
         if targets:
-            yield 1, f"backend support {verb}: {', '.join(map(api.label, targets))}"
+            yield 1, f"backend support {way}: {', '.join(map(api.label, targets))}"
     yield from ((1, line) for line in _constraints(change.constraints, api, quote))
 
 
@@ -106,10 +102,10 @@ def _constraints(changes: Sequence[ConstraintChange], api: ApiSettings, quote: Q
     lines: dict[tuple[str, str, bool], set[str]] = defaultdict(set)
     for each in changes:
         if not each.subject:
-            lines["constraint", _difference("", each.old, each.new, quote), each.always].update(each.targets)
-        for verb, values in (("gained", each.gained), ("lost", each.lost)):
+            lines["constraint", difference("", each.old, each.new, quote), each.always].update(each.targets)
+        for way, values in (("gained", each.gained), ("lost", each.lost)):
             if values:
-                told = f" {verb}: {', '.join(map(quote, sorted(values)))}"
+                told = f" {way}: {', '.join(map(quote, sorted(values)))}"
                 lines[_listing(each, quote), told, each.always].update(each.targets)
     for (what, told, always), targets in lines.items():
         labels = ", ".join(api.label(target) for target in api.targets if target in targets)
@@ -120,14 +116,6 @@ def _listing(change: ConstraintChange, quote: Quote) -> str:
     if change.aspect == "type":
         return f"element types of {quote(change.subject.partition('::')[0])}"
     return f"values of {quote(change.subject)}"
-
-
-def _verb(old: object, new: object) -> str:
-    return "changed" if old and new else "added" if new else "removed"
-
-
-def _difference(part: str, old: str, new: str, quote: Quote) -> str:
-    return f"{part} {_verb(old, new)}: {' -> '.join(quote(side) for side in (old, new) if side)}"
 
 
 def as_json(changes: Sequence[Change], api: ApiSettings) -> str:
@@ -159,12 +147,12 @@ def _type_as_json(change: TypeChange) -> dict[str, object]:
 
 
 def _sides(old: str, new: str) -> dict[str, object]:
-    return {"change": _verb(old, new), "old": old or None, "new": new or None}
+    return {"change": verb(old, new), "old": old or None, "new": new or None}
 
 
 def _overload(change: OverloadChange) -> dict[str, object]:
     return {
-        "change": _verb(change.old, change.new),
+        "change": verb(change.old, change.new),
         "old": change.old and _declaration(change.old),
         "new": change.new and _declaration(change.new),
         "details": [{"part": each.part} | _sides(each.old, each.new) for each in change.details],

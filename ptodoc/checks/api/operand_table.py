@@ -1,15 +1,13 @@
 """api/operand-table."""
 
-import re
 from collections.abc import Iterator, Sequence
 
-from msgspec import Struct
-
+from ptodoc.analysis.claims.operand_lists import ListedOperand, listed_operands, mentioned_operands
 from ptodoc.analysis.op_pages import loose, subjects_of
 from ptodoc.model.api import Op, Overload, Parameter
 from ptodoc.model.facts import Facts
-from ptodoc.model.finding import Finding, Note, Place
-from ptodoc.model.page import Fence, Heading, Page, Paragraph, Passage, Table, prose_of
+from ptodoc.model.finding import Finding, Note
+from ptodoc.model.page import Heading
 from ptodoc.model.settings.api import ApiSettings
 from ptodoc.model.settings.section import says
 from ptodoc.readers.cpp.header import ops_named
@@ -17,22 +15,13 @@ from ptodoc.readers.cpp.snippets import read_snippets
 from ptodoc.readers.markdown.page import read_page
 
 _RULE = "api/operand-table"
-# "`a`", "**`a`**", "`a`, `b` and `c`" at the start of an item or a cell.
-_LEADING = re.compile(r"(?:[*_\s,/、，]|and |和|与)*`([^`]+)`")
-_SERIES = re.compile(r"%?([A-Za-z_]+)(\d) ?(?:\.{2,3}|[…~–/-]) ?%?(?:\1)?(\d)")
-_NAME = re.compile(r"%?([A-Za-z_]\w*)(?:\.\.\.|…)?")
-
-
-class _Listed(Struct, frozen=True):
-    name: str
-    place: Place
 
 
 def check(facts: Facts, path: str) -> Iterator[Finding]:
     api = facts.settings.api
     for op in subjects_of(facts, path):
         page = read_page(facts, path)
-        if listed := list(_listed(page, op, api)):
+        if listed := list(listed_operands(page, op, api)):
             shown = [
                 s.overload.name for s in read_snippets(facts, path).declarations if s.overload.name != op.name
             ]
@@ -42,53 +31,9 @@ def check(facts: Facts, path: str) -> Iterator[Finding]:
             has_outputs = any(
                 isinstance(b, Heading) and says(api.output_headings, b.body.text) for b in page.blocks
             )
-            yield from _Comparison(op, variants, listed, _mentioned(page, api), has_outputs, api).findings()
-
-
-def _listed(page: Page, op: Op, api: ApiSettings) -> Iterator[_Listed]:
-    """The entries under an operands heading, or of an operand table that follows the op's signature."""
-    after_signature = False
-    for section in page.sections:
-        in_section = bool(section.above) and says(api.operand_headings, section.above[-1].body.text)
-        for block in section.blocks:
-            if isinstance(block, (Fence, Heading)):
-                after_signature = isinstance(block, Fence) and f"{op.name}(" in block.body.text
-            elif isinstance(block, Table):
-                bare = bool(says(api.operand_headings, block.header[0].text))
-                for row in block.rows if in_section or (after_signature and bare) else ():
-                    yield from _entries(page, row[0], bare)
-            elif in_section and isinstance(block, Paragraph) and block.role == "item" and block.depth == 1:
-                yield from _entries(page, block.body, bare=False)
-
-
-def _entries(page: Page, passage: Passage, bare: bool) -> Iterator[_Listed]:
-    at, spans = 0, []
-    while found := _LEADING.match(passage.text, at):
-        at = found.end()
-        spans.append(found.span(1))
-    for start, end in spans or ([(0, len(passage.text))] if bare else []):
-        if name := _NAME.fullmatch(passage.text[start:end].strip("*")):
-            yield _Listed(name[1], passage.place(page.path, start, end))
-
-
-def _mentioned(page: Page, api: ApiSettings) -> set[str]:
-    """An operand that the list leaves to the prose around it, or to the outputs, is still documented."""
-    codes: list[str] = []
-    for section in page.sections:
-        heading = section.above[-1].body.text if section.above else ""
-        passages = (passage for block in section.blocks for passage in prose_of(block))
-        if says(api.operand_headings, heading):
-            codes += (span.value for passage in passages for span in passage.of("code"))
-        elif says(api.output_headings, heading):  # "`dst` holds the sum of `src`" does not document `src`
-            codes += (entry.name for passage in passages for entry in _entries(page, passage, False))
-    return {loose(name) for code in codes for name in _names(code)}
-
-
-def _names(code: str) -> list[str]:
-    """`src0...src3` covers `src1`, and the `src` of a form with one source."""
-    if series := _SERIES.fullmatch(code):
-        return [series[1], *(f"{series[1]}{n}" for n in range(int(series[2]), int(series[3]) + 1))]
-    return [code]
+            yield from _Comparison(
+                op, variants, listed, mentioned_operands(page, api), has_outputs, api
+            ).findings()
 
 
 class _Comparison:
@@ -98,7 +43,7 @@ class _Comparison:
         self,
         op: Op,
         variants: Sequence[Overload],
-        listed: list[_Listed],
+        listed: list[ListedOperand],
         mentioned: set[str],
         has_outputs: bool,
         api: ApiSettings,
@@ -158,7 +103,7 @@ class _Comparison:
         left = self._pair_off(needed)[1]
         return [operand for operand in left if not (self.result_apart and operand is overload.operands[0])]
 
-    def _pair_off(self, operands: Sequence[Parameter]) -> tuple[list[_Listed], list[Parameter]]:
+    def _pair_off(self, operands: Sequence[Parameter]) -> tuple[list[ListedOperand], list[Parameter]]:
         """What is left of both once each unknown name has taken an operand that it can stand for."""
         entries, free = list(self.unmatched), list(operands)
         pairs = [
@@ -173,7 +118,7 @@ class _Comparison:
                 free.remove(operand)
         return entries, free
 
-    def _may_be(self, entry: _Listed, operand: Parameter) -> bool:
+    def _may_be(self, entry: ListedOperand, operand: Parameter) -> bool:
         if operand.kind in ("scalar", "enum"):
             return not self.api.is_data(entry.name)
         return not operand.kind or self.api.kind_named(entry.name) in ("", operand.kind)

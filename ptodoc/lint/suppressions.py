@@ -10,7 +10,7 @@ from msgspec import Struct
 from ptodoc.config.catalogue import expand, read_rules
 from ptodoc.model.facts import Facts
 from ptodoc.model.failure import Failure
-from ptodoc.model.finding import Finding, Place
+from ptodoc.model.finding import Finding, Place, place_at
 from ptodoc.model.page import MARKDOWN_SUFFIXES, Block, Container, Table, Verbatim
 from ptodoc.workspace.files import read_text
 
@@ -150,6 +150,4 @@ def _configured_at(facts: Facts, pattern: str) -> Place | None:
     text = read_text(facts, path).text if path else ""
     table = text.find("per-path-ignores")
     key = re.compile(rf"""["']{re.escape(pattern)}["']\s*=""").search(text, table) if table >= 0 else None
-    if not key:
-        return None
-    return Place(path, text.count("\n", 0, key.start()) + 1, key.start() - text.rfind("\n", 0, key.start()))
+    return place_at(path, text, key.start()) if key else None

@@ -38,6 +38,11 @@ class Place(Struct, frozen=True, order=True, array_like=True, gc=False):
         return Place(self.path, self.line, self.column, last.end_line, last.end_column)
 
 
+def place_at(path: str, text: str, offset: int) -> Place:
+    """The place of an offset in a file's text. For many offsets in one text, use `line_starts`."""
+    return Place(path, text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset))
+
+
 class Note(Struct, frozen=True, array_like=True):
     """The other side of a finding. It reads as "<message> at <place>"."""
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ptodoc.model.facts import Facts
-from ptodoc.model.finding import Finding, Place
+from ptodoc.model.finding import Finding, place_at
 from ptodoc.workspace.files import read_text
 
 
@@ -15,7 +15,7 @@ def check(facts: Facts, path: str) -> Iterator[Finding]:
         message = "this page is not UTF-8 text"
         yield Finding(
             "text/encoding",
-            _place(path, file.text, bad),
+            place_at(path, file.text, bad),
             message,
             help="save it as UTF-8",
             subjects=("not UTF-8",),
@@ -24,9 +24,5 @@ def check(facts: Facts, path: str) -> Iterator[Finding]:
         message = "a second byte-order mark" if mark == 0 else "a byte-order mark inside the page"
         marks = ("byte-order mark",) * file.text.count("\ufeff")
         yield Finding(
-            "text/encoding", _place(path, file.text, mark), message, help="delete it", subjects=marks
+            "text/encoding", place_at(path, file.text, mark), message, help="delete it", subjects=marks
         )
-
-
-def _place(path: str, text: str, offset: int) -> Place:
-    return Place(path, text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset))

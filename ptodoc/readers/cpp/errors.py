@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ptodoc.model.finding import Place
+from ptodoc.model.finding import Place, place_at
 from ptodoc.readers.cpp import libclang
 from ptodoc.readers.cpp.code import without_directives, without_gaps
 from ptodoc.readers.cpp.entries import Error, ErrorKind
@@ -95,8 +95,7 @@ class Errors:
         if not error.place.path:
             return error
         before = decode(self.unit.text(error.place.path)[:offset])
-        line, column = before.count("\n") + 1, len(before) - before.rfind("\n")
-        return replace(error, place=Place(error.place.path, line, column))
+        return replace(error, place=place_at(error.place.path, before, len(before)))
 
 
 def errors_in(unit: Unit, _: None) -> list[Error]:

@@ -26,9 +26,7 @@ def target_job(
     """
     api = sources.settings.api
     names = (*(f"{name}=" for name in left_to_the_build(sources)), *(() if as_built else api.defines))
-    defines = (define.partition("=") for define in names)
-    code = "".join(f"#define {name} {value if given else 1}\n" for name, given, value in defines)
-    code += prelude.before_library(sources, target) + "\n"
+    code = prelude.define_lines(names) + prelude.before_library(sources, target) + "\n"
     code += "".join(f'#include "{path}"\n' for path in headers.paths) or main_file(sources)
     return Job(
         code + LAST_LINE,

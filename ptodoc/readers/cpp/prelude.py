@@ -46,10 +46,15 @@ def is_vendor_name(name: str, settings: ExampleSettings) -> bool:
     )
 
 
+def define_lines(defines: Iterable[str]) -> str:
+    """A `#define` for each `NAME` or `NAME=VALUE`, as the compiler's `-D` reads them."""
+    parts = (define.partition("=") for define in defines)
+    return "".join(f"#define {name} {value if given else 1}\n" for name, given, value in parts)
+
+
 def before_library(sources: Sources, target: str) -> str:
     """What the target's compiler would have defined."""
-    defines = (define.partition("=") for define in sources.settings.api.target(target).defines)
-    text = "".join(f"#define {name} {value if given else 1}\n" for name, given, value in defines)
+    text = define_lines(sources.settings.api.target(target).defines)
     if target in sources.settings.examples.stand_in_targets:
         text += read_stand_ins(sources)
     return text

@@ -125,3 +125,21 @@ def test_a_finding_shows_the_assertion_and_blames_neither_side(project):
 
 def test_other_sections_are_not_read(project):
     assert report(project, "- `dst` must be column-major.", "History")["findings"] == []
+
+
+@pytest.mark.parametrize(
+    ("inside", "use", "faults"),
+    [
+        ("static_assert(S::isRowMajor);", "Check<S> check;", 0),
+        ("Check(S& s) { static_assert(S::isRowMajor); }", "Check<S> check(src);", 0),
+        ("void operator()(S& s) { static_assert(S::isRowMajor); }", "Check<S>{}(src);", 0),
+        ("static_assert(S::Rows == 1);", "Check<S> check;", 1),
+        ("static_assert(S::isRowMajor);", "", 1),
+    ],
+)
+def test_an_assertion_in_a_class_may_be_the_check_that_the_page_means(project, inside, use, faults):
+    report(project, CHECKS + "- `src` must be row-major.")
+    project.replace("ops.hpp", "enum class", f"template <class S> struct Check {{ {inside} }};\nenum class")
+    project.replace("ops.hpp", "#ifdef OLD", f"{use}\n#ifdef OLD")
+    found = project.report("--select", RULE, "--unchecked")
+    assert (len(found["findings"]), len(found["unchecked"])) == (faults, 1 - faults)

@@ -18,6 +18,7 @@ from ptodoc.readers.cpp.backends import read_backend
 from ptodoc.readers.cpp.conditions import Condition, spelled
 from ptodoc.readers.cpp.constraints import contracts_of
 from ptodoc.readers.cpp.expressions import NAME
+from ptodoc.readers.cpp.printed import unread_members
 from ptodoc.readers.markdown.page import read_page
 
 RULE = "backend/constraint-claim"
@@ -94,7 +95,7 @@ class _Judge:
         """None if it cannot be judged."""
         targets = rule.context.targets or self.primary
         verdicts = {
-            target: verdict
+            target: self._unless_unread(target, verdict)
             for target in targets
             if (verdict := _on_target(rule, self.matchers(target), self.mentioned))
         }
@@ -107,6 +108,15 @@ class _Judge:
             if _is_wrong(rule, verdict, elsewhere)
         ]
         return faults if faults or outcomes - {"unknown"} else None
+
+    def _unless_unread(self, target: str, verdict: Verdict) -> Verdict:
+        """The assertion may stand in a class that the op uses."""
+        if verdict.outcome != "unasserted":
+            return verdict
+        backends = self.facts.settings.backends
+        unread = set(map(backends.aspect_of, unread_members(self.facts, target, self.op.name)))
+        stated = {backends.aspect_of(member) for _, member in PROPERTY.findall(spelled(verdict.stated))}
+        return verdict._replace(outcome="unknown") if stated & unread - {""} else verdict
 
     def _denial(self, denial: Denial) -> list[_Fault] | None:
         faults, is_judged = [], False

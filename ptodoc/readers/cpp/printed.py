@@ -50,6 +50,8 @@ _UNDECLARED = re.compile(
     r"(?:no (?:member|type|template) named|use of undeclared identifier) '(\w+)'(?! in ')"
 )
 _IN_EXPRESSIONS = re.compile(r"\]\(|\] \{|(?<!static_)assert\w*\(|ASSERT\w*\(")
+_ASSERTION = re.compile(r"assert[^;]*", re.IGNORECASE)
+_MEMBER = re.compile(r"(?:::|\.|->)(\w+)")
 _CONSTANT = re.compile(r"[^\n]*\bconstexpr\b")
 
 
@@ -84,6 +86,7 @@ class Program(Struct, frozen=True):
     missing_includes: tuple[Note, ...]
     redefined: frozenset[str]  # the functions that are defined twice
     derailed: Note | None  # an error after which clang may have taken declarations for part of a body
+    unread: dict[str, frozenset[str]]  # by op: the members that its classes assert on, where no walk leads
 
 
 @fact(slow=True)
@@ -94,6 +97,11 @@ def read_program(sources: Sources, target: str) -> Program:
         target in sources.settings.examples.stand_in_targets,
     )
     return inspect(sources, target_job(sources, target, bodies=True), _print_program, wanted).value
+
+
+@fact
+def unread_members(sources: Sources, target: str, op: str) -> frozenset[str]:
+    return read_program(sources, target).unread.get(op, frozenset())
 
 
 def _print_program(unit: Unit, wanted: tuple[frozenset[str], tuple[str, ...], bool]) -> Program:
@@ -125,7 +133,18 @@ def _print_program(unit: Unit, wanted: tuple[frozenset[str], tuple[str, ...], bo
             found[1] for note in errors if (found := re.match(r"redefinition of '(\w+)", note.message))
         ),
         next((note for note in errors if is_syntax_sure and note.message.startswith(_DERAILING)), None),
+        _unread(reader, ops, uses),
     )
+
+
+def _unread(reader: "_Reader", ops: frozenset[str], uses: dict[str, set[str]]) -> dict[str, frozenset[str]]:
+    found: dict[str, frozenset[str]] = defaultdict(frozenset)
+    for owner, members in reader.asserted_in.items():
+        is_named = re.compile(rf"{re.escape(owner)}\b").search
+        users = {name for name in uses if reader.has(name, is_named)}
+        for op in sorted(with_callers(users, uses) & ops):
+            found[op] |= members
+    return dict(found)
 
 
 def with_callers(names: set[str], uses: dict[str, set[str]]) -> set[str]:
@@ -154,6 +173,8 @@ class _Reader:
         self.declared: dict[str, list[_Declaration]] = defaultdict(list)
         self.namespaces: set[str] = set()
         self.enums: set[str] = set()
+        # By class: the members named by assertions in its body, its constructors and its call operator.
+        self.asserted_in: dict[str, set[str]] = defaultdict(set)
         self._texts: dict[int, str] = {}
         self._errors: dict[str, list[Note]] = defaultdict(list)  # by file
         for error in unit.errors():
@@ -169,6 +190,9 @@ class _Reader:
     def _collect(self, parent: Cursor, namespace: str, owner: Cursor | None) -> None:
         for cursor in children(parent):
             kind = kind_of(cursor)
+            if owner is not None and _is_unwalked(cursor, owner):
+                for assertion in _ASSERTION.findall(libclang.pretty_printed(cursor)):
+                    self.asserted_in[name_of(owner)].update(_MEMBER.findall(assertion))
             if kind in _FUNCTIONS or (kind in _VARIABLES and owner is None):
                 if (place := self._place(cursor)) and not self._is_instance(cursor, place):
                     home = _class_of(cursor) if owner is None else owner
@@ -244,6 +268,12 @@ class _Reader:
             if not note.message.startswith((*_DERAILING, "redefinition"))
         }
         return [note for notes in self._errors.values() for note in notes if note not in inside]
+
+
+def _is_unwalked(member: Cursor, owner: Cursor) -> bool:
+    """Whether it takes effect without a call that names it. A constructor may be a template."""
+    name = name_of(member).partition("<")[0]
+    return kind_of(member) == CursorKind.STATIC_ASSERT.value or name in ("operator()", name_of(owner))
 
 
 def _class_of(cursor: Cursor) -> Cursor | None:

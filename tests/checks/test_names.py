@@ -9,6 +9,7 @@ FILES = {
         struct TileShape { int row_count_; };
         enum class Layout { MX_A_DN, MX_B_DN };
         void TSORT32(); void WaitAllEvents(); void compute_strides(); int row_max; void Check();
+        auto CreateRowPlan();
     """,
     "CMakeLists.txt": 'option(TILES_TESTS "" OFF)\nset(LEVEL $ENV{TILES_LOG})\n',
     "tools/run.py": 'parser.add_argument("--run-mode")\nparser.add_argument("--verbose")\n',
@@ -64,6 +65,11 @@ def found(source, text, *arguments):
             ["absent Chekc", "absent row_maxx", "absent Checks"],
         ),
         ("| `MX_ADN` | `MX_A_DN` |\n|-|-|\n\nWrite `TSORT32` for `TSort32`.", []),
+        ("A `RowPlan` orders rows, and a `ColumnPlan` columns.", ["absent ColumnPlan"]),
+        ("Call `RowPlan()`.", ["absent RowPlan"]),
+        ("`TileReport` 生成器已被删除。", []),
+        ("It uses `Check` rather than `VisitRow`. In `VisitRow` it would be slow.", []),
+        ("`VisitRow` was removed.\n\nOverride `VisitRow`.", ["absent VisitRow"]),
         ("Their names begin with `row_`.", []),
         (
             "`TSort32`, `MX_A_DN/MX_BDN`, `waitAllEvents(e)`",

@@ -12,7 +12,7 @@ from ptodoc.analysis.members import api_slips
 from ptodoc.checks.name.flags import unknown_flags
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Unchecked
-from ptodoc.model.page import Page
+from ptodoc.model.page import Page, Paragraph
 from ptodoc.model.settings.names import NameSettings
 from ptodoc.model.settings.section import says
 from ptodoc.model.wording import did_you_mean
@@ -31,7 +31,13 @@ _SEVERAL_WORDS = re.compile(r"[a-z\d]{2}(?:_[a-z]{2}|[A-Z][a-z]{2})")
 def check(facts: Facts, path: str) -> Iterator[Finding | Unchecked]:
     page = read_page(facts, path)
     found = [*_names(facts, page), *unknown_flags(facts, page)]
-    return unless_exempt(found, lambda: page, facts.settings, facts.settings.names.absent_cues)
+    word_at = {each.place: each.subjects for each in found if isinstance(each, Finding)}
+    denied: dict[tuple[int, object], str] = {}  # a paragraph that has denied a name may go on to speak of it
+    for outcome in unless_exempt(found, lambda: page, facts.settings, facts.settings.names.absent_cues):
+        key = (page.index_at(outcome.place.line), word_at.get(outcome.place))
+        if isinstance(outcome, Unchecked) and isinstance(page.blocks[key[0]], Paragraph):
+            denied[key] = outcome.reason
+        yield Unchecked(outcome.place, _RULE, denied[key]) if key in denied else outcome
 
 
 def _names(facts: Facts, page: Page) -> Iterator[Finding | Unchecked]:
@@ -53,6 +59,8 @@ def _names(facts: Facts, page: Page) -> Iterator[Finding | Unchecked]:
             continue
         if other := _other_repository(facts, page, mention):
             yield Unchecked(place, _RULE, f"`{word}` may be a name of {other}, which is not at hand")
+        elif not slips and (maker := _maker(facts, mention)):
+            yield Unchecked(place, _RULE, f"`{word}` may stand for what `{maker}` returns")
         else:
             message = f"{_KINDS.get(mention.role, '')}`{word}` occurs nowhere in the source"
             yield Finding(_RULE, place, message, help=did_you_mean(word, slips), subjects=(word,))
@@ -66,6 +74,12 @@ def _slips(facts: Facts, mention: NameMention) -> list[str]:
     is_member = before.endswith(("::", "->")) or (before.endswith(".") and mention.role == "call")
     is_own = is_member and not mention.in_python and not _has_external_scope(mention, facts.settings.names)
     return (api_slips(facts, word) if is_own else []) or slips_for(facts, word, is_own)
+
+
+def _maker(facts: Facts, mention: NameMention) -> str:
+    """Pages call a thing `RowPlan` after `CreateRowPlan`, whatever its class is called."""
+    makers = (verb + mention.word for verb in ("Create", "Make", "Get") if mention.role != "call")
+    return next((maker for maker in makers if is_known_word(facts, maker)), "")
 
 
 def _has_external_scope(mention: NameMention, settings: NameSettings) -> bool:

@@ -1,15 +1,15 @@
 """backend/unimplemented."""
 
-import re
 from collections.abc import Iterator
 
 from ptodoc.analysis.claims.target_names import labelled
 from ptodoc.model.api import Op
 from ptodoc.model.backend import Backend
-from ptodoc.model.facts import Facts, Sources, fact
+from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Outcome, Skipped, Unchecked
 from ptodoc.readers.cpp.backends import read_backend
 from ptodoc.readers.cpp.header import read_api
+from ptodoc.readers.cpp.library import applied_in
 
 RULE = "backend/unimplemented"
 _SOME = 0.25
@@ -38,13 +38,12 @@ def check(facts: Facts) -> Iterator[Outcome]:
         yield from _judge(facts, op, backends)
 
 
-@fact
-def _dispatches_by_habit(sources: Sources) -> bool:
+def _dispatches_by_habit(facts: Facts) -> bool:
     """Any library has a few helpers such as `parse_impl`. That is no reason to parse all its bodies."""
-    ops = read_api(sources).ops
+    ops = read_api(facts).ops
     paths = {op.place.path for op in ops}
-    words = {word for path in paths for word in re.findall(r"\w+", sources.text(path))}
-    suffixes = sources.settings.backends.suffixes
+    words = {word for path in paths for word in applied_in(facts, path)}
+    suffixes = facts.settings.backends.suffixes
     return sum(any(op.name + suffix in words for suffix in suffixes) for op in ops) >= _SOME * len(ops)
 
 

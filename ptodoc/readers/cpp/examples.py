@@ -14,12 +14,15 @@ from ptodoc.readers.cpp.example_text import ExampleText
 from ptodoc.readers.cpp.layers import standard_flags
 from ptodoc.readers.cpp.parse import Job
 from ptodoc.readers.cpp.precompiled import library_flags, read_library
+from ptodoc.readers.cpp.symbols import SymbolTable
 from ptodoc.readers.cpp.targets import api_headers
 from ptodoc.readers.cpp.unit import NOT_FOUND
+from ptodoc.readers.cpp.written import written_as
 
 _MOST_COMPLAINTS = 50
 # An operand of the wrong kind. Stand-ins are not in namespaces, so the type is the library's own.
 _NO_MEMBER = re.compile(r"no member named '\w+' in '\w+::")
+_MEMBER_OF = re.compile(r"no member named '(\w+)' in '(?:\w+::)*(\w+)")
 _STANDARD = re.compile(
     r"in namespace 'std[':]|(?:undefined template|incomplete type) '(?:const )?std::"
     r"|undeclared identifier '(?:assert|f?printf|puts|mem(?:cpy|set|cmp)|str(?:len|cmp|cpy)|malloc|exit)'"
@@ -151,6 +154,8 @@ def _doubt(sources: Sources, target: str, complaint: Complaint) -> str:
         return _damaged(sources, target, min(lost))
     if stands_in and complaint.own and prelude.is_vendor_name(complaint.undeclared, settings):
         return f"`{complaint.undeclared}` belongs to the vendor's toolchain"
+    if (lacked := _MEMBER_OF.match(complaint.message)) and _is_switched_off(sources, *lacked.groups()):
+        return f"`{lacked[1]}` stands in an `#if` branch that no target takes"
     if complaint.own or _NO_MEMBER.match(complaint.message):
         return ""
     label = sources.settings.api.label(target)
@@ -159,6 +164,18 @@ def _doubt(sources: Sources, target: str, complaint: Complaint) -> str:
     if stands_in and not (complaint.origin and complaint.origin.path in api_headers(sources)):
         return f"it fails inside the headers for {label}, which may be for the lack of the vendor's toolchain"
     return ""
+
+
+def _is_switched_off(sources: Sources, member: str, owner: str) -> bool:
+    """Whether a class's header declares a member that no target compiles, as for an optional feature."""
+    table = SymbolTable(sources)
+    classes = (s for s in table.named(owner) if s.kind == "class" and not table.lookup(s.qualified, member))
+    for listing in (written_as(sources, symbol.place.path, member) for symbol in classes):
+        scopes = [shown.overload.namespace for shown in listing.functions]
+        scopes += [definition.scope for definition in listing.definitions]
+        if any(scope.rpartition("::")[2] == owner for scope in scopes):
+            return True
+    return False
 
 
 def _damaged(sources: Sources, target: str, name: str) -> str:

@@ -1,4 +1,4 @@
-"""Ordinary libraries, which have helpers and recursion but no backends."""
+"""Ordinary libraries, which have helpers, recursion and optional features, but no backends."""
 
 
 def test_a_few_helpers_with_the_suffix_are_no_backend(project):
@@ -19,3 +19,11 @@ def test_overloads_that_call_each_other_are_walked_quickly(project):
     )
     project.write({"ptodoc.toml": 'api.headers = ["io.hpp"]\napi.macro = "IO_API"\n', "io.hpp": header})
     assert project.findings("backend") == []
+
+
+def test_an_example_may_use_a_member_of_an_optional_feature(project):
+    header = "#pragma once\nstruct Server {\n#ifdef WITH_TLS\n  void secure();\n#endif\n};\nvoid serve();\n"
+    page = '```cpp\n#include "net.hpp"\nint main() {{ Server().{}(); }}\n```\n'
+    project.write({"ptodoc.toml": 'api.headers = ["net.hpp"]\n', "net.hpp": header})
+    project.write({"optional.md": page.format("secure").encode(), "wrong.md": page.format("stop").encode()})
+    assert project.findings("example") == [("example/compile-error", "wrong.md", 3)]

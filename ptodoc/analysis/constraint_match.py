@@ -122,6 +122,8 @@ class Matcher:
         first = next((each for each in alike if _is_list(each.condition, 2)), None)
         if first and _is_own(first) and _is_list(stated, 2) and not _same(first.condition, stated):
             is_part = implies([stated], first.condition)
+            if is_part and first.constraint.of_step:  # another step may admit less
+                return Verdict("unknown")
             if is_part or not rule.context.conditional:
                 return Verdict("wider" if is_part else "contradicted", stated, first.constraint)
         if self._follows(stated, always=False):
@@ -147,9 +149,12 @@ class Matcher:
                 return Verdict("otherwise", stated, each.constraint)
         if rule.context.conditional:
             return Verdict("unknown")
-        if wider := [each for each in related if each.constraint.always and each.constraint.aspect]:
-            return Verdict("wider", stated, wider[0].constraint)
-        if related or not self.contract.complete or self._may_hide(stated):
+        own = (each.constraint for each in related if not each.constraint.of_step)
+        if wider := next((each for each in own if each.always and each.aspect), None):
+            return Verdict("wider", stated, wider)
+        # Deduction and pointer conversions hold element types equal without any assertion.
+        is_of_types = self._aspects(stated) == {"type"}
+        if related or is_of_types or not self.contract.complete or self._may_hide(stated):
             return Verdict("unknown")
         is_inherent = PROPERTY.sub(r"@::\2", spelled(stated)) in self.settings.backends.constraints.inherent
         return Verdict("asserted") if is_inherent else Verdict("unasserted", stated)

@@ -28,6 +28,7 @@ class Constraint(Struct, frozen=True, array_like=True, gc=False):
     # Where the condition is a closed list for one property, such as `dst::Loc`: the property and its values.
     subject: str = ""
     allowed: tuple[str, ...] = ()
+    of_step: bool = False  # it is another op's, one of several that this op is made of
 
     @property
     def always(self) -> bool:

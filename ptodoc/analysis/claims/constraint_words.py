@@ -33,6 +33,7 @@ _MOST_KEPT = 8192
 _CODE = re.compile(r"(`+)(.+?)\1", re.DOTALL)
 _OPERATOR = re.compile(r"\s*(&&|\|\||[=!<>]=|[-+*/%<>])\s*")
 _MEMBER = re.compile(r"(?:(\w+)(?:::|\.))?(\w+)(?:\(\))?")
+_WORD_START = re.compile(r"[^\W_]|(?<![A-Za-z0-9)])-(?=\d)")  # a sign, and not a hyphen
 _NAMES = re.compile(r"[A-Za-z_]\w*")
 
 
@@ -126,14 +127,14 @@ def _vocabulary(settings: Settings, text: str) -> Iterator[Word]:
         ("or", words.alternatives),
         ("run time", words.run_time),
         ("compile time", words.compile_time),
-        ("number", (r"\d+",)),
+        ("number", (r"-?\d+",)),
         (None, words.fillers),
         ("value", tuple(words.values)),
         ("members", tuple(words.properties)),
         ("owner", tuple(words.operands)),
     ]
     at = 0
-    while letter := re.compile(r"[^\W_]").search(text, at):
+    while letter := _WORD_START.search(text, at):
         matches = (
             (found, kind, pattern)
             for kind, patterns in kinds

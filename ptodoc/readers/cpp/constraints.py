@@ -28,6 +28,7 @@ class _Met(NamedTuple):
     certain: bool
     place: Place
     message: str
+    of_step: bool = False
 
 
 @fact
@@ -82,6 +83,7 @@ class _Walk:
                 met.place,
                 met.message,
                 *aspects.understood(met.condition),
+                of_step=met.of_step,
             )
             for met in _merged(clauses)
         )
@@ -106,8 +108,13 @@ class _Walk:
             met = _Met(frame.condition(each.condition), (), each.static, True, place, each.message)
             for guarded in self._along(frame, each.path, [met]):
                 yield from self._about_the_call(guarded)
+        is_implementation = frame.dispatch.settings.backends.is_implementation
+        steps = {call.name for call in frame.calls if is_implementation(call.name)}
         for call in frame.calls:
-            yield from self._along(frame, call.path, list(self._through(frame, call)))
+            found = list(self._through(frame, call))
+            if call.name in steps and len(steps) > 1 and frame is not self.wrapper:
+                found = [each._replace(of_step=True) for each in found]
+            yield from self._along(frame, call.path, found)
 
     def _about_the_call(self, met: _Met) -> Iterator[_Met]:
         """Without the clauses that name only the backend's own variables."""

@@ -8,6 +8,7 @@ HEADER = """
 #endif
 namespace geo {
 enum class Join : unsigned char { Miter, Round, Bevel };
+enum class Cap { Butt, Arrow, NONE };
 enum Flag { Closed = 1, Filled = 1 << 1,
 #ifdef GEO_WITH_IO
   Saved = 8,
@@ -121,5 +122,7 @@ def test_tables_and_lists_of_an_enum(library):
         f"## Stroking\n\n{items}- `Join::Square`: flat\n": ["Join: it has no `Square`"],
         f"`Join` 的枚举值：\n\n{items}": ["Join: `Bevel` is missing"],
         f"## Stroking\n\n{table.format(5)}": [],
+        "The arguments:\n\n- `Join::Miter`: the corner\n- `float`: the type of the width\n": [],
+        "## `Cap`\n\n- `Butt`: cut off\n- `Arrow`: pointed\n": [],
     }
     assert review(library, cases) == list(cases.values())

@@ -17,7 +17,9 @@ from ptodoc.model.snippet import Definition
 from ptodoc.model.symbol import Symbol
 from ptodoc.model.wording import respelling, suggestion
 
-_SENTINEL = re.compile(r"(?:^|_|(?<=[a-z]))(?:count|max|last|end|num|size)(?:_|$)", re.IGNORECASE)
+_SENTINEL = re.compile(
+    r"(?:^|_|(?<=[a-z]))(?:count|max|last|end|num|size|none|invalid|undefined|unknown)(?:_|$)", re.IGNORECASE
+)
 
 
 def enumerator_faults(
@@ -100,7 +102,8 @@ def enum_listed(reading: Reading, names: NameList) -> Symbol | None:
         if symbol.kind == "enum" and lies_in(symbol.qualified, word)
     }
     best = max(shared, key=lambda symbol: shared[symbol], default=None)
-    return best if best and 2 * shared[best] > len(listed) - bool(qualifiers) else None
+    is_all_qualified = all(entry.qualifier for entry in names.entries)
+    return best if best and 2 * shared[best] > len(listed) - is_all_qualified else None
 
 
 def entry_faults(reading: Reading, names: NameList, enum: Symbol) -> Iterator[ListingFault]:

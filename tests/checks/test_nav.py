@@ -79,3 +79,11 @@ def test_the_environment_is_read_anew(project, monkeypatch):
 def test_the_only_site_is_found_in_any_folder(project):
     project.write({"web/site/mkdocs.yml": "nav: [gone.md]", "tests/data/mkdocs.yml": "nav: [other.md]"})
     assert messages(project) == ["the nav lists gone.md, but there is no such page"]
+
+
+def test_translations_are_asked_for_only_if_the_nav_has_some(project):
+    project.write({f"docs/{name}.md": "# T\n" for name in ("a", "a_zh", "b", "b_zh", "c_zh")})
+    project.write({"mkdocs.yml": "nav: [a.md, b.md]\n"})
+    assert project.findings("link/nav") == [("link/nav", "docs/c_zh.md", 1)]
+    project.write({"mkdocs.yml": "nav: [a.md, a_zh.md, b.md, c_zh.md]\n"})
+    assert project.findings("link/nav") == [("link/nav", "docs/b_zh.md", 1)]

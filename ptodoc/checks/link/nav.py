@@ -64,12 +64,15 @@ def _unlisted(facts: Facts, site: Site, nav: Nav, pages: list[str]) -> Iterator[
     entries = (entry for each in (nav.entries, *nav.by_language.values()) for entry, _ in each)
     listed = {split_language(site, posixpath.normpath(entry.partition("#")[0]))[0] for entry in entries}
     excused = ignore_file("\n".join(nav.unlisted))
+    parity = facts.settings.parity
+    # A nav without any translation leaves them to a language switch.
+    is_switched = site.languages or all(language_of(parity, f"{site.folder}/{uri}") == "en" for uri in listed)
     for page in pages:
         uri = uri_of(facts, site, page)
         if split_language(site, uri)[0] in listed or excused.matches(uri):
             continue
-        is_translation = language_of(facts.settings.parity, page) == "zh" and twin_of(facts, page)
-        if not (site.languages and is_translation):  # its twin has the finding
+        is_translation = language_of(parity, page) == "zh" and twin_of(facts, page)
+        if not (is_switched and is_translation):  # its twin has the finding
             related = (Note(nav.place, "the nav is"),)
             message = "this page is missing from the nav"
             yield Finding(RULE, Place(page), message, related=related, subjects=("unlisted",))

@@ -58,6 +58,7 @@ def test_true_declarations_pass_in_every_setting(library):
     members = [
         "explicit Path(size_type count, bool closed = false);",
         "Path(unsigned long int n, bool closed = false)",
+        "Path(count)\nPath(count, closed)",
         "Path(const Path& other);\n~Path();\nPath& operator=(Path&&);",
         "int length() const noexcept;    (1) (since 1.2)",
         "Cursor<Path> begin()\nconst_iterator begin() const",

@@ -246,6 +246,9 @@ class Reading:
         owners = self.scopes.classes(name)
         if not owners or shown.has_body or (shown.qualifier and last_name(shown.qualifier) != name):
             return None
+        words = (word for operand in shown.overload.operands for word in operand.type)
+        if not shown.is_evident and any(word.islower() and not self.table.named(word) for word in words):
+            return None  # `Path(size)` is a call
         topics = self.topics.classes(shown.overload.place.line)
         return self._member(shown, [owner for owner in owners if owner in topics] or owners)
 

@@ -28,6 +28,12 @@ def test_paths(project, text, count):
     assert len(project.findings("link/source-path")) == count
 
 
+def test_the_preset_knows_the_sibling_repositories(project):
+    text = "见 PTOAS 的 `src/spec.md`。\n\nSee `src/gone.md`.\n"
+    project.write({"ptodoc.toml": 'extends = "pto-isa"', "src/add.cpp": "", "docs/a.md": text})
+    assert project.findings("link/source-path") == [("link/source-path", "docs/a.md", 3)]
+
+
 def test_a_path_may_climb_to_the_root(project):
     project.write({"src/add.cpp": "", "docs/a.md": "`../src/add.cpp`\n`../src/gone.cpp`\n`../../src/x.cpp`"})
     assert project.findings("link/source-path") == [("link/source-path", "docs/a.md", 2)]

@@ -60,6 +60,7 @@ class Store(ABC):
         self._values: dict[Request, Any] = {}
         self._wanted: set[Request] = set()  # by the store's own users, and not by a fact
         self._asked: list[dict[int, None]] = []  # the traces of each function under way, in order
+        self._failed: dict[Request, tuple[Failure, list[int]]] = {}  # each with what it had asked for
         self._prepared = 0  # calls of `prepare`
 
     @abstractmethod
@@ -171,7 +172,7 @@ class Store(ABC):
             for request in self.derived:
                 self._forget(request)
             self.derived, changed = {}, None
-        self.tree = tree
+        self.tree, self._failed = tree, {}
         if changed is not None and not self._is_overgrown():
             self._unsettle({self.settled.get(pack(FILE, (path,)), -1) for path in changed})
             return
@@ -289,7 +290,10 @@ class Store(ABC):
         if node.spreads and self._many_are_pending(doubted):
             return False  # the function will share them out, and here they would be derived one by one
         # In order: a later request may only make sense while the earlier ones have their old answers.
-        return all(self.trace(request) == trace for request, trace in doubted.items())
+        try:
+            return all(self.trace(request) == trace for request, trace in doubted.items())
+        except Failure:
+            return False  # the function meets it too, and may deal with it
 
     def _many_are_pending(self, requests: Iterable[Request]) -> bool:
         try:
@@ -317,16 +321,23 @@ class Store(ABC):
         return True
 
     def _run(self, request: Request) -> Node:
-        if self.before_deriving:
-            self.before_deriving()
-        name, key = unpack(request)
-        fact, prepared = _fact_named(name), self._prepared
-        self._asked.append({})
-        try:
-            value = fact.derive(self, *_key_decoder(fact).decode(key))
-        finally:
-            asked = list(self._asked.pop())
-        return self._file(request, value, asked, spreads=self._prepared > prepared)
+        if request not in self._failed:
+            if self.before_deriving:
+                self.before_deriving()
+            name, key = unpack(request)
+            fact, prepared = _fact_named(name), self._prepared
+            self._asked.append(asked := {})
+            try:
+                value = fact.derive(self, *_key_decoder(fact).decode(key))
+                return self._file(request, value, list(asked), spreads=self._prepared > prepared)
+            except Failure as failure:
+                self._failed[request] = failure, list(asked)
+            finally:
+                self._asked.pop()
+        problem, causes = self._failed[request]
+        if self._asked:  # a fact that deals with the failure must run again once its cause is mended
+            self._asked[-1].update(dict.fromkeys(causes))
+        raise problem
 
     def _file(self, request: Request, value: object, asked: list[int], spreads: bool = False) -> Node:
         self._values[request] = value

@@ -6,6 +6,8 @@ import pytest
 
 from ptodoc.config.load import load_settings
 from ptodoc.lint import run
+from ptodoc.model.facts import Sources, fact
+from ptodoc.model.failure import Failure
 from ptodoc.readers.markdown.page import read_page
 from ptodoc.store import store
 from ptodoc.store.project import Project
@@ -47,6 +49,21 @@ def test_an_edit_reads_only_that_page_again(project):
         assert (read_page(facts, "a.md").title, read_page(facts, "b.md") is before[1]) == ("C", True)
         facts.refresh()
         assert (read_page(facts, "a.md").title, read_page(facts, "b.md") is before[1]) == ("A", True)
+
+
+@fact
+def title_if_readable(sources: Sources, path: str) -> str:
+    try:
+        return read_page(sources, path).title
+    except Failure:
+        return "unreadable"
+
+
+def test_a_fact_that_deals_with_a_failure_follows_its_cause(project):
+    too_deep = ">" * 200 + " A\n"
+    texts = ("# A\n", too_deep, too_deep, "# B\n")
+    titles = [project.write({"a.md": text}).get(title_if_readable, "a.md") for text in texts]
+    assert titles == ["A", "unreadable", "unreadable", "B"]
 
 
 def test_it_does_not_grow_with_the_number_of_edits(project, monkeypatch):

@@ -1,6 +1,5 @@
 """Whether a missing path may be there after a build, or on somebody's machine."""
 
-import glob
 import posixpath
 import re
 
@@ -30,9 +29,14 @@ def is_ignored(sources: Sources, path: str) -> bool:
 @fact
 def is_generated(sources: Sources, name: str) -> bool:
     """Whether a file of this name has a template, such as `x.h.in`, or a build file writes it."""
-    stem, ending = map(glob.escape, posixpath.splitext(name))
-    templates = [f"{stem}{ending}.in", f"{stem}{ending}.cmake", f"{stem}.in{ending}"]
-    return bool(ending) and (name in _written(sources) or bool(sources.files(templates)))
+    stem, ending = posixpath.splitext(name)
+    templates = {f"{name}.in", f"{name}.cmake", f"{stem}.in{ending}"}
+    return bool(ending) and (name in _written(sources) or bool(templates & _templates(sources).keys()))
+
+
+@fact
+def _templates(sources: Sources) -> dict[str, None]:
+    return dict.fromkeys(map(posixpath.basename, sources.files(["*.in", "*.cmake", "*.in.*"])))
 
 
 @fact

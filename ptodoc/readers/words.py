@@ -102,9 +102,17 @@ def users_of(sources: Sources, word: str) -> tuple[str, ...]:
 def files_with(sources: Sources, *words: str, endings: tuple[str, ...] = ("",)) -> list[str]:
     """The files that have the letters of all these words."""
     bits = reduce(and_, (read_words(sources).in_files.get(word, 0) for word in words))
-    paths = (path for shard in range(SHARDS) if bits >> shard & 1 for path in shard_files(sources, shard))
-    contents = ((path, content_of(sources, path)) for path in paths if path.endswith(endings))
-    return sorted(path for path, content in contents if all(word.encode() in content for word in words))
+    holding = (shard for shard in range(SHARDS) if bits >> shard & 1)
+    return sorted(path for shard in holding for path in _shard_files_with(sources, shard, words, endings))
+
+
+@fact
+def _shard_files_with(
+    sources: Sources, shard: int, words: tuple[str, ...], endings: tuple[str, ...]
+) -> list[str]:
+    paths = (path for path in shard_files(sources, shard) if path.endswith(endings))
+    contents = ((path, content_of(sources, path)) for path in paths)
+    return [path for path, content in contents if all(word.encode() in content for word in words)]
 
 
 @fact

@@ -17,7 +17,7 @@ from ptodoc.model.finding import Note
 from ptodoc.model.settings.section import says
 from ptodoc.readers.cpp.conditions import Condition, Test, join, negated, parse, rewritten, spelled, tests_in
 from ptodoc.readers.cpp.constraints import contracts_of
-from ptodoc.readers.cpp.element_types import STRANGERS, read_types, synonyms_in
+from ptodoc.readers.cpp.element_types import UNLISTED_TYPES, read_types, synonyms_in
 from ptodoc.readers.cpp.probes import overloads_on
 
 _MOST_PATHS = 200  # through one overload
@@ -154,7 +154,7 @@ class _Overload:
         }
         real = {name: verdicts[name] for name in self.settings.aliases if name in verdicts}
         real |= dict.fromkeys(self.absent, "rejected")
-        by_name = not any(name in possible for name in STRANGERS)
+        by_name = not any(name in possible for name in UNLISTED_TYPES)
         own_notes = {name: note for name, note in notes.items() if name in real or by_name}
         types = TypeVerdicts(real, assertions=own_notes, by_name=by_name, synonyms=self.synonyms)
         return types, self._by_size(verdicts, notes)
@@ -162,13 +162,13 @@ class _Overload:
     def _by_size(self, verdicts: dict[str, Verdict], notes: dict[str, Note]) -> TypeVerdicts:
         """A size is as good as the best type that has it. The sizes are picked if the largest is refused."""
         sizes: dict[str, Verdict] = {}
-        for size in sorted(set(STRANGERS.values())):
+        for size in sorted(set(UNLISTED_TYPES.values())):
             names = [name for name, each in self.tests.types.items() if each.size == size]
             own = {verdicts[name] for name in names if name not in self.absent}
             sizes[size_name(size)] = (
                 "accepted" if "accepted" in own else "unknown" if "unknown" in own else "rejected"
             )
-        causes = {size_name(size): notes[name] for name, size in STRANGERS.items() if name in notes}
+        causes = {size_name(size): notes[name] for name, size in UNLISTED_TYPES.items() if name in notes}
         return TypeVerdicts(sizes, assertions=causes, by_name=list(sizes.values())[-1] == "rejected")
 
     def _allowed(

@@ -97,8 +97,8 @@ def _group_of(
     group, count = votes.most_common(1)[0]
     # It is the same group under another name only if each has most of the other's ops.
     elsewhere = {each.op for each in other.entries} - wanted
-    strangers = sum(each.op in elsewhere for each in _members(own, group))
-    return group, count >= _MOST * (votes.total() + strangers)
+    non_peers = sum(each.op in elsewhere for each in _members(own, group))
+    return group, count >= _MOST * (votes.total() + non_peers)
 
 
 def _likeness(op: Op, other: Op) -> tuple[bool, int, int]:

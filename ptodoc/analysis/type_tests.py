@@ -8,7 +8,7 @@ from ptodoc.model.api import Overload
 from ptodoc.model.constraint import Contract
 from ptodoc.model.facts import Facts
 from ptodoc.readers.cpp.conditions import Condition, Junction, Test, holds, number, parse, spelled, tests_in
-from ptodoc.readers.cpp.element_types import STRANGERS, ElementType, read_types, types_where
+from ptodoc.readers.cpp.element_types import UNLISTED_TYPES, ElementType, read_types, types_where
 
 _TYPE, _SIZE = "$dtype", "sizeof($dtype)"
 
@@ -23,8 +23,8 @@ class TypeTests:
 
     def __init__(self, facts: Facts, target: str, contract: Contract, overload: Overload) -> None:
         self._facts, self._target = facts, target
-        strangers = {name: ElementType(name, size) for name, size in STRANGERS.items()}
-        self.types = read_types(facts, target) | strangers
+        unlisted = {name: ElementType(name, size) for name, size in UNLISTED_TYPES.items()}
+        self.types = read_types(facts, target) | unlisted
         members = "|".join(facts.settings.backends.aspects.get("type", ())) or "(?!)"
         self.mention = re.compile(rf"(?<![\w:.$])({'|'.join(contract.operands) or '(?!)'})::(?:{members})\b")
         names = [*contract.operands, *(each.name for each in overload.template if each.name)]

@@ -12,16 +12,16 @@ from ptodoc.readers.cpp.header import read_api
 from ptodoc.readers.cpp.parse import Job
 from ptodoc.readers.cpp.precompiled import library_flags
 
-# A stranger is like another type in all but its name. What takes one does not go by names.
-STRANGER = (
-    "template <class T> struct ptodoc_stranger { T bits; ptodoc_stranger(double = 0); operator T() const; };"
+# An unlisted type is like a real one in all but its name. An op that takes one does not go by names.
+UNLISTED_TEMPLATE = (
+    "template <class T> struct ptodoc_unlisted { T bits; ptodoc_unlisted(double = 0); operator T() const; };"
 )
-STRANGERS = {f"ptodoc_stranger<char[{size}]>": size for size in (1, 2, 4, 8, 16)}
-STRANGERS |= {"char16_t": 2, "char32_t": 4}  # integers, for what asks only for that
+UNLISTED_TYPES = {f"ptodoc_unlisted<char[{size}]>": size for size in (1, 2, 4, 8, 16)}
+UNLISTED_TYPES |= {"char16_t": 2, "char32_t": 4}  # integers, for what asks only for that
 
 _SECONDS = 60
 # Each answer is an error that quotes it, so silence is never taken for one.
-_HEAD = "template <class T> struct ptodoc_stranger { T bits; }; template <class, int> struct ptodoc_answer;"
+_HEAD = "template <class T> struct ptodoc_unlisted { T bits; }; template <class, int> struct ptodoc_answer;"
 _ANSWER = re.compile(r"implicit instantiation of undefined template 'ptodoc_answer<(.*), (\d+)>'")
 
 
@@ -46,8 +46,8 @@ def synonyms_in(types: Mapping[str, ElementType]) -> tuple[str, ...]:
 
 @fact
 def types_where(sources: Sources, target: str, condition: str) -> tuple[str, ...] | None:
-    """The types and strangers for which C++ with `$dtype` in it is true. None if clang cannot tell."""
-    names = [*read_types(sources, target), *STRANGERS]
+    """The types, unlisted ones too, for which C++ with `$dtype` in it is true. None if unknown."""
+    names = [*read_types(sources, target), *UNLISTED_TYPES]
     questions = [("void", f"bool({Template(condition).safe_substitute(dtype=name)})") for name in names]
     answers = _ask(sources, target, questions)
     if not any(answers):

@@ -12,7 +12,7 @@ from ptodoc.model.example import Complaint, compiled_targets
 from ptodoc.model.facts import Facts, Sources, fact
 from ptodoc.model.finding import Note
 from ptodoc.readers.cpp.compiler import run
-from ptodoc.readers.cpp.element_types import STRANGER, read_types, synonyms_in, using_directive
+from ptodoc.readers.cpp.element_types import UNLISTED_TEMPLATE, read_types, synonyms_in, using_directive
 from ptodoc.readers.cpp.header import ops_named
 from ptodoc.readers.cpp.parse import Job
 from ptodoc.readers.cpp.precompiled import library_flags, read_library
@@ -21,13 +21,13 @@ from ptodoc.readers.cpp.toolchain import compiler_problem
 
 _SECONDS = 60
 _COMMON = 3  # types
-_STRANGER = "stranger"  # a type that is like an accepted one in all but its name
+_UNLISTED = "unlisted"  # a type that is like an accepted one in all but its name
 _GAVE_UP = Complaint("clang gave up", 0, 0, None, False)
 
 # Every probe is a template, so that clang instantiates them one after another, each to its end.
 _HEAD = """\
 template <class T> T& ptodoc_operand();
-{stranger}
+{unlisted}
 {using}
 template <class ptodoc_t> void ptodoc_rows() {{ {rows}; }}
 template <class ptodoc_t> void ptodoc_columns() {{ {columns}; }}
@@ -167,7 +167,9 @@ class _Prober:
         layouts = [*self.settings.layouts, "", ""]
         rows, columns = (call.code.safe_substitute(dtype="ptodoc_t", layout=layout) for layout in layouts[:2])
         using = using_directive(overload.namespace)
-        return _HEAD.format(stranger=STRANGER, using=using, rows=rows, columns=columns if layouts[1] else "")
+        return _HEAD.format(
+            unlisted=UNLISTED_TEMPLATE, using=using, rows=rows, columns=columns if layouts[1] else ""
+        )
 
     def _try(self, overload: Overload, call: ProbeCall) -> TypeVerdicts | None:
         head = self._head(overload, call)
@@ -180,7 +182,7 @@ class _Prober:
             return None
         if "$layout" in call.code.template and len(self.settings.layouts) > 1:
             probes[COLUMN_MAJOR] = f"ptodoc_columns<{passing}>"
-        probes[_STRANGER] = f"ptodoc_rows<ptodoc_stranger<{passing}>>"
+        probes[_UNLISTED] = f"ptodoc_rows<ptodoc_unlisted<{passing}>>"
         while waiting := {name: code for name, code in probes.items() if name not in errors}:
             errors |= self._round(head, waiting)
         return replace(self._read(errors), varied=call.varied)
@@ -204,13 +206,15 @@ class _Prober:
 
     def _read(self, errors: Errors) -> TypeVerdicts:
         asserted = {name: c for name, found in errors.items() for c in reversed(found) if c.assertion}
-        stranger = {complaint.origin for complaint in errors.pop(_STRANGER) if complaint.assertion}
-        asserted.pop(_STRANGER, None)
-        picky = {c.origin for name in self.settings.aliases for c in errors.get(name, ()) if c.assertion}
-        by_name = bool(stranger & picky or (stranger and not picky))
+        refusing_unlisted = {complaint.origin for complaint in errors.pop(_UNLISTED) if complaint.assertion}
+        asserted.pop(_UNLISTED, None)
+        refusing_listed = {
+            c.origin for name in self.settings.aliases for c in errors.get(name, ()) if c.assertion
+        }
+        by_name = bool(refusing_unlisted & refusing_listed if refusing_listed else refusing_unlisted)
         # Where no assertion looks at the type, the vendor's intrinsics decide, and stand-ins take anything.
-        checked = self.native or by_name or bool(picky)
-        # An error in the headers may keep clang from an assertion, but not from one that the stranger met.
+        checked = self.native or by_name or bool(refusing_listed)
+        # An error in the headers may keep clang from an assertion, but not from one the unlisted type met.
         trusted = self.sound or by_name
         dtypes: dict[str, Verdict] = {}
         for name in self.settings.aliases:

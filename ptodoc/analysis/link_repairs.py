@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
-from ptodoc.analysis.link_targets import Link
+from ptodoc.analysis.link_targets import Link, relative_path
 from ptodoc.analysis.twins.pairs import english_path, language_of
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Edit
@@ -96,7 +96,7 @@ def redirect(page: str, link: Link, target: str = "", anchor: str = "") -> Itera
         return
     address, mark, fragment = written.partition("#")
     if target:
-        relative = posixpath.relpath(f"/{target}", f"/{posixpath.dirname(page)}")
+        relative = relative_path(page, target)
         prefix = "./" if address.startswith("./") and not relative.startswith("../") else ""
         address = prefix + _escaped(relative)
     start = link.span.start + at

@@ -132,3 +132,8 @@ def links_on(facts: Facts, path: str) -> list[Link]:
 
 def place_of(path: str, link: Link) -> Place:
     return link.passage.place(path, link.span.start, link.span.end)
+
+
+def relative_path(page: str, target: str) -> str:
+    """The way from a page to a file, not yet escaped. Both are given from the root."""
+    return posixpath.relpath(f"/{target}", f"/{posixpath.dirname(page)}")

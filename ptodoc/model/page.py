@@ -39,6 +39,11 @@ class Passage(Struct, frozen=True, array_like=True, gc=False):
     columns: tuple[int, ...]  # where each line of the text starts
     spans: tuple[Span, ...] = ()
 
+    @classmethod
+    def plain(cls, text: str) -> "Passage":
+        """A text that is on no page, such as a whole file or a string."""
+        return cls(text, 1, (1,) * (text.count("\n") + 1))
+
     def position(self, offset: int) -> tuple[int, int]:
         starts = line_starts(self.text) if len(self.columns) > 1 else (0,)
         row = bisect_right(starts, offset) - 1

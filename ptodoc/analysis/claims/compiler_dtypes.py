@@ -75,9 +75,9 @@ def _in_registrations(facts: Facts) -> Iterator[StatedTypes]:
 def _in_text(facts: Facts, op: str, after: Place, label: str, text: str) -> Iterator[StatedTypes]:
     """The text of a string has no positions, so each list is looked for in the file, from `after` on."""
     whole = label + text
-    for claim in ListReader(facts.settings).sentences(Passage(whole, 1, (1,) * (whole.count("\n") + 1)), ()):
+    for claim in ListReader(facts.settings).sentences(Passage.plain(whole), ()):
         source = read_text(facts, after.path).text
-        file = Passage(source, 1, (1,) * (source.count("\n") + 1))
+        file = Passage.plain(source)
         at, run = line_starts(source)[after.line - 1], []
         at = max(at, source.find(text.strip().partition("\n")[0][:_OPENING], at))
         before = whole[len(label) : claim.run[0].start]

@@ -1,6 +1,5 @@
 """link/broken and link/dead-in-site: a link is followed in the repository, and in each build of its page."""
 
-import posixpath
 from collections.abc import Iterator
 from functools import cache
 
@@ -9,7 +8,7 @@ from msgspec.structs import replace
 from ptodoc.analysis.anchors import Fragments, anchor_in_twin, github_anchors, has_own_slugs, site_anchors
 from ptodoc.analysis.built_files import other_generator
 from ptodoc.analysis.link_repairs import AnchorGuesses, meant_file, redirect
-from ptodoc.analysis.link_targets import Link, links_on, missing_folder, place_of
+from ptodoc.analysis.link_targets import Link, links_on, missing_folder, place_of, relative_path
 from ptodoc.analysis.site_files import Build, Route, builds_of, displacing_index, follow, uri_of
 from ptodoc.analysis.twins.pairs import twin_of
 from ptodoc.model.facts import Facts
@@ -113,7 +112,7 @@ class _Judge:
     def meant_page(self, site: Site, link: Link, route: Route) -> str:
         """The very file that the link shows where it works, if a plain link to it works in both places."""
         page = f"{link.target}/README.md" if link.kind == "folder" else route.target or link.target
-        address = posixpath.relpath(f"/{page}", f"/{posixpath.dirname(self.page)}")
+        address = relative_path(self.page, page)
         routes = (follow(self.facts, site, it, address, False) for it in self.builds)
         return page if self.facts.kind(page) == "file" and all(it.state == "found" for it in routes) else ""
 

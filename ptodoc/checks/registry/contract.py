@@ -64,7 +64,7 @@ def _described(facts: Facts, registration: Registration, admission: Admission) -
     """The types that the first tile's description lists, against the op's own type check."""
     first = tile_arguments(registration, facts.settings)[0]
     text = f"{first.name}: {first.description}"
-    claims = ListReader(facts.settings).sentences(Passage(text, 1, (1,) * (text.count("\n") + 1)), ())
+    claims = ListReader(facts.settings).sentences(Passage.plain(text), ())
     listed = (named.dtype for claim in claims if claim.kind in ("closed", "open") for named in claim.run)
     if rejected := [dtype for dtype in dict.fromkeys(listed) if admission.verdicts.get(dtype) == "rejected"]:
         yield Finding(

@@ -51,3 +51,11 @@ def occurrences(page: Page, words: set[str]) -> Iterator[Occurrence]:
                 before = text[max(start, found.start(1) - _NEAR) : found.start(1)].rpartition("\n")[2]
                 after = text[found.end() : min(end, found.end() + _NEAR)].partition("\n")[0]
                 yield Occurrence(found[1], block, passage, found.start(1), before, after)
+
+
+@fact
+def name_like_words(facts: Facts, path: str) -> tuple[str, ...]:
+    """The words in code type, and those in plain text that can only be names: `TileView`, `row_max`."""
+    prose = " ".join(passage.text for _, passage in read_page(facts, path).prose)
+    plain = (word for word in re.findall(r"\w+", prose, re.ASCII) if "_" in word or not word[1:].islower())
+    return tuple(sorted({*page_words(facts, path), *plain}))

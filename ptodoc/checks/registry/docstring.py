@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from ptodoc.analysis.claims.code_words import page_words
+from ptodoc.analysis.claims.code_words import name_like_words
 from ptodoc.analysis.dsl import DslModules, read_dsl
 from ptodoc.analysis.python.names import PythonName
-from ptodoc.model.facts import Facts, fact
+from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note
-from ptodoc.readers.markdown.page import read_page
 
 _RULE = "registry/docstring"
 _SIGNATURE = re.compile(r"^(?:Args|Arguments|Parameters|Returns|Yields):\n(?:(?:[ \t].*)?\n)*", re.MULTILINE)
@@ -57,7 +56,7 @@ def _explanation(doc: str) -> list[str]:
 
 def _unnamed(facts: Facts, modules: DslModules) -> Iterator[Finding]:
     manual = facts.files(facts.settings.compiler.manual)
-    named = {word for words in facts.many(named_in, manual) for word in words}
+    named = {word for words in facts.many(name_like_words, manual) for word in words}
     for alias, path in modules.packages.items() if manual else ():
         for entry in modules[path].exports or ():
             target = modules.resolve(path, entry.name)
@@ -65,11 +64,3 @@ def _unnamed(facts: Facts, modules: DslModules) -> Iterator[Finding]:
             if is_symbol and entry.name not in named:
                 message = f"`{alias}.{entry.name}` is exported, but the user manual never names it"
                 yield Finding(_RULE, entry.place, message, subjects=(f"{alias}.{entry.name}",))
-
-
-@fact
-def named_in(facts: Facts, path: str) -> tuple[str, ...]:
-    """The words in code type, and those in plain text that can only be names: `TileView`, `row_max`."""
-    prose = " ".join(passage.text for _, passage in read_page(facts, path).prose)
-    plain = (word for word in re.findall(r"\w+", prose, re.ASCII) if "_" in word or not word[1:].islower())
-    return tuple(sorted({*page_words(facts, path), *plain}))

@@ -56,7 +56,7 @@ def intrinsics(facts: Facts) -> dict[str, tuple[Op, ...]]:
 
 
 def intrinsic_key(facts: Facts, op: Op) -> str:
-    """`pto::comm::TPUT` has the key of `pto.comm.tput`."""
+    """`lib::net::SEND` has the key of `ir.net.send`."""
     return mnemonic_key(op.qualified.split("::", 1)[-1], facts.settings)
 
 

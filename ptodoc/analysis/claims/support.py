@@ -21,7 +21,7 @@ class Claim(NamedTuple):
 
 
 def op_named(facts: Facts, name: str, path: str, link: str = "") -> Op | None:
-    """The op of `TADD`, `pto.tadd` or `comm::TGATHER`. A link, or else the page, settles the namespace."""
+    """The op of `ADD`, `ir.add` or `net::SEND`. A link, or else the page, settles the namespace."""
     found = re.fullmatch(r"((?:\w+::)*)(?:\w+\.)?(\w+)(?:\(\))?", name)
     known = names_by_key(facts).get(loose(found[2])) if found else None
     if not found or not known:

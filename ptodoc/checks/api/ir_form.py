@@ -62,7 +62,7 @@ def _judge(
 
 
 def _is_form_of(form: AssemblyForm, op: Op) -> bool:
-    """`tmatmul.acc` is a form of TMATMUL and of TMATMUL_ACC, and `comm.tput` one of TPUT."""
+    """`mul.acc` is a form of MUL and of MUL_ACC, and `net.send` one of SEND."""
     parts = form.mnemonic.replace("_", ".").split(".")
     names = {loose("".join(parts[start:end])) for start in (0, 1) for end in range(start + 1, len(parts) + 1)}
     return loose(op.name) in names or loose(op.name.partition("_")[0]) in names

@@ -79,7 +79,7 @@ def _may_mean(mention: NameMention, absent: Absent, real: str, called: set[str])
     if styles == ("lower", "lower"):
         return is_called or word.count("_") >= 2  # or it may be a formula's variable
     if styles == ("Mixed", "UPPER"):
-        return word[:2].isupper()  # `TSort` for `TSORT`
+        return word[:2].isupper()  # `VAdd` for `VADD`
     if styles == ("Mixed", "Mixed"):
         return word.lower() == real.lower()
     # The method of an unknown object may be another library's, in that library's style.

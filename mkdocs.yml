@@ -109,6 +109,7 @@ plugins:
 nav:
   - Manual:
       - index.md
+      - tutorial.md
       - Use:
           - adopting.md
           - fixing.md

@@ -8,9 +8,9 @@ from typing import Literal
 from ptodoc.analysis.python.names import Modules, PythonName
 from ptodoc.model.dsl import Dsl, Wrapper
 from ptodoc.model.facts import Facts, fact
-from ptodoc.model.failure import Failure
+from ptodoc.model.failure import Failure, UnreadableModule
 from ptodoc.model.python import Module
-from ptodoc.readers.python.modules import read_module, unreadable
+from ptodoc.readers.python.modules import read_module
 from ptodoc.readers.registry.registry import read_registry
 
 
@@ -35,7 +35,7 @@ class DslModules(Modules):
         """With its places and docstrings."""
         module = Module() if path.endswith("/") else self._read(path)
         if module.problem and path in self.layers:
-            raise unreadable(module.problem)  # or its ops would seem to have no wrappers
+            raise UnreadableModule(module.problem, path)  # or its ops would seem to have no wrappers
         return module
 
     def used_by(self, function: PythonName) -> Iterator[PythonName]:

@@ -15,8 +15,8 @@ from ptodoc.analysis.twins.pairs import english_path
 from ptodoc.config.catalogue import read_rules, setting
 from ptodoc.lint.suppressions import UNUSED, Suppression, comments_of
 from ptodoc.model.facts import Sources, fact
-from ptodoc.model.failure import Failure
-from ptodoc.model.finding import Finding, Note, Outcome
+from ptodoc.model.failure import Failure, UnreadableModule
+from ptodoc.model.finding import Finding, Note, Outcome, Skipped
 from ptodoc.model.rule import Rule
 from ptodoc.store.store import Store
 
@@ -26,6 +26,7 @@ _FAR_COLUMN = 2000  # a very long line must not be copied into each of its many 
 
 # Rules, whether those that partly compile run whole, and the file; "" for the rules about the project.
 _Task = tuple[tuple[str, ...], bool, str]
+_Check = Callable[..., Iterable[Outcome]]
 
 
 def outcomes_of(
@@ -146,19 +147,28 @@ def run_checks(
 ) -> tuple[Outcome | Suppression, ...]:
     """A page's suppressions come along with its outcomes."""
     arguments = (sources, path) if path else (sources,)
-    outcomes = [outcome for check in _checks(rules, compiling, bool(path)) for outcome in check(*arguments)]
+    outcomes: list[Outcome] = []
+    for check, names in _checks(rules, compiling, bool(path)).items():
+        try:
+            outcomes += check(*arguments)
+        except UnreadableModule as failure:
+            sources.text(failure.path)  # a fact that fails in a worker leaves no trace of what it read
+            outcomes += (Skipped(name, f"{failure.problem}. {failure.remedy}") for name in names)
     return (*illustrate(sources, outcomes), *comments_of(sources, path))
 
 
 @cache
-def _checks(rules: tuple[str, ...], compiling: bool, of_file: bool) -> list[Callable[..., Iterable[Outcome]]]:
+def _checks(rules: tuple[str, ...], compiling: bool, of_file: bool) -> dict[_Check, list[str]]:
     """Rules may share a check, which then runs once."""
     names = ("check", "check_by_compiling" if compiling else "check_without_compiling")
     modules = list(map(module_of, rules))
     if not of_file and hasattr(modules[0], "check_project"):
-        return [modules[0].check_project]
-    found = (getattr(module, name, None) for module in modules for name in names)
-    return list(dict.fromkeys(filter(None, found)))
+        return {modules[0].check_project: list(rules)}
+    checks = defaultdict(list)
+    for rule, module in zip(rules, modules, strict=True):
+        for check in filter(None, (getattr(module, name, None) for name in names)):
+            checks[check].append(rule)
+    return checks
 
 
 def module_of(rule: str) -> ModuleType:

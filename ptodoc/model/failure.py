@@ -12,3 +12,12 @@ class Failure(Exception):
 
 class OutOfReach(Failure):
     """A revision's file cannot be had. It is no fault of that revision, or of its settings."""
+
+
+class UnreadableModule(Failure):
+    """A Python file that some rules cannot do without. A check skips them, and other commands end."""
+
+    def __init__(self, problem: str, path: str) -> None:
+        super().__init__(problem, "Mend it, or run ptodoc on a Python as new as the project's.")
+        self.path = path
+        self.args = (problem, path)  # as it comes back from a worker

@@ -4,9 +4,9 @@ import ast
 from collections.abc import Iterator
 
 from ptodoc.model.facts import Sources, fact
+from ptodoc.model.failure import UnreadableModule
 from ptodoc.model.finding import Place
 from ptodoc.readers.python.definitions import Parsed
-from ptodoc.readers.python.modules import unreadable
 from ptodoc.readers.python.syntax import UNREADABLE
 from ptodoc.readers.registry.registry import read_registry
 
@@ -19,7 +19,7 @@ def read_handlers(sources: Sources) -> dict[str, Place]:
         try:
             parsed = Parsed(path, sources.text(path))
         except UNREADABLE as error:
-            raise unreadable(f"cannot read {path} as Python: {error}") from error
+            raise UnreadableModule(f"cannot read {path} as Python: {error}", path) from error
         nodes = list(ast.walk(parsed.tree))
         values = _loop_values(nodes)
         for key in _keys(nodes):

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from ptodoc.model.compiler import OP_NAME, Mention
 from ptodoc.model.facts import Facts, Sources, fact
-from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Place
 from ptodoc.model.python import Binding, Module
 from ptodoc.readers.python.definitions import Parsed, bindings_of
@@ -42,10 +41,6 @@ def read_module(sources: Sources, path: str) -> Module:
 def is_wrapper_module(facts: Facts, path: str) -> bool:
     settings = facts.settings.compiler
     return path in facts.files(settings.dsl_wrappers) or path in facts.files(settings.ir_wrappers)
-
-
-def unreadable(problem: str) -> Failure:
-    return Failure(problem, "Mend it, or run ptodoc on a Python as new as the project's.")
 
 
 @fact

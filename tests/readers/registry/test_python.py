@@ -81,10 +81,17 @@ def test_imports_in_a_circle_end(compiler):
     assert "a" in compiler.write(files).get(read_dsl).members["pl"]
 
 
-def test_a_module_that_does_not_parse_is_named(compiler):
-    result = compiler.write({"src/ir.py": "def add(:\n"}).run("check", "--select", "registry/export")
-    assert result.exit_code == 2
-    assert "src/ir.py" in result.stderr
+def test_a_module_that_does_not_parse_skips_only_the_rules_that_need_it(compiler):
+    select, sound = ("--select", "registry/export,link/broken"), compiler.read("src/ir.py")
+    before = compiler.write({"guide.md": "[gone](gone.md)\n"}).report(*select)
+    report = compiler.write({"src/ir.py": "def add(:\n"}).report(*select)
+    assert [finding["rule"] for finding in report["findings"]] == ["link/broken"]
+    assert [(it["rule"], "src/ir.py" in it["reason"]) for it in report["skipped"]] == [
+        ("registry/export", True)
+    ]
+    assert compiler.run("show", "tile.add").exit_code == 2
+    after = compiler.write({"src/ir.py": sound}).report(*select)
+    assert (after["findings"], after["skipped"]) == (before["findings"], [])
 
 
 def test_the_checked_code_is_not_run(compiler):

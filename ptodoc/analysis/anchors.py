@@ -78,7 +78,8 @@ class Fragments:
     def works_on_github(self, page: str, fragment: str) -> bool:
         """GitHub follows one in any letter case."""
         if page not in self._on_github:
-            self._on_github[page] = {name.lower() for name in github_anchors(self._facts, page).names}
+            names = github_anchors(self._facts, page).names
+            self._on_github[page] = {name.lower().removeprefix("user-content-") for name in names}
         is_given = _FROM_BROWSER.fullmatch(fragment) or _FROM_GITHUB.fullmatch(fragment)
         return bool(is_given) or fragment.lower().removeprefix("user-content-") in self._on_github[page]
 

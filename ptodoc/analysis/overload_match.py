@@ -74,7 +74,7 @@ class OverloadMatcher:
 
         def rank(pair: tuple[Overload, list[Difference]]) -> tuple[bool, bool, int, int]:
             real, found = pair
-            is_callable = not real.marked and is_call_form(found)
+            is_callable = not real.marked and is_short_form(real, found)
             # Without kinds of operand, their names tell best which overload was meant.
             shared = 0 if real.marked else sum(operand.name in names for operand in real.operands)
             far = distance(found)
@@ -143,10 +143,11 @@ def is_call_form(found: Sequence[Difference]) -> bool:
     )
 
 
-def is_short_form(found: Sequence[Difference]) -> bool:
-    """Whether a declaration only stops short of operands that have defaults."""
+def is_short_form(real: Overload, found: Sequence[Difference]) -> bool:
+    """Whether a declaration only stops short of the last operands, and those have defaults."""
     proven = [difference for difference in found if difference.is_proven]
-    return is_call_form(found) and {(d.what, d.part) for d in proven} == {("missing", "operand")}
+    left_out = tuple(d.real for d in proven if d.what == "missing" and d.real and d.real.default)
+    return len(left_out) == len(proven) > 0 and left_out == real.operands[-len(left_out) :]
 
 
 def _absorbed(page: Overload, real: Overload) -> int | None:

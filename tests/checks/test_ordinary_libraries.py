@@ -27,3 +27,25 @@ def test_an_example_may_use_a_member_of_an_optional_feature(project):
     project.write({"ptodoc.toml": 'api.headers = ["net.hpp"]\n', "net.hpp": header})
     project.write({"optional.md": page.format("secure").encode(), "wrong.md": page.format("stop").encode()})
     assert project.findings("example") == [("example/compile-error", "wrong.md", 3)]
+
+
+def test_only_the_last_operands_and_usual_template_arguments_may_be_left_out(project):
+    members = (
+        "void fill(int value, bool keep = true, char mark = 0);\nvoid load(list<int, allocator<int>>& all);"
+    )
+    header = "template <class T> struct allocator;\ntemplate <class T, class A = allocator<T>> struct list;\n"
+    project.write(
+        {"ptodoc.toml": 'api.headers = ["grid.hpp"]\n', "grid.hpp": f"{header}struct Grid {{ {members} }};"}
+    )
+    shown = "void fill(int value);\nvoid fill(int value, char mark = 0);\nvoid load(list<int>& all);"
+    project.write({"guide.md": f"# Grid\n\n```cpp\n{shown}\n```\n".encode()})
+    assert project.findings("api") == [
+        ("api/missing-overload", "guide.md", 4),
+        ("api/signature-mismatch", "guide.md", 5),
+    ]
+
+
+def test_an_id_with_githubs_prefix_is_reached_without_it(project):
+    page = '<a id="user-content-top-ten"></a>\n\n[Right](#top-ten)\n\n[Wrong](#top-six)\n'
+    project.write({"ptodoc.toml": "", "README.md": page.encode()})
+    assert project.findings("link") == [("link/broken", "README.md", 5)]

@@ -14,6 +14,7 @@ _NOISE = frozenset({"typename", "template", "struct", "class", "enum", "::", "co
 _INTEGER_WORDS = ("unsigned", "signed", "short", "long")
 _INTEGER = re.compile(r"(-?)(0x[\da-f]+|0b[01]+|\d+)[ulz]*")
 _FLOAT = re.compile(r"(-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)[fl]?")
+_USUAL_DEFAULT = re.compile(r" , (?:allocator|char_traits|default_delete|less) < [^<>]* >(?= >)")
 _DEEPEST = 6  # aliases of aliases
 _LONGEST = 200  # tokens
 
@@ -99,6 +100,8 @@ class Types:
         theirs = _essence(self.resolved(real))
         if mine in (theirs, _without_arguments(theirs, self._implied)):
             return True
+        if _without_usual_defaults(mine) == _without_usual_defaults(theirs):
+            return None
         # `Box<...>` and `Box<Policy = sorted>` are notation.
         is_notation = shown.count("...") > real.count("...") or "…" in shown or "=" in shown
         has_macro = any(self._is_macro(word) for word in shown if word not in real)
@@ -217,6 +220,11 @@ class Types:
             (word == "::" and (after == "type" or before == ">")) or (word.endswith("_t") and after == "<")
             for before, word, after in zip(("", *tokens), tokens, (*tokens[1:], ""), strict=False)
         )
+
+
+def _without_usual_defaults(type_: Tokens) -> str:
+    """`vector<T, allocator<T>>` as `vector<T>`."""
+    return _USUAL_DEFAULT.sub("", " ".join(type_))
 
 
 def _may_be_alias(shown: Tokens, real: Tokens) -> bool:

@@ -151,7 +151,9 @@ class _Comparison:
         """A guide may leave out operands that have defaults: each call that it allows is right."""
         real, found = wrong.ranked[0]
         return (
-            is_short_form(found) and not real.marked and all(op.name != real.name for op in self.documented)
+            is_short_form(real, found)
+            and not real.marked
+            and all(op.name != real.name for op in self.documented)
         )
 
     def _short_form(self, wrong: _Wrong) -> Finding:

@@ -326,7 +326,8 @@ class Store(ABC):
                 self.before_deriving()
             name, key = unpack(request)
             fact, prepared = _fact_named(name), self._prepared
-            self._asked.append(asked := {})
+            asked: dict[int, None] = {}
+            self._asked.append(asked)
             try:
                 value = fact.derive(self, *_key_decoder(fact).decode(key))
                 return self._file(request, value, list(asked), spreads=self._prepared > prepared)

@@ -71,6 +71,7 @@ class Container(Struct, frozen=True, array_like=True, gc=False):
     kind: ContainerKind
     line: int  # where it opens, which tells it from its neighbours
     name: str = ""  # an admonition's type, such as "warning"
+    is_numbered: bool = False  # of an item
 
 
 class _Block(Struct, frozen=True, array_like=True, tag=True, gc=False):

@@ -22,6 +22,7 @@ import pytest
         ),
         ("It has two modes:\n\n1. up\n2. down\n\nIt has three modes:\n\n- `up`, `down`\n- `off`\n", []),
         ("It has 12 plots arranged as:\n\n- rows\n- columns\n", []),
+        ("It takes two steps:\n\n1. a\n  - fast\n  - slow\n2. b\n", []),
         ("It takes three steps:\n\n1. a\n2. b\n\n```\nb\n```\n\n3. c\n", []),
     ],
 )

@@ -64,6 +64,8 @@ def _listed(blocks: tuple[Block, ...], index: int) -> int:
             if not isinstance(block, Heading | Paragraph):
                 return 0  # the list may go on behind a fence that is not indented
             break
+        if item.is_numbered != first.containers[len(around)].is_numbered:
+            return 0  # a list inside an item, which is indented too little
         labels.setdefault(item.line, re.split(r"[:：(（—]| - ", block.body.text)[0])
     return _one_each(list(labels.values()))
 

@@ -67,7 +67,9 @@ class _Reader:
             if token.nesting:
                 if kind := _CONTAINERS.get(token.type.rpartition("_")[0]):
                     name = token.info if kind == "admonition" else ""
-                    within = (*within, Container(kind, token.map[0] + 1, name)) if token.map else within[:-1]
+                    is_numbered = kind == "item" and token.info.isdigit()
+                    opened = token.map and Container(kind, token.map[0] + 1, name, is_numbered)
+                    within = (*within, opened) if opened else within[:-1]
             elif token.map:
                 opener = tokens[index - 1] if token.type == "inline" else token
                 first, last = opener.map or token.map

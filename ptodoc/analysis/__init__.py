@@ -2,7 +2,7 @@
 
 Start with claims/ for what a page states, and with op_pages for which op it is about. Then, by subject:
 
-- C++ on a page: api/, overload_match, members.
+- C++ on a page: api/, overload_match (with parameter_pairs), members.
 - Element types: dtypes, which asks probes and asserted_types (with type_tests); offered_types.
 - Constraints: constraints, constraint_match, properties.
 - The compiler: chain joins an op's parts, and lookup finds a chain by any name. Also dsl, routes,

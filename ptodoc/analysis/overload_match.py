@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from ptodoc.analysis.api.scopes import is_class, last_name
 from ptodoc.analysis.api.types import Types, meaning
+from ptodoc.analysis.parameter_pairs import Pairs, pair_heads, pair_operands, template_renaming
 from ptodoc.model.api import Overload, Parameter, spell
 from ptodoc.model.finding import Place
 from ptodoc.model.snippet import Shown
 from ptodoc.readers.cpp.symbols import SymbolTable
 
 Part = Literal["operand", "template parameter"]
-Pairs = list[tuple[Parameter | None, Parameter | None]]
 
 _OVERLOADING = ("const", "volatile", "&", "&&")
 
@@ -106,13 +106,13 @@ class OverloadMatcher:
         implied = () if self._shown.has_head else tuple(parameter.name for parameter in real.template)
         types = Types(self._table, real.namespace, implied, is_instance=real.namespace not in self._stated)
         absorbed = _absorbed(page, real)
-        operands = _aligned(page.operands[:absorbed], real.operands[:absorbed])
-        names = self._shown.renamed | _renaming(page, real, operands)
+        operands = pair_operands(page.operands[:absorbed], real.operands[:absorbed])
+        names = self._shown.renamed | template_renaming(page, real, operands)
         found = list(_compare(types, operands, names, "operand"))
         if absorbed is not None:
             found.append(Difference("pack", "operand", is_proven=False))
         elif self._shown.has_head or (real.explicit and real.marked):
-            heads = _aligned_heads(page.template, real.template, names)
+            heads = pair_heads(page.template, real.template, names)
             # A member or a friend may be shown with its class's parameters.
             own = {parameter.name for parameter in types.class_parameters(real.namespace)}
             heads = [(mine, its) for mine, its in heads if its or not mine or mine.name not in own]
@@ -186,15 +186,9 @@ def _is_helper(parameter: Parameter, real: Overload) -> bool:
 
 def compare_heads(types: Types, shown: Sequence[Parameter], real: Sequence[Parameter]) -> list[Difference]:
     """Of two class templates."""
-    pairs = _aligned_heads(shown, real, {})
+    pairs = pair_heads(shown, real, {})
     names = {mine.name: theirs.name for mine, theirs in pairs if mine and theirs}
     return list(_compare(types, pairs, names, "template parameter"))
-
-
-def pair_parameters(page: Overload, real: Overload) -> Pairs:
-    """Each template parameter and operand with its counterpart, if it has one."""
-    operands = _aligned(page.operands, real.operands)
-    return [*_aligned_heads(page.template, real.template, _renaming(page, real, operands)), *operands]
 
 
 def _matters(difference: Difference, real: Overload, names: Mapping[str, str]) -> bool:
@@ -254,63 +248,6 @@ def _with_elisions(shown: Shown) -> Overload:
 def _without_packs(real: Overload) -> Overload:
     template, operands = (tuple(p for p in each if not p.pack) for each in (real.template, real.operands))
     return replace(real, template=template, operands=operands)
-
-
-def _is_elision(parameter: Parameter) -> bool:
-    return not parameter.name and parameter.type in ((), ("…",))
-
-
-def _align(shown: Sequence[Parameter], real: Sequence[Parameter], left: list[str], right: list[str]) -> Pairs:
-    """Pair by position where the lengths allow, and else by the keys."""
-    gap = next((at for at, parameter in enumerate(shown) if _is_elision(parameter)), None)
-    if gap is not None:
-        return list(zip(shown[:gap], real, strict=False))
-    if [p.pack for p in shown] == [p.pack for p in real]:
-        return list(zip(shown, real, strict=True))
-    from difflib import SequenceMatcher  # most pages never need it
-
-    pairs: Pairs = []
-    for _, a, b, c, d in SequenceMatcher(None, left, right, autojunk=False).get_opcodes():
-        both = min(b - a, d - c) if a == b or c == d or shown[a].pack == real[c].pack else 0
-        pairs += zip(shown[a : a + both], real[c : c + both], strict=True)
-        pairs += [(extra, None) for extra in shown[a + both : b]]
-        pairs += [(None, missing) for missing in real[c + both : d]]
-    return pairs
-
-
-def _aligned(shown: Sequence[Parameter], real: Sequence[Parameter]) -> Pairs:
-    common = {p.name for p in shown} & {p.name for p in real}
-
-    def keys(operands: Sequence[Parameter]) -> list[str]:
-        return ["..." if p.pack else p.name if p.name in common else f"({p.kind})" for p in operands]
-
-    return _align(shown, real, keys(shown), keys(real))
-
-
-def _aligned_heads(shown: Sequence[Parameter], real: Sequence[Parameter], names: Mapping[str, str]) -> Pairs:
-    return _align(shown, real, [names.get(p.name, p.name) for p in shown], [p.name for p in real])
-
-
-def _renaming(page: Overload, real: Overload, operands: Pairs) -> dict[str, str]:
-    """The header's name for each of the page's template parameters."""
-    if _outline(page.template) == _outline(real.template):
-        return {mine.name: theirs.name for mine, theirs in zip(page.template, real.template, strict=True)}
-    theirs = {parameter.name for parameter in real.template}
-    own = {parameter.name for parameter in page.template}
-    names: dict[str, str] = {}
-    for shown, declared in operands:
-        if shown and declared:
-            for mine, word in zip(meaning(shown.type, {}), meaning(declared.type, {}), strict=False):
-                is_allowed = not real.marked and any({mine, word} <= set(each) for each in real.constraints)
-                if word in names.values() and not real.marked:
-                    continue  # one parameter stands for one type
-                if word in theirs and (not own or "" in own or mine in own or is_allowed):
-                    names.setdefault(mine, word)
-    return names
-
-
-def _outline(template: Sequence[Parameter]) -> list[tuple[bool, bool]]:
-    return [(parameter.pack, parameter.type == ("typename",)) for parameter in template]
 
 
 def _compare(types: Types, pairs: Pairs, names: Mapping[str, str], part: Part) -> Iterator[Difference]:

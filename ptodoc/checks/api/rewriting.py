@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from ptodoc.analysis.overload_match import pair_parameters
+from ptodoc.analysis.parameter_pairs import pair_parameters
 from ptodoc.analysis.twins.pairs import twin_of
 from ptodoc.model.api import Overload, Parameter, qualify, spell
 from ptodoc.model.facts import Facts

@@ -1,8 +1,9 @@
 """Puts text from the source into Markdown so that it stays text, on GitHub and in MkDocs alike."""
 
-import posixpath
 import re
 from urllib.parse import quote
+
+from ptodoc.analysis.link_targets import relative_path
 
 # Python-Markdown honours a backslash before only a few characters; the others become entities.
 _ESCAPABLE = re.compile(r"[\\`*\[\]{}]|(?<![^\W_])_|_(?![^\W_])")
@@ -41,7 +42,7 @@ def fence(text: str, language: str) -> str:
 
 
 def relative_link(page: str, target: str) -> str:
-    return quote(posixpath.relpath(f"/{target}", f"/{posixpath.dirname(page)}"))
+    return quote(relative_path(page, target))
 
 
 def _one_line(text: str) -> str:

@@ -84,7 +84,7 @@ def render_if_known(
 
 
 def op_called(facts: Facts, name: str, page: str) -> Op | None:
-    """`TGATHER` or `comm::TGATHER`. Of several, the page's folder picks one, as it does for its title."""
+    """`SEND` or `net::SEND`. Of several, the page's folder picks one, as it does for its title."""
     ops = ops_named(facts, bare) if (bare := name.rpartition("::")[2]) else ()
     fitting = tuple(op for op in ops if f"::{op.qualified}".endswith(f"::{name.removeprefix('::')}"))
     return next(iter(nearest_namespace(fitting, page)), None)

@@ -106,7 +106,7 @@ def _is_edited(before: Facts, after: Facts, path: str) -> bool:
 def surface_of(facts: Facts) -> Surface:
     if not facts.settings.api.headers:
         return Surface({}, {})
-    support = read_backends(facts).ops
+    support = read_backends(facts)
     return Surface({op.qualified: op for op in read_api(facts).ops}, support)
 
 

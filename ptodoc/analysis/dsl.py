@@ -83,7 +83,7 @@ def read_dsl(facts: Facts) -> Dsl:
             wrappers.append(Wrapper(function.name, layer, binding.place, ops, tuple(names[function])))
     members = {name: tuple(modules.members(at)) for name, at in namespaces.items() if modules.is_closed(at)}
     public = {name: tuple(modules.public(at)) for name, at in namespaces.items()}
-    return Dsl(tuple(wrappers), members, public, namespaces)
+    return Dsl(tuple(wrappers), members, public)
 
 
 def _closure(start: PythonName, calls: dict[PythonName, list[PythonName]]) -> list[PythonName]:

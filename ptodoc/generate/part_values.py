@@ -207,7 +207,7 @@ def _file(facts: Facts, page: str, path: str) -> Values:
 
 def listing(facts: Facts, page: str, ops: Sequence[Op], part: str, new: Collection[str]) -> Values:
     language = _language(facts, page)
-    support = read_backends(facts).ops if part == "backend-matrix" else {}
+    support = read_backends(facts) if part == "backend-matrix" else {}
     rows = []
     for op in sorted(ops, key=lambda op: (op.namespace, op.name)):
         usual = layout.op_page(facts, op, language)

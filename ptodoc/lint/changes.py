@@ -36,9 +36,6 @@ class FileChanges:
         kept = ((path, origin) for path in self.after.files(patterns) if (origin := self.origin(path)))
         return [path for path, origin in kept if _digest(self.after, path) != _digest(self.before, origin)]
 
-    def added(self, patterns: Sequence[str]) -> list[str]:
-        return [path for path in self.after.files(patterns) if not self.origin(path)]
-
     def removed(self, patterns: Sequence[str]) -> list[str]:
         earlier = self.before.files(patterns)
         return [path for path in earlier if path not in self.moved and self.after.kind(path) != "file"]

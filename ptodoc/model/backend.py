@@ -45,9 +45,3 @@ class Backend(Struct, frozen=True):
     doubt: Doubt | None
     dispatches: bool  # some op calls an implementation
     nowhere: tuple[str, ...]  # under doubt: the ops that no header of the library could implement
-
-
-class Backends(Struct, frozen=True):
-    ops: dict[str, dict[str, Support]]  # by `Op.qualified`, then by target, in the configuration's order
-    # Targets that the configuration does not reach, or reaches wrongly. Every op is "unknown" on them.
-    unreached: tuple[str, ...]

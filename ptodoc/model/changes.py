@@ -13,8 +13,5 @@ class Changes(Protocol):
     def edited(self, patterns: Sequence[str]) -> list[str]:
         """Today's paths of the files that both revisions have, with different bytes."""
 
-    def added(self, patterns: Sequence[str]) -> list[str]:
-        """Today's paths of the new files."""
-
     def removed(self, patterns: Sequence[str]) -> list[str]:
         """The earlier paths of the files that are gone."""

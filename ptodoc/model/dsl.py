@@ -23,7 +23,6 @@ class Dsl(Struct, frozen=True):
     members: dict[str, tuple[str, ...]]
     # Those of them that are meant for users, and not merely imported for the module's own use.
     public: dict[str, tuple[str, ...]]
-    modules: dict[str, str]  # each namespace's file
 
 
 class TestUse(Struct, frozen=True, array_like=True, gc=False):

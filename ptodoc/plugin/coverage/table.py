@@ -102,7 +102,7 @@ def _op_row(facts: Facts, op: Op, languages: Sequence[Language], links: Sequence
     shown = [cell.place.path for cell in cells if cell.place and cell.status == "yes"]
     shown += [page for page in found if op in subjects_of(facts, page)]
     for target in facts.settings.api.targets:
-        support = read_backends(facts).ops[op.qualified][target]
+        support = read_backends(facts)[op.qualified][target]
         cells.append(Cell(_OF_BACKEND[support.status], support.place, reason=support.reason))
     if links:
         cells += _compiler_cells(facts, chains_named(facts, op.qualified), links, op.place)
@@ -115,7 +115,7 @@ def _page_cell(facts: Facts, op: Op, pages: Sequence[str], language: Language) -
 
 
 def _types(facts: Facts, op: Op) -> tuple[tuple[str, Offer], ...]:
-    support = read_backends(facts).ops[op.qualified]
+    support = read_backends(facts)[op.qualified]
     return tuple(
         (facts.settings.api.label(target), offer)
         for target, offers in types_to_show(facts, op.qualified).items()

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import chain
 
 from ptodoc.model.api import Op
-from ptodoc.model.backend import Backend, Backends, Doubt, Support
+from ptodoc.model.backend import Backend, Doubt, Support
 from ptodoc.model.facts import Facts, Sources, fact
 from ptodoc.model.finding import Note, Place
 from ptodoc.model.reason import Why
@@ -52,14 +52,12 @@ def support_of(facts: Facts, qualified: str) -> dict[str, Support]:
 
 
 @fact
-def read_backends(facts: Facts) -> Backends:
+def read_backends(facts: Facts) -> dict[str, dict[str, Support]]:
+    """By `Op.qualified`, then by target, in the configuration's order."""
     names = facts.settings.api.target_names
     backends = dict(zip(names, facts.many(read_backend, names), strict=True))
     ops = [op.qualified for op in read_api(facts).ops]
-    return Backends(
-        {op: {name: backends[name].support[op] for name in names} for op in ops},
-        tuple(name for name in names if (doubt := backends[name].doubt) and doubt.whole),
-    )
+    return {op: {name: backends[name].support[op] for name in names} for op in ops}
 
 
 @fact

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from ptodoc.readers.cpp.backends import read_backends, support_of
+from ptodoc.readers.cpp.backends import doubt_about, support_of
 
 CONFIG = """
 extends = "pto"
@@ -121,9 +121,13 @@ def test_an_op_that_a_target_does_not_declare_is_missing_there(project):
     assert statuses(project) == ("missing", "implemented")
 
 
+def unreached_in(project):
+    return tuple(name for name in ("cpu", "npu") if (doubt := project.get(doubt_about, name)) and doubt.whole)
+
+
 def test_nothing_is_known_of_a_target_that_reaches_no_backend(project):
     lay_out(project, WORKS).write({"both.hpp": ""})
-    assert project.get(read_backends).unreached == ("npu",)
+    assert unreached_in(project) == ("npu",)
     assert statuses(project) == ("implemented", "unknown")
 
 
@@ -173,7 +177,7 @@ def many_ops(project, includes):
     ],
 )
 def test_a_target_that_is_reached_wrongly_is_unknown(project, includes, unreached):
-    assert many_ops(project, includes).get(read_backends).unreached == unreached
+    assert unreached_in(many_ops(project, includes)) == unreached
 
 
 def test_a_target_whose_own_header_is_not_reached_is_unknown(project):

@@ -104,6 +104,30 @@ def test_another_type_of_the_name_may_have_the_member(library, scratch):
     assert found(library, text, "--source", f"isa={sibling.root}") == ["Stale"]
 
 
+def test_a_sentence_may_leave_out_the_trailing_underscore(library):
+    text = (
+        "`Node::span`, `Square::span`\n\n`Node::span()`, `Node::id`, `Tile::rows`\n\n```cpp\nNode::span;\n```"
+    )
+    result = report(library, text)
+    assert [(f["line"], *f["subjects"]) for f in result["findings"]] == [
+        (3, "span"),
+        (3, "id"),
+        (3, "rows"),
+        (6, "span"),
+    ]
+    assert [each["line"] for each in result["unchecked"]] == [1, 1]
+
+
+def test_a_sentence_may_name_a_member_as_python_does(library):
+    settings = library.read("ptodoc.toml") + '\npython.roots = ["py"]'
+    library.write(
+        {"ptodoc.toml": settings, "py/geo/__init__.pyi": "class Tile:\n    def valid_row(self): ..."}
+    )
+    result = report(library, "`Tile::valid_row`\n\n`Tile::valid_col`\n\n```cpp\nTile::valid_row;\n```")
+    assert [finding["line"] for finding in result["findings"]] == [3, 6]
+    assert [each["line"] for each in result["unchecked"]] == [1]
+
+
 def test_a_respelling_is_a_safe_fix_and_a_slip_is_not(library):
     text = "`Layout::WIDE`, `Layout::Narow`, `Layuot::Wide`\n\n```cpp\nSqaure s;\nHelper h;\n```"
     assert found(library, text, "--fix") == ["Narow", "Layuot", "Sqaure"]

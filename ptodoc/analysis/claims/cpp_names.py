@@ -36,6 +36,7 @@ class Use(NamedTuple):
     names: tuple[str, ...]  # the outermost first. The first ends in `*` where the page follows a pointer
     places: tuple[Place | None, ...]  # None for a name that comes from a declaration
     basis: Basis = "written"
+    is_loose: bool = False  # a sentence or a table names it without calling it
 
 
 def uses_on(page: Page) -> Iterator[Use]:
@@ -43,7 +44,7 @@ def uses_on(page: Page) -> Iterator[Use]:
     own = _OwnTypes("\n".join(fence.body.text for fence in fences if fence.language in CPP_LANGUAGES))
     for _, passage in page.prose:
         if "::" in passage.text:
-            yield from own.resolved(_qualified(page.path, passage, passage.text))
+            yield from own.resolved(_qualified(page.path, passage, passage.text, in_prose=True))
         for span in passage.of("code") if "(" in passage.text else ():
             if (found := _ACCESS.match(span.value)) and span.value.startswith("(", found.end()):
                 place = passage.place(page.path, span.start + found.start(3), span.start + found.end(3))
@@ -58,13 +59,14 @@ def uses_on(page: Page) -> Iterator[Use]:
                 yield from own.resolved(_accessed(found, place, variables))
 
 
-def _qualified(path: str, passage: Passage, text: str) -> Iterator[Use]:
+def _qualified(path: str, passage: Passage, text: str, in_prose: bool = False) -> Iterator[Use]:
     at = 0
     while found := _QUALIFIED.search(text, at):
         bare = _ARGUMENTS.sub(lambda arguments: " " * len(arguments[0]), found[0])
         words = list(_WORD.finditer(bare))
         places = (passage.place(path, found.start() + w.start(), found.start() + w.end()) for w in words)
-        yield Use(tuple(word[0] for word in words), tuple(places))
+        is_loose = in_prose and not text.startswith("(", found.end())
+        yield Use(tuple(word[0] for word in words), tuple(places), is_loose=is_loose)
         at = found.start() + found[0].find("<") if "<" in found[0] else found.end()
 
 
@@ -113,7 +115,8 @@ class _OwnTypes:
             if names == [use.names[0]]:
                 yield from [use] if members.isdisjoint(use.names[1:2]) else []
             elif first and use.names[1] not in members:
-                yield Use((*names, *use.names[1:]), (*(None for _ in names), *use.places[1:]), use.basis)
+                places = (*(None for _ in names), *use.places[1:])
+                yield use._replace(names=(*names, *use.names[1:]), places=places)
 
     def _meaning(self, name: str, depth: int = 0) -> tuple[str, set[str]]:
         """The type that a name stands for, or "" if that is unknown, and the members that the page shows."""

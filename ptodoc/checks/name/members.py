@@ -7,6 +7,7 @@ from ptodoc.analysis.absent_words import absent_words
 from ptodoc.analysis.claims.cpp_names import uses_on
 from ptodoc.analysis.claims.mentions import NameMention, mentions
 from ptodoc.analysis.members import lack_in, type_meant
+from ptodoc.analysis.python.objects import Package
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Note, Place, Unchecked
 from ptodoc.model.page import Page
@@ -25,11 +26,21 @@ def unknown_members(facts: Facts, page: Page) -> Iterator[Finding | Unchecked]:
         owner, name = use.names[lack.index - 1].rstrip("*"), use.names[lack.index]
         if says(facts.settings.names.placeholders, name):
             continue
-        if lack.doubt:
-            yield Unchecked(place, _RULE, f"`{name}` is not found in `{owner}`, but {lack.doubt}")
+        if doubt := lack.doubt or (use.is_loose and _loose_reading(facts, owner, name, lack.meant)):
+            yield Unchecked(place, _RULE, f"`{name}` is not found in `{owner}`, but {doubt}")
         else:
             note = Note(lack.home, f"`{owner}` is defined")
             yield _finding(place, f"`{owner}` has no `{name}`", name, lack.meant, (note,))
+
+
+def _loose_reading(facts: Facts, owner: str, name: str, meant: str) -> str:
+    """What a sentence may mean by `Owner::name` although C++ would refuse it, or ""."""
+    if meant == f"{name}_":
+        return f"it may be short for `{meant}`"
+    package = Package(facts)
+    classes = (package.thing(target) for target in package.overview.by_name.get(owner, ()))
+    is_bound = any(each and each.kind == "class" and package.definition(each, name) for each in classes)
+    return "the Python class of that name has it" if is_bound else ""
 
 
 def unknown_types(facts: Facts, page: Page) -> Iterator[Finding]:

@@ -213,6 +213,20 @@ def test_what_cannot_be_judged_is_listed(package):
     assert (report["findings"], [entry["line"] for entry in report["unchecked"]]) == ([], [2, 3, 4, 5])
 
 
+def test_printed_ir_is_held_to_the_registry_and_not_to_constructors(package):
+    settings = 'extends = "pto"\ncompiler.registry = ["ops.cpp"]\n' + FILES["ptodoc.toml"]
+    package.write({"ptodoc.toml": settings, "ops.cpp": 'REGISTER_OP("tile.neg").add_argument("src", "");'})
+    typed = "a: Tile[Buffer(space=Vec, address=0, size=8)]"
+    printed = fence(f"{typed}\nb = tile.neg(a, a)\ntl.pad(b, wide=1)")
+    assert said(package, f"{printed}\n\n{fence(typed)}") == [
+        "`tile.neg` is registered with 1 argument, and is given 2",
+        "`tl.pad` takes no keyword `wide`",
+        "`Buffer` takes no keyword `space`",
+    ]
+    report = package.report("--select", "python/bad-call", "--unchecked")
+    assert [entry["line"] for entry in report["unchecked"]] == [2]
+
+
 def test_only_a_respelling_is_a_safe_fix(package):
     package.write({"guide.md": "先用 `tl.Space.Mat_left`，再用 `tl.laod`。\r\n".encode()})
     assert package.findings("python", "--fix") == [("python/unknown-name", "guide.md", 1)]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ptodoc.analysis.python.arguments import Misfit, bind
 from ptodoc.analysis.python.objects import Callee
 from ptodoc.analysis.python.readings import Meaning, PythonReading, in_docstrings, in_page
-from ptodoc.checks.python.op_calls import op_calls
+from ptodoc.checks.python.op_calls import op_calls, printed_ir_lines
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Finding, Unchecked
 from ptodoc.model.python import ExpressionStep, PythonArgument, PythonParameter, Signature
@@ -26,9 +26,14 @@ def check_project(facts: Facts) -> Iterator[Finding | Unchecked]:
 
 
 def _faults(reading: PythonReading) -> Iterator[Finding | Unchecked]:
+    printed_ir = printed_ir_lines(reading)
     for step, called in reading.steps("call"):
         if callee := reading.package.callee(called.thing):
-            yield from _call(reading, step, called, callee)
+            outcomes = list(_call(reading, step, called, callee))
+            if outcomes and called.assumed and step.place.line in printed_ir:
+                yield Unchecked(step.place, _RULE, f"`{called.written}` stands in printed IR")
+            else:
+                yield from outcomes
         elif step.arguments:
             yield Unchecked(step.place, _RULE, f"the parameters of `{called.written}` are not known")
     yield from op_calls(reading)

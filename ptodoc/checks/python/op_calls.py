@@ -9,6 +9,7 @@ from ptodoc.analysis.python.names import Modules, PythonName
 from ptodoc.analysis.python.readings import PythonReading
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Finding, Note, Place, Unchecked
+from ptodoc.model.page import Fence
 from ptodoc.model.python import ExpressionStep
 from ptodoc.model.wording import counted, did_you_mean
 from ptodoc.readers.registry.registry import read_registry
@@ -57,6 +58,19 @@ def op_namespaces(facts: Facts) -> tuple[str, ...]:
 
 
 def op_calls(reading: PythonReading) -> Iterator[Finding | Unchecked]:
+    for step, op, accepted in _called_ops(reading):
+        yield from _call(reading, step, op, accepted)
+
+
+def printed_ir_lines(reading: PythonReading) -> set[int]:
+    """The lines of the fences that call an op by its registered name, which no Python program can."""
+    calls = {step.place.line for step, _, _ in _called_ops(reading) if not step.in_prose}
+    blocks = reading.page().blocks if calls else ()
+    fences = (range(block.line, block.end_line + 1) for block in blocks if isinstance(block, Fence))
+    return {line for lines in fences if not calls.isdisjoint(lines) for line in lines}
+
+
+def _called_ops(reading: PythonReading) -> Iterator[tuple[ExpressionStep, str, Accepted]]:
     facts, steps = reading.facts, reading.code.steps
     for step in steps if facts.settings.compiler.registry else ():
         if step.kind == "call" and step.arguments and not reading.meanings[step.of]:
@@ -66,7 +80,7 @@ def op_calls(reading: PythonReading) -> Iterator[Finding | Unchecked]:
                 and op.partition(".")[0] in op_namespaces(facts)
                 and (accepted := accepted_by(facts, op))
             ):
-                yield from _call(reading, step, op, accepted)
+                yield step, op, accepted
 
 
 def _free_name(steps: tuple[ExpressionStep, ...], index: int) -> str:

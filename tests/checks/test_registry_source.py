@@ -125,22 +125,24 @@ def test_exports(sample, path, old, new, expected):
 
 
 @pytest.mark.parametrize(
-    ("internal", "published", "dropped"),
+    ("internal", "published", "findings", "unchecked"),
     [
-        ("Exp.\n\n    Overflows to infinity.", "Exp.", True),
-        ("Exp.\n\n    Note:\n        Slow.", "Exp.\n\n    Args:\n        src: A tile.", True),
-        ("Exp.", "", True),
-        ("Exp.\n\n    Computes exp(src[i]) for all i.", "Exp: exp(src).", False),
-        ("Exp.\n\n    Computes exp(src[i]).\n\n    Overflows to infinity.", "Exp: exp(src).", True),
-        ("Exp.\n\n    Overflows to infinity.", "Exp.\n\n    May give inf.", False),
-        ("Exp.\n\n    Args:\n        src: A tile.\n\n    Returns:\n        A call.", "Exp.", False),
-        ("Exp.\n\n    ``src`` is read once.", "Exp.\n\n    Args:\n        src: Read once.", False),
+        ("Exp.", "", 1, 0),
+        ("Exp.\n\n    A scalar becomes tile.exps.", "Exp.", 1, 0),
+        ("Exp.\n\n    Note:\n        Slow for ``half``.", "Exp.\n\n    Args:\n        src: A tile.", 1, 0),
+        ("Exp.\n\n    Computes ``exp(src[i])``, i.e. a power of e.", "Exp.", 0, 1),
+        ("Exp.\n\n    ``src`` is read once.", "Exp.\n\n    Args:\n        src: Read once.", 0, 1),
+        ("Exp.\n\n    Slow for ``half``.", "Exp.\n\n    May be slow.", 0, 0),
+        ("Exp.\n\n    Example:\n        a = tile.load(x)\n\n        tile.exp(a)", "Exp.", 0, 0),
+        ("Exp.\n\n    >>> tile.exp(tile.load(x))", "Exp.", 0, 0),
+        ("Exp.\n\n    Args:\n        src: A tile.\n\n    Returns:\n        An ``ir.Call``.", "Exp.", 0, 0),
     ],
 )
-def test_docstrings(sample, internal, published, dropped):
+def test_docstrings(sample, internal, published, findings, unchecked):
     sample.replace(IR, "def exp(src):", f'def exp(src):\n    """{internal}\n    """')
     sample.replace(DSL, "Raise e to each element.", published)
-    assert [rule for rule, _ in messages(sample, "registry/docstring")] == ["docstring"] * dropped
+    report = sample.report("--select", "registry/docstring", "--unchecked")
+    assert (len(report["findings"]), len(report["unchecked"])) == (findings, unchecked)
 
 
 def test_an_export_that_the_manual_never_names(sample):

@@ -7,51 +7,49 @@ from ptodoc.analysis.claims.code_words import name_like_words
 from ptodoc.analysis.dsl import DslModules, read_dsl
 from ptodoc.analysis.python.names import PythonName
 from ptodoc.model.facts import Facts
-from ptodoc.model.finding import Finding, Note
+from ptodoc.model.finding import Finding, Note, Unchecked
 
 _RULE = "registry/docstring"
-_SIGNATURE = re.compile(r"^(?:Args|Arguments|Parameters|Returns|Yields):\n(?:(?:[ \t].*)?\n)*", re.MULTILINE)
-# What a paragraph is about: the names in it that stand in backticks or capitals, or the word that opens it.
-_TERM = re.compile(r"(?<=`)\w+(?=`)|\b[A-Z]+\d+\b|^[a-z_]\w*")
-_FORMULA = re.compile(r": .*[=(\[].*")
-_NAME = re.compile(r"\b\w\w+(?=[(\[,)]| [-+*/@=]|\.?$)", re.MULTILINE)
+# The sections that describe the signature or give an example, and so explain nothing.
+_ASIDES = re.compile(
+    r"^(?:(?:Args|Arguments|Parameters|Returns|Yields|Examples?)::?\n(?:(?:[ \t].*)?\n)*|>>>(?:.+\n)+)",
+    re.MULTILINE,
+)
+_NAME = re.compile(r"(?<=`)[A-Za-z_][\w.]*(?=`)|\b[a-z_]\w+(?:\.[a-z_]\w+)+", re.ASCII)
 
 
-def check(facts: Facts) -> Iterator[Finding]:
+def check(facts: Facts) -> Iterator[Finding | Unchecked]:
     modules = DslModules(facts)
     for wrapper in read_dsl(facts).wrappers:
         function = PythonName(wrapper.place.path, wrapper.function)
         for twin in modules.used_by(function) if wrapper.layer == "dsl" else ():
             own, other = (modules[target.path].bindings[target.name] for target in (function, twin))
             is_twin = twin.name == function.name and modules.layers[twin.path] == "ir"
-            if is_twin and own.kind == "function" and _drops(own.doc, other.doc):
+            if not (is_twin and own.kind == "function" and other.doc) or _explanation(own.doc):
+                continue
+            explanation = _explanation(other.doc)
+            if not own.doc or _names_more(explanation, own.doc):
                 loss = "drops the explanation in its IR twin's docstring" if own.doc else "has no docstring"
                 related = (Note(other.place, "its IR twin is documented"),)
                 message = f"`{twin.name}` {loss}"
                 yield Finding(
                     _RULE, own.place, message, wrapper.ops[0], related=related, subjects=(twin.name,)
                 )
+            elif explanation:
+                reason = f"the IR twin of `{twin.name}` has a longer docstring, which may say the same"
+                yield Unchecked(own.place, _RULE, reason)
     yield from _unnamed(facts, modules)
 
 
-def _drops(published: str, internal: str) -> bool:
-    """Rewording is free, and so is moving a note on a parameter or the result into its section."""
-    if not published or _explanation(published):
-        return bool(internal) and not published
-    words = set(re.findall(r"\w+", published))
-    # A formula in the summary says it all of a paragraph about the same operands.
-    formula = _FORMULA.search(published.partition("\n")[0])
-    operands = set(_NAME.findall(formula[0])) if formula else set()
-    further = (text for text in _explanation(internal) if len(operands & set(_NAME.findall(text))) < 2)
-    terms = map(_TERM.findall, further)
-    return not all(found and found[0] in words for found in terms)
+def _names_more(explanation: str, published: str) -> bool:
+    """Whether two wordings mean the same cannot be established, but that a name is missing can."""
+    words = set(re.findall(r"\w+", published, re.ASCII))
+    return any(name.rpartition(".")[2] not in words for name in _NAME.findall(explanation))
 
 
-def _explanation(doc: str) -> list[str]:
-    """The paragraphs behind the summary, less the sections that describe the signature."""
-    return [
-        text.strip() for text in re.split(r"\n\s*\n", _SIGNATURE.sub("\n", doc + "\n"))[1:] if text.strip()
-    ]
+def _explanation(doc: str) -> str:
+    """What stands behind the summary, less the asides."""
+    return _ASIDES.sub("\n", doc + "\n").partition("\n\n")[2].strip()
 
 
 def _unnamed(facts: Facts, modules: DslModules) -> Iterator[Finding]:

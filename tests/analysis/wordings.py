@@ -261,6 +261,11 @@ VOUCHED_FOR = """
 """
 
 WRONG_LEAD_INS = """
+    clang turns the following down:
+    The compiler will turn down this call:
+    The following is turned down by clang.
+    GCC chokes on the following:
+    ## Common errors
     This gives a compiler diagnostic:
     ## What goes wrong
     这样写是不行的：
@@ -374,6 +379,9 @@ WRONG_LEAD_INS = """
 """
 
 OTHER_LEAD_INS = """
+    ## Errors
+    ## 4. Errors
+    The compiler turns the following into one instruction:
     This compiles without error:
     To bound the error:
     如下代码不会报错：

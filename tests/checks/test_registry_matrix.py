@@ -187,3 +187,22 @@ def test_a_part_in_brackets_may_be_within_a_total_or_beside_it(sample, stated, w
     table = f"| Op | ST | Distributed ST |\n| --- | --- | --- |\n{rows}"
     sample.write({EN: f"{table}\nST coverage {stated} (1 distributed).\n"})
     assert sample.findings("registry/matrix-total", "--fix") == [("registry/matrix-total", EN, 10)] * wrong
+
+
+@pytest.mark.parametrize(
+    ("text", "is_former"),
+    [
+        ("In 0.4 there were 180 op rows.", True),
+        ("In release 0.4, 180 op rows made up the table.", True),
+        ("The table showed 180 op rows in v0.4.", True),
+        ("It used to have 180 op rows.", True),
+        ("## Release 0.4\n\nThere are 180 op rows.", True),
+        ("0.4 版本中共 180 个算子。", True),
+        ("It was small, and now has 180 op rows.", False),
+        ("In 0.4 it was small. There are 180 op rows, of which two were added.", False),
+    ],
+)
+def test_a_total_of_an_earlier_release_is_unchecked(sample, text, is_former):
+    sample.write({EN: f"{sample.read(EN)}\n{text}\n".encode()})
+    report = sample.report("--select", "registry/matrix-total", "--unchecked")
+    assert (len(report["findings"]), len(report["unchecked"])) == (not is_former, is_former)

@@ -6,11 +6,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from ptodoc.analysis.claims.sentences import clauses, range_at
 from ptodoc.model.finding import Place
 from ptodoc.model.matrix import StatedCount, StatusRow
-from ptodoc.model.page import Page, Paragraph, Passage
+from ptodoc.model.page import Heading, Page, Paragraph, Passage
 from ptodoc.model.settings.matrix import MatrixSettings, Total
+from ptodoc.model.settings.section import says
 
+_NEAR = 200  # characters
 # Each keeps the length, so that offsets hold.
 _PLAIN = str.maketrans("*`（），；：／", "  (),;:/")
 _NUMBER = re.compile(r"(?<![\w.#/-])\d{1,9}(?![\w%/-]|\.\d)", re.ASCII)
@@ -52,15 +55,27 @@ def stated_totals(page: Page, rows: Sequence[StatusRow], settings: MatrixSetting
             parts = list(_breakdown(phrase, total, settings))
             told = {column for part, _ in parts for column in part.total.columns}
             aside = tuple(told) if told < set(total.columns) else ()
+            former = _is_former(page, passage, phrase.start(1), settings)
             for count, (start, end) in [(Count(subject, total, aside), phrase.span(1)), *parts]:
                 place = passage.place(page.path, start, end)
-                found[place] = count.figure(place, int(passage.text[start:end]), rows)
+                found[place] = replace(count.figure(place, int(passage.text[start:end]), rows), former=former)
     restated = _restated(page, found)
     return [replace(f, restated=f.stated in restated and _is_of_all(f, settings)) for f in found.values()]
 
 
 def stated_exclusions(page: Page, settings: MatrixSettings) -> int:
-    return next((int(phrase[1]) for _, phrase in _phrases(page, settings.excluded)), 0)
+    found = _phrases(page, settings.excluded)
+    return next((int(n[1]) for passage, n in found if not _is_former(page, passage, n.start(1), settings)), 0)
+
+
+def _is_former(page: Page, passage: Passage, offset: int, settings: MatrixSettings) -> bool:
+    """Whether the clause of the figure at an offset, or its section's heading, speaks of another time."""
+    start, end = range_at(clauses(passage.text), offset)
+    before, after = passage.text[max(start, offset - _NEAR) : offset], passage.text[offset:end][:_NEAR]
+    above = reversed(page.blocks[: page.index_at(passage.line)])
+    heading = next((block for block in above if isinstance(block, Heading)), None)
+    section = heading.body.text if heading and heading.level > 1 else ""
+    return bool(says(settings.former_cues, " ".join(f"{section}; {before}@{after}".split())))
 
 
 def _paragraphs(page: Page) -> list[Passage]:

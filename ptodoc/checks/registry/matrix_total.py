@@ -16,7 +16,9 @@ def check(facts: Facts) -> Iterator[Outcome]:
     for figure in (figure for matrix in matrices.pages for figure in matrix.figures):
         if figure.stated == figure.counted:
             continue
-        if not figure.counted < figure.stated <= figure.counted + figure.doubtful:
+        if figure.former:
+            yield Unchecked(figure.place, _RULE, "the figure may be that of an earlier release")
+        elif not figure.counted < figure.stated <= figure.counted + figure.doubtful:
             yield _wrong(figure)
         elif figure.stated < figure.counted + figure.doubtful:
             yield Unchecked(figure.place, _RULE, f"it is not clear which rows count as {figure.subject}")

@@ -28,6 +28,7 @@ class MatrixSettings(Section, frozen=True):
     yes: tuple[str, ...] = ()
     no: tuple[str, ...] = ()
     missing_cues: tuple[Regex, ...] = ()  # a row's note says that a frontend is missing
+    former_cues: tuple[Regex, ...] = ()  # a total, before which `@` stands, is an earlier release's
     parts: dict[str, Regex] = {}  # by column: its name in the brackets that break a total down
     totals: dict[str, Total] = {}
     excluded: tuple[Regex, ...] = ()  # phrases that say how many assembler ops are left out on purpose

@@ -2,7 +2,8 @@
 
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import msgspec
@@ -11,7 +12,7 @@ from ptodoc.config.catalogue import rules_folder
 from ptodoc.model.failure import Failure
 from ptodoc.model.settings import Settings
 from ptodoc.model.wording import did_you_mean
-from ptodoc.workspace.tree import Tree
+from ptodoc.workspace.tree import Tree, repository_top
 
 Table = dict[str, Any]
 
@@ -37,12 +38,16 @@ def is_configured(root: str, tree: Tree | None = None) -> bool:
     return bool(_own_table(root, tree) or detect_preset(root, tree))
 
 
-def load_settings(root: str, sources: Mapping[str, str] | None = None, tree: Tree | None = None) -> Settings:
-    """Given the `tree` of a revision, its files are read from there and not from the disk."""
+def load_settings(
+    root: str, sources: Mapping[str, str] | None = None, tree: Tree | None = None, checkout: str = ""
+) -> Settings:
+    """Given the `tree` of a revision, its files are read from there, and others from beside `checkout`."""
     path, table = _own_table(root, tree) or ("", {})
     if "extends" not in table and (preset := detect_preset(root, tree)):
         table = {"extends": preset, **table}
-    merged = _merge(_preset("default", ()), _resolve(table, path, (), tree) if table else {})
+    with _unquoted(path, root, tree):
+        own = _resolve(table, path, (), checkout or root, tree) if table else {}
+    merged = _merge(_preset("default", ()), own)
     given = {name: os.path.join(root, folder) for name, folder in merged.get("sources", {}).items()}
     given |= sources or {}
     # A configured sibling may be absent on this machine: the rules that need it are then skipped.
@@ -53,14 +58,33 @@ def load_settings(root: str, sources: Mapping[str, str] | None = None, tree: Tre
 def _own_table(root: str, tree: Tree | None = None) -> tuple[str, Table] | None:
     path = os.path.join(root, "ptodoc.toml")
     if _exists(path, tree):
-        return path, _read(path, tree)
+        with _unquoted(path, root, tree):
+            return path, _read(path, tree)
     path = os.path.join(root, "pyproject.toml")
-    match _read(path, tree) if _exists(path, tree) else {}:
+    with _unquoted(path, root, tree):
+        whole = _read(path, tree) if _exists(path, tree) else {}
+    match whole:
         case {"tool": {"ptodoc": dict(table)}}:
             return path, table
         case {"tool": {"ptodoc": _}}:
             raise Failure(f"{path}: `tool.ptodoc` is not a table", "Put the settings under `[tool.ptodoc]`.")
     return None
+
+
+@contextmanager
+def _unquoted(path: str, root: str, tree: Tree | None) -> Iterator[None]:
+    """A pull request may name any file, so a message quotes only those of the repository."""
+    try:
+        yield
+    except Failure:
+        real, top = os.path.realpath(path), os.path.realpath(repository_top(root) or root)
+        steps = os.path.relpath(real, tree.root if tree else top).split(os.sep)
+        if not os.path.isfile(real) or {"..", ".git"}.isdisjoint(map(str.lower, steps)):
+            raise
+        raise Failure(
+            f"{path} is not a valid configuration",
+            "It is not a file of the repository, so it is not quoted. Copy it here to see what is wrong.",
+        ) from None
 
 
 def _within(path: str, tree: Tree) -> str:
@@ -99,7 +123,9 @@ def _preset(name: str, chain: tuple[str, ...]) -> Table:
     return _resolve(preset_table(name), "", chain)
 
 
-def _resolve(table: Table, path: str, chain: tuple[str, ...], tree: Tree | None = None) -> Table:
+def _resolve(
+    table: Table, path: str, chain: tuple[str, ...], root: str = "", tree: Tree | None = None
+) -> Table:
     """The table over what it extends. `path` is empty for a preset, which the tests validate."""
     own = dict(table)
     bases = own.pop("extends", [])
@@ -113,7 +139,11 @@ def _resolve(table: Table, path: str, chain: tuple[str, ...], tree: Tree | None 
         if file in chain:
             raise Failure(f"{path}: `extends` goes round in a circle", f"Remove `{base}` from it.")
         if base.endswith(".toml"):
-            merged = _merge(merged, _resolve(_read(file, tree), file, (*chain, file), tree))
+            holder = tree
+            if tree and (relative := _within(file, tree)).startswith("../"):
+                file, holder = base if os.path.isabs(base) else os.path.normpath(f"{root}/{relative}"), None
+            with _unquoted(file, root, holder):
+                merged = _merge(merged, _resolve(_read(file, holder), file, (*chain, file), root, holder))
         elif base in (presets := _preset_names()):
             merged = _merge(merged, _preset(base, chain))
         else:

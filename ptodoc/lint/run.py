@@ -1,5 +1,6 @@
 """One check of a project, as the command line, the hook and the MkDocs plugin all run it."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
@@ -94,7 +95,28 @@ def _plan(now: WorkTree, request: Request) -> tuple[Selection, Scope]:
         raise Failure(
             f"`pages` matches no file in {now.project.root}", "Check --root, `pages` and `exclude`."
         )
+    rules = read_rules(now)
+    if any("api.headers" in rules[name].needs for name in selection.rules):
+        _require_include_folders(now)
     return selection, Scope(selection.rules, request.compile)
+
+
+def _require_include_folders(now: WorkTree) -> None:
+    """With a mistyped folder the headers seem to lack someone else's, and the rules would only be skipped."""
+    for written in now.settings.api.include:
+        on_disk = os.path.join(now.project.root, written)
+        if os.path.isdir(on_disk):
+            continue
+        from ptodoc.readers.built import is_ignored
+        from ptodoc.readers.mkdocs.site import read_submodules
+
+        folder = os.path.relpath(on_disk, now.project.root).replace(os.sep, "/")
+        in_submodule = any(f"{folder}/".startswith(f"{module}/") for module in read_submodules(now))
+        if now.kind(folder) in ("missing", "file") and not in_submodule and not is_ignored(now, folder):
+            raise Failure(
+                f"`api.include` names {written}, which is no folder in {now.project.root}",
+                "Correct it. If a build makes the folder, add it to `.gitignore`.",
+            )
 
 
 def _base(root: str, request: Request) -> str:

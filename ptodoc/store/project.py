@@ -145,7 +145,8 @@ class WorkTree(Store):
         """A configuration that is not in git yet is still the one that its user means."""
         if not is_configured(tree.root, tree):
             return self.settings
-        return replace(load_settings(tree.root, tree=tree), sources=self.settings.sources)
+        own = load_settings(tree.root, tree=tree, checkout=self.project.root)
+        return replace(own, sources=self.settings.sources)
 
     @contextmanager
     def _revision(self, name: str, tree: "RevisionTree", settings: Settings) -> Iterator["WorkTree"]:

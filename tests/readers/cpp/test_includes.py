@@ -80,7 +80,7 @@ def test_a_file_outside_the_project_is_never_quoted(project, tmp_path, way, use)
     for path in (tmp_path / "secret", tmp_path / "vendor/listed"):
         path.write_text(text)
     include = f'#include "{way.format(secret=tmp_path / "secret")}"'
-    config = CONFIG.replace('"first"', '"../vendor"')
+    config = CONFIG.replace('"first", "second"', '"../vendor"')
     project.git("init", "-q")
     project.write(
         {"ptodoc.toml": config, ".git/secret": text, "src/lib.hpp": f"{OPS}{use.format(include)}\n"}

@@ -19,7 +19,8 @@ from ptodoc.store.store import Store
 from ptodoc.workspace.tree import Seen, Tree
 
 if TYPE_CHECKING:
-    from ptodoc.workspace.revision import RevisionTree
+    from ptodoc.workspace.git import TreeEntry
+    from ptodoc.workspace.revision import Revision, RevisionTree
 
 
 class Project(msgspec.Struct, frozen=True):
@@ -99,14 +100,14 @@ class WorkTree(Store):
     def staged(self) -> Iterator["WorkTree"]:
         """The project as git would commit it."""
         from ptodoc.workspace import git
-        from ptodoc.workspace.revision import Revision, RevisionTree, temporary_folder
+        from ptodoc.workspace.revision import RevisionTree, temporary_folder
 
         root = self.project.root
         if git.all_is_staged(root):
             yield self
             return
         with temporary_folder() as scratch:
-            tree = RevisionTree(Revision(root, git.staged_entries(root), scratch), self.tree)
+            tree = RevisionTree(self._with_generated(git.staged_entries(root), scratch), self.tree)
             with self._revision("staged", tree, self._settings_in(tree)) as store:
                 yield store
 
@@ -120,11 +121,11 @@ class WorkTree(Store):
         as when a header has moved, it is read under the others.
         """
         from ptodoc.workspace import git
-        from ptodoc.workspace.revision import Revision, RevisionTree, temporary_folder
+        from ptodoc.workspace.revision import RevisionTree, temporary_folder
 
         root = self.project.root
         with temporary_folder() as scratch:
-            revision = Revision(root, git.entries(root, commit), scratch)
+            revision = self._with_generated(git.entries(root, commit), scratch)
             for own in (own_settings, not own_settings):
                 with ExitStack() as stack:
                     try:
@@ -140,6 +141,16 @@ class WorkTree(Store):
                         raise Failure(f"at {commit[:10]}: {problem}", "Name a later revision.") from failure
                     yield store
                     return
+
+    def _with_generated(self, entries: list["TreeEntry"], scratch: str) -> "Revision":
+        """Without today's generated headers nothing would compile there, and old errors would seem new."""
+        from ptodoc.workspace.generated import ignored_headers
+        from ptodoc.workspace.revision import Revision
+
+        revision = Revision(self.project.root, entries, scratch)
+        for path in ignored_headers(self):
+            revision.borrow(path, self.tree.read(path))
+        return revision
 
     def _settings_in(self, tree: "RevisionTree") -> Settings:
         """A configuration that is not in git yet is still the one that its user means."""

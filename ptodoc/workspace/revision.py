@@ -7,13 +7,13 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from ptodoc.model.facts import PathKind
 from ptodoc.model.failure import Failure, OutOfReach
 from ptodoc.workspace import git
 from ptodoc.workspace.names import as_text, on_disk
-from ptodoc.workspace.tree import DIGEST_LENGTH, MAX_FILE_BYTES, MISSING, Listing, Seen, Tree
+from ptodoc.workspace.tree import DIGEST_LENGTH, MAX_FILE_BYTES, MISSING, Listing, Seen, Tree, blob_name
 
 _SHA1_LENGTH = 40
 _MOST_HOPS = 40  # as in Linux
@@ -33,6 +33,7 @@ class Revision:
         self.folder = os.path.join(scratch, "tree")
         self.files: dict[str, tuple[str, git.TreeEntry]] = {}  # each with its repository
         self.listings: dict[str, Listing] = defaultdict(dict, {"": {}})
+        self.borrowed: dict[str, bytes] = {}
         self.scratch = scratch
         self._add(root, entries, "")
 
@@ -51,6 +52,14 @@ class Revision:
                 self.listings[path][".git"] = "file"
                 commit = git.find_commit(checkout, entry.object) or "HEAD"
                 self._add(checkout, git.entries(checkout, commit), f"{path}/")
+
+    def borrow(self, path: str, data: bytes) -> None:
+        """Take in a file of the work tree that git ignores, unless the revision has something in its way."""
+        above = accumulate(path.split("/"), posixpath.join)
+        if path not in self.listings and self.files.keys().isdisjoint(above):
+            self.borrowed[path] = data
+            self.files[path] = "", git.TreeEntry("", blob_name(data), path)
+            self._list(path, "file")
 
     def _list(self, path: str, kind: str) -> None:
         folder, _, name = path.rpartition("/")
@@ -72,7 +81,10 @@ class Revision:
         # Every folder is made before any link, so nothing is ever written through a link.
         for folder in self.listings:
             os.makedirs(os.path.join(target, on_disk(folder)), exist_ok=True)
-        for repository, group in groupby(self.files.items(), lambda file: file[1][0]):
+        for path, data in self.borrowed.items():
+            create(os.path.join(target, on_disk(path)), data)
+        committed = (file for file in self.files.items() if file[0] not in self.borrowed)
+        for repository, group in groupby(committed, lambda file: file[1][0]):
             entries = [entry._replace(path=on_disk(path)) for path, (_, entry) in group]
             for entry, data in git.contents(repository, entries):
                 if entry.mode == git.LINK:
@@ -98,7 +110,7 @@ class RevisionTree(Tree):
         self._started = time.time_ns()  # or the new files would seem to have changed during the run
 
     def ignored(self) -> tuple[str, ...]:
-        return ()
+        return tuple(self._revision.borrowed)
 
     def digest(self, path: str) -> str:
         if path not in self.digests and (plain := self._plain(path)) is not None:
@@ -112,7 +124,10 @@ class RevisionTree(Tree):
         return super().digest(path)
 
     def _load(self, path: str) -> bytes:
-        if file := self._revision.files.get(self._plain(path) or ""):
+        plain = self._plain(path) or ""
+        if plain in self._revision.borrowed:
+            return self._revision.borrowed[plain]
+        if file := self._revision.files.get(plain):
             repository, entry = file
             with contextlib.suppress(Failure):  # the work tree's may be unreadable
                 if self._work.digest(path) == entry.object[:DIGEST_LENGTH]:

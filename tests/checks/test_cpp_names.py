@@ -107,6 +107,7 @@ def test_another_type_of_the_name_may_have_the_member(library, scratch):
 def test_a_sentence_may_leave_out_the_trailing_underscore(library):
     text = (
         "`Node::span`, `Square::span`\n\n`Node::span()`, `Node::id`, `Tile::rows`\n\n```cpp\nNode::span;\n```"
+        "\n\n```text\n1. Set Node::span\n```"
     )
     result = report(library, text)
     assert [(f["line"], *f["subjects"]) for f in result["findings"]] == [
@@ -115,7 +116,7 @@ def test_a_sentence_may_leave_out_the_trailing_underscore(library):
         (3, "rows"),
         (6, "span"),
     ]
-    assert [each["line"] for each in result["unchecked"]] == [1, 1]
+    assert [each["line"] for each in result["unchecked"]] == [1, 1, 10]
 
 
 def test_a_sentence_may_name_a_member_as_python_does(library):

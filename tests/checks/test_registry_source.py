@@ -128,6 +128,7 @@ def test_exports(sample, path, old, new, expected):
     ("internal", "published", "findings", "unchecked"),
     [
         ("Exp.", "", 1, 0),
+        ("Exp.\n\n    Write ``tile.exp(tile.cast(x))``, as ``x + 1`` would be.", "Exp.", 0, 1),
         ("Exp.\n\n    A scalar becomes tile.exps.", "Exp.", 1, 0),
         ("Exp.\n\n    Note:\n        Slow for ``half``.", "Exp.\n\n    Args:\n        src: A tile.", 1, 0),
         ("Exp.\n\n    Computes ``exp(src[i])``, i.e. a power of e.", "Exp.", 0, 1),

@@ -36,7 +36,7 @@ class Use(NamedTuple):
     names: tuple[str, ...]  # the outermost first. The first ends in `*` where the page follows a pointer
     places: tuple[Place | None, ...]  # None for a name that comes from a declaration
     basis: Basis = "written"
-    is_loose: bool = False  # a sentence or a table names it without calling it
+    is_loose: bool = False  # it is named outside C++ code, and not called
 
 
 def uses_on(page: Page) -> Iterator[Use]:
@@ -51,7 +51,8 @@ def uses_on(page: Page) -> Iterator[Use]:
                 yield from own.resolved(_accessed(found, place, own.variables))
     for fence in fences:
         if "::" in fence.body.text and (fence.language in CPP_LANGUAGES or fence.language in _OTHER_TEXT):
-            yield from own.resolved(_qualified(page.path, fence.body, without_comments(fence.body.text)))
+            text, in_prose = without_comments(fence.body.text), fence.language in _OTHER_TEXT
+            yield from own.resolved(_qualified(page.path, fence.body, text, in_prose))
         if fence.language in CPP_LANGUAGES and _ACCESS.search(fence.body.text):
             variables = _variables(fence.body.text)
             for found in _ACCESS.finditer(plain_code(fence.body.text)):
@@ -59,7 +60,7 @@ def uses_on(page: Page) -> Iterator[Use]:
                 yield from own.resolved(_accessed(found, place, variables))
 
 
-def _qualified(path: str, passage: Passage, text: str, in_prose: bool = False) -> Iterator[Use]:
+def _qualified(path: str, passage: Passage, text: str, in_prose: bool) -> Iterator[Use]:
     at = 0
     while found := _QUALIFIED.search(text, at):
         bare = _ARGUMENTS.sub(lambda arguments: " " * len(arguments[0]), found[0])

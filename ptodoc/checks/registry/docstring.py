@@ -15,7 +15,8 @@ _ASIDES = re.compile(
     r"^(?:(?:Args|Arguments|Parameters|Returns|Yields|Examples?)::?\n(?:(?:[ \t].*)?\n)*|>>>(?:.+\n)+)",
     re.MULTILINE,
 )
-_NAME = re.compile(r"(?<=`)[A-Za-z_][\w.]*(?=`)|\b[a-z_]\w+(?:\.[a-z_]\w+)+", re.ASCII)
+# A name is a whole code span, or dotted in plain text. Any other span is a formula or an example.
+_NAME = re.compile(r"`+([A-Za-z_][\w.]*)`+|`+[^`]+`+|\b([a-z_]\w+(?:\.[a-z_]\w+)+)", re.ASCII)
 
 
 def check(facts: Facts) -> Iterator[Finding | Unchecked]:
@@ -44,7 +45,8 @@ def check(facts: Facts) -> Iterator[Finding | Unchecked]:
 def _names_more(explanation: str, published: str) -> bool:
     """Whether two wordings mean the same cannot be established, but that a name is missing can."""
     words = set(re.findall(r"\w+", published, re.ASCII))
-    return any(name.rpartition(".")[2] not in words for name in _NAME.findall(explanation))
+    names = (spanned or dotted for spanned, dotted in _NAME.findall(explanation))
+    return any(name.rpartition(".")[2] not in words for name in names if name)
 
 
 def _explanation(doc: str) -> str:

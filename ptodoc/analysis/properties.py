@@ -5,6 +5,7 @@ A property is written `operand.Member`, however the text spells it, and an enume
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import product
 from math import prod
 
@@ -79,6 +80,7 @@ def _is_constant(side: str) -> bool:
     return number(side) is not None or side.isidentifier()
 
 
+@lru_cache(maxsize=16384)
 def unknowns(condition: Condition) -> frozenset[str]:
     """What varies in a condition. A sum or any other expression is one unknown."""
     return frozenset(
@@ -91,6 +93,11 @@ def unknowns(condition: Condition) -> frozenset[str]:
 
 def is_possible(conditions: Sequence[Condition]) -> bool | None:
     """Whether all can hold at once. None if there are too many cases to try."""
+    return _is_possible(tuple(conditions))
+
+
+@lru_cache(maxsize=16384)  # twins, overloads and targets ask the same
+def _is_possible(conditions: tuple[Condition, ...]) -> bool | None:
     tests = [test for condition in conditions for test in tests_in(condition)]
     names = sorted(frozenset[str]().union(*map(unknowns, conditions)))
     domains = [_domain(name, tests, names) for name in names]

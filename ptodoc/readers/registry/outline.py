@@ -17,6 +17,7 @@ from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
 from ptodoc.readers.cpp.code import Code
 from ptodoc.readers.cpp.source import SourceFile
+from ptodoc.readers.registry.macros import expanded
 
 Range = tuple[int, int]
 
@@ -51,7 +52,9 @@ def _without_disabled(text: str) -> str:
 class Outline:
     def __init__(self, path: str, text: str, settings: Settings) -> None:
         self.settings = settings
-        self.source = SourceFile(path, _without_disabled(text))
+        calls = settings.compiler.calls
+        text = expanded(_without_disabled(text), (*calls.register, *calls.lower, *calls.convert))
+        self.source = SourceFile(path, text)
         if opened := self.source.open_comment():
             problem = f"{path}:{opened}: this comment is never closed"
             raise Failure(problem, "Close it: the ops behind it cannot be read.")

@@ -1,0 +1,55 @@
+"""Expands the macros with which a file registers, lowers or converts its ops. Every line keeps its number."""
+
+import re
+from collections.abc import Collection
+
+_DEFINE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)\(([\w, \t]*)\)((?:\\\n|.)*)", re.MULTILINE)
+_STRING = r'"(?:\\.|[^"\\\n])*"'
+_COMMENT = re.compile(rf"({_STRING})|//.*|/\*.*?\*/")
+_PUNCTUATION = re.compile(rf"{_STRING}|[(),]")
+_PART = re.compile(rf"{_STRING}|##|#\s*\w+|\w+")
+_LONGEST = 4000  # characters of a macro, or of its arguments
+
+
+def expanded(text: str, calls: Collection[str]) -> str:
+    """Only macros that the file itself defines, with one of `calls` in their body."""
+    found = [each for each in _DEFINE.finditer(text) if each[1] not in calls and len(each[3]) < _LONGEST]
+    macros = {each[1]: each for each in found if set(re.findall(r"\w+", each[3])).intersection(calls)}
+    if not macros:
+        return text
+    text = _DEFINE.sub(lambda each: "\n" * each[0].count("\n") if each[1] in macros else each[0], text)
+    pieces, done = [], 0
+    for use in re.finditer(rf"^[ \t]*({'|'.join(macros)})[ \t]*\(", text, re.MULTILINE):
+        macro, (arguments, end) = macros[use[1]], _arguments(text, use.end())
+        parameters = re.findall(r"\w+", macro[2])
+        if use.start() >= done and arguments and len(arguments) == len(parameters):
+            body = _filled(macro[3], dict(zip(parameters, arguments, strict=True)))
+            pieces += [text[done : use.start()], body, "\n" * text.count("\n", use.start(), end)]
+            done = end
+    return "".join([*pieces, text[done:]])
+
+
+def _arguments(text: str, start: int) -> tuple[list[str], int]:
+    """Those behind an opening bracket, and where they end. There are none if it does not close."""
+    arguments, depth = [], 0
+    for mark in _PUNCTUATION.finditer(text, start, start + _LONGEST):
+        if not depth and mark[0] in (",", ")"):
+            arguments.append(_on_one_line(text[start : mark.start()]))
+            start = mark.end()
+            if mark[0] == ")":
+                return arguments, start
+        depth += (mark[0] == "(") - (mark[0] == ")")
+    return [], start
+
+
+def _filled(body: str, values: dict[str, str]) -> str:
+    def fill(part: re.Match[str]) -> str:
+        if part[0].startswith("#"):
+            return "" if part[0] == "##" else f'"{values.get(part[0].lstrip("# "), "")}"'
+        return values.get(part[0], part[0])
+
+    return _PART.sub(fill, re.sub(" ?## ?", "##", _on_one_line(body)))
+
+
+def _on_one_line(code: str) -> str:
+    return " ".join(_COMMENT.sub(lambda found: found[1] or " ", code.replace("\\\n", " ")).split())

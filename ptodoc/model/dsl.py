@@ -29,3 +29,4 @@ class TestUse(Struct, frozen=True, array_like=True, gc=False):
     kind: Literal["system", "unit"]
     place: Place  # the file's first use of the op
     through: str  # the name used there
+    skipped: bool = False  # only tests that are always skipped reach it

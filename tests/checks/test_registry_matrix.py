@@ -5,6 +5,8 @@ import re
 
 import pytest
 
+from ptodoc.readers.registry.registry import read_registry
+
 EN, ZH = "docs/en/status.md", "docs/zh-cn/status.md"
 FIXABLE = "registry/matrix-cell,registry/matrix-total"
 DIV = "| pto.tdiv | TDIV | ✅ | ✅ | ❌ | ❌ | |\n"
@@ -206,3 +208,36 @@ def test_a_total_of_an_earlier_release_is_unchecked(sample, text, is_former):
     sample.write({EN: f"{sample.read(EN)}\n{text}\n".encode()})
     report = sample.report("--select", "registry/matrix-total", "--unchecked")
     assert (len(report["findings"]), len(report["unchecked"])) == (not is_former, is_former)
+
+
+@pytest.mark.parametrize(
+    ("head", "lines"),
+    [
+        ('@pytest.mark.skip(reason="hangs")\ndef test_cast(device):', [20, 20]),
+        ("@pytest.mark.skipif(SLOW)\ndef test_cast(device):", []),
+        ("def kernel(device):", [20, 20]),
+        ("def test_other():\n    kernel()\ndef kernel(device):", []),
+    ],
+)
+def test_a_tick_whose_tests_are_all_skipped_is_unchecked(sample, head, lines):
+    path = "compiler/tests/st/test_kernels.py"
+    sample.replace(path, "def test_cast(device):", head)
+    sample.write({path: sample.read(path) + "@pytest.mark.skip\ndef test_last():\n    kernel()\n"})
+    report = sample.report("--select", "registry/test-evidence", "--unchecked")
+    assert (report["findings"], [each["line"] for each in report["unchecked"]]) == ([], lines)
+
+
+@pytest.mark.parametrize(
+    ("body", "argument"), [("name", '"tile.div"'), ('"tile." #name', "div"), ('"tile." name', '"div"')]
+)
+def test_an_op_may_be_registered_through_a_macro(sample, body, argument):
+    macro = (
+        f"#define BINARY(name, text) \\\n  REGISTER_OP({body}) /* of two */ \\\n  .set_description(text)\n"
+    )
+    sample.replace(
+        "compiler/src/ops/tile.cpp", 'REGISTER_OP("tile.div")', f'{macro}BINARY({argument},\n"(a, b")'
+    )
+    registry = sample.get(read_registry)
+    assert (registry["tile.div"].place.line, registry["tile.div"].description) == (29, "(a, b")
+    assert registry["tile.axpy"].place.line == 48
+    assert sample.findings("registry") == []

@@ -6,7 +6,7 @@ from ptodoc.analysis.claims.matrix import read_matrices
 from ptodoc.analysis.routes import Routes
 from ptodoc.model.compiler import any_is
 from ptodoc.model.facts import Facts
-from ptodoc.model.finding import Finding, Outcome, Skipped
+from ptodoc.model.finding import Finding, Outcome, Skipped, Unchecked
 from ptodoc.readers.python.evidence import read_tests
 from ptodoc.readers.registry.lowerings import read_lowerings
 from ptodoc.readers.registry.passes import read_passes
@@ -21,18 +21,25 @@ def check(facts: Facts) -> Iterator[Outcome]:
     for row in (row for matrix in matrices.pages for row in matrix.rows):
         ticks = [row.cells[column] for column in facts.settings.matrix.tests if row.mark(column) == "yes"]
         misspelt = assembler.ops and not assembler.problem and not assembler.has(row.mnemonic)
-        if ticks and not misspelt and (reason := _unreached(facts, routes, row.mnemonic)):
+        if not ticks or misspelt:
+            continue
+        if reason := _unreached(facts, routes, row.mnemonic, with_skipped=True):
             message = f'column "{ticks[0].heading}" of {row.mnemonic} is ticked, but {reason}'
             remedy = "Add the test, or clear the tick until one has passed on hardware."
             yield Finding(_RULE, ticks[0].place, message, row.mnemonic, help=remedy, subjects=("test",))
+        elif _unreached(facts, routes, row.mnemonic, with_skipped=False):
+            yield Unchecked(
+                ticks[0].place, _RULE, f"every system test that reaches {row.mnemonic} is skipped"
+            )
 
 
-def _unreached(facts: Facts, routes: Routes, mnemonic: str) -> str:
+def _unreached(facts: Facts, routes: Routes, mnemonic: str, with_skipped: bool) -> str:
     """Why no system test can reach a mnemonic, or "". Any test may reach what the compiler inserts."""
     passes, tests = read_passes(facts), read_tests(facts, "system")
     unknown = [op for op in routes.namesakes(mnemonic) if op.lowerings and not op.lowerings[0].emits]
     ops = routes.with_converters([*routes.emitters(mnemonic), *unknown])
-    if any_is(passes.emits, mnemonic) or any(op.name in tests or op.name in passes.built for op in ops):
+    tested = any(with_skipped or not test.skipped for op in ops for test in tests.get(op.name, ()))
+    if tested or any_is(passes.emits, mnemonic) or any(op.name in passes.built for op in ops):
         return ""
     if ops:
         return f"no system test uses {' or '.join(op.name for op in ops[:3])}"

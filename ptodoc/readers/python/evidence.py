@@ -14,6 +14,7 @@ from ptodoc.analysis.dsl import read_dsl
 from ptodoc.model.dsl import TestUse
 from ptodoc.model.facts import Facts, Sources, fact
 from ptodoc.model.finding import Place
+from ptodoc.readers.python.skipped_tests import skipped_lines
 from ptodoc.readers.registry.registry import read_registry
 
 _IMPORT = re.compile(r"\n[ \t]*(?:from|import) ([\w.]+)")
@@ -22,6 +23,7 @@ _IMPORT = re.compile(r"\n[ \t]*(?:from|import) ([\w.]+)")
 class _Names(Struct, frozen=True, array_like=True):
     lines: dict[str, int]  # where each dotted name first stands
     imports: tuple[str, ...]
+    skipped: tuple[str, ...]  # the names that only skipped tests reach
 
 
 @fact
@@ -33,11 +35,12 @@ def read_tests(facts: Facts, kind: Literal["system", "unit"]) -> dict[str, tuple
     if kind == "system":
         files |= _imported(facts, files)
     meanings = _meanings(facts)
-    found: dict[str, dict[str, tuple[int, TestUse]]] = defaultdict(dict)
+    found: dict[str, dict[str, tuple[tuple[bool, int], TestUse]]] = defaultdict(dict)
     for path, names in files.items():
         for name, line in names.lines.items():
             for op in meanings.get(name, ()):
-                ranked = len(meanings[name]), TestUse(kind, Place(path, line), name)
+                use = TestUse(kind, Place(path, line), name, name in names.skipped)
+                ranked = (use.skipped, len(meanings[name])), use
                 found[op][path] = min(found[op].get(path, ranked), ranked, key=lambda pair: pair[0])
     # A name that can only mean this op is better evidence than one that dispatches.
     return {
@@ -80,6 +83,8 @@ def read_names(sources: Sources, path: str) -> _Names:
     text = "\n" + sources.text(path)
     heads = "|".join(map(re.escape, first_words(sources)))
     lines: dict[str, int] = {}
+    in_skipped: dict[str, int] = {}
+    never_run = skipped_lines(text[1:])
     line = offset = 0
     for found in re.finditer(rf"(?:{heads})(?:\.\w+)+", text):
         start = found.start()
@@ -87,5 +92,6 @@ def read_names(sources: Sources, path: str) -> _Names:
             continue
         if "#" not in text[max(start - 200, text.rfind("\n", 0, start)) : start]:
             line, offset = line + text.count("\n", offset, start), start
-            lines[found[0]] = line
-    return _Names(lines, tuple(dict.fromkeys(_IMPORT.findall(text))))
+            (in_skipped if line in never_run else lines).setdefault(found[0], line)
+    skipped = tuple(name for name in in_skipped if name not in lines)
+    return _Names(in_skipped | lines, tuple(dict.fromkeys(_IMPORT.findall(text))), skipped)

@@ -23,6 +23,8 @@ template <class TileDst, class TileSrc> PTO_INST void TMIX(TileDst& dst, TileSrc
         ("TFILL", "`dst.ValidCol` 必须为 1 或-1。", 0, 0),
         ("TFILL", "`dst.ValidCol` must be `1` or `-2`.", 1, 0),
         ("TFILL", "`dst` must be a vector tile.", 1, 0),
+        ("TFILL", "Rules\n\n| Operand | Location |\n|---|---|\n| `dst` | `TileType::Left` |", 0, 1),
+        ("TFILL", "Notes\n\n| Who | When |\n|---|---|\n| We | Soon |", 0, 0),
         # The op's other step may admit less than this one, but not more.
         ("TMIX", "`dst` must be a vector tile.", 0, 1),
         ("TMIX", "`dst` must be `TileType::Vec` or `TileType::Mat`.", 0, 1),

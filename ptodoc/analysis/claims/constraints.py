@@ -12,7 +12,7 @@ from ptodoc.analysis.claims.target_names import plain, target_lists
 from ptodoc.analysis.properties import ANY, PROPERTY, unknowns, with_owners
 from ptodoc.model.dtype import dtypes_in
 from ptodoc.model.finding import Place
-from ptodoc.model.page import Page, Paragraph
+from ptodoc.model.page import Page, Paragraph, Table
 from ptodoc.model.region import generated_lines
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
@@ -62,9 +62,15 @@ def stated_constraints(settings: Settings, page: Page) -> Iterator[Statement]:
     for (headings, block), leads in zip(page.outline(), lead_ins(page), strict=True):
         labels = [each.body.text for each in headings if each.level > 1]
         titles = [*labels, *(lead.body.text for lead in leads if len(lead.body.text) < 100)]
-        if not isinstance(block, Paragraph) or block.line in generated:
+        if not isinstance(block, Paragraph | Table) or block.line in generated:
             continue
-        if any(says(settings.backends.constraints.sections, title) for title in titles):
+        if not any(says(settings.backends.constraints.sections, title) for title in titles):
+            continue
+        if isinstance(block, Table):
+            cells = (cell for row in block.rows for cell in row)
+            if any(_of(_words(settings, cell.text), "members", "value", "quote") for cell in cells):
+                yield Unread(block.header[0].place(page.path))
+        else:
             context = Context()
             for label in (*labels, *(lead.body.text for lead in leads)):
                 context = _under(settings, label, context)

@@ -241,3 +241,9 @@ def test_an_op_may_be_registered_through_a_macro(sample, body, argument):
     assert (registry["tile.div"].place.line, registry["tile.div"].description) == (29, "(a, b")
     assert registry["tile.axpy"].place.line == 48
     assert sample.findings("registry") == []
+
+
+@pytest.mark.parametrize(("name", "count"), [("cast", 0), ("other", 2)])
+def test_a_test_may_take_its_op_by_name(sample, name, count):
+    sample.replace("compiler/tests/st/test_kernels.py", "tl.tile.cast", f'getattr(tl.tile, "{name}")')
+    assert len(sample.findings("registry/test-evidence")) == count

@@ -18,6 +18,7 @@ from ptodoc.readers.python.skipped_tests import skipped_lines
 from ptodoc.readers.registry.registry import read_registry
 
 _IMPORT = re.compile(r"\n[ \t]*(?:from|import) ([\w.]+)")
+_QUOTED_WORD = re.compile(r"""["'](\w+)["']""")
 
 
 class _Names(Struct, frozen=True, array_like=True):
@@ -84,6 +85,7 @@ def read_names(sources: Sources, path: str) -> _Names:
     heads = "|".join(map(re.escape, first_words(sources)))
     lines: dict[str, int] = {}
     in_skipped: dict[str, int] = {}
+    taken: dict[str, int] = {}
     never_run = skipped_lines(text[1:])
     line = offset = 0
     for found in re.finditer(rf"(?:{heads})(?:\.\w+)+", text):
@@ -93,5 +95,11 @@ def read_names(sources: Sources, path: str) -> _Names:
         if "#" not in text[max(start - 200, text.rfind("\n", 0, start)) : start]:
             line, offset = line + text.count("\n", offset, start), start
             (in_skipped if line in never_run else lines).setdefault(found[0], line)
+    # A test may go through a list of names, and take each from a namespace.
+    for found in re.finditer(rf"getattr\(\s*((?:{heads})(?:\.\w+)*)\s*,", text) if "getattr" in text else ():
+        taken.setdefault(found[1], found.start())
+    for space, start in taken.items():
+        names = (f"{space}.{word}" for word in _QUOTED_WORD.findall(text))
+        lines = dict.fromkeys(names, text.count("\n", 0, start)) | lines
     skipped = tuple(name for name in in_skipped if name not in lines)
     return _Names(in_skipped | lines, tuple(dict.fromkeys(_IMPORT.findall(text))), skipped)

@@ -83,11 +83,17 @@ def _needed_on_base(changes: FileChanges, scope: Scope, findings: Sequence[Findi
     costly = {name for name in scope.rules if rules[name].compiles or rules[name].scope == "project"}
     left_out = set() if about_run else costly - faulty
     compiling = {name for name in faulty if rules[name].compiles or rules[name].partly_compiles} | about_run
+    # A page that was judged without compiling today must be judged so on the base too.
+    compiled = [
+        finding
+        for finding in findings
+        if finding.rule in compiling and (scope.compiled is None or finding.place.path in scope.compiled)
+    ]
     return Scope(
         tuple(name for name in scope.rules if name in applicable and name not in left_out),
         scope.compiling,
         files=_earlier_files(changes, findings),
-        compiled=_earlier_files(changes, [finding for finding in findings if finding.rule in compiling]),
+        compiled=_earlier_files(changes, compiled),
     )
 
 

@@ -254,3 +254,58 @@ def test_members_in_a_fence_tell_that_a_free_functions_namesake_is_a_member(libr
         ("guide.md", "Grid::save: the operand `int file` is missing"),
         ("pair.md", "Grid::save: the nearest overload has no operand `int`"),
     ]
+
+
+MIXINS = """
+namespace geo {
+struct S {};
+struct Reader {};
+struct Hook { static void start(int step) noexcept; };
+struct Timer { void begin(); };
+namespace detail {
+template <typename Source> struct Named { using source_t = Source; void rename(Source to); int id() const; };
+template <typename Base> struct Counted : Base { int count() const; };
+struct Plain { using unit_t = int; int scale() const; };
+struct Clock { const char* begin() const; void rewind(); };
+struct Buffer { template <typename... Rest> Buffer(int size, Rest... rest); };
+}
+struct File : detail::Named<const char*> {};
+struct Ruler : detail::Plain {};
+template <typename T> struct Record { using clause = T*; template <typename R> using action = R; };
+}
+"""
+
+
+def test_what_rests_on_a_guess_is_no_error(library):
+    library.write({"geo.hpp": MIXINS})
+    pages = {
+        "inherited.md": fence(
+            "struct File {\n  using source_t = const char*;\n  void rename(const char* to);\n};"
+        ),
+        "comment.md": fence(
+            "template <typename T>\nstruct Record {\n  using clause = // what it takes\n\n"
+            "  template <typename R>\n  using action = // an action\n};"
+        ),
+        "contract.md": "# Hook\n\nA hook has to implement the following.\n\n"
+        + fence("static void start(int step);"),
+        "interface.md": fence("const char* begin() const noexcept;\nvoid rewind();"),
+        "internal.md": fence("class Buffer {\npublic:\n  Buffer(int size);\n};"),
+        "letter.md": "It calls `S::success()`.\n",
+        "parameter.md": fence("template <typename Reader> struct Own;") + "\nIt calls `Reader::peek()`.\n",
+        "wrong-alias.md": fence("struct Ruler {\n  using unit_t = double;\n};"),
+        "wrong-call.md": "It calls `Reader::peek()`, then `geo::S::success()`.\n",
+        "wrong-member.md": fence("struct File {\n  double id() const;\n};"),
+    }
+    assert messages(library, pages) == [
+        ("wrong-alias.md", "Plain::unit_t is not defined like this: its type is `int`, not `double`"),
+        ("wrong-call.md", "geo::Reader declares no peek"),
+        ("wrong-call.md", "geo::S declares no success"),
+        ("wrong-member.md", "Named::id: it returns `int`, not `double`"),
+    ]
+
+
+def test_a_fix_is_unsafe_where_only_a_heading_tells_the_class(library):
+    code = fence("static void start(int step);")
+    library.write({"geo.hpp": MIXINS, "a.md": f"# Hook\n\n{code}", "b.md": f"# Hook::start\n\n{code}"})
+    findings = library.report("--select", "api/signature-mismatch")["findings"]
+    assert [(f["path"], f["fix"]) for f in findings] == [("a.md", "unsafe"), ("b.md", "safe")]

@@ -49,6 +49,10 @@ class Excuses:
         """Whether the page says that a fence only gives the idea of the real code."""
         return bool(says(self._api.sketch_cues, self.lead_in(place)))
 
+    def is_contract(self, place: Place) -> bool:
+        """Whether the page says that a fence shows what its readers have to write."""
+        return bool(says(self._api.contract_cues, self.lead_in(place)))
+
     def is_step(self, call: Call) -> bool:
         """Whether a call's sentence tells a sequence of steps."""
         if not call.mention:

@@ -42,6 +42,7 @@ class Meant(Struct, frozen=True):
     namesakes: tuple[Overload, ...] = ()
     owners: tuple[str, ...] = ()  # the classes of which it is shown as a member
     is_stated: bool = True  # the page says which function it is, so a fix may rely on that
+    is_loose: bool = False  # a heading names its class, but none names the function
     is_guess: bool = False  # only its name speaks for it, so it has to resemble an overload to be held to it
     doubt: str = ""  # why it is no fault if nothing matches
 
@@ -119,7 +120,9 @@ class Reading:
         if shown.has_body and not overload.marked:
             return None
         topics = (scope for scope in self.topics.classes(line) if self._functions(scope, name))
-        return self._member(shown, [owner]) if (owner := next(topics, "")) else self._alone(shown)
+        if owner := next(topics, ""):
+            return replace(self._member(shown, [owner]), is_loose=not self._is_named(shown))
+        return self._alone(shown)
 
     def unless_foreign(self, meant: Meant) -> Meant:
         """A library of queries or templates also documents the functions of its own language."""
@@ -213,9 +216,17 @@ class Reading:
         )
         bringing = (s for owner in owners for s in self.table.members(owner) if s.kind == "using")
         unknown = [s.name for s in bringing if not any(map(self._is_known, s.refers_to))]
+        if shown.owner and (doubt := self.doubt_about(page.namespace)):
+            return replace(meant, doubt=doubt)
         if page.name in unknown or (unknown and is_constructor):
             return replace(meant, doubt="it may come from a base that is not known")
         return meant
+
+    def doubt_about(self, written: str) -> str:
+        """Why the listing of a class need not be its declaration."""
+        if not is_private(written) and self.scopes.is_internal(last_name(written)):
+            return f"{last_name(written)} is internal, so the page may show only the idea of it"
+        return ""
 
     def _is_stated(self, shown: Shown, owners: list[str]) -> bool:
         """Not so under an alias, which stands for one instance of a class template."""
@@ -308,6 +319,8 @@ class Reading:
             return Meant(shown, tuple(overloads), others, doubt="the page is about another class")
         if not is_told and free.namesakes and not free.overloads:
             return Meant(shown, tuple(overloads), others, doubt="it may be an example's own")
+        if is_told and self._spans_classes(shown.fence, members):
+            return Meant(shown, tuple(overloads), others, doubt="it may be an interface of several classes")
         if is_told:
             return Meant(shown, tuple(overloads), others, tuple(members), is_stated=False)
         return Meant(
@@ -355,6 +368,11 @@ class Reading:
         """Whether a fence has a member of one of the classes that cannot be a free function."""
         names = [n for n in self._names_in(fence) if all(s.kind != "function" for s in self.table.named(n))]
         return any(self._has(owner, name) for owner in owners for name in names)
+
+    def _spans_classes(self, fence: int, owners: Iterable[str]) -> bool:
+        """Whether each of the classes lacks a function of the fence that only other classes have."""
+        names = [n for n in self._names_in(fence) if {s.kind for s in self.table.named(n)} == {"method"}]
+        return not any(all(self._has(owner, name) for name in names) for owner in owners)
 
     def _has(self, owner: str, name: str) -> bool:
         return bool(self.table.lookup(owner, name)) or owner in self.scopes.classes(name)

@@ -101,6 +101,15 @@ class Scopes:
             names += [base for s in own for base in s.refers_to if base and base not in names]
         return found
 
+    def has_unknown_base(self, scope: str) -> bool:
+        """As a mixin has, whose base is a template parameter. It may hide what the other bases declare."""
+        return not all(all(symbol.refers_to) for symbol in self.lineage(scope))
+
+    def is_internal(self, name: str) -> bool:
+        """Whether users cannot name a class without going into a namespace such as `detail`."""
+        types = [symbol for symbol in self.table.named(name) if symbol.kind in ("class", "alias", "using")]
+        return bool(types) and all(is_private(symbol.scope) for symbol in types)
+
     def functions(self, scope: str, name: str) -> list[Overload]:
         """A class's members of that name, with those that it inherits, and its friends."""
         if name.startswith("~"):
@@ -150,7 +159,7 @@ class Topics:
 
     def classes(self, line: int) -> list[str]:
         """Those that the names are, or are members of, the nearest first."""
-        names = (*self.names(line), self._file[0])
+        names = (name for name in (*self.names(line), self._file[0]) if len(name) > 1)  # not `apply<A>`'s
         return list(dict.fromkeys(scope for name in names for scope in self._classes_of(name)))
 
     def owners(self, line: int, name: str) -> list[str]:

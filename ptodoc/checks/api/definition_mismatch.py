@@ -8,12 +8,14 @@ from ptodoc.analysis.api.definitions import definitions_of, symbols_meant
 from ptodoc.analysis.api.excuses import Excuses
 from ptodoc.analysis.api.meant import Reading
 from ptodoc.analysis.api.scopes import is_class, is_deprecated, last_name
+from ptodoc.analysis.api.types import Types
 from ptodoc.analysis.claims.enum_lists import name_lists
 from ptodoc.checks.api.constant_sets import check_sets
 from ptodoc.checks.api.definition_faults import DefinitionFaults
 from ptodoc.checks.api.enums import entry_faults, enum_listed, enumerator_faults
 from ptodoc.checks.api.faults import ListingFault, summary
 from ptodoc.checks.api.rewriting import Rewriter
+from ptodoc.model.api import qualify
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place, Unchecked
 from ptodoc.model.settings.section import says
@@ -51,10 +53,11 @@ class _Comparison:
                 shown = replace(shown, renamed=self.reading.renaming(shown.owner))
                 compared = [(symbol, self._faults(shown, symbol)) for symbol in symbols]
                 symbol, faults = min(compared, key=lambda pair: _gravity(pair[1]))
-                excuse = self._excuse(shown) if faults else ""
+                excuse = (self._excuse(shown) or self._inherited(shown, symbol)) if faults else ""
                 if latest.get((shown.fence, shown.scope, shown.name), shown).place != shown.place:
                     excuse = "the page goes on to show another version of it"
-                yield from self._outcomes(symbol, faults, excuse, is_certain=len(symbols) == 1)
+                is_certain = len(symbols) == 1 and self._is_in_named_class(shown, symbol)
+                yield from self._outcomes(symbol, faults, excuse, is_certain)
             elif shown.owner and not shown.is_specialization:
                 yield from self._unknown_member(shown, shown.owner)
 
@@ -73,7 +76,30 @@ class _Comparison:
     def _excuse(self, shown: Definition) -> str:
         if (shown.kind == "class" or shown.owner) and self.excuses.is_sketch(shown.place):
             return "the page calls it a sketch"
-        return self.excuses.of(shown.place if shown.body else shown.extent)
+        if self.excuses.is_contract(shown.place):
+            return "the page shows what users have to implement"
+        listed = qualify(shown.scope, shown.name) if shown.kind == "class" else shown.scope
+        doubt = self.reading.doubt_about(listed) if shown.kind == "class" or shown.owner else ""
+        return doubt or self.excuses.of(shown.place if shown.body else shown.extent)
+
+    def _is_in_named_class(self, shown: Definition, symbol: Symbol) -> bool:
+        """Not so for a member that the page shows under a derived class or an alias."""
+        if shown.kind in ("class", "enum") or not is_class(self.table, symbol.scope):
+            return True
+        named = {last_name(shown.scope)} if shown.scope else self.reading.topics.words(shown.place.line)
+        return last_name(symbol.scope) in named
+
+    def _inherited(self, shown: Definition, symbol: Symbol) -> str:
+        """A template's member is spelt with its parameters, and a mixin may replace any member."""
+        if self._is_in_named_class(shown, symbol):
+            return ""
+        reading, types = self.reading, Types(self.table, symbol.scope)
+        owners = (
+            reading.listed_class(shown.owner) if shown.owner else reading.topics.classes(shown.place.line)
+        )
+        if types.class_parameters(symbol.scope) or any(map(reading.scopes.has_unknown_base, owners)):
+            return f"{shown.name} comes from a template, whose arguments are not known"
+        return ""
 
     def _unknown_member(self, shown: Definition, listing: Place) -> Iterator[Finding | Unchecked]:
         table, owners = self.table, self.reading.listed_class(listing)

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from ptodoc.analysis.api.excuses import Excuses, unless_misread
 from ptodoc.analysis.api.meant import Meant, meant_on, members_documented
-from ptodoc.analysis.api.scopes import is_class, last_name
+from ptodoc.analysis.api.scopes import Scopes, is_class, last_name
+from ptodoc.analysis.api.types import Types
 from ptodoc.analysis.api.unseen import other_spellings
 from ptodoc.analysis.link_targets import links_in
 from ptodoc.analysis.op_pages import loose, subjects_of, title_word
@@ -93,7 +94,8 @@ class _Comparison:
         for each, real, is_evident in choices:
             fences = rivals[real and _key(real)]
             is_only = fences.count(each.meant.shown.fence) == 1
-            yield self._mismatch(each, real if is_only else None, is_evident and len(fences) == 1)
+            is_evident = is_evident and len(fences) == 1 and not each.meant.is_loose
+            yield self._mismatch(each, real if is_only else None, is_evident)
 
     def _unmatched(self, meant: Meant) -> Ranked:
         """How a declaration differs from each overload. Empty if it is right."""
@@ -135,12 +137,29 @@ class _Comparison:
             return reason
         if meant.shown.has_body and not page.marked and self.excuses.is_sketch(page.place):
             return "the page calls it a sketch"
+        if not (page.marked or meant.shown.qualifier) and self.excuses.is_contract(page.place):
+            return "the page shows what users have to implement"
+        if self._may_be_instantiated(meant, real):
+            return "it is inherited from a template, whose arguments are not known"
         if meant.is_guess and not self._is_recognised(meant):
             return "the page does not say which function of that name it is"
         if distance(found):
             return ""
         self._cover(meant, [overload for overload, each in wrong.ranked if not distance(each)])
         return f"{describe(found[0], page, real, 'the header')[0]}, which may be the same"
+
+    def _may_be_instantiated(self, meant: Meant, real: Overload) -> bool:
+        """Whether an inherited member is spelt with its base's template parameters, or may be hidden."""
+        if not meant.owners or real.namespace in meant.owners or not is_class(self.table, real.namespace):
+            return False
+        if any(map(Scopes(self.facts).has_unknown_base, meant.owners)):
+            return True
+        types = Types(self.table, real.namespace)
+        spelt = (real.returns, *(operand.type for operand in real.operands))
+        words = {word for type_ in spelt for word in (*type_, *types.resolved(type_))}
+        is_dependent = any(parameter.name in words for parameter in types.class_parameters(real.namespace))
+        shapes = {(len(o.operands), o.returns == ("void",)) for o in (real, meant.shown.overload)}
+        return is_dependent and len(shapes) == 1
 
     def _is_recognised(self, meant: Meant) -> bool:
         """Whether it resembles an overload, or another declaration of that name in its fence does."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -25,6 +26,8 @@ from ptodoc.readers.markdown.page import read_page
 
 _RULE = "api/undeclared-op"
 _DISTINCTIVE = 7  # letters: a name this long is not nearly an op's by chance
+_LONGEST_STAND_IN = 2  # characters, as in `T` and `R1`
+_TYPE_PARAMETER = re.compile(r"\b(?:typename|class)[\s.]+(\w+)\s*[,=>]")
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _PLANNED = re.compile(r"ptodoc:\s*planned\b(.*)", re.IGNORECASE)
 
@@ -81,7 +84,10 @@ class _Check:
         if self.api.is_placeholder(name) or (owners and is_implicit(overload, owners[0], ())):
             return None
         scopes = owners or self.scopes.namespaces(overload.namespace)
-        if doubt := meant.doubt or self._doubt(name, scopes, bool(owners)):
+        doubt = meant.doubt or (self._stand_in(meant.shown.qualifier) if owners else "")
+        if not overload.marked and self.excuses.is_contract(place):
+            doubt = "the page shows what users have to implement"
+        if doubt := doubt or self._doubt(name, scopes, bool(owners)):
             return Unchecked(place, _RULE, f"{name} is not compared: {doubt}")
         return self._judged(self._lacking(name, place, scopes), name, overload.extent)
 
@@ -101,9 +107,21 @@ class _Check:
             self.scopes.table.lookup(s, call.name) for s in scopes
         ):
             return None
-        if doubt := self._doubt(call.name, scopes, bool(owners)):
+        doubt = self._stand_in(call.namespace) if owners else ""
+        if doubt := doubt or self._doubt(call.name, scopes, bool(owners)):
             return Unchecked(call.place, _RULE, f"{qualify(call.namespace, call.name)} is not found: {doubt}")
         return self._judged(self._lacking(call.name, call.place, scopes), call.name, call)
+
+    def _stand_in(self, written: str) -> str:
+        """Why a name before `::` need not be the library's class of that name."""
+        name = written.partition("::")[0]
+        if name and (len(name) <= _LONGEST_STAND_IN or name in self._template_parameters):
+            return f"{name} may stand for any class"
+        return ""
+
+    @cached_property
+    def _template_parameters(self) -> set[str]:
+        return {name for block in self.page.blocks for name in _TYPE_PARAMETER.findall(block.body.text)}
 
     def _doubt(self, name: str, scopes: Sequence[str], is_member: bool) -> str:
         """Why a function that the symbol table lacks in its scope may exist all the same."""

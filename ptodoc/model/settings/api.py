@@ -45,6 +45,7 @@ class ApiSettings(Section, frozen=True):
     absent_cues: tuple[Regex, ...] = ()  # besides the shared words for "there is no such thing"
     former_cues: tuple[Regex, ...] = ()  # a remark beside a declaration dates it to an earlier version
     sketch_cues: tuple[Regex, ...] = ()  # a listing only gives the idea of the real code
+    contract_cues: tuple[Regex, ...] = ()  # a lead-in says that users have to write what a listing shows
     step_cues: tuple[Regex, ...] = ()  # a sentence tells a sequence of steps, whose calls may be shorthand
     partial_cues: tuple[Regex, ...] = ()  # a lead-in says that a listing, table or list leaves things out
     omission_cues: tuple[Regex, ...] = ()  # a comment stands for what a listing leaves out

@@ -53,11 +53,12 @@ class Definitions:
         return None
 
     def _end_of_line(self, start: int) -> int:
-        """The semicolon or, where the page has none, the next alias."""
-        ends = (
-            at for at in self.code.top(start, self.end) if self.code.words[at] in (";", "using", "typedef")
-        )
-        return next(ends, self.end)
+        """The semicolon or, where the page has none, the next alias or template."""
+        code = self.code
+        for at in code.top(start, self.end):
+            if code.words[at] in (";", "using", "typedef") or code.slice(at, at + 2) == ("template", "<"):
+                return at
+        return self.end
 
     def _class_or_enum(self, keyword: int) -> Found | None:
         code = self.code

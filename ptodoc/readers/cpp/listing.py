@@ -102,6 +102,10 @@ class _Scanner:
             definition, opener, stop = found
             if opener:
                 definition = replace(definition, comments=self._comments(opener, stop - 1))
+            if code.word(reader.head.end) == "using" and self._comments(
+                reader.head.end + 2, reader.head.end + 3
+            ):  # the comment may stand for the type, and what follows be the next declaration
+                definition = replace(definition, type=(), type_place=None)
             self.definitions.append(definition)
             if opener and definition.kind == "class":
                 inner = ListingScope(qualify(definition.scope, definition.name), definition.place, self.fence)

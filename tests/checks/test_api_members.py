@@ -261,6 +261,7 @@ namespace geo {
 struct S {};
 struct Reader {};
 struct Hook { static void start(int step) noexcept; };
+struct rewind {};
 struct Timer { void begin(); };
 namespace detail {
 template <typename Source> struct Named { using source_t = Source; void rename(Source to); int id() const; };

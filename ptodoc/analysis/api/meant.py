@@ -371,7 +371,8 @@ class Reading:
 
     def _spans_classes(self, fence: int, owners: Iterable[str]) -> bool:
         """Whether each of the classes lacks a function of the fence that only other classes have."""
-        names = [n for n in self._names_in(fence) if {s.kind for s in self.table.named(n)} == {"method"}]
+        kinds = {name: {s.kind for s in self.table.named(name)} for name in self._names_in(fence)}
+        names = [name for name, found in kinds.items() if found & {"method", "function"} == {"method"}]
         return not any(all(self._has(owner, name) for name in names) for owner in owners)
 
     def _has(self, owner: str, name: str) -> bool:

@@ -14,10 +14,12 @@ from ptodoc.model.symbol import Symbol
 from ptodoc.model.wording import suggestion
 from ptodoc.readers.cpp.library import headers_naming
 from ptodoc.readers.cpp.symbols import SymbolTable
-from ptodoc.readers.cpp.type_texts import defined_names, has_namesake, is_defined, types_named
+from ptodoc.readers.cpp.type_texts import defined_names, has_namesake, is_defined, is_in_macro, types_named
 
 _SCOPES = ("namespace", "class", "enum", "alias", "using")
 _MOST_BASES = 50
+_SHORTEST = 3  # letters. A page calls any type `T` or `It`, and any object `e`
+_PRIVATE = frozenset({"detail", "details", "internal", "impl"})
 
 
 class Lack(Struct, frozen=True):
@@ -59,6 +61,8 @@ def lack_in(facts: Facts, names: tuple[str, ...], basis: Basis) -> Lack | None:
         lack = _lack_in_text(facts, names)
     else:
         return None
+    if lack and lack.index == 1 and _may_be_namesake(names[0], scopes, basis):
+        return Lack(lack.index, lack.home, doubt=f"the page may mean another `{names[0]}`")
     if lack and not lack.doubt and _is_elsewhere(facts, *names[lack.index - 1 : lack.index + 1]):
         return Lack(lack.index, lack.home, doubt="another type of that name has it")
     return lack
@@ -75,6 +79,13 @@ def api_slips(facts: Facts, word: str) -> list[str]:
     """The names in the API that a word may be a slip for."""
     names = SymbolTable(facts).names() if facts.settings.api.headers else ()
     return [name for name in names if name[0] == word[0] and suggestion(word, [name])]
+
+
+def _may_be_namesake(name: str, scopes: list[Symbol], basis: Basis) -> bool:
+    """Whether a placeholder or a variable may have a type's name by chance."""
+    if len(name) < _SHORTEST:
+        return not any(scope.kind == "namespace" for scope in scopes)
+    return basis == "guessed" and all(_PRIVATE.intersection(scope.scope.split("::")) for scope in scopes)
 
 
 def _stands_alone(table: SymbolTable, symbol: Symbol, basis: Basis) -> bool:
@@ -117,7 +128,7 @@ def _meant_in(facts: Facts, owners: list[str], name: str) -> str:
 def _is_slip_in(facts: Facts, namespaces: list[str], name: str) -> bool:
     """Whether a word that the source has somewhere is, in these namespaces, only a slip for another."""
     return bool(_meant_in(facts, namespaces, name)) and not (
-        is_defined(facts, name) or headers_naming(facts, name)
+        is_defined(facts, name) or headers_naming(facts, name) or is_in_macro(facts, name)
     )
 
 
@@ -139,6 +150,7 @@ def _text_of(facts: Facts, name: str) -> _Text:
         words |= dict.fromkeys(word for text in texts for word in text.words)
         for base in (base for text in texts for base in text.bases if len(names) <= _MOST_BASES):
             is_open |= not is_defined(facts, base.partition("::")[0]) or base.startswith("std::")
+            is_open |= last_name(base) == current  # a namesake, which the search may have missed
             names += [last_name(base)] if last_name(base) not in names else []
     return _Text([place for place, _ in types_named(facts, name)], words, is_open)
 

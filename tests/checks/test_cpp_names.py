@@ -162,3 +162,28 @@ def test_every_misspelt_member_is_found(library):
         wrong.append(name[:at] + chance.choice(string.ascii_lowercase) + name[at:])
     text = "\n\n".join(f"Use `{name}`." for name in (*real, *wrong))
     assert found(library, text) == [name.partition("::")[2] for name in wrong]
+
+
+def test_a_placeholder_is_not_the_class_of_that_name(library):
+    library.write({"include/geo.hpp": HEADER + "namespace geo::letters { struct E {}; struct C {}; }\n"})
+    text = "`C::start()`, `e.what()`, `Node::any` in `template <typename Node>`, `Tile::Cols`"
+    assert found(library, text) == ["Cols"]
+
+
+def test_a_variable_is_not_named_after_a_private_class(library):
+    library.write({"include/geo.hpp": HEADER + "namespace geo::detail { struct Input {}; }\n"})
+    assert found(library, "`input.size()`, `Input::peek()`") == ["peek"]
+
+
+def test_a_base_may_have_the_name_of_its_class(library):
+    inner = "namespace geo::inner {\n  template <class T> using leaf = Node;\n}\n"
+    library.write(
+        {"include/geo.hpp": HEADER + inner + "namespace geo { struct leaf : inner::leaf<int> {}; }"}
+    )
+    assert found(library, "`leaf::span_`, `Node::Rows`") == ["Rows"]
+
+
+def test_a_macro_may_name_a_namespace(library):
+    unread = '#define GEO_NAME uint16_be\n#include "rules.ipp"\n'
+    library.write({"include/geo.hpp": HEADER + "namespace geo::int16_be {}\n", "include/more.hpp": unread})
+    assert found(library, "`geo::uint16_be::one`, `Node::Rows`") == ["Rows"]

@@ -71,6 +71,8 @@ def found(source, text, *arguments):
         ("It uses `Check` rather than `VisitRow`. In `VisitRow` it would be slow.", []),
         ("`VisitRow` was removed.\n\nOverride `VisitRow`.", ["absent VisitRow"]),
         ("Their names begin with `row_`.", []),
+        ("`fetch_all` also matches `fetch_`.", []),
+        ("It sets `fetch_`.", ["absent fetch_"]),
         (
             "`TSort32`, `MX_A_DN/MX_BDN`, `waitAllEvents(e)`",
             ["unknown TSort32", "unknown MX_BDN", "unknown waitAllEvents"],

@@ -41,7 +41,11 @@ class Use(NamedTuple):
 
 def uses_on(page: Page) -> Iterator[Use]:
     fences = [block for block in page.blocks if isinstance(block, Fence)]
-    own = _OwnTypes("\n".join(fence.body.text for fence in fences if fence.language in CPP_LANGUAGES))
+    code = [fence.body.text for fence in fences if fence.language in CPP_LANGUAGES]
+    spans = (
+        span.value for _, passage in page.prose if "template" in passage.text for span in passage.of("code")
+    )
+    own = _OwnTypes("\n".join([*code, *(f"{span};" for span in spans if span.startswith("template"))]))
     for _, passage in page.prose:
         if "::" in passage.text:
             yield from own.resolved(_qualified(page.path, passage, passage.text, in_prose=True))
@@ -97,7 +101,7 @@ def _variables(text: str) -> dict[str, str]:
 
 
 class _OwnTypes:
-    """What the page's C++ fences define."""
+    """What the page's C++ fences define, and the parameters of the templates in its sentences."""
 
     def __init__(self, code: str) -> None:
         self._code = code

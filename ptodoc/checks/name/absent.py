@@ -145,7 +145,10 @@ def _is_meant_as_name(facts: Facts, mention: NameMention) -> bool:
     if _TYPE_NAME.fullmatch(word) or _CONSTANT.fullmatch(word):
         return True
     if word.endswith("_") and not word.startswith("_"):  # a field, unless it is one of the `items_`
-        return not _BEGINNING.search(mention.clause) and not is_known_word(facts, f"{word[:-1]}s_")
+        is_prefix = _BEGINNING.search(mention.clause) or re.search(
+            rf"\b{word}[A-Za-z]", mention.at.passage.text
+        )
+        return not is_prefix and not is_known_word(facts, f"{word[:-1]}s_")
     if before.endswith("::"):
         return "_" in word or word[0].isupper()
     is_called = mention.role == "call" and not before and not _NOTATION.match(mention.at.after)

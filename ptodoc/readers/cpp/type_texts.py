@@ -84,6 +84,13 @@ def has_namesake(sources: Sources, owner: str, member: str) -> bool:
     return False
 
 
+@fact
+def is_in_macro(sources: Sources, word: str) -> bool:
+    """Whether a macro stands for the word, and so may declare it anywhere."""
+    value = re.compile(rf"#[ \t]*define[ \t]+\w+[ \t]+(?:\w+::)*{word}\b")
+    return any(value.search(sources.text(path)) for path in files_with(sources, word, endings=_ENDINGS))
+
+
 def defined_names(facts: Facts) -> list[str]:
     return list(_files_defining(facts))
 

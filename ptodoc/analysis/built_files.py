@@ -65,3 +65,9 @@ def other_generator(facts: Facts, page: str) -> str:
         (posixpath.join(f, mark), name) for f in folders_above(page) for mark, name in _GENERATORS.items()
     )
     return next((name for path, name in marks if facts.kind(path) in ("file", "folder")), "")
+
+
+@fact
+def api_generator(facts: Facts) -> str:
+    """Doxygen's configuration may lie anywhere, and it makes pages that have no source."""
+    return "Doxygen" if facts.files(["[Dd]oxyfile*", "*.[Dd]oxyfile*", "*.doxy", "[Dd]oxygen.c[fo]*"]) else ""

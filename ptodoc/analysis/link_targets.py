@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from ptodoc.analysis.built_files import folders_above, other_generator, why_built
+from ptodoc.analysis.built_files import api_generator, folders_above, other_generator, why_built
 from ptodoc.analysis.site_files import Build, Route, follow, split_language, uri_of
 from ptodoc.model.facts import Facts, PathKind
 from ptodoc.model.finding import Place
@@ -118,6 +118,8 @@ def _routes(facts: Facts, site: Site, page: str, address: str, is_html: bool) ->
 
 def _in_other_site(facts: Facts, page: str, address: str, target: str) -> str:
     """Most generators take addresses from the top of the site, and those of the built pages."""
+    if target.endswith(".html") and (maker := api_generator(facts)):
+        return f"{maker} may make {target}"
     stem = target.removesuffix(".html")
     pages = (f"{stem}.md", f"{stem}.rst")
     is_address = address.startswith("/") or any(facts.kind(it) == "file" for it in pages)

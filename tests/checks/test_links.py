@@ -153,3 +153,17 @@ def test_what_a_build_may_supply_is_unchecked(project, files, address, reason):
     assert is_broken(project, address, **files) == (not reason)
     unchecked = project.report("--select", "link/broken", "--unchecked")["unchecked"]
     assert [reason in it["reason"] for it in unchecked] == [True] * bool(reason)
+
+
+def test_the_table_of_contributors_has_placeholders(project):
+    table = '<table><tr><td><a href="#infra-ann">x</a></td></tr></table>'
+    marked = f"<!-- ALL-CONTRIBUTORS-LIST:START - keep -->\n{table}\n\n<!-- ALL-CONTRIBUTORS-LIST:END -->"
+    project.write({"README.md": f"{marked}\n\n[x](#gone)\n".encode()})
+    assert project.findings("link/broken") == [("link/broken", "README.md", 6)]
+
+
+@pytest.mark.parametrize("configuration", ["tools/Doxyfile.in", "docs/doxygen.cfg"])
+def test_doxygen_may_make_any_html_page(project, configuration):
+    assert is_broken(project, "classes.html")
+    assert not is_broken(project, "classes.html", **{configuration: ""})
+    assert is_broken(project, "classes.md")

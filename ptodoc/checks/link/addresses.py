@@ -1,7 +1,7 @@
 """link/broken and link/dead-in-site: a link is followed in the repository, and in each build of its page."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 
 from msgspec.structs import replace
 
@@ -15,6 +15,7 @@ from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Unchecked
 from ptodoc.model.page import MARKDOWN_SUFFIXES
 from ptodoc.model.site import Site
+from ptodoc.readers.markdown.page import read_page
 from ptodoc.readers.mkdocs.site import read_site
 
 BROKEN, DEAD = "link/broken", "link/dead-in-site"
@@ -32,6 +33,13 @@ class _Judge:
         self.builds = builds_of(facts, self.site, page) if self.site else []
         self.fragments = Fragments(facts)
         self.guesses = cache(self._guesses)  # a page may have thousands of links into one other
+
+    @cached_property
+    def contributors(self) -> range:
+        """The lines of the table that all-contributors generates."""
+        comments = read_page(self.facts, self.page).comments()
+        marks = [place.line for _, place, text in comments if text.startswith("ALL-CONTRIBUTORS-LIST:")]
+        return range(marks[0], marks[-1]) if marks else range(0)
 
     def judge(self, link: Link) -> Finding | Unchecked | None:
         if link.kind == "missing":
@@ -146,6 +154,8 @@ class _Judge:
         return finding
 
     def doubt(self, link: Link, page: str, lacking: list[str]) -> str:
+        if not link.address and place_of(self.page, link).line in self.contributors:
+            return "all-contributors writes placeholders for anchors"
         if lacking:
             return site_anchors(self.facts, lacking[0]).doubt
         anchors = github_anchors(self.facts, page)

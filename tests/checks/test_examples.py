@@ -401,3 +401,15 @@ def test_examples_in_one_unit_get_the_verdicts_that_they_get_alone(library):
         together = {key: got for key, got in zip(keys, compile_together(facts, keys), strict=True) if got}
         assert len(together) > 3
         assert together == {key: compile_example(facts, *key) for key in together}
+
+
+def test_any_statement_outside_a_function_makes_a_fragment(library):
+    fragments = [
+        "{ work(); }",
+        "try { work(); } catch (...) {}",
+        f"{GOOD}\napp.run();",
+        f"{GOOD}\nlib::run(1);",
+    ]
+    library.write({f"{at}.md": fence(code) for at, code in enumerate(fragments)})
+    library.write({"whole.md": fence("struct S { S(); int a; };\nS::S() : a{1} { work(); }")})
+    assert list(said(library)) == ["whole.md"]

@@ -9,7 +9,7 @@ from ptodoc.readers.cpp import libclang
 from ptodoc.readers.cpp.code import Code, without_directives
 
 _DOTS = re.compile(r"\.\.\.|…")
-_STATEMENTS = frozenset({"for", "while", "do", "if", "switch", "return"})
+_STATEMENTS = frozenset({"for", "while", "do", "if", "switch", "return", "try"})
 _INCLUDES = re.compile(r'\A(?:#include *[<"][\w./-]+[>"]\n)+')
 _ELIDED = "it leaves out code"
 
@@ -79,6 +79,12 @@ class ExampleText:
         code = self._code
         if code.word(at - 1) not in ("", ";", "}"):
             return False
+        if code.word(at) == "{":  # a bare block, unless a constructor's initializers end before it
+            return code.word(at - 1) != "}" or all(code.words[each] != ":" for each in self._top)
+        while code.is_name(at) and code.word(at + 1) == "::":
+            at += 2
+        if code.word(at) != "operator" and code.word(at + 1) in (".", "->", "<<", "="):
+            return True
         opener = code.applied(at) if code.is_name(at) else 0
         return (bool(opener) and code.word(code.after(opener)) == ";") or code.word(at) in _STATEMENTS
 

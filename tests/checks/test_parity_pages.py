@@ -62,9 +62,3 @@ def test_english_only(project):
         ["b.py", 2],
         ["b.py", 3],
     ]
-
-
-def test_no_twin_is_asked_for_before_the_first_chinese_page(project):
-    project.write({"ptodoc.toml": 'parity.translated = ["/README.md"]'})
-    assert alone(project, "README.md", "docs/en/a.md") == []
-    assert alone(project, "docs/zh/a.md") == ["README.md"]

@@ -14,7 +14,6 @@ _RULE = "parity/missing-page"
 def check(facts: Facts) -> Iterator[Finding | Unchecked]:
     parity, pages, twins = facts.settings.parity, facts.files(facts.settings.pages), twin_pairs(facts)
     present, lacking = set(pages), set(lacking_twins(facts))
-    has_chinese = bool(twins) or any(name_of(parity, path).language == "zh" for path in pages)
     for path in (path for path in pages if path not in twins):
         name = name_of(parity, path)
         if name.language == "en" and name.suffix and name.shared in present:
@@ -30,7 +29,4 @@ def check(facts: Facts) -> Iterator[Finding | Unchecked]:
             if name.language == "en" and CHINESE.search(read_page(facts, path).title):
                 message = "this page has a Chinese title but an English page's name, and no twin"
                 remedy = f"move it to {twin}, and put the English here"
-            elif not has_chinese:
-                yield Unchecked(Place(path), _RULE, "the project has no Chinese page at all")
-                continue
             yield Finding(_RULE, Place(path), message, help=remedy, subjects=(f"no {wanted} twin",))

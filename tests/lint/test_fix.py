@@ -109,7 +109,7 @@ def rule_with(monkeypatch, edits, unsafe=False):
         if facts.read(path).startswith(b"old"):
             yield Finding("text/eof", Place(path), "old", edits=edits(path), unsafe=unsafe)
 
-    monkeypatch.setattr(checks, "_checks", lambda *task: [check])
+    monkeypatch.setattr(checks, "_checks", lambda *task: {check: ["text/eof"]})
 
 
 def renew(*paths):

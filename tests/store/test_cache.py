@@ -172,6 +172,7 @@ def test_of_several_failures_the_same_one_is_told_for_any_jobs(project, monkeypa
 def test_a_worker_that_dies_is_an_error(project, monkeypatch):
     monkeypatch.setattr(checks, "_WORTH_A_WORKER", 0)
     monkeypatch.setattr(workers, "_result_of", lambda store, work: os._exit(1))
+    monkeypatch.setattr("ptodoc.workspace.processes.can_fork", lambda: True)  # to inherit the patch
     status, _, message = outcome(project.write({"a.md": "# A\n", "b.md": "# B\n"}), "--jobs", "2")
     assert (status, message.partition("\n")[0]) == (2, "error: a worker process died")
 

@@ -30,6 +30,7 @@ def test_no_further_worker_starts_while_the_queue_holds_work(project, monkeypatc
     monkeypatch.setattr(scheduler, "_WORTH_A_WORKER", -1)
     monkeypatch.setattr(workers, "_batches", lambda *given: started.append(given) or start(*given))
     monkeypatch.setattr(workers, "_result_of", lambda *given: theirs.recv() and result(*given))
+    monkeypatch.setattr("ptodoc.workspace.processes.can_fork", lambda: True)  # to inherit the patch
     with Project(root, load_settings(root), jobs=2).facts() as facts:
         with facts.scheduler.in_background(facts, facts.pending(read_page, [(page,) for page in pages[:2]])):
             facts.many(read_page, pages[2:4])

@@ -115,7 +115,7 @@ def test_kinds_places_and_comments_survive_chinese_text(project, save):
 
 @pytest.mark.parametrize(("header", "message"), [(None, "is missing"), ("void f();", "declares no op")])
 def test_a_header_without_ops_is_not_a_pass(project, header, message):
-    project.write({"ptodoc.toml": CONFIG, **({"include/ops.hpp": header} if header else {})})
+    project.write({"ptodoc.toml": CONFIG, "include/ops.hpp" if header else "include/other.hpp": header or ""})
     result = project.run("check")
     assert result.exit_code == 2
     assert f"include/ops.hpp {message}" in result.stderr

@@ -48,6 +48,8 @@ def test_true_partial_and_unrelated_listings_pass(library):
         "enum class Join {\n  Miter,\n  // others omitted\n};",
         "enum Flag { Closed = 1, Filled = 2, Saved = 8 };",
         "enum class Join { Inner, Outer };",
+        "const bool kRows = height == geo::kRows;",
+        "const auto kRows = grid.count();",
         "constexpr int kRows = 16;",
         "constexpr int kRows = 2;\nvoid draw() { plot(kRows); }",
         "using Distance = double;\ntypedef double Length;\nusing Point = geo::Point<float>;",

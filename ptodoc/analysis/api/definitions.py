@@ -43,6 +43,8 @@ def symbols_meant(reading: Reading, shown: Definition) -> list[Symbol]:
         return _of_kind(
             table, shown, [s for c in reading.listed_class(shown.owner) for s in table.lookup(c, shown.name)]
         )
+    if shown.kind == "variable" and _holds_a_result(shown):
+        return []
     symbols = [symbol for symbol in named if lies_in(symbol.scope, shown.scope) and symbol.access == "public"]
     is_named = reading.topics.mentions(line, shown.name)
     members = (table.lookup(owner, shown.name) for owner in reading.topics.classes(line) if is_named)
@@ -61,6 +63,12 @@ def symbols_meant(reading: Reading, shown: Definition) -> list[Symbol]:
         return []
     # An example gives one instance of a template the template's own name.
     return [s for s in symbols if (shown.template is not None) == (s.tokens[:1] == ("template",)) or is_named]
+
+
+def _holds_a_result(shown: Definition) -> bool:
+    """An example's own variable: it is computed at run time, or from the library's variable of that name."""
+    is_constant = {"constexpr", "static", "inline"} & set(shown.keywords)
+    return shown.name in shown.value or ("(" in shown.value and not is_constant)
 
 
 def _of_kind(table: SymbolTable, shown: Definition, symbols: list[Symbol]) -> list[Symbol]:

@@ -9,7 +9,7 @@ from ptodoc.lint.suppressions import comments_of
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Finding, Report, Unchecked
 from ptodoc.model.page import MARKDOWN_SUFFIXES
-from ptodoc.store.project import WorkTree
+from ptodoc.store.project import ProjectStore
 from ptodoc.store.store import Store
 from ptodoc.workspace import git
 from ptodoc.workspace.names import as_text
@@ -58,7 +58,7 @@ def compare(changes: FileChanges, rules: tuple[str, ...]) -> Report:
     return report_of(after, Scope(rules, compiling=True), [*illustrate(after, outcomes), *comments])
 
 
-def changed_documents(now: WorkTree, commit: str) -> list[str] | None:
+def changed_documents(now: ProjectStore, commit: str) -> list[str] | None:
     """The pages and pictures that differ from the commit's, or None if any other file may differ."""
     changed = []
     for path in _differing(now, commit):
@@ -68,7 +68,7 @@ def changed_documents(now: WorkTree, commit: str) -> list[str] | None:
     return changed
 
 
-def _differing(now: WorkTree, commit: str) -> Iterator[str]:
+def _differing(now: ProjectStore, commit: str) -> Iterator[str]:
     root = now.project.root
     earlier = {as_text(entry.path): entry for entry in git.entries(root, commit)}
     yield from (path for path in now.files(("*",)) if path not in earlier and not path.endswith(_REPORTS))

@@ -9,7 +9,7 @@ from ptodoc.lint.run import Request, check_facts
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Edit, Finding
 from ptodoc.model.wording import counted
-from ptodoc.store.project import Project, WorkTree
+from ptodoc.store.project import Project, ProjectStore
 from ptodoc.workspace.edits import FileEditor, by_file
 from ptodoc.workspace.tree import file_digest
 from ptodoc.workspace.write import Change, write
@@ -69,7 +69,7 @@ class _Draft:
         self._partners: dict[str, frozenset[str]] = {}  # files that fixes change together
         self._closed: set[str] = set()  # files that no fix may touch
 
-    def apply(self, store: WorkTree, findings: Sequence[Finding]) -> list[str]:
+    def apply(self, store: ProjectStore, findings: Sequence[Finding]) -> list[str]:
         """One pass of fixes that do not overlap. Returns the files that it changed."""
         paths = sorted({edit.place.path for finding in findings for edit in finding.edits})
         before = {path: data for path in paths if (data := self._read(store, path)) is not None}
@@ -110,7 +110,7 @@ class _Draft:
         group = frozenset(other for path in paths for other in self._partners.get(path, (path,)))
         self._partners |= dict.fromkeys(group, group)
 
-    def _read(self, store: WorkTree, path: str) -> bytes | None:
+    def _read(self, store: ProjectStore, path: str) -> bytes | None:
         """The bytes that the findings are about, or None if the file has to be left alone."""
         if path in self._closed:
             return None

@@ -19,7 +19,7 @@ from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Finding, Report, Skipped
 from ptodoc.model.settings import Settings
-from ptodoc.store.project import Project, WorkTree
+from ptodoc.store.project import Project, ProjectStore
 from ptodoc.store.store import Store
 
 T = TypeVar("T")
@@ -48,7 +48,7 @@ def check(project: Project, request: Request) -> Report:
         return check_facts(facts, request)
 
 
-def check_facts(work: WorkTree, request: Request) -> Report:
+def check_facts(work: ProjectStore, request: Request) -> Report:
     with _judged(work, request) as now:
         selection, scope = _plan(now, request)
         paths = () if WHOLE_PROJECT.intersection(request.paths) else request.paths
@@ -66,7 +66,7 @@ def check_facts(work: WorkTree, request: Request) -> Report:
     return replace(report, skipped=skipped, tallies=report.tallies | left_out)
 
 
-def to_record(facts: WorkTree, request: Request) -> Report:
+def to_record(facts: ProjectStore, request: Request) -> Report:
     """For a baseline: also the findings that yield to another rule's, and so appear in a run without it."""
     selection, scope = _plan(facts, request)
     report = collect(facts, scope)
@@ -74,7 +74,7 @@ def to_record(facts: WorkTree, request: Request) -> Report:
 
 
 @contextmanager
-def _judged(work: WorkTree, request: Request) -> Iterator[WorkTree]:
+def _judged(work: ProjectStore, request: Request) -> Iterator[ProjectStore]:
     if request.push:
         from ptodoc.workspace import git
 
@@ -88,7 +88,7 @@ def _judged(work: WorkTree, request: Request) -> Iterator[WorkTree]:
         yield work
 
 
-def _plan(now: WorkTree, request: Request) -> tuple[Selection, Scope]:
+def _plan(now: ProjectStore, request: Request) -> tuple[Selection, Scope]:
     has_base = bool(request.since or request.staged)
     selection = select(now, request.select, request.ignore, request.compile, has_base)
     if now.settings.pages != Settings().pages and not now.files(now.settings.pages):
@@ -101,7 +101,7 @@ def _plan(now: WorkTree, request: Request) -> tuple[Selection, Scope]:
     return selection, Scope(selection.rules, request.compile)
 
 
-def _require_include_folders(now: WorkTree) -> None:
+def _require_include_folders(now: ProjectStore) -> None:
     """With a mistyped folder the headers seem to lack someone else's, and the rules would only be skipped."""
     for written in now.settings.api.include:
         on_disk = os.path.join(now.project.root, written)
@@ -146,7 +146,7 @@ def reported(sources: Store, scope: Scope, paths: tuple[str, ...], recorded: boo
 
 
 def _since(
-    now: WorkTree, commit: str, selection: Selection, scope: Scope, paths: Sequence[str], recorded: bool
+    now: ProjectStore, commit: str, selection: Selection, scope: Scope, paths: Sequence[str], recorded: bool
 ) -> Report:
     """What is new against the commit. Pages whose findings are all `recorded` are not judged there."""
     from ptodoc.lint import since
@@ -174,7 +174,7 @@ def _since(
 
 
 def _with_comparison(
-    now: WorkTree, commit: str, rules: tuple[str, ...], paths: Sequence[str], report: Report
+    now: ProjectStore, commit: str, rules: tuple[str, ...], paths: Sequence[str], report: Report
 ) -> Report:
     """The report, with what the rules that compare two revisions find."""
     from ptodoc.lint.changes import FileChanges, compare
@@ -186,7 +186,7 @@ def _with_comparison(
     return _joined(now, report, narrowed(now, compared, paths))
 
 
-def _at(now: WorkTree, commit: str, job: Callable[[Store], T]) -> T:
+def _at(now: ProjectStore, commit: str, job: Callable[[Store], T]) -> T:
     """The job's result on the commit, which is read under its own configuration if the job allows."""
     results: list[T] = []
     with now.at(commit, lambda base: results.append(job(base)), own_settings=True):

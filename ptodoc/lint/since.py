@@ -24,11 +24,11 @@ from ptodoc.lint.paths import with_twins
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Skipped
 from ptodoc.model.rule import Rule
-from ptodoc.store.project import WorkTree
+from ptodoc.store.project import ProjectStore
 from ptodoc.workspace.lines import LineMatcher
 
 
-def needed_today(now: WorkTree, commit: str, scope: Scope) -> Scope:
+def needed_today(now: ProjectStore, commit: str, scope: Scope) -> Scope:
     """While the source is as it was, compiling says nothing new of the pages that did not change."""
     rules = read_rules(now)
     compiles = scope.compiling and any(

@@ -30,7 +30,7 @@ from ptodoc.plugin.coverage.table import read_coverage
 from ptodoc.report import grouped, statistics, text
 from ptodoc.report.causes import by_cause
 from ptodoc.report.terminal import printable
-from ptodoc.store.project import Project, WorkTree
+from ptodoc.store.project import Project, ProjectStore
 
 log = get_plugin_logger("ptodoc")
 
@@ -58,7 +58,7 @@ def _many(report: Report, in_full: bool) -> str:
     return "\n".join([f"{count} findings; `ptodoc check --format concise` lists them all:", *lines])
 
 
-def _coverage(facts: WorkTree, request: run.Request) -> Content | None:
+def _coverage(facts: ProjectStore, request: run.Request) -> Content | None:
     coverage = read_coverage(facts, request.compile)
     if not coverage.rows:
         return None

@@ -11,7 +11,7 @@ from ptodoc.config.catalogue import read_rules, severities
 from ptodoc.config.load import load_settings
 from ptodoc.lint import run
 from ptodoc.model.finding import Finding
-from ptodoc.store.project import Project, WorkTree
+from ptodoc.store.project import Project, ProjectStore
 from ptodoc.workspace.tree import decode
 
 
@@ -35,11 +35,11 @@ class Session:
         self._compiling = compiling
         self._poll = poll
         self._unsaved: dict[str, bytes] = {}
-        self._store: WorkTree | None = None
+        self._store: ProjectStore | None = None
         self._opened = ExitStack()
 
     @property
-    def store(self) -> WorkTree:
+    def store(self) -> ProjectStore:
         """It opens when first needed, and so fails for as long as the configuration is broken."""
         if self._store is None:
             project = Project(self.root, load_settings(self.root, self._sources))

@@ -31,11 +31,11 @@ class Project(msgspec.Struct, frozen=True):
     progress: Progress | None = None
 
     @contextmanager
-    def facts(self, unsaved: Mapping[str, bytes] | None = None) -> Iterator["WorkTree"]:
+    def facts(self, unsaved: Mapping[str, bytes] | None = None) -> Iterator["ProjectStore"]:
         """The project as it is now. After changing a file, `refresh` it."""
         folder = cache.usable_folder(self.root) if self.use_cache else ""
         with cache.scratch_folder(folder) as scratch:
-            store = WorkTree.open(self, folder, scratch, unsaved)
+            store = ProjectStore.open(self, folder, scratch, unsaved)
             yield store
             store.save()
 
@@ -44,7 +44,7 @@ class Project(msgspec.Struct, frozen=True):
         return Project, (self.root, self.settings, self.use_cache, 1)
 
 
-class WorkTree(Store):
+class ProjectStore(Store):
     """The facts of one state of a project's files, and the way to those of its other states."""
 
     def __init__(
@@ -52,14 +52,14 @@ class WorkTree(Store):
     ) -> None:
         self.project = project  # its root is the checkout's, also where the tree's is a temporary folder
         self._files = files
-        self._siblings: dict[str, WorkTree] = {}
+        self._siblings: dict[str, ProjectStore] = {}
         scheduler = Scheduler(project.jobs or _cores(), project.progress)
         super().__init__(tree, project.settings, snapshot, files.values, scheduler, scratch)
 
     @classmethod
     def open(
         cls, project: Project, folder: str, scratch: str, unsaved: Mapping[str, bytes] | None = None
-    ) -> "WorkTree":
+    ) -> "ProjectStore":
         files = CacheFiles(folder, project.root, project.settings)
         tree = Tree(project.root, Seen(), unsaved)
         with tree.asking_git():
@@ -69,11 +69,11 @@ class WorkTree(Store):
         store.sweep(snapshot.observed)
         return store
 
-    def sibling(self, name: str) -> "WorkTree":
+    def sibling(self, name: str) -> "ProjectStore":
         if name not in self._siblings:
             root = self.settings.sources[name]
             other = replace(self.project, root=root, settings=load_settings(root), jobs=self.scheduler.jobs)
-            self._siblings[name] = WorkTree.open(other, self._files.folder, self._scratch)
+            self._siblings[name] = ProjectStore.open(other, self._files.folder, self._scratch)
         return self._siblings[name]
 
     def save(self) -> None:
@@ -97,7 +97,7 @@ class WorkTree(Store):
             self.take(self.tree.with_text(path, text), [path])
 
     @contextmanager
-    def staged(self) -> Iterator["WorkTree"]:
+    def staged(self) -> Iterator["ProjectStore"]:
         """The project as git would commit it."""
         from ptodoc.workspace import git
         from ptodoc.workspace.revision import RevisionTree, temporary_folder
@@ -114,7 +114,7 @@ class WorkTree(Store):
     @contextmanager
     def at(
         self, commit: str, need: Callable[[Store], object], own_settings: bool = False
-    ) -> Iterator["WorkTree"]:
+    ) -> Iterator["ProjectStore"]:
         """The project at a commit, once `need` has succeeded on it.
 
         It is read under today's settings or, with `own_settings`, under its own. Where these do not fit it,
@@ -160,7 +160,7 @@ class WorkTree(Store):
         return replace(own, sources=self.settings.sources)
 
     @contextmanager
-    def _revision(self, name: str, tree: "RevisionTree", settings: Settings) -> Iterator["WorkTree"]:
+    def _revision(self, name: str, tree: "RevisionTree", settings: Settings) -> Iterator["ProjectStore"]:
         """Facts go by relative path and content, so this store's serve. Only the others are stored."""
         files = CacheFiles(self._files.folder, self.project.root, settings, name)
         graph = Graph()
@@ -168,7 +168,7 @@ class WorkTree(Store):
             graph, files.values = Graph([*self.graph.traces], {**self.graph.nodes}), self._files.values
         stored = files.load().graph
         snapshot = Snapshot(graph=graph.absorb(stored, stored.nodes))
-        store = WorkTree(replace(self.project, settings=settings), tree, snapshot, files, tree.scratch)
+        store = ProjectStore(replace(self.project, settings=settings), tree, snapshot, files, tree.scratch)
         store._siblings = self._siblings
         store.sweep([])
         yield store

@@ -55,8 +55,12 @@ def run(
     process = _start(folder, *arguments, index=index)
     output, complaint = process.communicate()
     if process.returncode not in statuses:
-        raise Failure(f"git cannot read {folder}: {complaint.decode(errors='replace').strip()}", remedy)
+        raise _cannot_read(folder, complaint, remedy)
     return os.fsdecode(output).removesuffix("\n")
+
+
+def _cannot_read(folder: str, complaint: bytes, remedy: str) -> Failure:
+    return Failure(f"git cannot read {folder}: {complaint.decode(errors='replace').strip()}", remedy)
 
 
 def find_commit(folder: str, revision: str) -> str:
@@ -114,7 +118,7 @@ def ignored(folder: str, started: "subprocess.Popen[bytes]") -> tuple[str, ...] 
         # Below an ignored folder, git stops with an internal error.
         if b"not a git repository" in complaint or run(folder, "check-ignore", ".", remedy=_TRUST):
             return None
-        raise Failure(f"git cannot read {folder}: {complaint.decode(errors='replace').strip()}", _TRUST)
+        raise _cannot_read(folder, complaint, _TRUST)
     paths = tuple(filter(None, as_text(os.fsdecode(output)).split("\0")))
     return None if "./" in paths else paths
 

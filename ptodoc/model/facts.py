@@ -113,9 +113,6 @@ class Sources(Facts, Protocol):
     def text(self, path: str) -> str:
         """The file as positions count it: no byte-order mark, LF line ends, bad bytes replaced."""
 
-    def depend(self, path: str) -> None:
-        """Record that a library read this file, or looked for it. A toolchain's files go by absolute path."""
-
     def scratch_file(self, name: str) -> str:
         """Where to keep a derived binary: in the cache, or else a temporary folder. It may vanish."""
 

@@ -3,12 +3,9 @@
 A fact that is derived again and comes out the same leaves its dependants alone.
 """
 
-import importlib
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
-from types import GenericAlias
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -17,6 +14,7 @@ from ptodoc.model.facts import Fact, K, Key, PathKind, T
 from ptodoc.model.failure import Failure
 from ptodoc.model.settings import Settings
 from ptodoc.store.cache import Snapshot, Values
+from ptodoc.store.decoding import fact_named, key_decoder, value_decoder
 from ptodoc.store.graph import Graph, Node, Request, pack, unpack
 from ptodoc.store.inputs import ENVIRONMENT, FILE, IGNORED, INPUTS, KIND, LISTING, SIBLING, STAMP
 from ptodoc.workspace.files import files_matching
@@ -80,7 +78,7 @@ class Store(ABC):
     def _value(self, fact: Fact[T, *Key], request: Request) -> T:
         if request not in self._values:
             if data := self._stored.of(self.graph.nodes[request], self.graph):
-                self._values[request] = _value_decoder(fact).decode(data)
+                self._values[request] = value_decoder(fact).decode(data)
             else:
                 self._run(request)
         value: T = self._values[request]
@@ -147,14 +145,11 @@ class Store(ABC):
         self.tree.unpack()
 
     def read(self, path: str) -> bytes:
-        self.depend(path)
+        self._ask(pack(FILE, (path,)))
         return self.tree.read(path)
 
     def text(self, path: str) -> str:
         return decode(self.read(path))
-
-    def depend(self, path: str) -> None:
-        self._ask(pack(FILE, (path,)))
 
     def environment(self, name: str) -> str:
         self._ask(pack(ENVIRONMENT, (name,)))
@@ -325,11 +320,11 @@ class Store(ABC):
             if self.before_deriving:
                 self.before_deriving()
             name, key = unpack(request)
-            fact, prepared = _fact_named(name), self._prepared
+            fact, prepared = fact_named(name), self._prepared
             asked: dict[int, None] = {}
             self._asked.append(asked)
             try:
-                value = fact.derive(self, *_key_decoder(fact).decode(key))
+                value = fact.derive(self, *key_decoder(fact).decode(key))
                 return self._file(request, value, list(asked), spreads=self._prepared > prepared)
             except Failure as failure:
                 self._failed[request] = failure, list(asked)
@@ -347,23 +342,3 @@ class Store(ABC):
         trace = self.graph.number(request, digest(data))
         node = self.graph.nodes[request] = Node(trace, asked, data, spreads)
         return node
-
-
-@cache
-def _value_decoder(fact: Fact[T, *Key]) -> "msgspec.msgpack.Decoder[T]":
-    """Studying a type costs more than reading a small value of it."""
-    return msgspec.msgpack.Decoder(fact.derive.__annotations__["return"])
-
-
-@cache
-def _key_decoder(fact: Fact[T, *Key]) -> "msgspec.msgpack.Decoder[tuple[*Key]]":
-    _, *parts, _ = fact.derive.__annotations__.values()
-    return msgspec.msgpack.Decoder(GenericAlias(tuple, tuple(parts)))
-
-
-@cache
-def _fact_named(name: str) -> Fact[Any, *tuple[Any, ...]]:
-    """A cached fact is verified without its caller, so its module may not be loaded yet."""
-    module, _, attribute = name.partition(":")
-    fact: Fact[Any, *tuple[Any, ...]] = getattr(importlib.import_module(module), attribute)
-    return fact

@@ -1,7 +1,7 @@
 """How the files of two revisions differ, and the rules that ask."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from ptodoc.lint.checks import illustrate, module_of
 from ptodoc.lint.collect import Scope, report_of
@@ -58,20 +58,23 @@ def compare(changes: FileChanges, rules: tuple[str, ...]) -> Report:
     return report_of(after, Scope(rules, compiling=True), [*illustrate(after, outcomes), *comments])
 
 
-def changed_documents(now: ProjectStore, commit: str) -> list[str] | None:
-    """The pages and pictures that differ from the commit's, or None if any other file may differ."""
-    changed = []
-    for path in _differing(now, commit):
-        if not path.lower().endswith(_DOCUMENTS):
+def changed_documents(now: ProjectStore, commit: str) -> dict[str, bool] | None:
+    """The pages and pictures that differ from the commit's, each with whether both revisions have it.
+
+    None if any other file may differ.
+    """
+    earlier = {as_text(entry.path): entry for entry in git.entries(now.project.root, commit)}
+    changed = {}
+    for path in _differing(now, earlier):
+        if not path.lower().endswith(_DOCUMENTS if path in earlier else _DOCUMENTS + _REPORTS):
             return None
-        changed.append(path)
+        changed[path] = path in earlier and earlier[path].mode != git.LINK and now.kind(path) == "file"
     return changed
 
 
-def _differing(now: ProjectStore, commit: str) -> Iterator[str]:
+def _differing(now: ProjectStore, earlier: Mapping[str, git.TreeEntry]) -> Iterator[str]:
     root = now.project.root
-    earlier = {as_text(entry.path): entry for entry in git.entries(root, commit)}
-    yield from (path for path in now.files(("*",)) if path not in earlier and not path.endswith(_REPORTS))
+    yield from (path for path in now.files(("*",)) if path not in earlier)
     for path, entry in earlier.items():
         on_disk = os.path.join(root, entry.path)
         if entry.mode == git.SUBMODULE:

@@ -21,7 +21,8 @@ class Scope(Struct, frozen=True):
     rules: tuple[str, ...]
     compiling: bool  # rules that partly compile run whole
     files: tuple[str, ...] | None = None
-    compiled: tuple[str, ...] | None = None  # those of the files for which anything is compiled
+    touched: tuple[str, ...] | None = None  # those of the files for which anything is compiled
+    local: tuple[str, ...] = ()  # those of the rules that run only on `touched`
 
 
 @fact
@@ -38,18 +39,22 @@ def collect(sources: Store, scope: Scope) -> Report:
 
 
 def _outcomes(sources: Store, scope: Scope) -> Iterator[Outcome | Suppression]:
-    if scope.compiled is None or not scope.compiling:
+    if scope.touched is None:
         yield from outcomes_of(sources, scope.rules, scope.compiling, scope.files)
         return
-    rules, compiled = read_rules(sources), set(scope.compiled)
-    light = tuple(name for name in scope.rules if not rules[name].compiles)
-    heavy = tuple(name for name in scope.rules if rules[name].compiles or rules[name].partly_compiles)
-    for outcome in outcomes_of(sources, light, False, scope.files):
+    rules, touched = read_rules(sources), set(scope.touched)
+    heavy = {name for name in scope.rules if scope.compiling and rules[name].may_compile}
+    everywhere = tuple(name for name in scope.rules if not rules[name].compiles and name not in scope.local)
+    for outcome in outcomes_of(sources, everywhere, False, scope.files):
         of_heavy_rule = isinstance(outcome, Finding | Unchecked) and outcome.rule in heavy
-        if not of_heavy_rule or (isinstance(outcome, Finding) and outcome.place.path not in compiled):
+        if not of_heavy_rule or (isinstance(outcome, Finding) and outcome.place.path not in touched):
             yield outcome
-    for outcome in outcomes_of(sources, heavy, True, scope.compiled) if compiled else ():
-        if isinstance(outcome, Skipped | Tally) or outcome.place.path in compiled:
+    on_touched = tuple(name for name in scope.rules if name in heavy or name in scope.local)
+    if not (touched and on_touched):
+        return
+    for outcome in outcomes_of(sources, on_touched, scope.compiling, scope.touched):
+        is_repeated = isinstance(outcome, Finding | Unchecked) and outcome.rule in everywhere
+        if not is_repeated or outcome.place.path in touched:
             yield outcome
 
 
@@ -91,11 +96,10 @@ def report_of(sources: Store, scope: Scope, outcomes: Iterable[Outcome | Suppres
 def _idle(sources: Store, scope: Scope, suppressions: Suppressions, ran: Sequence[str]) -> list[Finding]:
     """The suppressions that hid nothing, although their rules ran whole where they apply."""
     rules = read_rules(sources)
-    light = [name for name in ran if not rules[name].compiles and not rules[name].partly_compiles]
-    idle = list(suppressions.faults(sources, light))
-    if scope.compiling:
-        whole = suppressions.faults(sources, ran)
-        idle += (f for f in whole if scope.compiled is None or f.place.path in scope.compiled)
+    light = [name for name in ran if not rules[name].may_compile]
+    idle = list(suppressions.faults(sources, [name for name in light if name not in scope.local]))
+    whole = suppressions.faults(sources, ran if scope.compiling else light)
+    idle += (f for f in whole if scope.touched is None or f.place.path in scope.touched)
     wanted = (f for f in dict.fromkeys(idle) if scope.files is None or f.place.path in scope.files)
     return [f for f in illustrate(sources, wanted) if isinstance(f, Finding) and not suppressions.hide(f)]
 

@@ -29,18 +29,27 @@ from ptodoc.workspace.lines import LineMatcher
 
 
 def needed_today(now: ProjectStore, commit: str, scope: Scope) -> Scope:
-    """While the source is as it was, compiling says nothing new of the pages that did not change."""
-    rules = read_rules(now)
-    compiles = scope.compiling and any(
-        rules[name].compiles or rules[name].partly_compiles for name in scope.rules
-    )
-    documents = changed_documents(now, commit) if compiles else None
+    """Leave out the checks that can say nothing new.
+
+    While the source is as it was, compiling says nothing new of the pages that did not change. If pages were
+    only edited, and none came or went, then neither does a rule that judges each page by itself.
+    """
+    documents = changed_documents(now, commit)
     if documents is None:
         return scope
-    touched = with_twins(now, set(documents).intersection(now.files(now.settings.pages)))
+    rules, pages = read_rules(now), set(now.files(now.settings.pages))
+    only_edits = all(is_edited and path in pages for path, is_edited in documents.items())
+    touched = with_twins(now, pages.intersection(documents))
     return replace(
-        scope, compiled=tuple(path for path in touched if scope.files is None or path in scope.files)
+        scope,
+        touched=tuple(path for path in touched if scope.files is None or path in scope.files),
+        local=tuple(name for name in scope.rules if only_edits and _is_local(rules[name])),
     )
+
+
+def _is_local(rule: Rule) -> bool:
+    # A rule about the project that names no files may report anywhere.
+    return not rule.across_pages and (rule.scope in ("page", "file") or bool(rule.files))
 
 
 def new_findings(changes: FileChanges, scope: Scope, findings: Sequence[Finding]) -> list[Finding]:
@@ -77,23 +86,25 @@ def _needed_on_base(changes: FileChanges, scope: Scope, findings: Sequence[Findi
     faulty = {finding.rule for finding in findings}
     pages = set(changes.after.files(changes.after.settings.pages))
     if any(f.place.path not in pages and _comes_from_pages(rules[f.rule]) for f in findings):
-        return Scope(tuple(name for name in scope.rules if name in applicable), scope.compiling)
+        every = tuple(name for name in scope.rules if name in applicable)
+        return Scope(every, scope.compiling, None, scope.touched if scope.local else None, scope.local)
     # Whether a suppression is in use depends on every other rule.
     about_run = {finding.rule for finding in findings if rules[finding.rule].scope == "run"}
     costly = {name for name in scope.rules if rules[name].compiles or rules[name].scope == "project"}
     left_out = set() if about_run else costly - faulty
-    compiling = {name for name in faulty if rules[name].compiles or rules[name].partly_compiles} | about_run
+    compiling = {name for name in faulty if rules[name].may_compile} | about_run
     # A page that was judged without compiling today must be judged so on the base too.
     compiled = [
         finding
         for finding in findings
-        if finding.rule in compiling and (scope.compiled is None or finding.place.path in scope.compiled)
+        if finding.rule in compiling and (scope.touched is None or finding.place.path in scope.touched)
     ]
     return Scope(
         tuple(name for name in scope.rules if name in applicable and name not in left_out),
         scope.compiling,
         files=_earlier_files(changes, findings),
-        compiled=_earlier_files(changes, compiled),
+        touched=scope.touched if scope.local else _earlier_files(changes, compiled),
+        local=scope.local,
     )
 
 
@@ -132,8 +143,8 @@ def mark_stopped(changes: FileChanges, scope: Scope, skipped: Sequence[Skipped])
     """The skips, with those marked whose rule ran on the base, or ran there for more."""
     base = changes.before
     rules = read_rules(base)
-    # `compiled` is set if only documents changed, and those cannot stop a compiler.
-    at_risk = [n for n in severities(rules, base.settings) if scope.compiled is None or not rules[n].compiles]
+    # `touched` is set if only documents changed, and those cannot stop a compiler.
+    at_risk = [n for n in severities(rules, base.settings) if scope.touched is None or not rules[n].compiles]
     today = Counter(skip.rule for skip in skipped if skip.rule in at_risk)
     stopped = tuple(today)
     # As a rule the files that are checked today show the same skip, which spares a run on all.

@@ -15,6 +15,8 @@ class Rule(Struct, frozen=True, rename="kebab"):
     scope: Literal["project", "page", "file", "run"] = "page"
     files: str = ""  # a rule about the project that has them reports on no other page
     also_project: bool = False  # a page rule whose `check_project(facts)` judges what is on no page
+    # Editing a page can bring it a finding that is neither on that page nor on its twin.
+    across_pages: bool = False
     needs: tuple[str, ...] = ()  # settings, such as "api.headers", without which the rule does not apply
     may_read_source: bool = False  # it does where there is one, although it `needs` none
     sources: tuple[str, ...] = ()  # sibling checkouts without which it is skipped
@@ -24,6 +26,10 @@ class Rule(Struct, frozen=True, rename="kebab"):
     fixable: bool = False
     covers: bool = False  # its fix rewrites its whole place, and so mends any other finding there
     yields_to: tuple[str, ...] = ()  # rules whose finding on the same lines has the same cause
+
+    @property
+    def may_compile(self) -> bool:
+        return self.compiles or self.partly_compiles
 
     @property
     def reads_source(self) -> bool:

@@ -4,6 +4,7 @@ site_description: Checks and generates the bilingual docs of a C++ op library ag
 exclude_docs: |
   /hooks/
   /theme/
+  /tables.py
 
 hooks:
   - docs/hooks/zh_cn.py
@@ -98,10 +99,11 @@ plugins:
               - toggle: {name: 切换到浅色模式}
           nav_translations:
             Manual: 手册
-            Use: 使用
-            Checks: 检查
+            Start: 入门
+            Guides: 指南
+            What is checked: 检查内容
             Reference: 参考
-            Development: 开发
+            Project: 项目
             Rules: 规则
             Sample: 示例项目
             Ops: 指令
@@ -109,39 +111,45 @@ plugins:
 nav:
   - Manual:
       - index.md
-      - tutorial.md
-      - Use:
+      - Start:
+          - tutorial.md
           - adopting.md
+          - glossary.md
+      - Guides:
+          - configuration.md
           - fixing.md
+          - hook-and-ci.md
           - generation.md
           - lists.md
-          - hook-and-ci.md
+          - inspecting.md
           - mkdocs.md
           - editors.md
-      - Checks:
+      - What is checked:
           - api.md
           - headers.md
           - backends.md
           - constraints.md
           - compiling.md
-          - compiler.md
-          - contracts.md
           - names.md
+          - python.md
           - pages.md
           - links.md
+          - compiler.md
+          - contracts.md
       - Reference:
           - commands.md
-          - configuration.md
-          - glossary.md
+          - settings.md
+          - reports.md
           - limits.md
-          - performance.md
-          - precision.md
+          - scripts.md
   # docs/hooks/reference.py fills these two.
   - Rules:
       - rules/index.md
   - Sample:
       - tiles/index.md
-  - Development:
+  - Project:
+      - changelog.md
+      - precision.md
+      - performance.md
       - architecture.md
       - contributing.md
-      - changelog.md

@@ -53,9 +53,11 @@ def _outcomes(sources: Store, scope: Scope) -> Iterator[Outcome | Suppression]:
     if not (touched and on_touched):
         return
     for outcome in outcomes_of(sources, on_touched, scope.compiling, scope.touched):
-        is_repeated = isinstance(outcome, Finding | Unchecked) and outcome.rule in everywhere
-        if not is_repeated or outcome.place.path in touched:
-            yield outcome
+        match outcome:
+            case Finding() | Unchecked() if outcome.rule in everywhere and outcome.place.path not in touched:
+                pass  # the first pass has judged that place
+            case _:
+                yield outcome
 
 
 def report_of(sources: Store, scope: Scope, outcomes: Iterable[Outcome | Suppression]) -> Report:

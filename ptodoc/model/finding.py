@@ -126,4 +126,4 @@ class Report(Struct, frozen=True):
         return self.count("error") > 0 or any(skipped.ran_on_base for skipped in self.skipped)
 
     def fixable(self, kind: str) -> int:
-        return sum(finding.fix == kind for finding in self.findings)
+        return sum(finding.fix == kind for finding in self.findings if finding.edits)

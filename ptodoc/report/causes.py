@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache
 
 from ptodoc.model.finding import Finding
 
@@ -24,8 +25,13 @@ Cause = list[Finding]  # the gravest first
 
 def gravity(finding: Finding) -> tuple[bool, int]:
     """Lower is graver."""
-    names = (name for name in (finding.rule, finding.rule.partition("/")[0]) if name in _GRAVEST_FIRST)
-    return finding.severity != "error", _GRAVEST_FIRST.index(next(names, "text"))
+    return finding.severity != "error", _rank(finding.rule)
+
+
+@cache
+def _rank(rule: str) -> int:
+    names = (name for name in (rule, rule.partition("/")[0]) if name in _GRAVEST_FIRST)
+    return _GRAVEST_FIRST.index(next(names, "text"))
 
 
 def by_cause(findings: Iterable[Finding]) -> list[Cause]:

@@ -18,8 +18,9 @@ import msgspec
 import ptodoc
 from ptodoc.config.catalogue import rules_folder
 from ptodoc.model.settings import Settings
-from ptodoc.store.graph import Graph, Node
-from ptodoc.workspace.tree import Seen, digest, repository_top
+from ptodoc.store.graph import NO_GRAPH, Graph, Node
+from ptodoc.store.summary import Summary
+from ptodoc.workspace.tree import digest, repository_top
 
 MAX_CACHE_BYTES = 512 * 2**20
 _LIBRARIES = frozenset(
@@ -27,13 +28,6 @@ _LIBRARIES = frozenset(
 )
 _INLINE_BYTES = 64  # a smaller value stays in the index
 _SLACK_BYTES = 16 * 2**20  # of values that nothing points to, before the file is rewritten
-
-
-class Snapshot(msgspec.Struct, array_like=True):
-    seen: Seen = msgspec.field(default_factory=Seen)
-    observed: list[int] = msgspec.field(default_factory=list)  # the traces of the inputs
-    graph: Graph = msgspec.field(default_factory=Graph)
-    limit: int = 0  # with more traces than this, what is not in use is dropped
 
 
 class Values:
@@ -46,7 +40,7 @@ class Values:
     def __reduce__(self) -> tuple[object, ...]:
         return Values, (self._path,)
 
-    def of(self, node: Node, graph: Graph) -> bytes | None:
+    def of(self, node: Node, expected: str) -> bytes | None:
         if node.value:
             return node.value
         if self._mapped is None:
@@ -54,7 +48,7 @@ class Values:
             with contextlib.suppress(OSError, ValueError), open(self._path, "rb") as file:
                 self._mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         value = self._mapped[node.offset : node.offset + node.size]
-        return value if digest(value) == graph.answer(node.trace) else None
+        return value if digest(value) == expected else None
 
     def add(self, nodes: Iterable[Node]) -> None:
         """Move the larger values out of the nodes."""
@@ -75,7 +69,7 @@ class Values:
         with contextlib.suppress(OSError):
             if os.path.getsize(self._path) > 2 * sum(node.size for node in nodes) + _SLACK_BYTES:
                 for node in nodes:
-                    node.value = self.of(node, graph) or b""
+                    node.value = self.of(node, graph.answer(node.trace)) or b""
                 os.unlink(self._path)
 
 
@@ -161,9 +155,10 @@ class CacheFiles:
         self.values_path = f"{stem}.values.cache"
         self.values = Values(self.values_path if folder else "")
 
-    def load(self) -> Snapshot:
+    def load(self) -> tuple[Summary, msgspec.Raw]:
+        """The graph stays packed."""
         if not self.folder:
-            return Snapshot()
+            return Summary(), NO_GRAPH
         if not self._revision and not os.path.exists(self.index_path):
             self._start_from_another_checkout()
         with (
@@ -172,8 +167,8 @@ class CacheFiles:
         ):
             seal, body = file.read(len(_seal(b""))), file.readall()
             if seal == _seal(body):
-                return msgspec.msgpack.decode(body, type=Snapshot)
-        return Snapshot()
+                return msgspec.msgpack.decode(body, type=tuple[Summary, msgspec.Raw])
+        return Summary(), NO_GRAPH
 
     def _start_from_another_checkout(self) -> None:
         """Facts go by relative path and content, so those of a checkout in another folder serve."""
@@ -187,12 +182,12 @@ class CacheFiles:
             shutil.copyfile(newest, self.index_path)
             _evict(self.folder)
 
-    def save(self, snapshot: Snapshot) -> None:
+    def save(self, summary: Summary, graph: Graph) -> None:
         path = self.index_path
         scratch = f"{path}.{os.getpid()}.cache"
         with contextlib.suppress(OSError):
-            self.values.add(snapshot.graph.nodes.values())
-            body = msgspec.msgpack.encode(snapshot)
+            self.values.add(graph.nodes.values())
+            body = msgspec.msgpack.encode((summary, graph))
             try:
                 with open(scratch, "wb") as file:
                     file.writelines((_seal(body), body))

@@ -12,10 +12,11 @@ from ptodoc.config.load import is_configured, load_settings
 from ptodoc.model.failure import Failure, OutOfReach
 from ptodoc.model.settings import Settings
 from ptodoc.store import cache
-from ptodoc.store.cache import CacheFiles, Snapshot
-from ptodoc.store.graph import Graph
+from ptodoc.store.cache import CacheFiles
+from ptodoc.store.graph import Graph, unpack_graph
 from ptodoc.store.scheduler import Progress, Scheduler
 from ptodoc.store.store import Store
+from ptodoc.store.summary import Summary
 from ptodoc.workspace.tree import Seen, Tree
 
 if TYPE_CHECKING:
@@ -47,14 +48,12 @@ class Project(msgspec.Struct, frozen=True):
 class ProjectStore(Store):
     """The facts of one state of a project's files, and the way to those of its other states."""
 
-    def __init__(
-        self, project: Project, tree: Tree, snapshot: Snapshot, files: CacheFiles, scratch: str
-    ) -> None:
+    def __init__(self, project: Project, tree: Tree, files: CacheFiles, scratch: str) -> None:
         self.project = project  # its root is the checkout's, also where the tree's is a temporary folder
         self._files = files
         self._siblings: dict[str, ProjectStore] = {}
         scheduler = Scheduler(project.jobs or _cores(), project.progress)
-        super().__init__(tree, project.settings, snapshot, files.values, scheduler, scratch)
+        super().__init__(tree, project.settings, files.values, scheduler, scratch)
 
     @classmethod
     def open(
@@ -62,11 +61,11 @@ class ProjectStore(Store):
     ) -> "ProjectStore":
         files = CacheFiles(folder, project.root, project.settings)
         tree = Tree(project.root, Seen(), unsaved)
+        store = cls(project, tree, files, scratch)
         with tree.asking_git():
-            snapshot = files.load()
-        tree.seen = snapshot.seen
-        store = cls(project, tree, snapshot, files, scratch)
-        store.sweep(snapshot.observed)
+            last, graph = files.load()
+            tree.recognise(last.seen)
+        store.resume(last, graph)
         return store
 
     def sibling(self, name: str) -> "ProjectStore":
@@ -80,8 +79,8 @@ class ProjectStore(Store):
         for sibling in self._siblings.values():
             sibling.save()
         if self._files.folder and (snapshot := self.snapshot()):
-            self._files.values.compact(snapshot.graph)
-            self._files.save(snapshot)
+            self._files.values.compact(snapshot[1])
+            self._files.save(*snapshot)
 
     def refresh(self, unsaved: Mapping[str, bytes] | None = None) -> None:
         """Look at the disk again, with `unsaved` text over it. Every fact that still holds is kept."""
@@ -165,15 +164,15 @@ class ProjectStore(Store):
         files = CacheFiles(self._files.folder, self.project.root, settings, name)
         graph = Graph()
         if settings == self.settings:
-            graph, files.values = Graph([*self.graph.traces], {**self.graph.nodes}), self._files.values
-        stored = files.load().graph
-        snapshot = Snapshot(graph=graph.absorb(stored, stored.nodes))
-        store = ProjectStore(replace(self.project, settings=settings), tree, snapshot, files, tree.scratch)
+            own = self.open_graph()
+            graph, files.values = Graph([*own.traces], {**own.nodes}), self._files.values
+        stored = unpack_graph(files.load()[1])
+        store = ProjectStore(replace(self.project, settings=settings), tree, files, tree.scratch)
         store._siblings = self._siblings
-        store.sweep([])
+        store.sweep(graph.absorb(stored, stored.nodes))
         yield store
         if files.folder and store.derived and not tree.disturbed:
-            files.save(Snapshot(graph=Graph().absorb(graph, {**stored.nodes, **store.derived})))
+            files.save(Summary(), Graph().absorb(graph, {**stored.nodes, **store.derived}))
 
     def __getstate__(self) -> dict[str, Any]:
         """A spawned worker unpacks only the values that it needs."""

@@ -96,6 +96,13 @@ class Tree:
         tree._recent, tree._started = {}, time.time_ns()
         return tree
 
+    def recognise(self, seen: Seen) -> None:
+        """Take over what an earlier run learnt, with the digest of each file that has not changed since."""
+        self.seen = seen
+        for path, (stamp, known) in seen.digests.items():
+            if self.stamp(path) == stamp:
+                self.digests.setdefault(path, known)
+
     def known(self) -> Seen:
         return Seen(self.seen.digests | self.learnt.digests, self.seen.listings | self.learnt.listings)
 

@@ -12,7 +12,7 @@ import pytest
 
 from ptodoc.config.load import load_settings
 from ptodoc.lint import checks
-from ptodoc.store import cache, graph, scheduler, store, workers
+from ptodoc.store import cache, deriver, graph, scheduler, store, summary, workers
 from ptodoc.workspace import tree
 
 SWAPS = [
@@ -74,7 +74,7 @@ def test_warm_equals_cold_after_any_edits(sample, monkeypatch, seed):
     monkeypatch.setattr(scheduler, "_WORTH_A_WORKER", 0)
     monkeypatch.setattr(checks, "_WORTH_A_WORKER", 0)
     if seed == 3:  # drop what a run did not use, and so renumber the rest
-        monkeypatch.setattr(store, "_SPARE_TRACES", -(10**9))
+        monkeypatch.setattr(summary, "_SPARE_TRACES", -(10**9))
     seen = set()
     sources = {path: path.read_bytes() for path in sample.root.rglob("*.*") if path.suffix != ".md"}
     for step in range(8):
@@ -249,7 +249,7 @@ def test_the_cache_is_bounded_and_spares_other_files(scratch, monkeypatch):
 
 def test_a_lost_or_rewritten_file_of_values_is_only_a_miss(sample, monkeypatch):
     monkeypatch.setattr(cache, "_SLACK_BYTES", -(10**9))  # compact at every save
-    monkeypatch.setattr(store, "_SPARE_TRACES", -(10**9))  # and drop what the run did not use
+    monkeypatch.setattr(summary, "_SPARE_TRACES", -(10**9))  # and drop what the run did not use
     values = Path(
         cache.CacheFiles(cache.cache_folder(), str(sample.root), load_settings(str(sample.root))).values_path
     )
@@ -270,6 +270,13 @@ def test_no_cache_writes_nothing(sample):
     sample.report("--no-cache")
     assert sorted(sample.root.rglob("*")) == before
     assert not Path(cache.cache_folder()).exists()
+
+
+def test_a_run_after_no_change_does_not_read_the_graph(sample, monkeypatch):
+    monkeypatch.setattr(tree, "_SETTLED_NS", 0)
+    expected = outcome(sample, "--no-compile")
+    monkeypatch.delattr(deriver, "unpack_graph")
+    assert outcome(sample, "--no-compile") == expected
 
 
 def test_a_cache_restored_on_another_runner_is_warm(sample, tmp_path, monkeypatch, ran):

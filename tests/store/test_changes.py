@@ -9,7 +9,7 @@ from ptodoc.lint import run
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
 from ptodoc.readers.markdown.page import read_page
-from ptodoc.store import store
+from ptodoc.store import summary
 from ptodoc.store.project import Project
 
 REQUEST = run.Request(("link", "parity", "text"), compile=False)
@@ -24,7 +24,7 @@ def opened(project, use_cache=True):
 @pytest.mark.parametrize("seed", range(4))
 def test_after_any_changes_it_reports_what_a_new_store_does(project, scratch, monkeypatch, seed):
     chance, twin = random.Random(seed), scratch("saved").write({"ptodoc.toml": "", "a.md": "# A\n"})
-    monkeypatch.setattr(store, "_SPARE_TRACES", -(10**9) if seed % 2 else 1000)
+    monkeypatch.setattr(summary, "_SPARE_TRACES", -(10**9) if seed % 2 else 1000)
     seen = set()
     with opened(project.write({"a.md": "# A\n"})) as facts:
         for _ in range(25):
@@ -67,7 +67,7 @@ def test_a_fact_that_deals_with_a_failure_follows_its_cause(project):
 
 
 def test_it_does_not_grow_with_the_number_of_edits(project, monkeypatch):
-    monkeypatch.setattr(store, "_SPARE_TRACES", 50)
+    monkeypatch.setattr(summary, "_SPARE_TRACES", 50)
     sizes = []
     with opened(project.write({"a.md": "# A\n"})) as facts:
         for number in range(200):

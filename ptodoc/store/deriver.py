@@ -184,6 +184,7 @@ class Deriver(ABC):
 
     def adopt(self, graph: Graph, settled: Sequence[int]) -> None:
         """Take over the facts that another process derived from the same files."""
+        self.open_graph()
         new = [request for request in graph.nodes if request not in self.settled]
         for request in new:
             self._forget(request)
@@ -191,8 +192,9 @@ class Deriver(ABC):
         self.derived |= dict.fromkeys(new)
         for trace in settled:
             request = graph.request(trace)
-            # A sibling's fact needs the sibling's own store to have it.
-            if request not in self.settled and unpack(request)[0] != SIBLING:
+            if unpack(request)[0] == SIBLING:
+                self.trace(request)  # so that the sibling's store keeps it
+            elif request not in self.settled:
                 self.settle(request, self.graph.number_from(graph, trace))
 
     def _is_at_hand(self, question: Question) -> bool:

@@ -75,6 +75,9 @@ class ProjectStore(Store):
             self._siblings[name] = ProjectStore.open(other, self._files.folder, self._scratch)
         return self._siblings[name]
 
+    def opened_siblings(self) -> Mapping[str, "ProjectStore"]:
+        return self._siblings
+
     def save(self) -> None:
         for sibling in self._siblings.values():
             sibling.save()

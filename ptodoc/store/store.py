@@ -34,6 +34,9 @@ class Store(Deriver):
     def sibling(self, name: str) -> "Store":
         """The store of a checkout in `settings.sources`."""
 
+    @abstractmethod
+    def opened_siblings(self) -> Mapping[str, "Store"]: ...
+
     def has_sibling(self, name: str) -> bool:
         return name in self.settings.sources
 

@@ -4,7 +4,7 @@ import contextlib
 import os
 import signal
 import socket
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection, wait
@@ -31,6 +31,7 @@ class _Result(msgspec.Struct, array_like=True):
     learnt: Seen
     digests: dict[str, str]
     disturbed: bool
+    siblings: dict[str, "_Result"]
 
 
 class _Queue:
@@ -108,25 +109,42 @@ def _serve(store: Store, queue: _Queue, pipe: Connection, parent: int, niceness:
         signal.setitimer(signal.ITIMER_REAL, 0.5, 0.5)
         os.nice(niceness)
     store.scheduler = alone = Scheduler(1)
-    result = _result_of(store, lambda: queue.work_off(store, alone.progress))
+    for each in store.opened_siblings().values():
+        each.scheduler = alone
+    start = _Start(store)
+    queue.work_off(store, alone.progress)
     with contextlib.suppress(BrokenPipeError):
-        pipe.send_bytes(msgspec.msgpack.encode(result))
+        pipe.send_bytes(msgspec.msgpack.encode(start.result(store)))
     if os.name == "posix":
         signal.setitimer(signal.ITIMER_REAL, 0)
 
 
-def _result_of(store: Store, work: Callable[[], None]) -> _Result:
-    """In a worker: what `work` adds to this store."""
-    store.derived, store.tree.learnt = {}, Seen()
-    known, before = len(store.tree.digests), len(store.settled)
-    work()
-    digests = dict(islice(store.tree.digests.items(), known, None))
-    derived = Graph().absorb(store.graph, store.derived)
-    settled = [derived.number_from(store.graph, at) for at in islice(store.settled.values(), before, None)]
-    return _Result(derived, settled, store.tree.learnt, digests, store.tree.disturbed)
+class _Start:
+    """In a worker: what a store held before the work. Without a store, nothing."""
+
+    def __init__(self, store: Store | None = None) -> None:
+        self._digests = len(store.tree.digests) if store else 0
+        self._settled = len(store.settled) if store else 0
+        self._siblings = (
+            {name: _Start(each) for name, each in store.opened_siblings().items()} if store else {}
+        )
+        if store:
+            store.derived, store.tree.learnt = {}, Seen()
+
+    def result(self, store: Store) -> _Result:
+        """What the work has added."""
+        digests = dict(islice(store.tree.digests.items(), self._digests, None))
+        derived = Graph().absorb(store.graph, store.derived)
+        traces = islice(store.settled.values(), self._settled, None)
+        settled = [derived.number_from(store.graph, trace) for trace in traces]
+        busy = {name: each for name, each in store.opened_siblings().items() if each.derived}
+        siblings = {name: self._siblings.get(name, _Start()).result(each) for name, each in busy.items()}
+        return _Result(derived, settled, store.tree.learnt, digests, store.tree.disturbed, siblings)
 
 
 def _adopt(store: Store, result: _Result) -> None:
+    for name, of_sibling in result.siblings.items():
+        _adopt(store.sibling(name), of_sibling)
     tree = store.tree
     for path, found in result.digests.items():
         tree.disturbed |= tree.digests.setdefault(path, found) != found

@@ -171,10 +171,24 @@ def test_of_several_failures_the_same_one_is_told_for_any_jobs(project, monkeypa
 
 def test_a_worker_that_dies_is_an_error(project, monkeypatch):
     monkeypatch.setattr(checks, "_WORTH_A_WORKER", 0)
-    monkeypatch.setattr(workers, "_result_of", lambda store, work: os._exit(1))
+    monkeypatch.setattr(workers, "_Start", lambda store: os._exit(1))
     monkeypatch.setattr("ptodoc.workspace.processes.can_fork", lambda: True)  # to inherit the patch
     status, _, message = outcome(project.write({"a.md": "# A\n", "b.md": "# B\n"}), "--jobs", "2")
     assert (status, message.partition("\n")[0]) == (2, "error: a worker process died")
+
+
+def test_what_workers_ask_of_a_sibling_is_kept_until_the_sibling_changes(project, scratch, monkeypatch, ran):
+    monkeypatch.setattr(scheduler, "_WORTH_A_WORKER", 0)
+    monkeypatch.setattr(tree, "_SETTLED_NS", 0)
+    names = [f"expand_part{number}" for number in range(40)]
+    other = scratch("other").write({"ptodoc.toml": "", "tool.py": "\n".join(f"{n} = 1" for n in names)})
+    project.write({f"{name}.md": f"Call `{name}`.\n" for name in names} | {"own.py": "value = 1\n"})
+    arguments = ("name/absent", "--source", f"other={other.root}", "--jobs", "3")
+    assert project.findings(*arguments) == []
+    ran.clear()
+    assert (project.findings(*arguments), ran) == ([], [])
+    other.replace("tool.py", names[-1], "gone")
+    assert project.findings(*arguments) == [("name/absent", f"{names[-1]}.md", 1)]
 
 
 def test_one_edited_page_is_the_only_one_read_again(sample, ran):

@@ -27,7 +27,7 @@ from ptodoc.lint.identity import (
     same_line,
     same_subject,
 )
-from ptodoc.lint.overlap import said_once
+from ptodoc.lint.overlap import overlapping, said_once
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Finding, Report
@@ -126,6 +126,8 @@ def _excuse(sources: Sources, matcher: Matcher, entries: Sequence[Fault]) -> lis
     near = matcher.excuse_by_wording(near, same_file, partly_mended)
     near = matcher.excuse_by_wording(matcher.excuse_layouts(near), same_line, reworded)
     unused = matcher.excuse_by_wording(near, same_line, has_other_nearest)
+    # Version 1 has no entries for the rules that came later, some of which see the same faults.
+    matcher.excuse_restated(entries, lambda rule: overlapping(rule, read_rules(sources)))
     far = [entry for entry in entries if entry.path not in faulty]
     paths = sorted({entry.path for entry in far}) if matcher.new() else ()
     gone = {path for path in paths if sources.kind(path) == "missing"}

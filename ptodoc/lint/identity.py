@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import islice
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ptodoc.model.finding import Finding
 
@@ -138,6 +139,18 @@ class Matcher:
                 if (finding.rule, finding.filed_under) == (first.rule, first.filed_under):
                     del self._open[index]
         return unused
+
+    def excuse_restated(self, known: Iterable[Fault], overlapping: Callable[[str], Iterable[str]]) -> None:
+        """Excuse what a known message says of the same line, under a rule that sees the same faults."""
+        named: dict[Hashable, set[str]] = defaultdict(set)
+        for fault in known:
+            if fault.by_message:
+                named[same_line(fault)].update(_split(fault.subject)[0])
+        for index in list(self._open) if named else ():
+            new, subjects = as_worded(self._findings[index]), set(self._findings[index].subjects)
+            lines = (same_line(replace(new, rule=rule)) for rule in overlapping(new.rule))
+            if subjects and any(subjects <= named[line] for line in lines):
+                del self._open[index]
 
 
 def _take(spare: dict[Hashable, deque[Fault]], fault: Fault, likeness: Likeness) -> bool:

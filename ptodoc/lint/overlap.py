@@ -35,6 +35,11 @@ def uncovered(findings: Sequence[Finding], rules: Mapping[str, Rule]) -> Iterato
             yield finding
 
 
+def overlapping(name: str, rules: Mapping[str, Rule]) -> list[str]:
+    """The rules that this one yields to, or that yield to it."""
+    return [*rules[name].yields_to, *(other for other, rule in rules.items() if name in rule.yields_to)]
+
+
 def said_once(findings: Sequence[Finding], rules: Mapping[str, Rule]) -> list[Finding]:
     return not_yielding(findings, findings, rules)
 

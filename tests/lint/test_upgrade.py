@@ -1,4 +1,8 @@
-"""`release_0_1/` has a configuration, a baseline and regions as release 0.1.0 wrote them. Never update them."""
+"""The folders `release_0_1*` have configurations, baselines and regions of release 0.1.0. Never update them.
+
+In `release_0_1/`, `init` wrote the configuration. `release_0_1_tiles/` is for the sample's source. It has
+every setting and every kind of region of that release, and a recorded fault for most of its rules.
+"""
 
 import json
 import shutil
@@ -45,6 +49,37 @@ def test_a_renamed_page_brings_nothing_new(old):
 
 def test_a_region_is_at_most_stale_and_never_taken_for_edited(old):
     assert all(finding["fixable"] for finding in old.report("--select", "generate/stale")["findings"])
+
+
+@pytest.fixture
+def tiles(sample):
+    shutil.rmtree(sample.root / "docs")
+    shutil.copytree(Path(__file__).parent / "release_0_1_tiles", sample.root, dirs_exist_ok=True)
+    return sample
+
+
+def test_the_upgrade_steps_leave_only_the_placeholders(tiles):
+    report = tiles.report("--ignore", "generate/unwritten")
+    assert [(f["path"], f["message"], f["fix"]) for f in report["findings"]] == [
+        (f"docs/{language}/ops/{page}.md", f"the region `{region}` is out of date", "safe")
+        for language in ("en", "zh-cn")
+        for page, region in (("TSUM", "summary TSUM"), ("index", "index"))
+    ]
+    assert (report["summary"]["in_baseline"], report["skipped"]) == (35, [])
+    assert tiles.run("generate", "--jobs", "1").exit_code == 0
+    assert "35 findings: 0 added, 0 dropped" in tiles.run("baseline", "--prune", "--jobs", "1").stdout
+    assert {finding["rule"] for finding in tiles.report()["findings"]} == {"generate/unwritten"}
+
+
+def test_a_later_rule_reports_only_what_was_not_recorded_of_a_line(tiles):
+    rules = ("name/unknown,python/unknown-name", "--no-compile")
+    assert tiles.findings(*rules) == []
+    tiles.replace(FILE, "has no `Polish`", "has no `Rub`")
+    tiles.replace("docs/en/guide.md", "tl.fold(a)", "tl.fold(b)")
+    assert tiles.findings(*rules) == [
+        ("python/unknown-name", "docs/en/guide.md", 5),
+        ("name/unknown", "docs/en/ops/TADD.md", 38),
+    ]
 
 
 def record(project, path, rule, message, line):

@@ -180,15 +180,15 @@ def test_a_worker_that_dies_is_an_error(project, monkeypatch):
 def test_what_workers_ask_of_a_sibling_is_kept_until_the_sibling_changes(project, scratch, monkeypatch, ran):
     monkeypatch.setattr(scheduler, "_WORTH_A_WORKER", 0)
     monkeypatch.setattr(tree, "_SETTLED_NS", 0)
-    names = [f"expand_part{number}" for number in range(40)]
+    names = [f"expand_{letter * 3}" for letter in "abcdefghijklmnopqrstuvw"]
     other = scratch("other").write({"ptodoc.toml": "", "tool.py": "\n".join(f"{n} = 1" for n in names)})
-    project.write({f"{name}.md": f"Call `{name}`.\n" for name in names} | {"own.py": "value = 1\n"})
+    project.write({f"{name[-1]}.md": f"Call `{name}()`.\n" for name in names} | {"own.py": "value = 1\n"})
     arguments = ("name/absent", "--source", f"other={other.root}", "--jobs", "3")
     assert project.findings(*arguments) == []
     ran.clear()
     assert (project.findings(*arguments), ran) == ([], [])
     other.replace("tool.py", names[-1], "gone")
-    assert project.findings(*arguments) == [("name/absent", f"{names[-1]}.md", 1)]
+    assert project.findings(*arguments) == [("name/absent", "w.md", 1)]
 
 
 def test_one_edited_page_is_the_only_one_read_again(sample, ran):

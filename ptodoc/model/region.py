@@ -35,7 +35,7 @@ PARTS_OF_THE_PROJECT = ("index", "backend-matrix")
 PARTS = (*PARTS_OF_AN_OP, *PARTS_OF_THE_PROJECT)
 COMPILED_PARTS = ("dtypes", "example")
 
-_MARKER = re.compile(r"ptodoc\s*[:：]\s*(?!ignore)([\w-]+)(.*)", re.IGNORECASE | re.DOTALL)
+_MARKER = re.compile(r"ptodoc\s*[:：]\s*(?!ignore|planned)([\w-]+)(.*)", re.IGNORECASE | re.DOTALL)
 
 
 class Marker(Struct, frozen=True):

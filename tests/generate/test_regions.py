@@ -91,7 +91,13 @@ def test_a_broken_marker_stops_everything(library, text, line):
 
 @pytest.mark.parametrize(
     "text",
-    [f"```markdown\n{EMPTY}```\n", "`<!-- ptodoc:end -->`\n", "<!-- ptodoc: ignore api -->\n"],
+    [
+        f"```markdown\n{EMPTY}```\n",
+        "`<!-- ptodoc:end -->`\n",
+        "<!-- ptodoc: ignore api -->\n",
+        "<!-- ptodoc: planned -->\n",
+        "<!-- ptodoc: planned TNEW -->\n",
+    ],
 )
 def test_what_only_looks_like_a_marker(library, text):
     assert library.write({"guide.md": text}).findings(RULE) == []

@@ -19,7 +19,7 @@ from ptodoc.model.page import MARKDOWN_SUFFIXES
 from ptodoc.model.region import generated_lines
 from ptodoc.model.settings.lists import ListSettings
 from ptodoc.model.settings.section import says
-from ptodoc.readers.cpp.header import read_api
+from ptodoc.readers.cpp.headers.header import read_api
 from ptodoc.readers.lists.markdown import markdown_entries
 from ptodoc.readers.markdown.page import read_page
 

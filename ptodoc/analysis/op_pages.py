@@ -8,9 +8,9 @@ from ptodoc.analysis.twins.pairs import english_path
 from ptodoc.model.api import Op
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.page import Page
-from ptodoc.readers.cpp.header import all_op_names, ops_named
-from ptodoc.readers.cpp.snippets import read_snippets
-from ptodoc.readers.cpp.symbols import SymbolTable
+from ptodoc.readers.cpp.headers.header import all_op_names, ops_named
+from ptodoc.readers.cpp.headers.symbols import SymbolTable
+from ptodoc.readers.cpp.text.snippets import read_snippets
 from ptodoc.readers.markdown.page import read_page
 
 

@@ -5,16 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
+from ptodoc.analysis.api.overload_match import identity
 from ptodoc.analysis.claims.header_claims import header_claims, is_said_undeclared
 from ptodoc.analysis.lists import all_lists
 from ptodoc.analysis.op_pages import documented_by, loose, op_page_paths, pages_of, stem, subjects_of
-from ptodoc.analysis.overload_match import identity
 from ptodoc.model.api import Op, Overload
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.wording import closest
-from ptodoc.readers.cpp.header import ops_named, read_api
-from ptodoc.readers.cpp.library import library_has
-from ptodoc.readers.cpp.snippets import read_snippets
+from ptodoc.readers.cpp.headers.header import ops_named, read_api
+from ptodoc.readers.cpp.text.library import library_has
+from ptodoc.readers.cpp.text.snippets import read_snippets
 from ptodoc.readers.markdown.page import read_page
 
 _ALIKE = 0.7  # of the letters of two names

@@ -6,9 +6,9 @@ from functools import partial
 import click
 from msgspec.structs import replace
 
-from ptodoc.analysis.api_changes import OpChange
-from ptodoc.analysis.api_diff import api_diff, surface_of
-from ptodoc.analysis.chain_changes import (
+from ptodoc.analysis.diff.api_changes import OpChange
+from ptodoc.analysis.diff.api_diff import api_diff, surface_of
+from ptodoc.analysis.diff.chain_changes import (
     ChainChange,
     assembler_summaries,
     compare,

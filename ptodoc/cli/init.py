@@ -11,7 +11,7 @@ from ptodoc.config.load import detect_preset, preset_table
 from ptodoc.config.survey import survey
 from ptodoc.model.failure import Failure
 from ptodoc.model.wording import counted
-from ptodoc.readers.cpp.header import op_count
+from ptodoc.readers.cpp.headers.header import op_count
 from ptodoc.report import configuration
 from ptodoc.report.terminal import printable
 from ptodoc.store.project import Project

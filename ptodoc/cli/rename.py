@@ -36,7 +36,7 @@ def rename(
     """Carry an op's new name through the docs."""
     from ptodoc.generate.renaming import RenamePlan, renaming_of  # `ptodoc --help` has no use for these
     from ptodoc.lint.renamed_baseline import renamed_baseline
-    from ptodoc.readers.cpp.header import ops_named
+    from ptodoc.readers.cpp.headers.header import ops_named
 
     project = open_project(root, sources, not no_cache, jobs or 0)
     if not project.settings.api.headers:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ptodoc.analysis.checklist import checklists_of
+from ptodoc.analysis.show.checklist import checklists_of
 from ptodoc.cli.options import open_project, project_options, wants_colour
 from ptodoc.model.checklist import Checklist, Item
 from ptodoc.model.finding import Place

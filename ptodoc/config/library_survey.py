@@ -14,11 +14,11 @@ from ptodoc.config.twins import literal
 from ptodoc.model.api import Op, Overload
 from ptodoc.model.facts import Sources
 from ptodoc.model.symbol import Symbol
-from ptodoc.readers.cpp.header import read_api
-from ptodoc.readers.cpp.library import included_by, includes_in
-from ptodoc.readers.cpp.problems import header_problems
-from ptodoc.readers.cpp.snippets import read_snippets
-from ptodoc.readers.cpp.symbols import SymbolTable
+from ptodoc.readers.cpp.headers.header import read_api
+from ptodoc.readers.cpp.headers.problems import header_problems
+from ptodoc.readers.cpp.headers.symbols import SymbolTable
+from ptodoc.readers.cpp.text.library import included_by, includes_in
+from ptodoc.readers.cpp.text.snippets import read_snippets
 from ptodoc.store.project import Project
 
 VENDORED = ("third_party", "thirdparty", "3rdparty", "third-party", "external", "extern", "vendor", "deps")

@@ -13,7 +13,7 @@ from ptodoc.model.finding import Edit, Note, Place
 from ptodoc.model.page import Fence
 from ptodoc.model.region import generated_lines, region_text, with_margin
 from ptodoc.model.snippet import Shown
-from ptodoc.readers.cpp.snippets import read_snippets
+from ptodoc.readers.cpp.text.snippets import read_snippets
 from ptodoc.readers.markdown.page import read_page
 from ptodoc.workspace.files import read_text
 

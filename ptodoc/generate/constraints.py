@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from ptodoc.analysis.asserted import dtype_named
+from ptodoc.analysis.backends.asserted import dtype_named
 from ptodoc.analysis.twins.pairs import Language
 from ptodoc.generate.declarations import alike_overloads
 from ptodoc.generate.wording import Wording
@@ -15,9 +15,18 @@ from ptodoc.model.constraint import Constraint, Contract
 from ptodoc.model.example import compiled_targets
 from ptodoc.model.facts import Facts
 from ptodoc.model.settings import Settings
-from ptodoc.readers.cpp.backends import may_have
-from ptodoc.readers.cpp.conditions import Condition, Test, join, negated, parse, parts_of, spelled, tests_in
-from ptodoc.readers.cpp.constraints import contracts_of
+from ptodoc.readers.cpp.functions.backends import may_have
+from ptodoc.readers.cpp.functions.conditions import (
+    Condition,
+    Test,
+    join,
+    negated,
+    parse,
+    parts_of,
+    spelled,
+    tests_in,
+)
+from ptodoc.readers.cpp.functions.constraints import contracts_of
 
 _ORDER = ("same type", "type", "size", "location", "layout", "shape", "valid region", "")
 # Past these limits, a reader is better served by the source.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ptodoc.analysis.overload_match import identity
+from ptodoc.analysis.api.overload_match import identity
 from ptodoc.analysis.twins.pairs import Language
 from ptodoc.generate.comments import comment_of
 from ptodoc.generate.markup import code

@@ -20,8 +20,8 @@ from ptodoc.model.entry import EntryField
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Note, Place
 from ptodoc.model.page import Passage, Table
-from ptodoc.readers.cpp.backends import support_on
-from ptodoc.readers.cpp.header import read_api
+from ptodoc.readers.cpp.functions.backends import support_on
+from ptodoc.readers.cpp.headers.header import read_api
 from ptodoc.readers.markdown.page import read_page
 
 _SORTED = 0.9  # of the pairs of neighbours in a list that is meant to be in order

@@ -8,18 +8,18 @@ from string import Template, digits
 
 from msgspec import Struct
 
-from ptodoc.analysis.offered_types import offered_types
+from ptodoc.analysis.backends.offered_types import offered_types
 from ptodoc.generate.constraints import implementing
 from ptodoc.model.api import Op, Overload, Parameter, spell
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.settings import Settings
-from ptodoc.readers.cpp.conditions import join, negated, parse, spelled
-from ptodoc.readers.cpp.constraints import contracts_of
-from ptodoc.readers.cpp.element_types import read_types, types_where, using_directive
-from ptodoc.readers.cpp.examples import compile_example
-from ptodoc.readers.cpp.header import ops_named
-from ptodoc.readers.cpp.recipes import fitting, labels_of
-from ptodoc.readers.cpp.symbols import SymbolTable
+from ptodoc.readers.cpp.compiling.element_types import read_types, types_where, using_directive
+from ptodoc.readers.cpp.compiling.examples import compile_example
+from ptodoc.readers.cpp.compiling.recipes import fitting, labels_of
+from ptodoc.readers.cpp.functions.conditions import join, negated, parse, spelled
+from ptodoc.readers.cpp.functions.constraints import contracts_of
+from ptodoc.readers.cpp.headers.header import ops_named
+from ptodoc.readers.cpp.headers.symbols import SymbolTable
 
 _MOST_TYPES = 3
 _MOST_TRIES = 24  # of one overload

@@ -9,7 +9,7 @@ from ptodoc.analysis.twins.pairs import Language, english_path, language_of, pat
 from ptodoc.model.api import Op
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.failure import Failure
-from ptodoc.readers.cpp.header import read_api
+from ptodoc.readers.cpp.headers.header import read_api
 from ptodoc.readers.mkdocs.site import read_submodules
 
 

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote
 
-from ptodoc.analysis.link_targets import relative_path
+from ptodoc.analysis.links.link_targets import relative_path
 
 # Python-Markdown honours a backslash before only a few characters; the others become entities.
 _ESCAPABLE = re.compile(r"[\\`*\[\]{}]|(?<![^\W_])_|_(?![^\W_])")

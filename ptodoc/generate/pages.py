@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from ptodoc.analysis.chain import bare_chains
-from ptodoc.analysis.link_targets import links_in
+from ptodoc.analysis.compiler.chain import bare_chains
+from ptodoc.analysis.links.link_targets import links_in
 from ptodoc.analysis.op_pages import subjects_of
 from ptodoc.analysis.twins.pairs import language_of, twin_path
 from ptodoc.generate import layout

@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any
 from urllib.parse import quote
 
-from ptodoc.analysis.chain import bare_chains
-from ptodoc.analysis.dps import dps_form
+from ptodoc.analysis.backends.offered_types import offered_types
+from ptodoc.analysis.compiler.chain import bare_chains
+from ptodoc.analysis.compiler.dps import dps_form
 from ptodoc.analysis.lists import described
-from ptodoc.analysis.offered_types import offered_types
 from ptodoc.analysis.twins.pairs import CHINESE, Language, language_of
 from ptodoc.generate import declarations, layout
 from ptodoc.generate.comments import comment_of, summary_of
@@ -19,10 +19,10 @@ from ptodoc.model.api import Op
 from ptodoc.model.compiler import mnemonic_key
 from ptodoc.model.example import compiled_targets
 from ptodoc.model.facts import Facts
-from ptodoc.readers.cpp.backends import may_have, read_backends, support_of
-from ptodoc.readers.cpp.precompiled import why_incomplete
-from ptodoc.readers.cpp.probes import read_probes
-from ptodoc.readers.cpp.toolchain import compiler_problem
+from ptodoc.readers.cpp.compiling.probes import read_probes
+from ptodoc.readers.cpp.functions.backends import may_have, read_backends, support_of
+from ptodoc.readers.cpp.parser.precompiled import why_incomplete
+from ptodoc.readers.cpp.parser.toolchain import compiler_problem
 from ptodoc.readers.mkdocs.site import read_site
 from ptodoc.readers.registry.siblings import read_assembler
 

@@ -12,10 +12,10 @@ from ptodoc.model.example import compiled_targets
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.region import COMPILED_PARTS, PARTS_OF_THE_PROJECT, Rendered
 from ptodoc.model.wording import suggestion
-from ptodoc.readers.cpp.backends import doubt_about
-from ptodoc.readers.cpp.constraints import contracts_of
-from ptodoc.readers.cpp.header import all_op_names, ops_named, read_api
-from ptodoc.readers.cpp.problems import why_ops_unknown
+from ptodoc.readers.cpp.functions.backends import doubt_about
+from ptodoc.readers.cpp.functions.constraints import contracts_of
+from ptodoc.readers.cpp.headers.header import all_op_names, ops_named, read_api
+from ptodoc.readers.cpp.headers.problems import why_ops_unknown
 
 
 @fact

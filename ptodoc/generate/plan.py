@@ -25,8 +25,8 @@ from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Edit, Note, Place
 from ptodoc.model.region import COMPILED_PARTS, PARTS_OF_THE_PROJECT
 from ptodoc.model.wording import did_you_mean
-from ptodoc.readers.cpp.header import all_op_names, read_api
-from ptodoc.readers.cpp.problems import why_ops_unknown
+from ptodoc.readers.cpp.headers.header import all_op_names, read_api
+from ptodoc.readers.cpp.headers.problems import why_ops_unknown
 from ptodoc.readers.registry.siblings import intrinsics_problem, read_assembler
 from ptodoc.workspace.edits import apply_edits
 from ptodoc.workspace.files import read_text

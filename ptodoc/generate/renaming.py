@@ -7,8 +7,8 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from ptodoc.analysis.anchors import anchors_of
-from ptodoc.analysis.link_targets import links_on
+from ptodoc.analysis.links.anchors import anchors_of
+from ptodoc.analysis.links.link_targets import links_on
 from ptodoc.analysis.lists import all_lists
 from ptodoc.analysis.op_pages import is_op_page, loose, nearest_namespace, op_page_paths, stem
 from ptodoc.analysis.renames import pages_by_key
@@ -23,8 +23,8 @@ from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Edit, Note, Place
 from ptodoc.model.page import MARKDOWN_SUFFIXES
 from ptodoc.model.region import checksum
-from ptodoc.readers.cpp.header import ops_named
-from ptodoc.readers.cpp.symbols import SymbolTable
+from ptodoc.readers.cpp.headers.header import ops_named
+from ptodoc.readers.cpp.headers.symbols import SymbolTable
 from ptodoc.readers.mkdocs.site import read_site
 from ptodoc.readers.words import users_of
 from ptodoc.workspace.edits import apply_edits

@@ -5,9 +5,9 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from ptodoc.analysis.anchors import anchor_in_twin
-from ptodoc.analysis.link_repairs import redirect
-from ptodoc.analysis.link_targets import Link, links_on
+from ptodoc.analysis.links.anchors import anchor_in_twin
+from ptodoc.analysis.links.link_repairs import redirect
+from ptodoc.analysis.links.link_targets import Link, links_on
 from ptodoc.analysis.op_pages import subjects_of
 from ptodoc.analysis.twins.expected import lacking_twins
 from ptodoc.analysis.twins.pairs import CHINESE, language_of, twin_path

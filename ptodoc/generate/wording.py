@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
-from ptodoc.analysis.asserted import dtype_named
+from ptodoc.analysis.backends.asserted import dtype_named
 from ptodoc.analysis.twins.pairs import Language
 from ptodoc.generate.markup import code
 from ptodoc.model.settings import Settings
-from ptodoc.readers.cpp.conditions import Condition, Junction, Test, parts_of, spelled
+from ptodoc.readers.cpp.functions.conditions import Condition, Junction, Test, parts_of, spelled
 
 _PROPERTY = re.compile(r"(sizeof ?\()?(\w+)(?:::|\.)(\w+)(?:\(\))?(?(1)\))")
 _REMAINDER = re.compile(r"(.+) % (\d+)")

@@ -32,7 +32,7 @@ def collect(sources: Store, scope: Scope) -> Report:
     tallies = {"pages": len(pages if scope.files is None else pages.intersection(scope.files)), "ops": 0}
     report = report_of(sources, scope, _outcomes(sources, scope) if scope.rules else ())
     if any("api.headers" in read_rules(sources)[name].needs for name in scope.rules):
-        from ptodoc.readers.cpp.header import op_count
+        from ptodoc.readers.cpp.headers.header import op_count
 
         tallies["ops"] = op_count(sources)
     return replace(report, tallies=tallies | report.tallies)

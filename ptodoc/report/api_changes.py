@@ -6,9 +6,9 @@ from functools import partial
 
 from msgspec.structs import asdict
 
-from ptodoc.analysis.api_changes import OpChange, OverloadChange
-from ptodoc.analysis.constraints import ConstraintChange
-from ptodoc.analysis.type_changes import TypeChange
+from ptodoc.analysis.backends.constraints import ConstraintChange
+from ptodoc.analysis.diff.api_changes import OpChange, OverloadChange
+from ptodoc.analysis.diff.type_changes import TypeChange
 from ptodoc.model.api import Op, Overload, spell
 from ptodoc.model.settings.api import ApiSettings
 from ptodoc.model.symbol import Symbol

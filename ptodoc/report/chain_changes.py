@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
-from ptodoc.analysis.chain_changes import ChainChange
+from ptodoc.analysis.diff.chain_changes import ChainChange
 from ptodoc.model.wording import counted
 from ptodoc.report.change_list import (
     KINDS,

@@ -4,15 +4,15 @@ import re
 
 from lsprotocol import types as lsp
 
-from ptodoc.analysis.checklist import checklists_of
 from ptodoc.analysis.op_pages import ops_meant, subjects_of
+from ptodoc.analysis.show.checklist import checklists_of
 from ptodoc.analysis.twins.pairs import twin_of
 from ptodoc.config.catalogue import read_rules
 from ptodoc.generate.markup import fence
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Place
 from ptodoc.model.region import PARTS
-from ptodoc.readers.cpp.header import all_op_names
+from ptodoc.readers.cpp.headers.header import all_op_names
 from ptodoc.server.places import Places
 
 _NAME = re.compile(r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*", re.ASCII)  # Chinese puts no space around a name

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ptodoc.checks.api.constant_sets import check_sets
+from ptodoc.checks.api._constant_sets import check_sets
 
 CONFIG = r"""
     [compiler.sets]

@@ -4,8 +4,8 @@ import random
 import pytest
 
 from ptodoc.config.load import load_settings
-from ptodoc.readers.cpp import parse
-from ptodoc.readers.cpp.examples import compile_example, compile_together
+from ptodoc.readers.cpp.compiling.examples import compile_example, compile_together
+from ptodoc.readers.cpp.parser import parse
 from ptodoc.store.project import Project
 
 RULE = "example/compile-error"

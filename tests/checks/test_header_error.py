@@ -1,7 +1,7 @@
 import pytest
 
-from ptodoc.readers.cpp.header import read_api
-from ptodoc.readers.cpp.problems import why_ops_unknown
+from ptodoc.readers.cpp.headers.header import read_api
+from ptodoc.readers.cpp.headers.problems import why_ops_unknown
 
 RULE = "api/header-error"
 CONFIG = '[api]\nheaders = ["include/lib/ops.hpp"]\ninclude = ["include"]\n'

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from ptodoc.checks.link.addresses import addresses
+from ptodoc.checks.link._addresses import addresses
 from ptodoc.config.load import load_settings
 from ptodoc.store.project import Project
 

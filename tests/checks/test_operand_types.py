@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from ptodoc.analysis.asserted_types import asserted_types
+from ptodoc.analysis.backends.asserted_types import asserted_types
 from ptodoc.config.load import load_settings
-from ptodoc.readers.cpp.probes import read_probe
+from ptodoc.readers.cpp.compiling.probes import read_probe
 from ptodoc.store.project import Project
 
 RULE = "backend/dtype-claim"

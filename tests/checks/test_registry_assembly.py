@@ -2,7 +2,7 @@
 
 import pytest
 
-from ptodoc.analysis.dps import dps_form
+from ptodoc.analysis.compiler.dps import dps_form
 
 TABLEGEN = """
     def TScaleOp : PTO_Op<"tscale"> {

@@ -2,7 +2,7 @@ import tomllib
 
 import pytest
 
-from ptodoc.readers.cpp.header import all_op_names
+from ptodoc.readers.cpp.headers.header import all_op_names
 
 LIBRARY = {
     "include/geo/export.hpp": "#pragma once\n#define GEO_API\n#define GEO_INLINE inline\n",

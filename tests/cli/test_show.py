@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from ptodoc.analysis.chain import bare_chains
-from ptodoc.analysis.lookup import chains_named
-from ptodoc.readers.cpp.toolchain import compiler_problem
+from ptodoc.analysis.compiler.chain import bare_chains
+from ptodoc.analysis.compiler.lookup import chains_named
+from ptodoc.readers.cpp.parser.toolchain import compiler_problem
 
 
 def shown(project, name):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from ptodoc.readers.cpp.toolchain import compiler_problem
+from ptodoc.readers.cpp.parser.toolchain import compiler_problem
 
 RULE = "generate/stale"
 PAGE = "docs/TNEG.md"

@@ -200,7 +200,7 @@ def test_one_edited_page_is_the_only_one_read_again(sample, ran):
     assert not [
         reader
         for reader, _ in ran
-        if reader.startswith(("ptodoc.readers.cpp.targets", "ptodoc.readers.registry"))
+        if reader.startswith(("ptodoc.readers.cpp.parser.targets", "ptodoc.readers.registry"))
     ]
 
 

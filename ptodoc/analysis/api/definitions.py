@@ -10,8 +10,8 @@ from ptodoc.analysis.api.scopes import is_class, is_deprecated, is_private, last
 from ptodoc.model.api import Parameter
 from ptodoc.model.snippet import Definition
 from ptodoc.model.symbol import Symbol
-from ptodoc.readers.cpp.symbols import SymbolTable
-from ptodoc.readers.cpp.written import definition_of, written_as
+from ptodoc.readers.cpp.headers.symbols import SymbolTable
+from ptodoc.readers.cpp.text.written import definition_of, written_as
 
 _KINDS = {
     "class": ("class",),

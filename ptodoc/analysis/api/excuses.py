@@ -7,7 +7,7 @@ from ptodoc.model.finding import Finding, Place, Unchecked
 from ptodoc.model.page import Paragraph, Passage
 from ptodoc.model.settings.section import says
 from ptodoc.model.snippet import Call
-from ptodoc.readers.cpp.problems import why_ops_unknown
+from ptodoc.readers.cpp.headers.problems import why_ops_unknown
 from ptodoc.readers.markdown.page import read_page
 
 

@@ -26,10 +26,10 @@ from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Place
 from ptodoc.model.page import Heading
 from ptodoc.model.snippet import Definition, Shown
-from ptodoc.readers.cpp.declarations import is_built_in
-from ptodoc.readers.cpp.snippets import read_snippets
-from ptodoc.readers.cpp.symbols import SymbolTable
-from ptodoc.readers.cpp.written import definition_of
+from ptodoc.readers.cpp.headers.symbols import SymbolTable
+from ptodoc.readers.cpp.text.declarations import is_built_in
+from ptodoc.readers.cpp.text.snippets import read_snippets
+from ptodoc.readers.cpp.text.written import definition_of
 from ptodoc.readers.markdown.page import read_page
 
 

@@ -12,8 +12,8 @@ from ptodoc.model.api import Overload
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.page import Heading, Page
 from ptodoc.model.symbol import Symbol
-from ptodoc.readers.cpp.header import read_api
-from ptodoc.readers.cpp.symbols import SymbolTable
+from ptodoc.readers.cpp.headers.header import read_api
+from ptodoc.readers.cpp.headers.symbols import SymbolTable
 
 _MARKUP = re.compile(r"</?(?:small|code|sub|sup|span|a|b|i|em|strong)\b[^<>]*>|\]\([^()]*\)|\{#[^}]*\}|[`\\]")
 _ARGUMENTS = re.compile(r"<[\w\s,:.]*>")

@@ -7,8 +7,8 @@ from functools import lru_cache
 from ptodoc.analysis.api.scopes import enclosing, last_name
 from ptodoc.model.api import Parameter, Tokens
 from ptodoc.model.symbol import Symbol
-from ptodoc.readers.cpp.symbols import SymbolTable
-from ptodoc.readers.cpp.written import definition_of
+from ptodoc.readers.cpp.headers.symbols import SymbolTable
+from ptodoc.readers.cpp.text.written import definition_of
 
 _NOISE = frozenset({"typename", "template", "struct", "class", "enum", "::", "const"})
 _INTEGER_WORDS = ("unsigned", "signed", "short", "long")

@@ -8,9 +8,9 @@ from ptodoc.analysis.api.scopes import is_class, last_name, lies_in
 from ptodoc.model.api import Overload
 from ptodoc.model.facts import Facts
 from ptodoc.model.symbol import Symbol
-from ptodoc.readers.cpp.library import headers_naming
-from ptodoc.readers.cpp.symbols import SymbolTable
-from ptodoc.readers.cpp.written import written_as
+from ptodoc.readers.cpp.headers.symbols import SymbolTable
+from ptodoc.readers.cpp.text.library import headers_naming
+from ptodoc.readers.cpp.text.written import written_as
 
 _MOST_HEADERS = 40  # to read for one name
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ptodoc.analysis.chain import compiler_ops
 from ptodoc.analysis.claims.dtype_lists import Claim, ListReader
+from ptodoc.analysis.compiler.chain import compiler_ops
 from ptodoc.model.compiler import OP_NAME
 from ptodoc.model.dtype import NamedType
 from ptodoc.model.facts import Facts

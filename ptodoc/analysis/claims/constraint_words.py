@@ -6,11 +6,11 @@ from functools import cache
 from itertools import chain, pairwise
 from typing import Literal, NamedTuple
 
+from ptodoc.analysis.backends.properties import ANY, in_properties, member_named
 from ptodoc.analysis.claims.target_names import target_lists
-from ptodoc.analysis.properties import ANY, in_properties, member_named
 from ptodoc.model.settings import Settings
-from ptodoc.readers.cpp.conditions import OPPOSITE, Condition, join, parse
-from ptodoc.readers.cpp.expressions import simplified, split
+from ptodoc.readers.cpp.functions.conditions import OPPOSITE, Condition, join, parse
+from ptodoc.readers.cpp.functions.expressions import simplified, split
 
 Kind = Literal[
     "quote",  # a condition in code type

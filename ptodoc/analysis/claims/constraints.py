@@ -5,18 +5,18 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from ptodoc.analysis.backends.properties import ANY, PROPERTY, unknowns, with_owners
 from ptodoc.analysis.claims.constraint_words import Kind, Word, words_in
 from ptodoc.analysis.claims.lead_ins import lead_ins
 from ptodoc.analysis.claims.sentences import clauses
 from ptodoc.analysis.claims.target_names import plain, target_lists
-from ptodoc.analysis.properties import ANY, PROPERTY, unknowns, with_owners
 from ptodoc.model.dtype import dtypes_in
 from ptodoc.model.finding import Place
 from ptodoc.model.page import Page, Paragraph, Table
 from ptodoc.model.region import generated_lines
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
-from ptodoc.readers.cpp.conditions import Condition, Test, join, parts_of, spelled
+from ptodoc.readers.cpp.functions.conditions import Condition, Test, join, parts_of, spelled
 
 _LONGEST = 600  # characters of a clause that may be a rule
 _CODE = re.compile(r"`[^`]*`")

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from ptodoc.model.finding import Place
 from ptodoc.model.page import CPP_LANGUAGES, Fence, Page, Passage
-from ptodoc.readers.cpp.type_texts import plain_code, template_parameters, types_in, without_comments
+from ptodoc.readers.cpp.text.type_texts import plain_code, template_parameters, types_in, without_comments
 
 _WORD = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _QUALIFIED = re.compile(

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ptodoc.analysis.claims.sentences import clause_around
-from ptodoc.analysis.link_targets import is_local
+from ptodoc.analysis.links.link_targets import is_local
 from ptodoc.model.page import Block, Fence, Heading, Passage, Table, Verbatim, prose_of
 from ptodoc.model.settings.claims import ClaimSettings
 from ptodoc.model.settings.section import says

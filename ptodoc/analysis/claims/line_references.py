@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ptodoc.analysis.claims.sentences import range_at, sentences
-from ptodoc.analysis.link_targets import is_local
+from ptodoc.analysis.links.link_targets import is_local
 from ptodoc.model.finding import Place
 from ptodoc.model.page import Block, Fence, Page, Passage, Table
 

@@ -8,7 +8,7 @@ from ptodoc.analysis.op_pages import loose, names_by_key, nearest_namespace
 from ptodoc.model.api import Op
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Place
-from ptodoc.readers.cpp.header import ops_named
+from ptodoc.readers.cpp.headers.header import ops_named
 
 
 class Claim(NamedTuple):

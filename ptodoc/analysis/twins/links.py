@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ptodoc.analysis.link_targets import Link, links_in
+from ptodoc.analysis.links.link_targets import Link, links_in
 from ptodoc.analysis.twins.conflict import FACTS, STRUCTURE, Conflict, sides, versus
 from ptodoc.analysis.twins.outline import marks_of
 from ptodoc.analysis.twins.pairs import english_path, in_english, language_of, twin_of

@@ -13,9 +13,9 @@ from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place, Unchecked
 from ptodoc.model.settings.api import ApiSettings
 from ptodoc.model.snippet import Argument, Call
-from ptodoc.readers.cpp.header import ops_named
-from ptodoc.readers.cpp.snippets import read_snippets
-from ptodoc.readers.cpp.symbols import SymbolTable
+from ptodoc.readers.cpp.headers.header import ops_named
+from ptodoc.readers.cpp.headers.symbols import SymbolTable
+from ptodoc.readers.cpp.text.snippets import read_snippets
 
 _RULE = "api/bad-call"
 _NUMBERS = ("scalar", "enum", "value")

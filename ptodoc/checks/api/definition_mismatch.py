@@ -10,11 +10,11 @@ from ptodoc.analysis.api.meant import Reading
 from ptodoc.analysis.api.scopes import is_class, is_deprecated, last_name
 from ptodoc.analysis.api.types import Types
 from ptodoc.analysis.claims.enum_lists import name_lists
-from ptodoc.checks.api.constant_sets import check_sets
-from ptodoc.checks.api.definition_faults import DefinitionFaults
-from ptodoc.checks.api.enums import entry_faults, enum_listed, enumerator_faults
-from ptodoc.checks.api.faults import ListingFault, summary
-from ptodoc.checks.api.rewriting import Rewriter
+from ptodoc.checks.api._constant_sets import check_sets
+from ptodoc.checks.api._definition_faults import DefinitionFaults
+from ptodoc.checks.api._enums import entry_faults, enum_listed, enumerator_faults
+from ptodoc.checks.api._faults import ListingFault, summary
+from ptodoc.checks.api._rewriting import Rewriter
 from ptodoc.model.api import qualify
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place, Unchecked

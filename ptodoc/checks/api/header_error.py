@@ -7,10 +7,10 @@ from ptodoc.model.example import compiled_targets
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Outcome, Place, Skipped, Unchecked
 from ptodoc.model.symbol import API, HeaderProblem
-from ptodoc.readers.cpp.header import read_api
-from ptodoc.readers.cpp.outline import read_outline
-from ptodoc.readers.cpp.problems import body_problems, header_problems
-from ptodoc.readers.cpp.toolchain import compiler_problem
+from ptodoc.readers.cpp.headers.header import read_api
+from ptodoc.readers.cpp.headers.outline import read_outline
+from ptodoc.readers.cpp.headers.problems import body_problems, header_problems
+from ptodoc.readers.cpp.parser.toolchain import compiler_problem
 
 RULE = "api/header-error"
 AHEAD = read_api

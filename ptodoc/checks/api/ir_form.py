@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ptodoc.analysis.claims.assembly import read_forms
 from ptodoc.analysis.op_pages import loose, subjects_of
-from ptodoc.checks.registry.forms import against_assembler, kinds_agree
+from ptodoc.checks.registry._forms import against_assembler, kinds_agree
 from ptodoc.model.api import Op, Parameter
 from ptodoc.model.assembly import AssemblyForm, FormValue
 from ptodoc.model.facts import Facts
@@ -12,7 +12,7 @@ from ptodoc.model.finding import Finding, Note, Outcome, Unchecked
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.api import ApiSettings
 from ptodoc.model.wording import closest
-from ptodoc.readers.cpp.header import all_op_names
+from ptodoc.readers.cpp.headers.header import all_op_names
 from ptodoc.readers.registry.siblings import read_assembler
 
 _RULE = "api/ir-form"

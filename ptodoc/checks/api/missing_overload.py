@@ -1,5 +1,5 @@
 """api/missing-overload. It comes from one comparison with api/signature-mismatch."""
 
-from ptodoc.checks.api.signatures import signatures
+from ptodoc.checks.api._signatures import signatures
 
 check = signatures

@@ -8,7 +8,7 @@ from ptodoc.analysis.renames import rename_advice
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Unchecked
 from ptodoc.model.wording import closest
-from ptodoc.readers.cpp.header import read_api
+from ptodoc.readers.cpp.headers.header import read_api
 
 
 def check(facts: Facts) -> Iterator[Finding | Unchecked]:

@@ -10,8 +10,8 @@ from ptodoc.model.finding import Finding, Note
 from ptodoc.model.page import Heading
 from ptodoc.model.settings.api import ApiSettings
 from ptodoc.model.settings.section import says
-from ptodoc.readers.cpp.header import ops_named
-from ptodoc.readers.cpp.snippets import read_snippets
+from ptodoc.readers.cpp.headers.header import ops_named
+from ptodoc.readers.cpp.text.snippets import read_snippets
 from ptodoc.readers.markdown.page import read_page
 
 _RULE = "api/operand-table"

@@ -1,5 +1,5 @@
 """api/signature-mismatch. It comes from one comparison with api/missing-overload."""
 
-from ptodoc.checks.api.signatures import signatures
+from ptodoc.checks.api._signatures import signatures
 
 check = signatures

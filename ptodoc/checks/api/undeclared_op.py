@@ -8,20 +8,20 @@ from msgspec.structs import replace
 
 from ptodoc.analysis.api.excuses import Excuses, unless_misread
 from ptodoc.analysis.api.meant import Meant, meant_on
+from ptodoc.analysis.api.overload_match import is_implicit
 from ptodoc.analysis.api.scopes import Scopes, is_own_namespace, last_name, lies_in
 from ptodoc.analysis.api.unseen import may_be_written
 from ptodoc.analysis.claims.header_claims import HeaderClaim, header_claims, is_said_undeclared
 from ptodoc.analysis.op_pages import is_op_page, loose, stem, subjects_of, title_word
-from ptodoc.analysis.overload_match import is_implicit
 from ptodoc.analysis.renames import rename_advice
 from ptodoc.model.api import Overload, qualify
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place, Unchecked
 from ptodoc.model.snippet import Call
 from ptodoc.model.wording import closest, respelling, suggestion
-from ptodoc.readers.cpp.header import all_op_names, ops_named
-from ptodoc.readers.cpp.library import applied_in, included_by, library_has, library_index
-from ptodoc.readers.cpp.snippets import read_snippets
+from ptodoc.readers.cpp.headers.header import all_op_names, ops_named
+from ptodoc.readers.cpp.text.library import applied_in, included_by, library_has, library_index
+from ptodoc.readers.cpp.text.snippets import read_snippets
 from ptodoc.readers.markdown.page import read_page
 
 _RULE = "api/undeclared-op"

@@ -10,7 +10,7 @@ from ptodoc.generate.entries import Addition, EntryWriter, merged
 from ptodoc.model.api import Op
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Note, Outcome, Place, Skipped, Unchecked
-from ptodoc.readers.cpp.problems import why_ops_unknown
+from ptodoc.readers.cpp.headers.problems import why_ops_unknown
 
 RULE = "api/unlisted-op"
 

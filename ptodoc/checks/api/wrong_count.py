@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from ptodoc.analysis.claims.counts import counts_on
 from ptodoc.analysis.claims.vouched import unless_exempt
-from ptodoc.analysis.paths import paths_meant
+from ptodoc.analysis.links.paths import paths_meant
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Edit, Finding, Unchecked
 from ptodoc.model.page import Page
-from ptodoc.readers.cpp.header import read_api
+from ptodoc.readers.cpp.headers.header import read_api
 from ptodoc.readers.markdown.page import read_page
 
 _RULE = "api/wrong-count"

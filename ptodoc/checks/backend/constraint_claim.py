@@ -5,20 +5,20 @@ from functools import cache
 from itertools import combinations, groupby
 from typing import NamedTuple
 
+from ptodoc.analysis.backends.constraint_match import Matcher, Verdict
+from ptodoc.analysis.backends.properties import ANY, PROPERTY, is_possible, unknowns, with_owners
 from ptodoc.analysis.claims.constraints import Denial, Rule, Statement, stated_constraints
 from ptodoc.analysis.claims.target_names import labelled
-from ptodoc.analysis.constraint_match import Matcher, Verdict
 from ptodoc.analysis.op_pages import subjects_of
-from ptodoc.analysis.properties import ANY, PROPERTY, is_possible, unknowns, with_owners
 from ptodoc.model.api import Op
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Outcome, Place, Unchecked
 from ptodoc.model.page import Page
-from ptodoc.readers.cpp.backends import read_backend
-from ptodoc.readers.cpp.conditions import Condition, spelled
-from ptodoc.readers.cpp.constraints import contracts_of
-from ptodoc.readers.cpp.expressions import NAME
-from ptodoc.readers.cpp.printed import unread_members
+from ptodoc.readers.cpp.functions.backends import read_backend
+from ptodoc.readers.cpp.functions.conditions import Condition, spelled
+from ptodoc.readers.cpp.functions.constraints import contracts_of
+from ptodoc.readers.cpp.functions.expressions import NAME
+from ptodoc.readers.cpp.functions.printed import unread_members
 from ptodoc.readers.markdown.page import read_page
 
 RULE = "backend/constraint-claim"

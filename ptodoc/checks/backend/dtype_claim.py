@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from ptodoc.analysis.asserted_types import asserted_types
+from ptodoc.analysis.backends.asserted_types import asserted_types
+from ptodoc.analysis.backends.dtypes import Answer, answer, targets_to_ask
 from ptodoc.analysis.claims.dtype_lists import Claim, op_claims
-from ptodoc.analysis.dtypes import Answer, answer, targets_to_ask
 from ptodoc.analysis.op_pages import subjects_of
-from ptodoc.checks.backend.dtype_fix import mended_cell, mended_list
-from ptodoc.checks.backend.dtype_lowered import claims_in_source, claims_on_page
+from ptodoc.checks.backend._dtype_fix import mended_cell, mended_list
+from ptodoc.checks.backend._dtype_lowered import claims_in_source, claims_on_page
 from ptodoc.model.dtype import COLUMN_MAJOR, DTYPE_RULE, is_size, listed
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Outcome, Skipped, Tally, Unchecked
-from ptodoc.readers.cpp.element_types import read_types
-from ptodoc.readers.cpp.precompiled import why_incomplete
-from ptodoc.readers.cpp.toolchain import compiler_problem
+from ptodoc.readers.cpp.compiling.element_types import read_types
+from ptodoc.readers.cpp.parser.precompiled import why_incomplete
+from ptodoc.readers.cpp.parser.toolchain import compiler_problem
 
 AHEAD = claims_in_source
 

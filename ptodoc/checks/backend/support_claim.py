@@ -11,8 +11,8 @@ from ptodoc.analysis.claims.support_pages import claimed_targets, row_says_missi
 from ptodoc.analysis.claims.target_names import labelled
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Outcome, Skipped, Unchecked
-from ptodoc.readers.cpp.backends import doubt_about, read_backend, support_on
-from ptodoc.readers.cpp.probes import call_compiles
+from ptodoc.readers.cpp.compiling.probes import call_compiles
+from ptodoc.readers.cpp.functions.backends import doubt_about, read_backend, support_on
 from ptodoc.readers.markdown.page import read_page
 
 RULE = "backend/support-claim"

@@ -7,9 +7,9 @@ from ptodoc.model.api import Op
 from ptodoc.model.backend import Backend
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Outcome, Skipped, Unchecked
-from ptodoc.readers.cpp.backends import read_backend
-from ptodoc.readers.cpp.header import read_api
-from ptodoc.readers.cpp.library import applied_in
+from ptodoc.readers.cpp.functions.backends import read_backend
+from ptodoc.readers.cpp.headers.header import read_api
+from ptodoc.readers.cpp.text.library import applied_in
 
 RULE = "backend/unimplemented"
 _SOME = 0.25

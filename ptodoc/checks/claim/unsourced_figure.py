@@ -12,7 +12,7 @@ from ptodoc.analysis.claims.figures import (
     sources_in,
     values_of,
 )
-from ptodoc.analysis.paths import paths_meant
+from ptodoc.analysis.links.paths import paths_meant
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Unchecked
 from ptodoc.model.page import MARKDOWN_SUFFIXES, Block, Table, prose_of

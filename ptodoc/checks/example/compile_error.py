@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from ptodoc.analysis.claims.examples import RULE, PageExample, page_examples
 from ptodoc.analysis.claims.exemptions import Exemptions
-from ptodoc.checks.example.wording import describe, plain, subject
+from ptodoc.checks.example._wording import describe, plain, subject
 from ptodoc.model.example import Compiled, Complaint, compiled_targets
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Finding, Note, Outcome, Place, Skipped, Tally, Unchecked
-from ptodoc.readers.cpp.examples import compile_example, compile_together
-from ptodoc.readers.cpp.precompiled import read_library, why_incomplete
-from ptodoc.readers.cpp.toolchain import compiler_problem
+from ptodoc.readers.cpp.compiling.examples import compile_example, compile_together
+from ptodoc.readers.cpp.parser.precompiled import read_library, why_incomplete
+from ptodoc.readers.cpp.parser.toolchain import compiler_problem
 from ptodoc.readers.markdown.page import read_page
 
 _BATCH = 64  # examples

@@ -1,5 +1,5 @@
 """link/dead-in-site. It comes from one comparison with link/broken."""
 
-from ptodoc.checks.link.addresses import addresses
+from ptodoc.checks.link._addresses import addresses
 
 check = addresses

@@ -3,9 +3,15 @@
 import posixpath
 from collections.abc import Iterator
 
-from ptodoc.analysis.built_files import why_built
-from ptodoc.analysis.link_targets import is_local
-from ptodoc.analysis.site_files import displacing_index, is_excluded, source_file, split_language, uri_of
+from ptodoc.analysis.links.built_files import why_built
+from ptodoc.analysis.links.link_targets import is_local
+from ptodoc.analysis.links.site_files import (
+    displacing_index,
+    is_excluded,
+    source_file,
+    split_language,
+    uri_of,
+)
 from ptodoc.analysis.twins.pairs import language_of, twin_of
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place, Skipped, Unchecked

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from ptodoc.analysis.claims.exemptions import Exemptions
 from ptodoc.analysis.claims.paths import DrawnTree, command_paths, paths_in, trees
 from ptodoc.analysis.claims.vouched import unless_exempt, why_dated
-from ptodoc.analysis.link_targets import kind_of, missing_folder
-from ptodoc.analysis.paths import paths_meant, top_folders, why_unknown, with_name
-from ptodoc.checks.link.line_references import stale_lines
+from ptodoc.analysis.links.link_targets import kind_of, missing_folder
+from ptodoc.analysis.links.paths import paths_meant, top_folders, why_unknown, with_name
+from ptodoc.checks.link._line_references import stale_lines
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Place, Unchecked
 from ptodoc.model.page import Page

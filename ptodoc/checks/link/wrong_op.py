@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from ptodoc.analysis.claims.assembly import mnemonics_in, read_forms
-from ptodoc.analysis.link_targets import Link, links_on, place_of
+from ptodoc.analysis.links.link_targets import Link, links_on, place_of
 from ptodoc.analysis.op_pages import is_op_page, loose, names_by_key, stem, title_word
 from ptodoc.analysis.twins.pairs import english_path
 from ptodoc.model.facts import Facts, fact

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ptodoc.analysis.absent_words import absent_words, has_family, is_known_word, slips_for
+from ptodoc.analysis.api.members import api_slips
 from ptodoc.analysis.claims.code_words import page_words
 from ptodoc.analysis.claims.mentions import NameMention, mentions
 from ptodoc.analysis.claims.vouched import unless_exempt
-from ptodoc.analysis.members import api_slips
-from ptodoc.checks.name.flags import unknown_flags
+from ptodoc.checks.name._flags import unknown_flags
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Unchecked
 from ptodoc.model.page import Page, Paragraph

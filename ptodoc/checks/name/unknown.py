@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ptodoc.analysis.absent_words import Absent, absent_words
 from ptodoc.analysis.claims.mentions import NameMention, mentions
 from ptodoc.analysis.claims.vouched import unless_exempt
-from ptodoc.checks.name.members import unknown_members, unknown_types
+from ptodoc.checks.name._members import unknown_members, unknown_types
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Note, Unchecked
 from ptodoc.model.page import Table

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ptodoc.analysis.anchors import anchors_of
-from ptodoc.analysis.link_repairs import redirect
-from ptodoc.analysis.link_targets import Link, links_on, place_of
+from ptodoc.analysis.links.anchors import anchors_of
+from ptodoc.analysis.links.link_repairs import redirect
+from ptodoc.analysis.links.link_targets import Link, links_on, place_of
 from ptodoc.analysis.twins.pairs import LANGUAGE_NAMES, language_of, name_of, twin_of
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ptodoc.analysis.python.arguments import Misfit, bind
 from ptodoc.analysis.python.objects import Callee
 from ptodoc.analysis.python.readings import Meaning, PythonReading, in_docstrings, in_page
-from ptodoc.checks.python.op_calls import op_calls, printed_ir_lines
+from ptodoc.checks.python._op_calls import op_calls, printed_ir_lines
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Finding, Unchecked
 from ptodoc.model.python import ExpressionStep, PythonArgument, PythonParameter, Signature

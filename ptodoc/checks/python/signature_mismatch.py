@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ptodoc.analysis.python.objects import Callee, Thing
 from ptodoc.analysis.python.readings import Meaning, PythonReading, in_docstrings, in_page
-from ptodoc.checks.python.differences import Comparison
+from ptodoc.checks.python._differences import Comparison
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Finding, Unchecked
 from ptodoc.model.python import ShownSignature

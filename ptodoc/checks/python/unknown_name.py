@@ -10,7 +10,7 @@ from ptodoc.model.finding import Edit, Finding, Outcome, Skipped, Unchecked
 from ptodoc.model.python import ExpressionStep
 from ptodoc.model.settings.section import says
 from ptodoc.model.wording import folded, suggestion
-from ptodoc.readers.cpp.type_texts import types_named
+from ptodoc.readers.cpp.text.type_texts import types_named
 from ptodoc.readers.python.bindings import bound_words
 
 _RULE = "python/unknown-name"

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ptodoc.analysis.chain import compiler_ops
 from ptodoc.analysis.claims.dtype_lists import ListReader
-from ptodoc.analysis.contracts import read_contracts
+from ptodoc.analysis.compiler.chain import compiler_ops
+from ptodoc.analysis.compiler.contracts import read_contracts
 from ptodoc.model.admission import TRAITS, UNSIGNED, Admission, OpContracts, is_unsigned
 from ptodoc.model.compiler import Registration
 from ptodoc.model.dtype import COLUMN_MAJOR, Verdict

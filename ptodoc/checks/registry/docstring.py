@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ptodoc.analysis.claims.code_words import name_like_words
-from ptodoc.analysis.dsl import DslModules, read_dsl
+from ptodoc.analysis.compiler.dsl import DslModules, read_dsl
 from ptodoc.analysis.python.names import PythonName
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Unchecked

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ptodoc.analysis.dsl import DslModules, read_dsl
+from ptodoc.analysis.compiler.dsl import DslModules, read_dsl
 from ptodoc.analysis.python.names import PythonName
 from ptodoc.model.compiler import Mention
 from ptodoc.model.dsl import Wrapper

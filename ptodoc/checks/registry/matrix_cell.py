@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from ptodoc.analysis.chain import compiler_ops
 from ptodoc.analysis.claims.matrix import read_matrices
-from ptodoc.analysis.routes import Routes
+from ptodoc.analysis.compiler.chain import compiler_ops
+from ptodoc.analysis.compiler.routes import Routes
 from ptodoc.model.assembler import Assembler
 from ptodoc.model.compiler import leaf, mnemonic_key, namespace
 from ptodoc.model.facts import Facts

@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 
-from ptodoc.analysis.chain import bare_chains
 from ptodoc.analysis.claims.matrix import read_matrices
-from ptodoc.analysis.namesakes import respelt
+from ptodoc.analysis.compiler.chain import bare_chains
+from ptodoc.analysis.compiler.namesakes import respelt
 from ptodoc.model.assembler import Assembler, AssemblerOp
 from ptodoc.model.compiler import intrinsic_source, namespace
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Outcome, Skipped
 from ptodoc.model.matrix import AVAILABLE, Matrix, StatusRow
 from ptodoc.model.wording import did_you_mean, suggestion
-from ptodoc.readers.cpp.header import all_op_names
+from ptodoc.readers.cpp.headers.header import all_op_names
 from ptodoc.readers.registry.siblings import intrinsics_problem, read_assembler
 
 _FEW = 10  # more ops without a row are one finding

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ptodoc.analysis.namesakes import namesakes, ops_by_key
+from ptodoc.analysis.compiler.namesakes import namesakes, ops_by_key
 from ptodoc.model.compiler import any_is, namespace
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Outcome, Unchecked

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ptodoc.analysis.claims.matrix import read_matrices
-from ptodoc.analysis.routes import Routes
+from ptodoc.analysis.compiler.routes import Routes
 from ptodoc.model.compiler import any_is
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Outcome, Skipped, Unchecked

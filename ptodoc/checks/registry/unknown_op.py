@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from ptodoc.analysis.claims.vouched import unless_exempt
-from ptodoc.analysis.dsl import read_dsl
+from ptodoc.analysis.compiler.dsl import read_dsl
 from ptodoc.model.compiler import leaf, namespace
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Finding, Place, Unchecked

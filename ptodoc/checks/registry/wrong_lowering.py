@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from ptodoc.analysis.chain import compiler_ops
 from ptodoc.analysis.claims.assembly import read_forms
 from ptodoc.analysis.claims.exemptions import Exemptions
 from ptodoc.analysis.claims.lowering_tables import StatedLowering, stated_lowerings
-from ptodoc.analysis.namesakes import namesakes, ops_by_key, respelt
-from ptodoc.checks.registry.forms import against_assembler
-from ptodoc.checks.registry.printed_operands import wrong_attributes, wrong_operands
+from ptodoc.analysis.compiler.chain import compiler_ops
+from ptodoc.analysis.compiler.namesakes import namesakes, ops_by_key, respelt
+from ptodoc.checks.registry._forms import against_assembler
+from ptodoc.checks.registry._printed_operands import wrong_attributes, wrong_operands
 from ptodoc.model.assembler import Assembler
 from ptodoc.model.chain import CompilerOp
 from ptodoc.model.compiler import Emit, Lowering, Registration

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ptodoc.analysis.claims.examples import page_examples
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Report
-from ptodoc.readers.cpp.snippets import read_snippets
+from ptodoc.readers.cpp.text.snippets import read_snippets
 
 
 class Checked(NamedTuple):

@@ -7,9 +7,9 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ptodoc.analysis.chain import bare_chains
-from ptodoc.analysis.lookup import chains_named
-from ptodoc.analysis.offered_types import Offer, types_to_show
+from ptodoc.analysis.backends.offered_types import Offer, types_to_show
+from ptodoc.analysis.compiler.chain import bare_chains
+from ptodoc.analysis.compiler.lookup import chains_named
 from ptodoc.analysis.op_pages import pages_of, subjects_of
 from ptodoc.analysis.twins.pairs import Language, language_of, twin_of
 from ptodoc.model.api import Op
@@ -17,9 +17,9 @@ from ptodoc.model.chain import Chain
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Place
 from ptodoc.model.reason import Reason
-from ptodoc.readers.cpp.backends import read_backends
-from ptodoc.readers.cpp.header import read_api
-from ptodoc.readers.cpp.toolchain import compiler_problem
+from ptodoc.readers.cpp.functions.backends import read_backends
+from ptodoc.readers.cpp.headers.header import read_api
+from ptodoc.readers.cpp.parser.toolchain import compiler_problem
 from ptodoc.readers.registry.lowerings import read_lowerings
 from ptodoc.readers.registry.passes import read_passes
 from ptodoc.readers.registry.siblings import read_assembler

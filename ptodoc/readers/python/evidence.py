@@ -10,7 +10,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ptodoc.analysis.dsl import read_dsl
+from ptodoc.analysis.compiler.dsl import read_dsl
 from ptodoc.model.dsl import TestUse
 from ptodoc.model.facts import Facts, Sources, fact
 from ptodoc.model.finding import Place

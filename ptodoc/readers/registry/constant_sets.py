@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ptodoc.model.constant_set import ConstantSet
 from ptodoc.model.facts import Sources, fact
-from ptodoc.readers.cpp.code import Code
+from ptodoc.readers.cpp.text.code import Code
 from ptodoc.readers.registry.outline import Outline
 
 

@@ -15,8 +15,8 @@ from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Place
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
-from ptodoc.readers.cpp.code import Code
-from ptodoc.readers.cpp.source import SourceFile
+from ptodoc.readers.cpp.text.code import Code
+from ptodoc.readers.cpp.text.source import SourceFile
 from ptodoc.readers.registry.macros import expanded
 
 Range = tuple[int, int]

@@ -11,8 +11,8 @@ from ptodoc.model.facts import Facts, fact
 from ptodoc.model.failure import Failure
 from ptodoc.model.matrix import AVAILABLE
 from ptodoc.model.wording import suggestion
-from ptodoc.readers.cpp.header import all_op_names
-from ptodoc.readers.cpp.problems import why_ops_unknown
+from ptodoc.readers.cpp.headers.header import all_op_names
+from ptodoc.readers.cpp.headers.problems import why_ops_unknown
 from ptodoc.readers.registry.lowerings import read_lowerings
 from ptodoc.readers.registry.pins import read_pinning
 from ptodoc.readers.registry.registry import read_registry

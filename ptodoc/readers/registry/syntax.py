@@ -8,7 +8,7 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
-from ptodoc.readers.cpp.code import Code
+from ptodoc.readers.cpp.text.code import Code
 
 _LEVELS = (
     "= += -= *= /= |= &=",

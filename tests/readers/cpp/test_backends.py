@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from ptodoc.readers.cpp.backends import doubt_about, support_of
+from ptodoc.readers.cpp.functions.backends import doubt_about, support_of
 
 CONFIG = """
 extends = "pto"

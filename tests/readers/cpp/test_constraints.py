@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from ptodoc.readers.cpp.conditions import Junction, negated, parse, spelled
-from ptodoc.readers.cpp.constraints import contracts_of
+from ptodoc.readers.cpp.functions.conditions import Junction, negated, parse, spelled
+from ptodoc.readers.cpp.functions.constraints import contracts_of
 
 CONFIG = 'extends = "pto"\n[api]\nheaders = ["ops.hpp"]\n'
 HEADER = """\

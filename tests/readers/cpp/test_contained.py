@@ -10,8 +10,8 @@ import time
 import psutil
 import pytest
 
-from ptodoc.readers.cpp import contained, parse
-from ptodoc.readers.cpp.contained import Stopped, run_contained
+from ptodoc.readers.cpp.parser import contained, parse
+from ptodoc.readers.cpp.parser.contained import Stopped, run_contained
 
 CONFIG = '[api]\nheaders = ["lib.hpp"]\ntargets.a.defines = ["A"]\ntargets.b.defines = ["B"]\n'
 DOUBLING = "#define M0 1+\n" + "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(40))

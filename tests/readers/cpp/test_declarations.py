@@ -3,9 +3,9 @@ import pytest
 from ptodoc.model.api import spell
 from ptodoc.model.finding import Place
 from ptodoc.model.settings.api import ApiSettings
-from ptodoc.readers.cpp.code import Code
-from ptodoc.readers.cpp.declarations import read_function
-from ptodoc.readers.cpp.libclang import tokenize
+from ptodoc.readers.cpp.parser.libclang import tokenize
+from ptodoc.readers.cpp.text.code import Code
+from ptodoc.readers.cpp.text.declarations import read_function
 
 
 def read(text, name=""):

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from ptodoc.model.api import spell
-from ptodoc.readers.cpp.header import read_api
-from ptodoc.readers.cpp.libclang import tokenize
+from ptodoc.readers.cpp.headers.header import read_api
+from ptodoc.readers.cpp.parser.libclang import tokenize
 
 CONFIG = """
 extends = "pto"

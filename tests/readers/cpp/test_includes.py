@@ -3,8 +3,8 @@
 import pytest
 
 from ptodoc.config.load import load_settings
-from ptodoc.readers.cpp import parse
-from ptodoc.readers.cpp.header import all_op_names
+from ptodoc.readers.cpp.headers.header import all_op_names
+from ptodoc.readers.cpp.parser import parse
 from ptodoc.store.project import Project
 
 CONFIG = '[api]\nheaders = ["src/lib.hpp"]\ninclude = ["first", "second"]\n'

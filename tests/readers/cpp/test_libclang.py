@@ -1,6 +1,6 @@
 import random
 
-from ptodoc.readers.cpp.libclang import tokenize, tokenize_each
+from ptodoc.readers.cpp.parser.libclang import tokenize, tokenize_each
 
 WORDS = ["tile", "数据", "é1", '"文 😀"', "/* 注释 */", "1.5f", ">>", "(", "…", "// 完\n"]
 

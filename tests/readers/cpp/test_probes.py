@@ -3,8 +3,8 @@ import random
 
 import pytest
 
-from ptodoc.readers.cpp import precompiled
-from ptodoc.readers.cpp.probes import call_compiles, read_probes
+from ptodoc.readers.cpp.compiling.probes import call_compiles, read_probes
+from ptodoc.readers.cpp.parser import precompiled
 
 TYPES = ["float", "int32_t", "int16_t", "int8_t"]
 CONFIG = """

@@ -6,9 +6,9 @@ from clang import cindex
 from ptodoc.config.load import load_settings
 from ptodoc.model.api import spell
 from ptodoc.model.symbol import FUNCTIONS, Headers
-from ptodoc.readers.cpp.header import all_op_names, read_api
-from ptodoc.readers.cpp.libclang import pretty_printed
-from ptodoc.readers.cpp.symbols import SymbolTable
+from ptodoc.readers.cpp.headers.header import all_op_names, read_api
+from ptodoc.readers.cpp.headers.symbols import SymbolTable
+from ptodoc.readers.cpp.parser.libclang import pretty_printed
 from ptodoc.store.project import Project
 
 CONFIG = '[api]\nheaders = ["lib.hpp"]\n'

@@ -1,6 +1,6 @@
 import pytest
 
-from ptodoc.readers.cpp.toolchain import find_toolchain
+from ptodoc.readers.cpp.parser.toolchain import find_toolchain
 
 RULES = "example/compile-error,backend/dtype-claim"
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ptodoc.analysis.dsl import read_dsl
+from ptodoc.analysis.compiler.dsl import read_dsl
 from ptodoc.readers.python.evidence import read_tests
 from ptodoc.readers.python.handlers import read_handlers
 

@@ -1,0 +1,301 @@
+"""Holds what a page states of an op to what one overload asserts on one target."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import product
+from typing import Literal, NamedTuple
+
+from ptodoc.analysis.backends.properties import (
+    ANY,
+    PROPERTY,
+    implies,
+    in_properties,
+    is_possible,
+    unknowns,
+    with_owners,
+    with_sides,
+)
+from ptodoc.analysis.claims.constraints import Denial, Rule
+from ptodoc.model.constraint import Constraint, Contract
+from ptodoc.model.settings import Settings
+from ptodoc.readers.cpp.functions.conditions import Condition, Test, parse, spelled, tests_in
+
+Outcome = Literal[
+    "asserted",
+    "partly",  # it is asserted on some path
+    "contradicted",  # the page admits something that an assertion rejects
+    "wider",  # an assertion on the same property admits more than the page does
+    "otherwise",  # it is not asserted, and something much like it is
+    "unasserted",
+    "unknown",
+]
+
+
+class Verdict(NamedTuple):
+    outcome: Outcome
+    stated: Condition = True  # in terms of the overload's operands
+    constraint: Constraint | None = None
+
+
+class _Asserted(NamedTuple):
+    constraint: Constraint
+    condition: Condition
+    unknowns: frozenset[str]
+
+
+class Matcher:
+    def __init__(self, settings: Settings, contract: Contract, rules: Sequence[Rule]) -> None:
+        """`rules` are all that the page states."""
+        self.settings = settings
+        self.contract = contract
+        self.rules = rules
+
+    @cached_property
+    def asserted(self) -> list[_Asserted]:
+        backends = self.settings.backends
+        found = ((each, in_properties(backends, parse(each.condition))) for each in self.contract.constraints)
+        return [_Asserted(each, condition, unknowns(condition)) for each, condition in found]
+
+    def operands_of(self, owner: str) -> list[str]:
+        """The operands that a page may mean by a name. `TileDataSrc` and `src` cover `src0` and `src1`."""
+        contract, api = self.contract, self.settings.api
+        if exact := [name for name in contract.operands if owner in (name, contract.types.get(name))]:
+            return exact
+        stem = self._stem(owner)
+        if not stem:
+            generic = (
+                name for name, type_ in contract.types.items() if api.kind_named(type_) in api.generic_kinds
+            )
+            return [name for name in generic if not api.is_scratch(name)]
+        is_only_one = (
+            stem.endswith("0") and stem[:-1] in contract.types and f"{stem[:-1]}1" not in contract.types
+        )
+        numbered = re.compile(rf"{re.escape(stem[:-1] if is_only_one else stem)}\d*")
+        return [
+            n
+            for n, type_ in contract.types.items()
+            if any(map(numbered.fullmatch, map(self._stem, (n, type_))))
+        ]
+
+    def _stem(self, name: str) -> str:
+        vague = "|".join(self.settings.backends.constraints.any_operand) or "(?!)"
+        return re.sub(vague, "", name.removeprefix(ANY), flags=re.IGNORECASE).casefold()
+
+    def has_names(self, rule: Rule) -> bool:
+        """Whether a rule names this overload's operands or their types just as it does."""
+        own = {*self.contract.operands, *self.contract.types.values()}
+        return own.issuperset(owner for owner, _ in PROPERTY.findall(spelled(rule.condition)))
+
+    def readings(self, rule: Rule) -> list[Condition]:
+        """The rule for each choice of operands that its names may mean."""
+        owners = list(dict.fromkeys(found[0] for found in PROPERTY.findall(spelled(rule.condition))))
+        choices = product(*map(self.operands_of, owners[:4])) if 0 < len(owners) <= 4 else ()
+        readings = (with_owners(rule.condition, dict(zip(owners, each, strict=True))) for each in choices)
+        return [reading for reading in readings if not isinstance(reading, bool)]
+
+    def judge(self, rule: Rule) -> Verdict | None:
+        """None if the overload lacks an operand that the rule names."""
+        verdicts = [self._judge(reading, rule) for reading in self.readings(rule)]
+        order = ("contradicted", "asserted", "partly", "unknown", "wider", "otherwise", "unasserted")
+        if len(verdicts) > 1:  # a rule for all tiles yields to what the page says of one elsewhere
+            verdicts = [
+                v for v in verdicts if v.outcome != "contradicted" or not self.is_stated(v.constraint, rule)
+            ]
+        return min(verdicts, key=lambda verdict: order.index(verdict.outcome), default=None)
+
+    def _judge(self, stated: Condition, rule: Rule) -> Verdict:
+        names = unknowns(stated)
+        alike = [each for each in self.asserted if each.unknowns == names]
+        related = [
+            each
+            for each in self.asserted
+            if each.unknowns >= names or (each.unknowns and each.unknowns < names)
+        ]
+        for each in related:
+            if each.constraint.always and self._rejects(each, stated, rule):
+                return Verdict("contradicted", stated, each.constraint)
+        is_same = any(each.constraint.always and _same(each.condition, stated) for each in alike)
+        if is_same or self._follows(stated, always=True):
+            return Verdict("asserted")
+        # The first list that a call meets is the op's own. Later ones belong to one of its branches.
+        first = next((each for each in alike if _is_list(each.condition, 2)), None)
+        if first and _is_own(first) and _is_list(stated, 2) and not _same(first.condition, stated):
+            is_part = implies([stated], first.condition)
+            if is_part and first.constraint.of_step:  # another step may admit less
+                return Verdict("unknown")
+            if is_part or not rule.context.conditional:
+                return Verdict("wider" if is_part else "contradicted", stated, first.constraint)
+        if self._follows(stated, always=False):
+            return Verdict("partly")
+        # Which branch a page speaks of is not known, so it is wrong only if it is so in all of them.
+        is_switched = any(name in self._guards for name in names) and _is_list(stated, 1)
+        if alike and not is_switched and all(self._rejects(each, stated, rule) for each in alike):
+            return Verdict("contradicted", stated, alike[0].constraint)
+        return self._unenforced(stated, rule) if all(map(PROPERTY.fullmatch, names)) else Verdict("unknown")
+
+    def _unenforced(self, stated: Condition, rule: Rule) -> Verdict:
+        names = unknowns(stated)
+        related = [
+            each
+            for each in self.asserted
+            if any(unknowns(test) <= names for test in tests_in(each.condition)) and each.unknowns >= names
+        ]
+        for each in () if related else self.asserted:
+            tests = (test for test in tests_in(each.condition) if _is_near(test, stated))
+            if any(
+                self._aspects(test) & self._aspects(stated) and not self._says(test, None) for test in tests
+            ):
+                return Verdict("otherwise", stated, each.constraint)
+        if rule.context.conditional:
+            return Verdict("unknown")
+        own = (each.constraint for each in related if not each.constraint.of_step)
+        if wider := next((each for each in own if each.always and each.aspect), None):
+            return Verdict("wider", stated, wider)
+        # Deduction and pointer conversions hold element types equal without any assertion.
+        is_of_types = self._aspects(stated) == {"type"}
+        if related or is_of_types or not self.contract.complete or self._may_hide(stated):
+            return Verdict("unknown")
+        is_inherent = PROPERTY.sub(r"@::\2", spelled(stated)) in self.settings.backends.constraints.inherent
+        return Verdict("asserted") if is_inherent else Verdict("unasserted", stated)
+
+    def _rejects(self, asserted: _Asserted, stated: Condition, rule: Rule) -> bool:
+        """Whether the page means to admit what it does not rule out. A bound need not be the only one."""
+        if is_possible([asserted.condition, stated]) is False:
+            return True
+        if asserted.unknowns != unknowns(stated) or implies([stated], asserted.condition) is not False:
+            return False
+        is_bound = len(asserted.unknowns) == 1 and not _is_list(stated, 1)
+        if is_bound and not (
+            isinstance(stated, Test) and stated.relation == next(tests_in(asserted.condition)).relation
+        ):
+            return False
+        # A page may quote one assertion and leave out a stricter one.
+        is_quoted = any(
+            each.constraint.always and each.unknowns == asserted.unknowns and _same(each.condition, stated)
+            for each in self.asserted
+        )
+        return not (is_quoted or self.is_stated(asserted.constraint, rule))
+
+    def _follows(self, stated: Condition, always: bool) -> bool:
+        """Whether the assertions demand it, always or on some path. What they hold equal is one unknown."""
+        equal = self._equal
+        stated = with_sides(stated, lambda side: equal.get(side, side))
+        if stated is True:
+            return True
+        names = unknowns(stated)
+        related = [(each, merged) for each, merged in self._merged if unknowns(merged) & names]
+        within = [merged for each, merged in related if each.constraint.always and unknowns(merged) <= names]
+        return any(
+            implies([*within, merged], stated)
+            for each, merged in related
+            if each.constraint.always or not always
+        )
+
+    @cached_property
+    def _merged(self) -> list[tuple[_Asserted, Condition]]:
+        distinct = {
+            each.condition: each for each in sorted(self.asserted, key=lambda each: each.constraint.always)
+        }
+        return [
+            (each, with_sides(each.condition, lambda s: self._equal.get(s, s))) for each in distinct.values()
+        ]
+
+    @cached_property
+    def _equal(self) -> dict[str, str]:
+        """For each property, one of those that it is held equal to."""
+        tests = (each.condition for each in self.asserted if isinstance(each.condition, Test))
+        pairs = [(t.left, t.right) for t in tests if t.relation == "==" and len(unknowns(t)) == 2]
+        types = self.contract.types
+        members = [member for aspect in self.settings.backends.aspects.values() for member in aspect]
+        pairs += [
+            (f"{a}.{m}", f"{b}.{m}")
+            for a in types
+            for b in types
+            if a < b and types[a] == types[b]
+            for m in members
+        ]
+        groups: dict[str, set[str]] = {}
+        for a, b in pairs:
+            group = groups.get(a, {a}) | groups.get(b, {b})
+            groups |= dict.fromkeys(group, group)
+        return {name: min(group) for name, group in groups.items()}
+
+    def _aspects(self, stated: Condition) -> set[str]:
+        return {self.settings.backends.aspect_of(member) for _, member in PROPERTY.findall(spelled(stated))}
+
+    def _may_hide(self, stated: Condition) -> bool:
+        """Whether an assertion that is not understood, or a guard, may be about the same property."""
+        names = unknowns(stated)
+        passed = re.compile(rf"[<,(] ?(?:{'|'.join(name.partition('.')[0] for name in names)})[,>)]")
+        texts = [spelled(each.condition) for each in self.asserted]
+        return any(all(name in text for name in names) for text in (*texts, self._guards)) or any(
+            map(passed.search, texts)
+        )
+
+    @cached_property
+    def _guards(self) -> str:
+        guards = {guard for each in self.contract.constraints for guard in each.guards}
+        return " ".join(spelled(in_properties(self.settings.backends, parse(guard))) for guard in guards)
+
+    def is_stated(self, constraint: Constraint | None, besides: Rule | None) -> bool:
+        """Whether a sentence of the page, other than a rule's own, says just what an assertion does."""
+        return any(
+            self._says(each.condition, besides) for each in self.asserted if each.constraint == constraint
+        )
+
+    def _says(self, condition: Condition, besides: Rule | None) -> bool:
+        return any(
+            unknowns(reading) == unknowns(condition) and _same(reading, condition)
+            for rule, reading in self._all_readings
+            if not besides or rule.place != besides.place
+        )
+
+    @cached_property
+    def _all_readings(self) -> list[tuple[Rule, Condition]]:
+        return [(rule, reading) for rule in self.rules for reading in self.readings(rule)]
+
+    def denied(self, denial: Denial) -> Iterator[Constraint] | None:
+        """The assertions that a page says are not there. None if it names an operand of another overload."""
+        groups = [self.operands_of(owner) for owner in denial.owners]
+        if not all(groups):
+            return None
+        operands = {operand for group in groups for operand in group}
+        return (
+            each.constraint
+            for each in self.asserted
+            if each.constraint.always and denial.static in (None, each.constraint.static)
+            if _concerns(each, operands, denial.members)
+        )
+
+
+def _concerns(asserted: _Asserted, operands: set[str], members: Sequence[str]) -> bool:
+    named = PROPERTY.findall(spelled(asserted.condition))
+    return not (operands or members) or any(
+        (not operands or owner in operands) and (not members or member in members) for owner, member in named
+    )
+
+
+def _is_own(asserted: _Asserted) -> bool:
+    """Whether a list is the op's own, and not that of a branch which the same member chose."""
+    guards = asserted.constraint.guards
+    members = [f"::{name.partition('.')[2]}" for name in asserted.unknowns]
+    is_chosen = any(member in guard for member in members for guard in guards)
+    return not is_chosen and (asserted.constraint.certain or not guards)
+
+
+def _same(a: Condition, b: Condition) -> bool:
+    return a == b or bool(implies([a], b) and implies([b], a))
+
+
+def _is_list(condition: Condition, fewest: int) -> bool:
+    tests = list(tests_in(condition))
+    return len(tests) >= fewest and len(unknowns(condition)) == 1 and all(t.relation == "==" for t in tests)
+
+
+def _is_near(other: Test, stated: Condition) -> bool:
+    """Whether two comparisons of properties are of the same operands, and have a side in common."""
+    if not isinstance(stated, Test) or not all(map(PROPERTY.fullmatch, unknowns(other))):
+        return False
+    owners = [sorted(owner for owner, _ in PROPERTY.findall(spelled(each))) for each in (other, stated)]
+    return owners[0] == owners[1] and bool({*other[::2]} & {*stated[::2]} - {"true", "false"})

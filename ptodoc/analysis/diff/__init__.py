@@ -1,0 +1,1 @@
+"""How two revisions differ, for `ptodoc diff`. api_diff and chain_changes are the ways in."""

@@ -1,0 +1,1 @@
+"""Where links and paths lead, in the repository and in the built site."""

@@ -1,0 +1,1 @@
+"""What `ptodoc show` tells about an op. checklist is the way in."""

@@ -1,0 +1,347 @@
+"""api/signature-mismatch and api/missing-overload."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ptodoc.analysis.api.excuses import Excuses, unless_misread
+from ptodoc.analysis.api.meant import Meant, meant_on, members_documented
+from ptodoc.analysis.api.overload_match import (
+    Difference,
+    OverloadMatcher,
+    Ranked,
+    describe,
+    distance,
+    identity,
+    is_call_form,
+    is_implicit,
+    is_short_form,
+)
+from ptodoc.analysis.api.scopes import Scopes, is_class, last_name
+from ptodoc.analysis.api.types import Types
+from ptodoc.analysis.api.unseen import other_spellings
+from ptodoc.analysis.links.link_targets import links_in
+from ptodoc.analysis.op_pages import loose, subjects_of, title_word
+from ptodoc.analysis.twins.pairs import twin_of
+from ptodoc.checks.api._faults import summary
+from ptodoc.checks.api._rewriting import Rewriter
+from ptodoc.model.api import Op, Overload
+from ptodoc.model.facts import Facts
+from ptodoc.model.finding import Edit, Finding, Note, Place, Unchecked
+from ptodoc.model.page import Fence
+from ptodoc.model.wording import closest
+from ptodoc.readers.cpp.headers.problems import why_ops_unknown
+from ptodoc.readers.cpp.headers.symbols import SymbolTable
+from ptodoc.readers.markdown.page import read_page
+
+_RULE = "api/signature-mismatch"
+_MISSING = "api/missing-overload"
+
+
+class _Wrong(Struct, frozen=True):
+    meant: Meant
+    ranked: Ranked  # the nearest overload first
+
+
+def signatures(facts: Facts, path: str) -> Iterator[Finding | Unchecked]:
+    meanings, subjects = meant_on(facts, path), subjects_of(facts, path)
+    if meanings or subjects:
+        comparison = _Comparison(facts, path, meanings, subjects)
+        yield from comparison.mismatches()
+        yield from comparison.omissions()
+
+
+class _Comparison:
+    def __init__(self, facts: Facts, path: str, meanings: Sequence[Meant], subjects: Sequence[Op]) -> None:
+        self.facts = facts
+        self.path = path
+        self.meanings = meanings
+        self.subjects = subjects
+        self.documented = (*subjects, *members_documented(facts, path))
+        self.table = SymbolTable(facts)
+        self.excuses = Excuses(facts, path)
+        self.rewriter = Rewriter(facts, path)
+        self.covered: dict[object, set[int]] = {}  # the fences that show each overload
+        self.misdeclared: set[str] = set()
+        self.by_fence: dict[tuple[int, str], list[Overload]] = {}
+        for shown in (meant.shown for meant in meanings):
+            self.by_fence.setdefault((shown.fence, shown.overload.name), []).append(shown.overload)
+
+    def mismatches(self) -> Iterator[Finding | Unchecked]:
+        unmatched = []
+        for meant in (
+            meant for meant in self.meanings if meant.overloads
+        ):  # the rest are api/undeclared-op's
+            if meant.shown.flaw:
+                yield self._unparsed(meant)
+            elif ranked := self._unmatched(meant):
+                unmatched.append(_Wrong(meant, ranked))
+        wrong = []
+        for each in self._without_call_forms(unmatched):
+            if reason := self._excuse(each):
+                yield Unchecked(each.meant.shown.overload.place, _RULE, reason)
+            elif self._is_short_form(each):
+                yield self._short_form(each)
+            else:
+                wrong.append(each)
+        self.misdeclared |= {each.meant.overloads[0].name for each in wrong}
+        choices = [(each, *self._choice(each)) for each in wrong]
+        rivals: dict[object, list[int]] = {}
+        for each, real, _ in choices:
+            rivals.setdefault(real and _key(real), []).append(each.meant.shown.fence)
+        for each, real, is_evident in choices:
+            fences = rivals[real and _key(real)]
+            is_only = fences.count(each.meant.shown.fence) == 1
+            is_evident = is_evident and len(fences) == 1 and not each.meant.is_loose
+            yield self._mismatch(each, real if is_only else None, is_evident)
+
+    def _unmatched(self, meant: Meant) -> Ranked:
+        """How a declaration differs from each overload. Empty if it is right."""
+        page = meant.shown.overload
+        is_synopsis = all(op.name != page.name for op in self.subjects)
+        matcher = OverloadMatcher(
+            self.table, meant.shown, is_synopsis, meant.owners if meant.is_stated else ()
+        )
+        ranked = matcher.nearest(meant.overloads)
+        if ranked[0][1]:
+            ranked = matcher.nearest([*meant.overloads, *other_spellings(self.facts, meant.overloads)])
+        fitting = [real for real, found in ranked if not found] or matcher.spanned(meant.overloads)
+        self._cover(meant, fitting)
+        if fitting or (meant.owners and is_implicit(page, meant.owners[0], meant.overloads)):
+            return []
+        namesakes = matcher.nearest(meant.namesakes)
+        if namesakes and not distance(namesakes[0][1]):
+            return namesakes if namesakes[0][1] else []
+        return [pair for pair in ranked if meant.is_guess and _resembles(page, pair[0])] or ranked
+
+    def _without_call_forms(self, unmatched: list[_Wrong]) -> list[_Wrong]:
+        """A page may show one overload with defaults as one declaration for each number of operands."""
+        forms: dict[Overload, list[_Wrong]] = {}
+        for each in unmatched:
+            for real in {real for real, found in each.ranked if is_call_form(found)}:
+                forms.setdefault(real, []).append(each)
+        right: set[Place] = set()
+        for real, group in forms.items():
+            counts = {_size(each.meant.shown.overload) for each in group}
+            if len(counts) > 1 and max(counts)[0] == _size(real)[0]:
+                right.update(each.meant.shown.overload.place for each in group)
+                self._cover(group[0].meant, [real])
+        return [each for each in unmatched if each.meant.shown.overload.place not in right]
+
+    def _excuse(self, wrong: _Wrong) -> str:
+        """Why a declaration that matches nothing is not reported."""
+        meant, page, (real, found) = wrong.meant, wrong.meant.shown.overload, wrong.ranked[0]
+        if reason := self.excuses.of(page.extent) or meant.doubt:
+            return reason
+        if meant.shown.has_body and not page.marked and self.excuses.is_sketch(page.place):
+            return "the page calls it a sketch"
+        if not (page.marked or meant.shown.qualifier) and self.excuses.is_contract(page.place):
+            return "the page shows what users have to implement"
+        if self._may_be_instantiated(meant, real):
+            return "it is inherited from a template, whose arguments are not known"
+        if meant.is_guess and not self._is_recognised(meant):
+            return "the page does not say which function of that name it is"
+        if distance(found):
+            return ""
+        self._cover(meant, [overload for overload, each in wrong.ranked if not distance(each)])
+        return f"{describe(found[0], page, real, 'the header')[0]}, which may be the same"
+
+    def _may_be_instantiated(self, meant: Meant, real: Overload) -> bool:
+        """Whether an inherited member is spelt with its base's template parameters, or may be hidden."""
+        if not meant.owners or real.namespace in meant.owners or not is_class(self.table, real.namespace):
+            return False
+        if any(map(Scopes(self.facts).has_unknown_base, meant.owners)):
+            return True
+        types = Types(self.table, real.namespace)
+        spelt = (real.returns, *(operand.type for operand in real.operands))
+        words = {word for type_ in spelt for word in (*type_, *types.resolved(type_))}
+        is_dependent = any(parameter.name in words for parameter in types.class_parameters(real.namespace))
+        shapes = {(len(o.operands), o.returns == ("void",)) for o in (real, meant.shown.overload)}
+        return is_dependent and len(shapes) == 1
+
+    def _is_recognised(self, meant: Meant) -> bool:
+        """Whether it resembles an overload, or another declaration of that name in its fence does."""
+        fellows = self.by_fence[meant.shown.fence, meant.shown.overload.name]
+        return any(_resembles(page, real) for page in fellows for real in meant.overloads)
+
+    def _is_short_form(self, wrong: _Wrong) -> bool:
+        """A guide may leave out operands that have defaults: each call that it allows is right."""
+        real, found = wrong.ranked[0]
+        return (
+            is_short_form(real, found)
+            and not real.marked
+            and all(op.name != real.name for op in self.documented)
+        )
+
+    def _short_form(self, wrong: _Wrong) -> Finding:
+        finding = self._mismatch(wrong, wrong.ranked[0][0], wrong.meant.is_stated)
+        left_out = [f"`{d.real}`" for d in wrong.ranked[0][1] if d.is_proven]
+        message = f"the page does not show that {finding.op} also takes {', '.join(left_out)}"
+        return replace(finding, rule=_MISSING, message=message)
+
+    def _cover(self, meant: Meant, overloads: Sequence[Overload]) -> None:
+        places = {overload.place for overload in overloads}
+        for real in meant.overloads:
+            if real.place in places:
+                self.covered.setdefault(_key(real), set()).add(meant.shown.fence)
+
+    def _unparsed(self, meant: Meant) -> Finding | Unchecked:
+        shown, real = meant.shown.overload, meant.overloads[0]
+        self.misdeclared.add(real.name)
+        self._cover(meant, meant.overloads)  # it cannot be told which one it is
+        message = f"this declaration of {self._title(real)} does not parse: {meant.shown.flaw}"
+        finding = Finding(_RULE, shown.place, message, self._title(real), subjects=("syntax",))
+        return self.excuses.judged(finding, shown.extent)
+
+    def _choice(self, wrong: _Wrong) -> tuple[Overload | None, bool]:
+        """The overload that a wrong declaration was most likely meant to be, and whether that is evident."""
+        shown = wrong.meant.shown
+        distinct = {_key(overload): overload for overload in reversed(wrong.meant.overloads)}
+        free = [overload for key, overload in distinct.items() if key not in self.covered]
+        if len(distinct) > 1:
+            free = [overload for overload in free if _kinds(overload) == _kinds(shown.overload)]
+        if len(free) == 1:
+            return free[0], wrong.meant.is_stated
+        # Operands that the page names are better evidence than the ones that it leaves out.
+        ranked = [pair for pair in wrong.ranked if _size(pair[0], False) >= _size(shown.overload, False)]
+        ranked = [pair for pair in ranked or wrong.ranked if _key(pair[0]) in distinct]
+        keys = list(
+            dict.fromkeys(_key(real) for real, found in ranked if distance(found) == distance(ranked[0][1]))
+        )
+        keys = [key for key in keys if key not in self.covered] or keys
+        return (distinct[keys[0]] if len(keys) == 1 else None), False
+
+    def _mismatch(self, wrong: _Wrong, choice: Overload | None, is_evident: bool) -> Finding:
+        meant, shown = wrong.meant, wrong.meant.shown
+        chosen = (pair for pair in wrong.ranked if choice and pair[0].place == choice.place)
+        real, found = next(chosen, wrong.ranked[0])
+        edits, is_safe = self._fix(meant, choice) if choice else ((), False)
+        # One cause, one finding: the overload that this was meant to be is not also missing.
+        left = [overload for overload, _ in wrong.ranked if _key(overload) not in self.covered]
+        self._cover(meant, [choice] if choice else left[:1])
+        source = "the nearest overload" if len(set(map(identity, meant.overloads))) > 1 else "the header"
+        main = _main_differences(found)
+        described = [describe(difference, shown.overload, real, source) for difference in main]
+        return Finding(
+            _RULE,
+            described[0][1],
+            f"{self._title(real)} is not declared like this: {summary([text for text, _ in described])}",
+            op=self._title(real),
+            related=(Note(real.place, f"the nearest overload is {real.brief}"),),
+            edits=edits,
+            unsafe=bool(edits) and not (is_evident and is_safe),
+            subjects=tuple(dict.fromkeys(difference.subject for difference in main)),
+        )
+
+    def _fix(self, meant: Meant, real: Overload) -> tuple[tuple[Edit, ...], bool]:
+        """The edits, and whether they are safe if this is the overload that was meant."""
+        scopes = {overload.namespace for overload in meant.overloads}
+        # An inherited member is spelt in its base's terms.
+        is_inherited = bool(meant.owners) and real.namespace not in meant.owners
+        if len(scopes) > 1 or is_inherited or why_ops_unknown(self.facts):
+            return (), False
+        overloads = (overload for each in self.meanings for overload in each.overloads)
+        spare = {p.name for overload in overloads for p in (*overload.template, *overload.operands)}
+        if meant.shown.fence in self.covered.get(_key(real), ()):
+            return self.rewriter.remove(meant.shown, real, spare), False
+        return self.rewriter.rewrite(meant.shown, real, spare)
+
+    def _title(self, real: Overload) -> str:
+        is_member = (
+            "friend" not in real.specifiers and not real.marked and is_class(self.table, real.namespace)
+        )
+        return f"{last_name(real.namespace)}::{real.name}" if is_member else real.name
+
+    def omissions(self) -> Iterator[Finding | Unchecked]:
+        unknown = {m.shown.overload.name for m in self.meanings if m.doubt or not m.overloads}
+        misnamed = {closest(name, [op.name for op in self.subjects], 0.7) for name in unknown}
+        for op in self.documented:
+            shown = [m for m in self.meanings if m.overloads and m.overloads[0].name == op.name]
+            absent = {identity(o): o for o in reversed(op.overloads) if _key(o) not in self.covered}
+            if absent and op.name not in misnamed and (shown or self._owes_signature(op)):
+                in_order = sorted(absent.values(), key=lambda overload: overload.place)
+                finding = self._missing(op, in_order, shown)
+                # What carries the macro is an overload, whatever else an error has garbled.
+                yield finding if all(o.marked for o in in_order) else unless_misread(self.facts, finding)
+
+    def _owes_signature(self, op: Op) -> bool:
+        """A signpost does not: it has no code, names no header, and links to another page."""
+        facts, path = self.facts, self.path
+        page = read_page(facts, path)
+        if not facts.settings.api.op_pages and not op.overloads[0].marked and title_word(page) != op.name:
+            return False  # its file may have the op's name by chance
+        if any(isinstance(block, Fence) or op.place.path in block.body.text for block in page.blocks):
+            return True
+        links = (link for _, passage in page.prose for link in links_in(facts, path, passage))
+        others = sorted({link.target for link in links if link.to_page} - {path, twin_of(facts, path)})
+        return not any(loose(op.name) in loose(other) or op in subjects_of(facts, other) for other in others)
+
+    def _missing(self, op: Op, absent: list[Overload], shown: list[Meant]) -> Finding:
+        count = len({identity(overload) for overload in op.overloads})
+        forms = [_told_apart(overload, op) for overload in absent]
+        edits: tuple[Edit, ...] = ()
+        if shown:
+            place = shown[0].shown.overload.place
+            label = f"{count - len(absent)} of the {count} overloads are shown"
+            message = f"the page does not show {', '.join(forms)}"
+            last = shown[-1].shown
+            # True declarations beside a false one would make it look true as well.
+            is_sound = op.name not in self.misdeclared and not self.excuses.of(last.overload.place)
+            if is_sound and not why_ops_unknown(self.facts):
+                edits = self.rewriter.append(last, absent)
+        else:
+            blocks = read_page(self.facts, self.path).blocks
+            named = [block for block in blocks if op.place.path in block.body.text] or blocks[:1]
+            place = Place(self.path, named[0].line if named else 1)
+            message, label = f"the page shows no signature of {op.name}", ""
+        notes = tuple(Note(overload.place, f"declared as {overload.brief}") for overload in absent)
+        title = self._title(op.overloads[0])
+        return Finding(_MISSING, place, message, title, label, notes, edits=edits, subjects=tuple(forms))
+
+
+def _key(overload: Overload) -> object:
+    return overload.name, identity(overload)
+
+
+def _resembles(page: Overload, real: Overload) -> bool:
+    """Whether more than a common word makes two functions one: an operand, the result, or a longer name."""
+    shared = {operand.name for operand in page.operands} & {operand.name for operand in real.operands}
+    is_telling = page.returns == real.returns and any(
+        "_" in word or word[0].isupper() for word in page.returns
+    )
+    return (
+        any(len(name) > 1 for name in shared)
+        or is_telling
+        or bool(re.search("[a-z](?:_[a-z]|[A-Z])", page.name))
+    )
+
+
+def _size(overload: Overload, with_head: bool = True) -> tuple[int, int]:
+    """How many operands it has besides a pack, and how many template parameters."""
+    return sum(not operand.pack for operand in overload.operands), len(overload.template) * with_head
+
+
+def _kinds(overload: Overload) -> list[str]:
+    return [o.kind.replace("enum", "") for o in overload.operands if not o.pack]
+
+
+def _main_differences(found: Sequence[Difference]) -> list[Difference]:
+    """A template parameter that only types a differing operand is the same difference."""
+    found = [difference for difference in found if difference.is_proven] or found
+    told = {word for d in found if d.part == "operand" for p in (d.shown, d.real) if p for word in p.type}
+    return [
+        d for d in found if d.part == "operand" or not any(p and p.name in told for p in (d.shown, d.real))
+    ]
+
+
+def _told_apart(overload: Overload, op: Op) -> str:
+    """Overloads often differ only in their template heads: in the values, or else in the types."""
+    head = [p.brief for p in overload.template if p.type != ("typename",)]
+    if not head and any(
+        o.brief == overload.brief and identity(o) != identity(overload) for o in op.overloads
+    ):
+        head = [p.brief for p in overload.template if not p.pack]
+    brief = overload.brief.replace("(", f"<{', '.join(head)}>(", 1) if head else overload.brief
+    return " ".join([brief, *(word for word in overload.qualifiers if not word.startswith("noexcept"))])

@@ -1,0 +1,4 @@
+"""Questions that only compiling answers.
+
+A rule asks examples whether a page's code compiles, and probes and element_types which types an op takes.
+"""

@@ -1,0 +1,259 @@
+"""Instantiates an op for each element type, and reads the answer from what clang says or does not say."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ptodoc.model.api import Overload
+from ptodoc.model.dtype import COLUMN_MAJOR, TypeVerdicts, Verdict
+from ptodoc.model.example import Complaint, compiled_targets
+from ptodoc.model.facts import Facts, Sources, fact
+from ptodoc.model.finding import Note
+from ptodoc.readers.cpp.compiling.compiler import run
+from ptodoc.readers.cpp.compiling.element_types import (
+    UNLISTED_TEMPLATE,
+    read_types,
+    synonyms_in,
+    using_directive,
+)
+from ptodoc.readers.cpp.compiling.recipes import ProbeCall, calls
+from ptodoc.readers.cpp.headers.header import ops_named
+from ptodoc.readers.cpp.parser.parse import Job
+from ptodoc.readers.cpp.parser.precompiled import library_flags, read_library
+from ptodoc.readers.cpp.parser.toolchain import compiler_problem
+
+_SECONDS = 60
+_COMMON = 3  # types
+_UNLISTED = "unlisted"  # a type that is like an accepted one in all but its name
+_GAVE_UP = Complaint("clang gave up", 0, 0, None, False)
+
+# Every probe is a template, so that clang instantiates them one after another, each to its end.
+_HEAD = """\
+template <class T> T& ptodoc_operand();
+{unlisted}
+{using}
+template <class ptodoc_t> void ptodoc_rows() {{ {rows}; }}
+template <class ptodoc_t> void ptodoc_columns() {{ {columns}; }}
+"""
+_FIRST_LINE = _HEAD.count("\n") + 1
+
+Errors = dict[str, list[Complaint]]
+
+
+class Trial(Struct, frozen=True):
+    varied: tuple[str, ...]  # the operands that were given each type
+    passing: tuple[str, ...]
+
+
+@fact
+def read_probes(sources: Sources, op: str) -> dict[str, TypeVerdicts]:
+    """The types to offer for an op, on each target that was probed. Empty where nothing is known.
+
+    Where only a size is asserted, the vendor's intrinsics have the last word, so no type is "accepted".
+    """
+    found = {}
+    for target in compiled_targets(sources.settings):
+        if row := read_probe(sources, target, op):
+            if target in sources.settings.examples.stand_in_targets and not row.by_name:
+                row = replace(row, dtypes=row.dtypes | dict.fromkeys(row.accepted, "unknown"))
+            found[target] = row
+    return found
+
+
+@fact
+def call_compiles(sources: Sources, target: str, op: str) -> Literal["yes", "no", "unknown"]:
+    """Whether some call that a recipe makes of a qualified op compiles.
+
+    It is "no" only if every overload calls something that no operands could make right.
+    """
+    overloads, recipes = overloads_on(sources, op, target), sources.settings.dtypes.recipes
+    if not any(any(calls(overload, recipes)) for overload in overloads) or compiler_problem(sources):
+        return "unknown"
+    prober, hopeless = _Prober(sources, target), 0
+    for overload in overloads:
+        attempts = []
+        for errors in prober.attempts(overload):
+            if not errors:
+                return "yes"
+            attempts.append(any(_is_hopeless(error, overload) for error in errors))
+        hopeless += bool(attempts) and all(attempts)
+    return "no" if hopeless == len(overloads) and prober.sound else "unknown"
+
+
+@fact
+def try_types(
+    sources: Sources, target: str, op: str, line: int, fitting: str, names: tuple[str, ...]
+) -> Trial | None:
+    """Instantiate the overload at a line for a few types. None unless some call passes for `fitting`."""
+    prober = _Prober(sources, target)
+    for overload in (each for each in overloads_on(sources, op, target) if each.place.line == line):
+        for call in calls(overload, sources.settings.dtypes.recipes):
+            errors = prober.errors(overload, call, [fitting, *names], unless_failing=fitting)
+            if not errors[fitting]:
+                return Trial(call.varied, tuple(name for name in names if not errors[name]))
+    return None
+
+
+def _is_hopeless(error: Complaint, overload: Overload) -> bool:
+    is_in_wrapper = error.origin is not None and error.origin.path == overload.place.path
+    return is_in_wrapper and bool(error.undeclared)
+
+
+def overloads_on(facts: Facts, name: str, target: str) -> list[Overload]:
+    """Those of a qualified op that a target declares."""
+    ops = [op for op in ops_named(facts, name.rpartition("::")[2]) if op.qualified == name]
+    return [overload for op in ops for overload in op.overloads if target in overload.targets]
+
+
+def _covered(sources: Sources, name: str, target: str) -> list[Overload]:
+    """All or none: an overload that no recipe covers may take other types, and then there is no one list."""
+    overloads = overloads_on(sources, name, target)
+    return overloads if all(any(calls(o, sources.settings.dtypes.recipes)) for o in overloads) else []
+
+
+@fact
+def read_probe(sources: Sources, target: str, name: str) -> TypeVerdicts | None:
+    """Instantiate the op with every operand of one type, for each type."""
+    overloads = _covered(sources, name, target)
+    if not overloads or compiler_problem(sources):
+        return None
+    prober = _Prober(sources, target)
+    rows = [row for overload in overloads if (row := prober.row(overload))]
+    # An overload that leaves its types to the vendor says nothing against one that names them.
+    if any(row.by_name for row in rows):
+        rows = [row for row in rows if row.by_name or row.accepted]
+    return _agreed(rows)
+
+
+class _Prober:
+    def __init__(self, sources: Sources, target: str) -> None:
+        self.settings = sources.settings.dtypes
+        self.sources = sources
+        self.flags = library_flags(sources, target)
+        self.absent = self.settings.absent.get(target, ())
+        self.types = read_types(sources, target)
+        self.sound = read_library(sources, target).damage is None
+        # Only here does any error prove that a type is rejected.
+        self.native = self.sound and target not in sources.settings.examples.stand_in_targets
+
+    def attempts(self, overload: Overload) -> Iterator[list[Complaint]]:
+        """The errors of one call after another: each recipe with the most widely accepted types."""
+        for call in calls(overload, self.settings.recipes):
+            head = self._head(overload, call)
+            for name in list(self.types)[:_COMMON]:
+                yield self._compile(head, [f"ptodoc_rows<{name}>"])[0]
+
+    def errors(
+        self, overload: Overload, call: ProbeCall, names: Sequence[str], unless_failing: str
+    ) -> Errors:
+        """Of the call with each type, unless it fails with that one."""
+        head, errors = self._head(overload, call), Errors()
+        while not errors.get(unless_failing) and (waiting := [name for name in names if name not in errors]):
+            errors |= self._round(head, {name: f"ptodoc_rows<{name}>" for name in waiting})
+        return errors
+
+    def row(self, overload: Overload) -> TypeVerdicts | None:
+        """Under a recipe that does not fit, errors are about shapes, and a type or two may pass by luck."""
+        narrow = []
+        for call in calls(overload, self.settings.recipes):
+            if row := self._try(overload, call):
+                passing = [name for name, verdict in row.dtypes.items() if verdict != "rejected"]
+                if len(passing) > 2 or passing == list(self.types)[:2]:
+                    return row
+                # A type list is one assertion. A second one is about an operand that the recipe got wrong.
+                if len({note.place for name, note in row.assertions.items() if name in row.dtypes}) <= 1:
+                    narrow.append((len(passing), row))
+        most = max((count for count, _ in narrow), default=0)
+        return _agreed([row for count, row in narrow if count == most])
+
+    def _head(self, overload: Overload, call: ProbeCall) -> str:
+        layouts = [*self.settings.layouts, "", ""]
+        rows, columns = (call.code.safe_substitute(dtype="ptodoc_t", layout=layout) for layout in layouts[:2])
+        using = using_directive(overload.namespace)
+        return _HEAD.format(
+            unlisted=UNLISTED_TEMPLATE, using=using, rows=rows, columns=columns if layouts[1] else ""
+        )
+
+    def _try(self, overload: Overload, call: ProbeCall) -> TypeVerdicts | None:
+        head = self._head(overload, call)
+        probes = {name: f"ptodoc_rows<{name}>" for name in self.types if name not in self.absent}
+        errors = self._round(head, probes)
+        while errors.keys() < probes.keys() and all(errors.values()):
+            errors |= self._round(head, {name: code for name, code in probes.items() if name not in errors})
+        passing = next((name for name, found in errors.items() if not found), "")
+        if not passing:
+            return None
+        if "$layout" in call.code.template and len(self.settings.layouts) > 1:
+            probes[COLUMN_MAJOR] = f"ptodoc_columns<{passing}>"
+        probes[_UNLISTED] = f"ptodoc_rows<ptodoc_unlisted<{passing}>>"
+        while waiting := {name: code for name, code in probes.items() if name not in errors}:
+            errors |= self._round(head, waiting)
+        return replace(self._read(errors), varied=call.varied)
+
+    def _round(self, head: str, probes: Mapping[str, str]) -> Errors:
+        """clang reports an error in shared code only once, so silence after an error settles nothing."""
+        found = self._compile(head, list(probes.values()))
+        first_failure = next((at for at, complaints in enumerate(found) if complaints), len(found))
+        return {name: found[at] for at, name in enumerate(probes) if found[at] or at < first_failure}
+
+    def _compile(self, head: str, probes: Sequence[str]) -> list[list[Complaint]]:
+        lines = (f"void ptodoc_{at}() {{ {probe}(); }}\n" for at, probe in enumerate(probes))
+        job = Job(head + "".join(lines), self.flags, first_line=_FIRST_LINE)
+        result = run(self.sources, job, _SECONDS)
+        found: list[list[Complaint]] = [[] for _ in probes]
+        for complaint in result.complaints if result else [_GAVE_UP]:
+            at = complaint.line - _FIRST_LINE
+            for complaints in found[at : at + 1] if 0 <= at < len(found) else found:
+                complaints.append(complaint)
+        return found
+
+    def _read(self, errors: Errors) -> TypeVerdicts:
+        asserted = {name: c for name, found in errors.items() for c in reversed(found) if c.assertion}
+        refusing_unlisted = {complaint.origin for complaint in errors.pop(_UNLISTED) if complaint.assertion}
+        asserted.pop(_UNLISTED, None)
+        refusing_listed = {
+            c.origin for name in self.settings.aliases for c in errors.get(name, ()) if c.assertion
+        }
+        by_name = bool(refusing_unlisted & refusing_listed if refusing_listed else refusing_unlisted)
+        # Where no assertion looks at the type, the vendor's intrinsics decide, and stand-ins take anything.
+        checked = self.native or by_name or bool(refusing_listed)
+        # An error in the headers may keep clang from an assertion, but not from one the unlisted type met.
+        trusted = self.sound or by_name
+        dtypes: dict[str, Verdict] = {}
+        for name in self.settings.aliases:
+            if name in self.absent:
+                dtypes[name] = "rejected"
+            elif name in self.types:
+                dtypes[name] = self._verdict(errors[name], trusted) if checked else "unknown"
+        column_major = (
+            self._verdict(errors[COLUMN_MAJOR], self.sound) if COLUMN_MAJOR in errors else "unknown"
+        )
+        causes = {name: found[0] for name, found in errors.items() if found and self.native} | asserted
+        notes = {name: Note(c.origin, "checked") for name, c in causes.items() if c.origin}
+        return TypeVerdicts(dtypes, column_major, notes, by_name, synonyms_in(self.types))
+
+    def _verdict(self, errors: Sequence[Complaint], trusted: bool) -> Verdict:
+        if not errors:
+            return "accepted" if trusted else "unknown"
+        certain = (error.assertion or (self.native and error is not _GAVE_UP) for error in errors)
+        return "rejected" if any(certain) else "unknown"
+
+
+def _agreed(rows: Sequence[TypeVerdicts]) -> TypeVerdicts | None:
+    """What all overloads say. Where they differ, a page's list may be about either."""
+    if not rows:
+        return None
+    first, *others = rows
+    for other in others:
+        first = replace(
+            first,
+            dtypes={
+                name: v if other.dtypes.get(name) == v else "unknown" for name, v in first.dtypes.items()
+            },
+            column_major=first.column_major if first.column_major == other.column_major else "unknown",
+            by_name=first.by_name and other.by_name,
+            varied=(*first.varied, *other.varied),
+        )
+    return first

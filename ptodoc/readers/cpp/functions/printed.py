@@ -1,0 +1,297 @@
+"""The functions that a target's ops reach, as clang prints them.
+
+Cursors say which functions there are, and where. They do not show the template arguments of a dependent call
+or the terms of a dependent condition. clang's printer does, with the macros expanded and in one layout.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from clang.cindex import CursorKind
+from msgspec import Struct
+
+from ptodoc.model.api import qualify
+from ptodoc.model.facts import Sources, fact
+from ptodoc.model.finding import Note, Place
+from ptodoc.readers.cpp.functions.expressions import NAME
+from ptodoc.readers.cpp.headers.header import all_op_names
+from ptodoc.readers.cpp.parser import libclang
+from ptodoc.readers.cpp.parser.jobs import target_job
+from ptodoc.readers.cpp.parser.libclang import Cursor, children, kind_of, name_of
+from ptodoc.readers.cpp.parser.parse import inspect
+from ptodoc.readers.cpp.parser.unit import NOT_FOUND, Unit
+
+CHECKS = re.compile(r"assert|Assert|ASSERT|throw\b|abort\b|terminate\b|trap\b|unreachable\b")
+
+Landmark = Literal["if", "static_assert", "assert"]
+
+
+def _kinds(names: str) -> frozenset[int]:
+    return frozenset(getattr(CursorKind, name).value for name in names.split())
+
+
+_NAMESPACES = _kinds("NAMESPACE LINKAGE_SPEC")
+_CLASSES = _kinds("STRUCT_DECL CLASS_DECL CLASS_TEMPLATE CLASS_TEMPLATE_PARTIAL_SPECIALIZATION")
+_FUNCTIONS = _kinds("FUNCTION_DECL FUNCTION_TEMPLATE CXX_METHOD")
+_VARIABLES = _kinds("VAR_DECL UNEXPOSED_DECL")  # the latter is a variable template
+_PARAMETERS = _kinds("TEMPLATE_TYPE_PARAMETER TEMPLATE_NON_TYPE_PARAMETER")
+_REFERENCES = _kinds("DECL_REF_EXPR OVERLOADED_DECL_REF")
+_STATEMENTS = range(CursorKind.UNEXPOSED_STMT.value, CursorKind.DECL_STMT.value + 1)
+_LANDMARKS: dict[int, Landmark] = {
+    CursorKind.IF_STMT.value: "if",
+    CursorKind.STATIC_ASSERT.value: "static_assert",
+}
+# After these, clang may have lost track of where a body ends.
+_UNPAIRED = ("expected '}'", "extraneous closing brace")
+_DERAILING = ("expected", "extraneous", "function definition is not allowed")
+_UNDECLARED = re.compile(
+    r"(?:no (?:member|type|template) named|use of undeclared identifier) '(\w+)'(?! in ')"
+)
+_IN_EXPRESSIONS = re.compile(r"\]\(|\] \{|(?<!static_)assert\w*\(|ASSERT\w*\(")
+_ASSERTION = re.compile(r"assert[^;]*", re.IGNORECASE)
+_MEMBER = re.compile(r"(?:::|\.|->)(\w+)")
+_CONSTANT = re.compile(r"[^\n]*\bconstexpr\b")
+
+
+class Printed(Struct, frozen=True, array_like=True):
+    """A function, or a constant."""
+
+    name: str
+    namespace: str
+    owner: str  # the class that it is a member of
+    owner_template: tuple[str, ...]  # that class's template parameters
+    place: Place
+    text: str
+    is_variable: bool
+    uses: frozenset[str]  # the names in it that are worth following
+    errors: tuple[str, ...]  # with one, clang may have dropped a statement
+    landmarks: tuple[tuple[Landmark, int], ...]  # each such statement in order, with its line
+
+    @property
+    def undeclared(self) -> list[str]:
+        return [found[1] for error in self.errors if (found := _UNDECLARED.match(error))]
+
+
+class Program(Struct, frozen=True):
+    """One target's ops, their implementations, and whatever leads from there to an assertion."""
+
+    ops: frozenset[str]
+    functions: dict[str, list[Printed]]  # by name
+    namespaces: frozenset[str]
+    enums: frozenset[str]
+    files: tuple[str, ...]
+    errors: dict[str, Note]  # by file, its first error outside a function's body
+    missing_includes: tuple[Note, ...]
+    redefined: frozenset[str]  # the functions that are defined twice
+    derailed: Note | None  # an error after which clang may have taken declarations for part of a body
+    unread: dict[str, frozenset[str]]  # by op: the members that its classes assert on, where no walk leads
+
+
+@fact(slow=True)
+def read_program(sources: Sources, target: str) -> Program:
+    wanted = (
+        frozenset(all_op_names(sources)),
+        sources.settings.backends.suffixes,
+        target in sources.settings.examples.stand_in_targets,
+    )
+    return inspect(sources, target_job(sources, target, bodies=True), _print_program, wanted).value
+
+
+@fact
+def unread_members(sources: Sources, target: str, op: str) -> frozenset[str]:
+    return read_program(sources, target).unread.get(op, frozenset())
+
+
+def _print_program(unit: Unit, wanted: tuple[frozenset[str], tuple[str, ...], bool]) -> Program:
+    ops, suffixes, has_stand_ins = wanted
+    reader = _Reader(unit)
+    uses = reader.reached_from(ops)
+    checking = with_callers({name for name in uses if reader.has(name, CHECKS.search)}, uses)
+
+    def is_followed(name: str) -> bool:
+        return name in checking or name in ops or name.endswith(suffixes)
+
+    kept = (name for name in uses if is_followed(name) or reader.has(name, _CONSTANT.match))
+    errors = reader.errors_outside_bodies()
+    # A stand-in or a missing header causes syntax errors too, but leaves the braces in pairs.
+    is_unpaired = any(libclang.message_of(each).startswith(_UNPAIRED) for each in unit.errors())
+    is_syntax_sure = is_unpaired or not (has_stand_ins or unit.missing)
+    return Program(
+        ops,
+        {
+            name: [reader.printed(each, is_followed) for each in reader.declared[name]]
+            for name in sorted(kept)
+        },
+        frozenset(reader.namespaces),
+        frozenset(reader.enums),
+        tuple(path for path, file in unit.files.items() if unit.path(file)),
+        {note.place.path: note for note in reversed(errors)},
+        tuple(note for note in errors if NOT_FOUND.match(note.message)),
+        frozenset(
+            found[1] for note in errors if (found := re.match(r"redefinition of '(\w+)", note.message))
+        ),
+        next((note for note in errors if is_syntax_sure and note.message.startswith(_DERAILING)), None),
+        _unread(reader, ops, uses),
+    )
+
+
+def _unread(reader: "_Reader", ops: frozenset[str], uses: dict[str, set[str]]) -> dict[str, frozenset[str]]:
+    found: dict[str, frozenset[str]] = defaultdict(frozenset)
+    for owner, members in reader.asserted_in.items():
+        is_named = re.compile(rf"{re.escape(owner)}\b").search
+        users = {name for name in uses if reader.has(name, is_named)}
+        for op in sorted(with_callers(users, uses) & ops):
+            found[op] |= members
+    return dict(found)
+
+
+def with_callers(names: set[str], uses: dict[str, set[str]]) -> set[str]:
+    """The names, and all that use them directly or not."""
+    callers = defaultdict(list)
+    for caller, used in uses.items():
+        for name in used:
+            callers[name].append(caller)
+    waiting = list(names)
+    while waiting:
+        waiting += (new := [caller for caller in callers[waiting.pop()] if caller not in names])
+        names.update(new)
+    return names
+
+
+class _Declaration(NamedTuple):
+    cursor: Cursor
+    place: Place
+    namespace: str
+    owner: Cursor | None
+
+
+class _Reader:
+    def __init__(self, unit: Unit) -> None:
+        self.unit = unit
+        self.declared: dict[str, list[_Declaration]] = defaultdict(list)
+        self.namespaces: set[str] = set()
+        self.enums: set[str] = set()
+        # By class: the members named by assertions in its body, its constructors and its call operator.
+        self.asserted_in: dict[str, set[str]] = defaultdict(set)
+        self._texts: dict[int, str] = {}
+        self._errors: dict[str, list[Note]] = defaultdict(list)  # by file
+        for error in unit.errors():
+            if place := self._place(error):
+                self._errors[place.path].append(Note(place, unit.portable(libclang.message_of(error))))
+        self._collect(unit.raw.cursor, "", None)
+
+    def _place(self, cursor: Cursor) -> Place | None:
+        """None outside the project."""
+        location = cursor.location
+        return Place(path, location.line) if (path := self.unit.path(location.file)) else None
+
+    def _collect(self, parent: Cursor, namespace: str, owner: Cursor | None) -> None:
+        for cursor in children(parent):
+            kind = kind_of(cursor)
+            if owner is not None and _is_unwalked(cursor, owner):
+                for assertion in _ASSERTION.findall(libclang.pretty_printed(cursor)):
+                    self.asserted_in[name_of(owner)].update(_MEMBER.findall(assertion))
+            if kind in _FUNCTIONS or (kind in _VARIABLES and owner is None):
+                if (place := self._place(cursor)) and not self._is_instance(cursor, place):
+                    home = _class_of(cursor) if owner is None else owner
+                    self.declared[name_of(cursor)].append(_Declaration(cursor, place, namespace, home))
+            elif kind in _NAMESPACES and self._place(cursor):
+                self.namespaces.add(name_of(cursor))
+                is_hidden = libclang.is_inline_namespace(cursor)
+                self._collect(cursor, namespace if is_hidden else qualify(namespace, name_of(cursor)), None)
+            elif kind in _CLASSES and self._place(cursor):
+                self._collect(cursor, namespace, cursor)
+            elif kind == CursorKind.ENUM_DECL.value:
+                self.enums.add(name_of(cursor))
+
+    def _is_instance(self, cursor: Cursor, place: Place) -> bool:
+        """libclang lists what it has instantiated among the unit's own declarations."""
+        earlier = (each.cursor for each in self.declared.get(name_of(cursor), ()) if each.place == place)
+        return kind_of(cursor) != CursorKind.FUNCTION_TEMPLATE.value and any(
+            each.location == cursor.location for each in earlier
+        )
+
+    def _text(self, each: _Declaration) -> str:
+        if id(each) not in self._texts:  # `__FILE__` must not bring in the checkout's path
+            self._texts[id(each)] = libclang.pretty_printed(each.cursor).replace(f'"{self.unit.root}', '"')
+        return self._texts[id(each)]
+
+    def reached_from(self, names: Iterable[str]) -> dict[str, set[str]]:
+        """Each name that these lead to, with the names that it uses."""
+        uses: dict[str, set[str]] = {}
+        waiting = [name for name in names if name in self.declared]
+        while waiting:
+            if (name := waiting.pop()) not in uses:
+                words = NAME.findall(" ".join(map(self._text, self.declared[name])))
+                uses[name] = self.declared.keys() & words
+                waiting += uses[name]
+        return uses
+
+    def has(self, name: str, test: Callable[[str], object]) -> bool:
+        return any(test(self._text(each)) for each in self.declared[name])
+
+    def printed(self, each: _Declaration, is_followed: Callable[[str], bool]) -> Printed:
+        cursor, owner, text = each.cursor, each.owner, self._text(each)
+        is_primary = owner is not None and kind_of(owner) == CursorKind.CLASS_TEMPLATE.value
+        parameters = children(owner) if is_primary else ()
+        return Printed(
+            name_of(cursor),
+            each.namespace,
+            "" if owner is None else name_of(owner),
+            tuple(name_of(child) for child in parameters if kind_of(child) in _PARAMETERS),
+            each.place,
+            text,
+            kind_of(cursor) in _VARIABLES,
+            frozenset(filter(is_followed, set(NAME.findall(text)))),
+            tuple(note.message for note in self._errors_within(each.place.path, cursor)),
+            tuple(_landmarks(cursor, text)) if CHECKS.search(text) else (),
+        )
+
+    def _errors_within(self, path: str, cursor: Cursor) -> list[Note]:
+        if path not in self._errors:
+            return []
+        lines = range(cursor.extent.start.line, cursor.extent.end.line + 1)
+        return [note for note in self._errors[path] if note.place.line in lines]
+
+    def errors_outside_bodies(self) -> list[Note]:
+        """An error in a body that clang read to its end hides no other function."""
+        inside = {
+            note
+            for declarations in self.declared.values()
+            for each in declarations
+            if each.place.path in self._errors
+            for body in children(each.cursor)[-1:]
+            if kind_of(body) == CursorKind.COMPOUND_STMT.value
+            for note in self._errors_within(each.place.path, body)
+            if not note.message.startswith((*_DERAILING, "redefinition"))
+        }
+        return [note for notes in self._errors.values() for note in notes if note not in inside]
+
+
+def _is_unwalked(member: Cursor, owner: Cursor) -> bool:
+    """Whether it takes effect without a call that names it. A constructor may be a template."""
+    name = name_of(member).partition("<")[0]
+    return kind_of(member) == CursorKind.STATIC_ASSERT.value or name in ("operator()", name_of(owner))
+
+
+def _class_of(cursor: Cursor) -> Cursor | None:
+    """Of a member that is defined outside its class."""
+    parent = cursor.semantic_parent
+    return parent if parent is not None and kind_of(parent) in _CLASSES else None
+
+
+def _landmarks(function: Cursor, text: str) -> Iterator[tuple[Landmark, int]]:
+    # Most cursors are in expressions, which matter only with a lambda or a call of an assertion.
+    in_expressions = _IN_EXPRESSIONS.search(text) is not None
+    waiting = children(function)[::-1]
+    while waiting:
+        cursor = waiting.pop()
+        kind = kind_of(cursor)
+        if kind in _LANDMARKS:
+            yield _LANDMARKS[kind], cursor.location.line
+        elif kind in _REFERENCES and "assert" in name_of(cursor).lower():
+            yield "assert", cursor.location.line
+        if in_expressions or kind in _STATEMENTS:
+            waiting += children(cursor)[::-1]

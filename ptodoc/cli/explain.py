@@ -7,7 +7,7 @@ from ptodoc.cli.selection import complete_rule
 from ptodoc.config.catalogue import expand, read_entries, severities
 from ptodoc.config.load import is_configured
 from ptodoc.model.failure import Failure
-from ptodoc.model.rule import Entry
+from ptodoc.model.rule import DocumentedRule
 from ptodoc.report import catalogue
 
 
@@ -27,7 +27,7 @@ def explain(rule: str | None, root: str | None, sources: dict[str, str], languag
         click.echo(catalogue.overview({name: entries[name] for name in listed}, levels, language))
 
 
-def _levels(entries: dict[str, Entry], root: str | None, sources: dict[str, str]) -> dict[str, str]:
+def _levels(entries: dict[str, DocumentedRule], root: str | None, sources: dict[str, str]) -> dict[str, str]:
     """The project's severities, or else the defaults: a broken configuration is a reason to come here."""
     try:
         project = open_project(root, sources)

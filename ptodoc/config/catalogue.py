@@ -9,7 +9,7 @@ import msgspec
 
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.failure import Failure
-from ptodoc.model.rule import Entry, Rule
+from ptodoc.model.rule import DocumentedRule, Rule
 from ptodoc.model.settings import Settings
 from ptodoc.model.wording import did_you_mean
 
@@ -18,13 +18,13 @@ def rules_folder() -> str:
     return importlib.import_module("ptodoc.rules").__path__[0]
 
 
-def read_entries() -> dict[str, Entry]:
+def read_entries() -> dict[str, DocumentedRule]:
     entries = {}
     for group in sorted(os.scandir(rules_folder()), key=attrgetter("name")):
         if group.is_dir() and group.name != "presets":
             for name in sorted(name for name in os.listdir(group) if name.endswith(".toml")):
                 with open(os.path.join(group, name), "rb") as file:
-                    entry = msgspec.toml.decode(file.read(), type=Entry)
+                    entry = msgspec.toml.decode(file.read(), type=DocumentedRule)
                 entries[f"{group.name}/{name.removesuffix('.toml')}"] = entry
     return entries
 

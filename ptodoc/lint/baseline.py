@@ -14,7 +14,7 @@ import msgspec
 from ptodoc.config.catalogue import read_rules
 from ptodoc.lint.identity import (
     Fault,
-    Matcher,
+    FaultMatcher,
     faults_of,
     files_of,
     has_other_nearest,
@@ -119,7 +119,7 @@ def read_entries(sources: Sources) -> list[Fault]:
     return parse(sources.text(FILE))
 
 
-def _excuse(sources: Sources, matcher: Matcher, entries: Sequence[Fault]) -> list[Fault]:
+def _excuse(sources: Sources, matcher: FaultMatcher, entries: Sequence[Fault]) -> list[Fault]:
     """Returns the entries that no finding has."""
     faulty = files_of(matcher.new())
     near = matcher.excuse((entry for entry in entries if entry.path in faulty), identical, same_subject)
@@ -144,7 +144,7 @@ def subtract(
     sources: Sources, findings: Sequence[Finding], suspects: Container[Finding] = ()
 ) -> tuple[list[Finding], list[Fault]]:
     """The findings without an entry, and the entries without a finding. `suspects` are excused last."""
-    matcher = Matcher(sorted(findings, key=suspects.__contains__) if suspects else findings)
+    matcher = FaultMatcher(sorted(findings, key=suspects.__contains__) if suspects else findings)
     unused = _excuse(sources, matcher, read_entries(sources))
     return matcher.new(), unused
 
@@ -161,7 +161,7 @@ def update(sources: Sources, report: Report, compiling: bool, prune: bool) -> Up
     old = sources.read(FILE) if exists(sources) else None
     if prune and old is None:
         raise Failure(f"there is no {FILE} to prune", "`ptodoc baseline` writes one.")
-    matcher = Matcher(report.findings)
+    matcher = FaultMatcher(report.findings)
     unused = _excuse(sources, matcher, parse(sources.text(FILE), merging=True) if old else [])
     removed = fixed(sources, report, compiling, unused)
     kept = Counter(unused) - Counter(removed)

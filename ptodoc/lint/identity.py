@@ -79,7 +79,7 @@ def in_any_file(fault: Fault) -> Hashable:
     return fault.rule, subject, fault.line_checksum
 
 
-class Matcher:
+class FaultMatcher:
     """Tells which findings are new. A known fault excuses at most one, the earliest first.
 
     A finding is old once each of its subjects is excused. So mending some of them is nothing new.

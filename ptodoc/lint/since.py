@@ -11,7 +11,7 @@ from ptodoc.lint.changes import FileChanges, changed_documents
 from ptodoc.lint.collect import Scope, collect
 from ptodoc.lint.identity import (
     Fault,
-    Matcher,
+    FaultMatcher,
     after_moves,
     faults_of,
     identical,
@@ -66,7 +66,7 @@ def new_findings(changes: FileChanges, scope: Scope, findings: Sequence[Finding]
         ]
         known += faults
         near_moves.update(faults if moved.keys() & _paths_of(old) else ())
-    matcher = Matcher(_old_lines_first(changes, known, findings))
+    matcher = FaultMatcher(_old_lines_first(changes, known, findings))
     spare = matcher.excuse_by_wording(
         matcher.excuse(known, identical, same_subject), same_file, partly_mended
     )

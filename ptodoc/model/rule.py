@@ -40,13 +40,13 @@ class Rule(Struct, frozen=True, rename="kebab"):
         )
 
 
-class Wording(Struct, frozen=True, forbid_unknown_fields=True):
+class RuleText(Struct, frozen=True, forbid_unknown_fields=True):
     summary: str
     why: str
     remedy: str
 
 
-class Example(Struct, frozen=True, forbid_unknown_fields=True):
+class RuleExample(Struct, frozen=True, forbid_unknown_fields=True):
     """A whole small project, by path: `files` with `bad` breaks the rule, and with `good` keeps it."""
 
     files: dict[str, str]
@@ -55,9 +55,9 @@ class Example(Struct, frozen=True, forbid_unknown_fields=True):
     since: bool = False  # `files` is committed first, and the check runs with `--since HEAD`
 
 
-class Entry(Rule, frozen=True, kw_only=True, forbid_unknown_fields=True, rename="kebab"):
+class DocumentedRule(Rule, frozen=True, kw_only=True, forbid_unknown_fields=True, rename="kebab"):
     """A rule with what people read about it."""
 
-    en: Wording
-    zh: Wording
-    example: Example
+    en: RuleText
+    zh: RuleText
+    example: RuleExample

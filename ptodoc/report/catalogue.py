@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from ptodoc.model.rule import Entry, Example, Wording
+from ptodoc.model.rule import DocumentedRule, RuleExample, RuleText
 
 WORDS = {
     "en": {
@@ -36,11 +36,11 @@ WORDS = {
 _SIGNS = str.maketrans({" ": "␣", "\t": "→", "\n": "¶\n", "\ufeff": "<BOM>"})
 
 
-def wording_of(entry: Entry, language: str) -> Wording:
+def wording_of(entry: DocumentedRule, language: str) -> RuleText:
     return entry.zh if language == "zh" else entry.en
 
 
-def visible(example: Example) -> Example:
+def visible(example: RuleExample) -> RuleExample:
     """With signs for the characters that nobody can see, where nothing else tells bad from good."""
 
     def seen(files: Mapping[str, str]) -> dict[str, list[str]]:
@@ -54,7 +54,7 @@ def visible(example: Example) -> Example:
     return replace(example, bad=signed(example.bad), good=signed(example.good))
 
 
-def overview(entries: Mapping[str, Entry], levels: Mapping[str, str], language: str) -> str:
+def overview(entries: Mapping[str, DocumentedRule], levels: Mapping[str, str], language: str) -> str:
     longest = max(map(len, entries))
     rows = [
         f"{name:<{longest}}  {levels.get(name, 'off'):<7} {'*' if entry.fixable else ' '} "
@@ -64,7 +64,7 @@ def overview(entries: Mapping[str, Entry], levels: Mapping[str, str], language: 
     return "\n".join([*rows, "", WORDS[language]["more"]])
 
 
-def describe(name: str, entry: Entry, level: str, language: str) -> str:
+def describe(name: str, entry: DocumentedRule, level: str, language: str) -> str:
     words, wording, example = WORDS[language], wording_of(entry, language), visible(entry.example)
     traits = [
         words["fixable"] if entry.fixable else "",

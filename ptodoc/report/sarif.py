@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from ptodoc.config.catalogue import read_entries
 from ptodoc.model.finding import Finding, Place, Report, Skipped
-from ptodoc.model.rule import Entry
+from ptodoc.model.rule import DocumentedRule
 from ptodoc.report.causes import gravity
 from ptodoc.report.fingerprints import fingerprints
 from ptodoc.report.terminal import json_line, printable
@@ -66,7 +66,7 @@ def _dropped(report: Report, kept: Container[int]) -> str:
     )
 
 
-def _rule(name: str, entry: Entry) -> Object:
+def _rule(name: str, entry: DocumentedRule) -> Object:
     return {
         "id": name,
         "shortDescription": _message(entry.en.summary),

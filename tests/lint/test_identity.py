@@ -3,7 +3,15 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from ptodoc.lint.identity import Fault, Matcher, faults_of, identical, partly_mended, reworded, same_subject
+from ptodoc.lint.identity import (
+    Fault,
+    FaultMatcher,
+    faults_of,
+    identical,
+    partly_mended,
+    reworded,
+    same_subject,
+)
 from ptodoc.model.finding import Finding, Place
 
 LACKS = "the page lacks add(a, b), add<N, M>(a), add(a, b, c)"
@@ -18,7 +26,7 @@ def finding(*subjects, line="text", message="wrong"):
 
 
 def new(findings, earlier):
-    matcher = Matcher(findings)
+    matcher = FaultMatcher(findings)
     matcher.excuse([fault for old in earlier for fault in faults_of(old)], identical, same_subject)
     return matcher.new()
 

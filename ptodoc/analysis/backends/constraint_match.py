@@ -16,7 +16,7 @@ from ptodoc.analysis.backends.properties import (
     with_owners,
     with_sides,
 )
-from ptodoc.analysis.claims.constraints import Denial, Rule
+from ptodoc.analysis.claims.constraints import Denial, Requirement
 from ptodoc.model.constraint import Constraint, Contract
 from ptodoc.model.settings import Settings
 from ptodoc.readers.cpp.functions.conditions import Condition, Test, parse, spelled, tests_in
@@ -44,8 +44,8 @@ class _Asserted(NamedTuple):
     unknowns: frozenset[str]
 
 
-class Matcher:
-    def __init__(self, settings: Settings, contract: Contract, rules: Sequence[Rule]) -> None:
+class ConstraintMatcher:
+    def __init__(self, settings: Settings, contract: Contract, rules: Sequence[Requirement]) -> None:
         """`rules` are all that the page states."""
         self.settings = settings
         self.contract = contract
@@ -82,19 +82,19 @@ class Matcher:
         vague = "|".join(self.settings.backends.constraints.any_operand) or "(?!)"
         return re.sub(vague, "", name.removeprefix(ANY), flags=re.IGNORECASE).casefold()
 
-    def has_names(self, rule: Rule) -> bool:
+    def has_names(self, rule: Requirement) -> bool:
         """Whether a rule names this overload's operands or their types just as it does."""
         own = {*self.contract.operands, *self.contract.types.values()}
         return own.issuperset(owner for owner, _ in PROPERTY.findall(spelled(rule.condition)))
 
-    def readings(self, rule: Rule) -> list[Condition]:
+    def readings(self, rule: Requirement) -> list[Condition]:
         """The rule for each choice of operands that its names may mean."""
         owners = list(dict.fromkeys(found[0] for found in PROPERTY.findall(spelled(rule.condition))))
         choices = product(*map(self.operands_of, owners[:4])) if 0 < len(owners) <= 4 else ()
         readings = (with_owners(rule.condition, dict(zip(owners, each, strict=True))) for each in choices)
         return [reading for reading in readings if not isinstance(reading, bool)]
 
-    def judge(self, rule: Rule) -> Verdict | None:
+    def judge(self, rule: Requirement) -> Verdict | None:
         """None if the overload lacks an operand that the rule names."""
         verdicts = [self._judge(reading, rule) for reading in self.readings(rule)]
         order = ("contradicted", "asserted", "partly", "unknown", "wider", "otherwise", "unasserted")
@@ -104,7 +104,7 @@ class Matcher:
             ]
         return min(verdicts, key=lambda verdict: order.index(verdict.outcome), default=None)
 
-    def _judge(self, stated: Condition, rule: Rule) -> Verdict:
+    def _judge(self, stated: Condition, rule: Requirement) -> Verdict:
         names = unknowns(stated)
         alike = [each for each in self.asserted if each.unknowns == names]
         related = [
@@ -134,7 +134,7 @@ class Matcher:
             return Verdict("contradicted", stated, alike[0].constraint)
         return self._unenforced(stated, rule) if all(map(PROPERTY.fullmatch, names)) else Verdict("unknown")
 
-    def _unenforced(self, stated: Condition, rule: Rule) -> Verdict:
+    def _unenforced(self, stated: Condition, rule: Requirement) -> Verdict:
         names = unknowns(stated)
         related = [
             each
@@ -159,7 +159,7 @@ class Matcher:
         is_inherent = PROPERTY.sub(r"@::\2", spelled(stated)) in self.settings.backends.constraints.inherent
         return Verdict("asserted") if is_inherent else Verdict("unasserted", stated)
 
-    def _rejects(self, asserted: _Asserted, stated: Condition, rule: Rule) -> bool:
+    def _rejects(self, asserted: _Asserted, stated: Condition, rule: Requirement) -> bool:
         """Whether the page means to admit what it does not rule out. A bound need not be the only one."""
         if is_possible([asserted.condition, stated]) is False:
             return True
@@ -238,13 +238,13 @@ class Matcher:
         guards = {guard for each in self.contract.constraints for guard in each.guards}
         return " ".join(spelled(in_properties(self.settings.backends, parse(guard))) for guard in guards)
 
-    def is_stated(self, constraint: Constraint | None, besides: Rule | None) -> bool:
+    def is_stated(self, constraint: Constraint | None, besides: Requirement | None) -> bool:
         """Whether a sentence of the page, other than a rule's own, says just what an assertion does."""
         return any(
             self._says(each.condition, besides) for each in self.asserted if each.constraint == constraint
         )
 
-    def _says(self, condition: Condition, besides: Rule | None) -> bool:
+    def _says(self, condition: Condition, besides: Requirement | None) -> bool:
         return any(
             unknowns(reading) == unknowns(condition) and _same(reading, condition)
             for rule, reading in self._all_readings
@@ -252,7 +252,7 @@ class Matcher:
         )
 
     @cached_property
-    def _all_readings(self) -> list[tuple[Rule, Condition]]:
+    def _all_readings(self) -> list[tuple[Requirement, Condition]]:
         return [(rule, reading) for rule in self.rules for reading in self.readings(rule)]
 
     def denied(self, denial: Denial) -> Iterator[Constraint] | None:

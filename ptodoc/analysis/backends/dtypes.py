@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ptodoc.analysis.backends.asserted_types import asserted_types
-from ptodoc.analysis.claims.dtype_lists import Claim
+from ptodoc.analysis.claims.dtype_lists import DtypeClaim
 from ptodoc.model.dtype import COLUMN_MAJOR, NamedType, OperandTypes, Refusal, TypeVerdicts, is_size
 from ptodoc.model.example import compiled_targets
 from ptodoc.model.facts import Facts, fact
@@ -54,7 +54,7 @@ def targets_to_ask(facts: Facts, op: str, named: Sequence[str]) -> list[str]:
 
 
 def answer(
-    facts: Facts, target: str, op: str, claim: Claim, offered: Collection[str] | None = None
+    facts: Facts, target: str, op: str, claim: DtypeClaim, offered: Collection[str] | None = None
 ) -> Answer:
     """If the claim has to be complete, `offered` are its types and those of the lists that continue it.
 
@@ -75,7 +75,7 @@ def answer(
 def refusal_of(facts: Facts, op: str, claimed: tuple[str, ...], about: tuple[str, ...]) -> Refusal:
     """For a list that stands on no page of the op. `about` are the words that may name its operand."""
     run = tuple(NamedType(name, 0, 0) for name in claimed if name in facts.settings.dtypes.aliases)
-    claim, answers = Claim("open", (), Passage("", 1, (1,)), run, about), dict[str, Answer]()
+    claim, answers = DtypeClaim("open", (), Passage("", 1, (1,)), run, about), dict[str, Answer]()
     for target in targets_to_ask(facts, op, ()) if run else ():
         answers[facts.settings.api.label(target)] = last = answer(facts, target, op, claim)
         if not (last.rejected or last.doubt):  # most claims are true, and one target shows it
@@ -91,7 +91,7 @@ def refusal_of(facts: Facts, op: str, claimed: tuple[str, ...], about: tuple[str
 
 class _Question:
     def __init__(
-        self, facts: Facts, target: str, op: str, claim: Claim, offered: Collection[str] | None
+        self, facts: Facts, target: str, op: str, claim: DtypeClaim, offered: Collection[str] | None
     ) -> None:
         self.facts = facts
         self.settings = facts.settings.dtypes
@@ -217,7 +217,7 @@ class _Question:
         )
 
 
-def _ways_meant(ways: Sequence[OperandTypes], claim: Claim) -> list[OperandTypes]:
+def _ways_meant(ways: Sequence[OperandTypes], claim: DtypeClaim) -> list[OperandTypes]:
     """Of each overload: the ways whose enumerators the page names, and of those the usual ones."""
     words, meant = set(re.findall(r"\w+", claim.context, re.ASCII)), list[OperandTypes]()
     for overload in dict.fromkeys(way.overload for way in ways):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ptodoc.analysis.claims.dtype_lists import Claim, ListReader
+from ptodoc.analysis.claims.dtype_lists import DtypeClaim, ListReader
 from ptodoc.analysis.compiler.chain import compiler_ops
 from ptodoc.model.compiler import OP_NAME
 from ptodoc.model.dtype import NamedType
@@ -24,7 +24,7 @@ _GAP = 100  # characters between two of its words
 
 class StatedTypes(NamedTuple):
     name: str  # of an op, or of its wrapper
-    claim: Claim
+    claim: DtypeClaim
     path: str
 
 

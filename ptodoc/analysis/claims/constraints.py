@@ -31,7 +31,7 @@ class Context(NamedTuple):
     choosing: tuple[str, ...] = ()  # the operands of "`dst` must have one of these layouts:"
 
 
-class Rule(NamedTuple):
+class Requirement(NamedTuple):
     place: Place
     condition: Condition  # on properties, whose owners are named as the page names them
     context: Context
@@ -54,7 +54,7 @@ class Unread(NamedTuple):
     place: Place
 
 
-Statement = Rule | Denial | Unread
+Statement = Requirement | Denial | Unread
 
 
 def stated_constraints(settings: Settings, page: Page) -> Iterator[Statement]:
@@ -102,7 +102,7 @@ def _choosing(settings: Settings, label: str) -> tuple[str, ...]:
     return tuple(word.text for word in _of(words, "owner"))
 
 
-def _alternative(settings: Settings, text: str, place: Place, context: Context) -> list[Rule]:
+def _alternative(settings: Settings, text: str, place: Place, context: Context) -> list[Requirement]:
     """One item of a choice, by what it has in code type. All of that has to be possible together."""
     words = _words(settings, " ".join(_CODE.findall(text)))
     if _of(words, "owner", "unknown") or not (
@@ -111,7 +111,8 @@ def _alternative(settings: Settings, text: str, place: Place, context: Context) 
         return []
     conditional = context._replace(conditional=True)
     return [
-        Rule(place, with_owners(join("&&", stated), {ANY: owner}), conditional) for owner in context.choosing
+        Requirement(place, with_owners(join("&&", stated), {ANY: owner}), conditional)
+        for owner in context.choosing
     ]
 
 
@@ -128,7 +129,7 @@ def _paragraph(settings: Settings, path: str, block: Paragraph, context: Context
         own = context._replace(checked=context.checked or is_of_checks)
         quoted = {part for word in _of(words, "quote") for part in parts_of(word.condition, "&&")}
         rules = (context.choosing and _alternative(settings, text, place, own)) or [
-            Rule(place, part, where, part in quoted)
+            Requirement(place, part, where, part in quoted)
             for rule, where in _rules(settings, *_without_remarks(settings, text, own))
             for part in parts_of(rule, "&&")
             if part is not True

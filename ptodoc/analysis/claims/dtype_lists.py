@@ -45,7 +45,7 @@ _SOURCE, _DESTINATION = "source", "destination"  # of an arrow, in words that `d
 Kind = Literal["closed", "open", "denial", "aside", "mention"]
 
 
-class Claim(Struct, frozen=True, array_like=True):
+class DtypeClaim(Struct, frozen=True, array_like=True):
     """A closed list is all that is supported; an open one is some of it; a denial, some of what is not.
 
     An aside is a list that cannot be read as any of them. A mention is not judged: it only `adds`.
@@ -77,19 +77,19 @@ class Claim(Struct, frozen=True, array_like=True):
 
 
 @fact
-def op_claims(facts: Facts, path: str) -> tuple[Claim, ...]:
+def op_claims(facts: Facts, path: str) -> tuple[DtypeClaim, ...]:
     """None unless it is an op's page."""
     return tuple(_claims_of(read_page(facts, path), facts.settings)) if subjects_of(facts, path) else ()
 
 
-def _claims_of(page: Page, settings: Settings) -> Iterator[Claim]:
+def _claims_of(page: Page, settings: Settings) -> Iterator[DtypeClaim]:
     """What ptodoc generated is for `generate/stale` to judge."""
     reader, generated = ListReader(settings), generated_lines(page)
     for (headings, block), leads in zip(page.outline(), lead_ins(page), strict=True):
         if block.line in generated:
             continue
         context = [above.body.text[:_LABEL] for above in (*headings[1:], *leads)]
-        claims: Iterator[Claim] = iter(())
+        claims: Iterator[DtypeClaim] = iter(())
         if isinstance(block, Table):
             claims = reader.table(block, context)
         elif isinstance(block, Paragraph):
@@ -120,7 +120,7 @@ class ListReader:
         self.cues = settings.dtypes.cues
         self._tuple_head: list[str] = []  # the latest "(C, A, B)"
 
-    def sentences(self, passage: Passage, context: Sequence[str]) -> Iterator[Claim]:
+    def sentences(self, passage: Passage, context: Sequence[str]) -> Iterator[DtypeClaim]:
         text = passage.text
         runs = type_lists(text, self.settings.dtypes)
         if head := _TUPLE_HEAD.search(text[:_NEAR]):
@@ -134,7 +134,7 @@ class ListReader:
         for claim in (*self._layout(passage), *self._sizes(passage), *lists):
             yield self._in_context(claim, context)
 
-    def _in_context(self, claim: Claim, context: Sequence[str]) -> Claim:
+    def _in_context(self, claim: DtypeClaim, context: Sequence[str]) -> DtypeClaim:
         near = "\n".join(context[-2:])
         conditional = claim.conditional or bool(says(self.cues.conditions, near))
         is_aside = (says(self.cues.aside, near) and not claim.given) or (
@@ -148,15 +148,15 @@ class ListReader:
             conditional=conditional,
         )
 
-    def _layout(self, passage: Passage) -> Iterator[Claim]:
+    def _layout(self, passage: Passage) -> Iterator[DtypeClaim]:
         text, cues = passage.text, self.cues
         layout = says(cues.any_layout, text[:_NEAR])
         narrowing = (*cues.aside, *cues.conditions, *cues.denials, *self.settings.dtypes.roles)
         if layout and not says(narrowing, text):
             run = (NamedType(COLUMN_MAJOR, *layout.span()),)
-            yield Claim("open", self._targets(text), passage, run, context=text[:_NEAR])
+            yield DtypeClaim("open", self._targets(text), passage, run, context=text[:_NEAR])
 
-    def _sizes(self, passage: Passage) -> Iterator[Claim]:
+    def _sizes(self, passage: Passage) -> Iterator[DtypeClaim]:
         text = passage.text
         for found in _SIZES.finditer(text):
             lead = _before(text, found.start(), 0)
@@ -165,9 +165,9 @@ class ListReader:
             if says(self.cues.sizes, lead) and all(int(each[0]) / bits in (1, 2, 4, 8) for each in numbers):
                 run = tuple(NamedType(size_name(int(each[0]) // bits), *each.span()) for each in numbers)
                 conditional = bool(says(self.cues.conditions, lead))
-                yield Claim("closed", self._targets(lead), passage, run, (lead,), (), lead, conditional)
+                yield DtypeClaim("closed", self._targets(lead), passage, run, (lead,), (), lead, conditional)
 
-    def _lists(self, passage: Passage, runs: list[list[NamedType]], parent: str) -> Iterator[Claim]:
+    def _lists(self, passage: Passage, runs: list[list[NamedType]], parent: str) -> Iterator[DtypeClaim]:
         text, cues = passage.text, self.cues
         is_introduced = bool(says(cues.lists, _BRACKETED.sub("", parent)))
         start, last = 0, None
@@ -191,7 +191,7 @@ class ListReader:
             conditional = bool(says(cues.conditions, whole_lead) or says(cues.conditions, tail))
             context = text[max(run[0].start - _NEAR, 0) : run[0].start]
             adds = bool(says(cues.additions, lead + tail))
-            claim = Claim(
+            claim = DtypeClaim(
                 kind or "mention", targets, passage, tuple(run), about, (), context, conditional, adds
             )
             if combination := self._tuple(claim):
@@ -217,7 +217,7 @@ class ListReader:
         is_open = says(cues.open, lead) or says(cues.open, tail) or not (introduced or is_bare)
         return "open" if is_open else "closed"
 
-    def _tuple(self, claim: Claim) -> Claim | None:
+    def _tuple(self, claim: DtypeClaim) -> DtypeClaim | None:
         """Types in brackets, such as "(`float`, `half`, `half`)", after a head such as "(C, A, B)"."""
         text, run, head = claim.passage.text, claim.run, self._tuple_head
         is_bracketed = (
@@ -229,7 +229,7 @@ class ListReader:
         targets = self._targets(claim.context)
         return replace(claim, kind="open", targets=targets, run=run[-1:], about=(head[-1],), given=given)
 
-    def _pairs(self, passage: Passage, runs: list[list[NamedType]], parent: str) -> Iterator[Claim]:
+    def _pairs(self, passage: Passage, runs: list[list[NamedType]], parent: str) -> Iterator[DtypeClaim]:
         """Conversions such as "`float` -> `half`", alone or after the words that introduce a list."""
         text, cues = passage.text, self.cues
         lead = _before(text, runs[0][0].start, 0)
@@ -242,7 +242,7 @@ class ListReader:
                 own = tuple(run[:-1] if following and _is_arrow(text, run, following) else run) or (run[0],)
                 given = ((_SOURCE, before[-1].dtype),)
                 kind: Kind = "aside" if is_denied else "open"
-                yield Claim(kind, self._targets(lead), passage, own, (_DESTINATION,), given, lead)
+                yield DtypeClaim(kind, self._targets(lead), passage, own, (_DESTINATION,), given, lead)
 
     def _is_bare(self, text: str) -> bool:
         """Whether the text holds little but names of targets."""
@@ -252,7 +252,7 @@ class ListReader:
                 text = text[: word.start()] + text[max(word.end(), word.start() + 1) :]
         return len(re.findall(r"[A-Za-z]{4,}|[^\W\0-\x7f]{3,}", text)) <= bool(self._targets(text))
 
-    def table(self, table: Table, context: Sequence[str]) -> Iterator[Claim]:
+    def table(self, table: Table, context: Sequence[str]) -> Iterator[DtypeClaim]:
         answers = {self._answer(cell): cell.text for row in table.rows for cell in row}
         for row in table.rows:
             for claim in (*self._by_target(table.header, row), *self._by_operand(table.header, row)):
@@ -262,7 +262,7 @@ class ListReader:
                     )
                 yield self._in_context(claim, context)
 
-    def _by_target(self, header: Sequence[Passage], row: Sequence[Passage]) -> Iterator[Claim]:
+    def _by_target(self, header: Sequence[Passage], row: Sequence[Passage]) -> Iterator[DtypeClaim]:
         """Targets may run either way, and types or their caption run the other."""
         first = row[0]
         names = tuple(cell.text for cell in row if _NAMES.fullmatch(cell.text) and not self._only_types(cell))
@@ -270,14 +270,16 @@ class ListReader:
             named, label = (head, first) if self._targets(head.text) else (first, head)
             targets, sources, run = self._targets(named.text), self._only_types(first), self._only_types(cell)
             if targets and len(sources) == 1 and run:  # what each type converts to
-                yield Claim("open", targets, cell, run, (head.text,), ((header[0].text, sources[0].dtype),))
+                yield DtypeClaim(
+                    "open", targets, cell, run, (head.text,), ((header[0].text, sources[0].dtype),)
+                )
             elif targets:
                 claims = self._cell(cell, targets, label)
                 yield from (replace(claim, about=(*names, *claim.about)) for claim in claims)
             elif self._answer(head) == "open" and self._only_types(first):  # a column headed "Supported"
                 yield from self._cell(cell, (), first)
 
-    def _by_operand(self, header: Sequence[Passage], row: Sequence[Passage]) -> Iterator[Claim]:
+    def _by_operand(self, header: Sequence[Passage], row: Sequence[Passage]) -> Iterator[DtypeClaim]:
         """A row that names an operand and lists its types, or has a column of types for each operand."""
         typed = [
             (head.text, cell, run)
@@ -288,21 +290,21 @@ class ListReader:
             return
         *others, (caption, cell, run) = typed
         if not others and _NAMES.fullmatch(row[0].text) and row[0] is not cell:
-            yield Claim("closed", (), cell, run, (row[0].text,))
+            yield DtypeClaim("closed", (), cell, run, (row[0].text,))
         elif others and all(len(types) == 1 for _, _, types in others):
             given = tuple((head, types[0].dtype) for head, _, types in others)
-            yield Claim("open", (), cell, run, (caption,), given, conditional=True)
+            yield DtypeClaim("open", (), cell, run, (caption,), given, conditional=True)
 
-    def captioned(self, caption: Passage, cell: Passage) -> Iterator[Claim]:
+    def captioned(self, caption: Passage, cell: Passage) -> Iterator[DtypeClaim]:
         """A cell may be a bare list, where its caption says what the list is."""
         if self._only_types(cell):
             yield from self._cell(cell, self._targets(caption.text), caption)
         else:
             yield from self.sentences(cell, ())
 
-    def _cell(self, cell: Passage, targets: tuple[str, ...], label: Passage) -> Iterator[Claim]:
+    def _cell(self, cell: Passage, targets: tuple[str, ...], label: Passage) -> Iterator[DtypeClaim]:
         words, cues = label.text[:_NEAR], self.cues
-        claim = Claim("open", targets, cell, (), (words,), (), words, bool(says(cues.conditions, words)))
+        claim = DtypeClaim("open", targets, cell, (), (words,), (), words, bool(says(cues.conditions, words)))
         if (types := self._only_types(label)) and (answer := self._answer(cell)):
             run = tuple(NamedType(each.dtype, 0, len(cell.text)) for each in types)
             yield replace(claim, kind=answer, run=run, opposite="")

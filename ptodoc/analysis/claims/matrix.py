@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ptodoc.analysis.claims.matrix_totals import Count, stated_exclusions, stated_totals
+from ptodoc.analysis.claims.matrix_totals import Counted, stated_exclusions, stated_totals
 from ptodoc.model.compiler import Mention
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.matrix import AVAILABLE, MarkCell, Matrices, Matrix, StatedCount, StatusRow
@@ -43,7 +43,7 @@ def read_matrix(facts: Facts, path: str) -> Matrix | None:
         for title, members in _groups(path, table, settings):
             rows += members
             if title and (found := _GROUP.fullmatch(title.text)):
-                count = Count(f'rows under "{found[1]}"', Total())
+                count = Counted(f'rows under "{found[1]}"', Total())
                 figures.append(count.figure(title.place(path, *found.span(2)), int(found[2]), members))
     if not (named := tuple(row for row in rows if row.mnemonic)):
         return None

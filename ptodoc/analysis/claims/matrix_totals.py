@@ -21,7 +21,7 @@ _BREAKDOWN = re.compile(r"[^\d().,;。]{0,20}\(([^()]*)\)")
 _PART = re.compile(r"[^,;+、和]+")
 
 
-class Count(NamedTuple):
+class Counted(NamedTuple):
     """What a figure counts."""
 
     subject: str
@@ -56,7 +56,7 @@ def stated_totals(page: Page, rows: Sequence[StatusRow], settings: MatrixSetting
             told = {column for part, _ in parts for column in part.total.columns}
             aside = tuple(told) if told < set(total.columns) else ()
             former = _is_former(page, passage, phrase.start(1), settings)
-            for count, (start, end) in [(Count(subject, total, aside), phrase.span(1)), *parts]:
+            for count, (start, end) in [(Counted(subject, total, aside), phrase.span(1)), *parts]:
                 place = passage.place(page.path, start, end)
                 found[place] = replace(count.figure(place, int(passage.text[start:end]), rows), former=former)
     restated = _restated(page, found)
@@ -95,7 +95,7 @@ def _phrases(page: Page, phrases: Sequence[str]) -> Iterator[tuple[Passage, re.M
 
 def _breakdown(
     phrase: re.Match[str], whole: Total, settings: MatrixSettings
-) -> Iterator[tuple[Count, tuple[int, int]]]:
+) -> Iterator[tuple[Counted, tuple[int, int]]]:
     """In "9 lack a test (7 regular and 2 distributed)", the brackets count what the sentence does."""
     text = re.sub(r"\band\b", "  ,", phrase.string)
     if not (brackets := _BREAKDOWN.match(text, phrase.end())):
@@ -107,7 +107,7 @@ def _breakdown(
             column = total.columns[0] if len(total.columns) == 1 else ""
             is_part = column in whole.columns and column in settings.parts and total.mark == whole.mark
             if is_part and re.fullmatch(settings.parts[column], rest, re.IGNORECASE):
-                yield Count(subject, total), numbers[0].span()
+                yield Counted(subject, total), numbers[0].span()
 
 
 def _restated(page: Page, figures: dict[Place, StatedCount]) -> set[int]:

@@ -11,7 +11,7 @@ from ptodoc.model.finding import Edit, Place
 from ptodoc.readers.cpp.headers.header import ops_named
 
 
-class Claim(NamedTuple):
+class SupportClaim(NamedTuple):
     op: Op
     says: Literal["implemented", "missing", "only"]
     targets: tuple[str, ...]

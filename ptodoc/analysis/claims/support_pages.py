@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ptodoc.analysis.claims.support import Claim
+from ptodoc.analysis.claims.support import SupportClaim
 from ptodoc.analysis.claims.support_sentences import sentence_claims
 from ptodoc.analysis.claims.support_tables import row_op, status_claims
 from ptodoc.analysis.claims.target_names import names_a_target, plain, targets_named
@@ -24,14 +24,14 @@ def claimed_targets(facts: Facts, path: str) -> list[str]:
     )
 
 
-def support_claims(facts: Facts, page: Page) -> list[Claim]:
+def support_claims(facts: Facts, page: Page) -> list[SupportClaim]:
     """Without those in generated regions."""
     claims = list(_claims(facts, page))
     generated = generated_lines(page) if claims else set()
     return [claim for claim in claims if claim.place.line not in generated]
 
 
-def row_says_missing(facts: Facts, page: Page, claim: Claim) -> bool:
+def row_says_missing(facts: Facts, page: Page, claim: SupportClaim) -> bool:
     """Whether a note in the row of a cell that says "missing" says so too."""
     backends = facts.settings.backends
     statuses = {word.casefold() for word in (*backends.implemented_cells, *backends.missing_cells)}
@@ -44,7 +44,7 @@ def row_says_missing(facts: Facts, page: Page, claim: Claim) -> bool:
     return claim.says == "missing" and any(says(backends.missing_notes, note) for note in notes)
 
 
-def _claims(facts: Facts, page: Page) -> Iterator[Claim]:
+def _claims(facts: Facts, page: Page) -> Iterator[SupportClaim]:
     path, settings = page.path, facts.settings
     previous: Block | None = None
     for headings, block in page.outline():
@@ -64,7 +64,7 @@ def _claims(facts: Facts, page: Page) -> Iterator[Claim]:
         previous = block
 
 
-def _remarks(facts: Facts, path: str, table: Table) -> Iterator[Claim]:
+def _remarks(facts: Facts, path: str, table: Table) -> Iterator[SupportClaim]:
     """A remark in an op's row. Under a head that names some feature, it must name the op too."""
     backends = facts.settings.backends
     for row in table.rows:

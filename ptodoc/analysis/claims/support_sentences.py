@@ -7,7 +7,7 @@ from functools import cache
 from typing import Literal
 
 from ptodoc.analysis.claims.sentences import clauses
-from ptodoc.analysis.claims.support import Claim, op_named
+from ptodoc.analysis.claims.support import SupportClaim, op_named
 from ptodoc.analysis.claims.target_names import plain, target_lists
 from ptodoc.model.api import Op
 from ptodoc.model.facts import Facts
@@ -28,7 +28,7 @@ _END = (
 
 def sentence_claims(
     facts: Facts, path: str, passage: Passage, subject: Op | None, general: bool, label: tuple[str, ...] = ()
-) -> Iterator[Claim]:
+) -> Iterator[SupportClaim]:
     """`general`: a first clause that names no op is about `subject`. `label`: the targets it stands under."""
     about: Op | None = None  # what "It" stands for
     has_pronoun = _PRONOUN.search(passage.text)
@@ -48,9 +48,9 @@ def sentence_claims(
         if op and runs:
             place = passage.place(path, start + runs[0].start, start + runs[0].end)
             if said := _meaning(facts, text):
-                yield Claim(op, said, runs[0].targets, place)
+                yield SupportClaim(op, said, runs[0].targets, place)
         elif op and label and index == 0 and (said := _meaning(facts, f"{{targets}}: {text}")):
-            yield Claim(op, said, label, passage.place(path, start, start + len(clause)))
+            yield SupportClaim(op, said, label, passage.place(path, start, start + len(clause)))
 
 
 def _with_op(

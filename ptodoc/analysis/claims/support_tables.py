@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Literal
 
-from ptodoc.analysis.claims.support import Claim, op_named
+from ptodoc.analysis.claims.support import SupportClaim, op_named
 from ptodoc.analysis.claims.target_names import plain, targets_named
 from ptodoc.analysis.op_pages import subjects_of
 from ptodoc.model.api import Op
@@ -27,7 +27,7 @@ def row_op(facts: Facts, path: str, row: tuple[Passage, ...]) -> Op | None:
     return None
 
 
-def status_claims(facts: Facts, path: str, table: Table, context: str) -> Iterator[Claim]:
+def status_claims(facts: Facts, path: str, table: Table, context: str) -> Iterator[SupportClaim]:
     """`context` is the heading and the lead-in, which tell a status table from one of other ticks."""
     settings = facts.settings
     if not says(settings.backends.status_cues, f"{context} {table.body.text}") and context:
@@ -61,7 +61,7 @@ def _is_status_head(facts: Facts, table: Table) -> bool:
 
 def _target_row(
     facts: Facts, path: str, table: Table, row: tuple[Passage, ...], words: "StatusWords"
-) -> Iterator[Claim]:
+) -> Iterator[SupportClaim]:
     """On an op's page: `| Backend | Status |`, with a row for each target."""
     head, targets = plain(table.header[1].text), targets_named(facts.settings, row[0].text)
     if op := _own_op(facts, path, bool(targets)):
@@ -83,7 +83,7 @@ class StatusWords:
 
     def claim(
         self, op: Op, targets: tuple[str, ...], cell: Passage, path: str, where: str
-    ) -> Iterator[Claim]:
+    ) -> Iterator[SupportClaim]:
         text = plain(cell.text)
         word = _REMARK.sub("", text)
         said = self.meaning.get(word.casefold())
@@ -93,7 +93,7 @@ class StatusWords:
             other = self.word_for("missing" if said == "implemented" else "implemented")
             fixable = word == text and start >= 0 and other
             edit = Edit(cell.place(path, start, start + len(word)), other) if fixable else None
-            yield Claim(op, said, targets, cell.place(path), f"{where} says `{text}`", edit)
+            yield SupportClaim(op, said, targets, cell.place(path), f"{where} says `{text}`", edit)
 
     def word_for(self, said: _Said) -> str:
         if said not in self._usual:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from ptodoc.analysis.claims.dtype_lists import Claim
+from ptodoc.analysis.claims.dtype_lists import DtypeClaim
 from ptodoc.model.dtype import is_size, size_name, size_of
 from ptodoc.model.finding import Edit
 from ptodoc.model.settings.dtypes import DtypeSettings
@@ -24,13 +24,13 @@ class _Item(NamedTuple):
     mark: str
 
 
-def mended_cell(path: str, claim: Claim) -> tuple[Edit, ...]:
+def mended_cell(path: str, claim: DtypeClaim) -> tuple[Edit, ...]:
     """Yes for no, or no for yes, in the words of another cell of the table."""
     return (Edit(claim.place(path), claim.opposite),) if claim.opposite else ()
 
 
 def mended_list(
-    path: str, claim: Claim, wrong: Sequence[str], omitted: Sequence[str], settings: DtypeSettings
+    path: str, claim: DtypeClaim, wrong: Sequence[str], omitted: Sequence[str], settings: DtypeSettings
 ) -> tuple[Edit, ...]:
     """No edit where the list has remarks between its types, or would end up empty."""
     text = claim.passage.text
@@ -70,7 +70,7 @@ def _item(text: str, dtype: str, start: int, end: int) -> _Item:
     return _Item(dtype, start - len(mark), end + len(mark), mark)
 
 
-def _spelling(claim: Claim, settings: DtypeSettings) -> dict[str, str]:
+def _spelling(claim: DtypeClaim, settings: DtypeSettings) -> dict[str, str]:
     """The way of writing types that most of the list has. C++'s own wins a tie."""
     if is_size(claim.dtypes[0]):
         first = claim.run[0]

@@ -5,9 +5,9 @@ from functools import cache
 from itertools import combinations, groupby
 from typing import NamedTuple
 
-from ptodoc.analysis.backends.constraint_match import Matcher, Verdict
+from ptodoc.analysis.backends.constraint_match import ConstraintMatcher, Verdict
 from ptodoc.analysis.backends.properties import ANY, PROPERTY, is_possible, unknowns, with_owners
-from ptodoc.analysis.claims.constraints import Denial, Rule, Statement, stated_constraints
+from ptodoc.analysis.claims.constraints import Denial, Requirement, Statement, stated_constraints
 from ptodoc.analysis.claims.target_names import labelled
 from ptodoc.analysis.op_pages import subjects_of
 from ptodoc.model.api import Op
@@ -43,13 +43,13 @@ def check(facts: Facts, path: str) -> Iterator[Outcome]:
     for op in subjects_of(facts, path):
         page = read_page(facts, path)
         statements = list(stated_constraints(facts.settings, page))
-        judge = _Judge(facts, op, page, [each for each in statements if isinstance(each, Rule)])
+        judge = _Judge(facts, op, page, [each for each in statements if isinstance(each, Requirement)])
         for place, together in groupby(statements, key=lambda each: each.place):
             yield from judge.clause(place, list(together))
 
 
 class _Judge:
-    def __init__(self, facts: Facts, op: Op, page: Page, rules: Sequence[Rule]) -> None:
+    def __init__(self, facts: Facts, op: Op, page: Page, rules: Sequence[Requirement]) -> None:
         self.facts = facts
         self.op = op
         self.rules = rules
@@ -57,41 +57,41 @@ class _Judge:
         self.matchers = cache(self._matchers)
         self.primary = facts.settings.backends.primary(facts.settings.api.target_names)
 
-    def _matchers(self, target: str) -> list[Matcher]:
+    def _matchers(self, target: str) -> list[ConstraintMatcher]:
         rules = [rule for rule in self.rules if target in (rule.context.targets or (target,))]
         contracts = contracts_of(self.facts, target, self.op.qualified)
-        return [Matcher(self.facts.settings, contract, rules) for contract in contracts]
+        return [ConstraintMatcher(self.facts.settings, contract, rules) for contract in contracts]
 
     def clause(self, place: Place, statements: list[Statement]) -> Iterator[Outcome]:
         judged = [
             self._rule(each)
-            if isinstance(each, Rule)
+            if isinstance(each, Requirement)
             else self._denial(each)
             if isinstance(each, Denial)
             else None
             for each in statements
-            if not (isinstance(each, Rule) and self._is_type_list(each))
+            if not (isinstance(each, Requirement) and self._is_type_list(each))
         ]
         if faults := [fault for each in judged for fault in each or ()]:
             yield self._finding(place, faults, isinstance(statements[0], Denial))
-        elif clash := _clash([each for each in statements if isinstance(each, Rule)]):
+        elif clash := _clash([each for each in statements if isinstance(each, Requirement)]):
             first, second = (spelled(each).replace(f"{ANY}.", "") for each in clash)
             message = f"no operand of {self.op.name} can meet both `{first}` and `{second}`"
             yield Finding(RULE, place, message, op=self.op.name, subjects=(f"{first} && {second}",))
         elif None in judged:
-            is_read = isinstance(statements[0], (Rule, Denial))
+            is_read = isinstance(statements[0], (Requirement, Denial))
             reason = (
                 "no assertion that is understood settles it" if is_read else "its wording is not understood"
             )
             yield Unchecked(place, RULE, f"a constraint of {self.op.name}: {reason}")
 
-    def _is_type_list(self, rule: Rule) -> bool:
+    def _is_type_list(self, rule: Requirement) -> bool:
         """Element types and their sizes are backend/dtype-claim's."""
         named = PROPERTY.findall(spelled(rule.condition))
         aspects = {self.facts.settings.backends.aspect_of(member) for _, member in named}
         return aspects == {"type"} and len(set(named)) == 1
 
-    def _rule(self, rule: Rule) -> list[_Fault] | None:
+    def _rule(self, rule: Requirement) -> list[_Fault] | None:
         """None if it cannot be judged."""
         targets = rule.context.targets or self.primary
         verdicts = {
@@ -152,7 +152,7 @@ class _Judge:
         )
 
 
-def _clash(rules: Sequence[Rule]) -> tuple[Condition, Condition] | None:
+def _clash(rules: Sequence[Requirement]) -> tuple[Condition, Condition] | None:
     """Two demands of one clause that rule each other out, as a word and the code behind it may."""
     for a, b in combinations([rule.condition for rule in rules[:_MOST_PAIRED]], 2):
         owners = {owner for owner, _ in PROPERTY.findall(f"{spelled(a)} {spelled(b)}")} - {ANY}
@@ -167,7 +167,9 @@ def _clash(rules: Sequence[Rule]) -> tuple[Condition, Condition] | None:
     return None
 
 
-def _on_target(rule: Rule, overloads: Sequence[Matcher], mentioned: Set[str]) -> Verdict | None:
+def _on_target(
+    rule: Requirement, overloads: Sequence[ConstraintMatcher], mentioned: Set[str]
+) -> Verdict | None:
     """The overload that bears a rule out best. A rule without conditions has to suit them all."""
     if rule.context.conditional:  # it may be about one overload, which its names then tell
         overloads = [matcher for matcher in overloads if matcher.has_names(rule)] or overloads
@@ -185,7 +187,7 @@ def _on_target(rule: Rule, overloads: Sequence[Matcher], mentioned: Set[str]) ->
     )
 
 
-def _is_wrong(rule: Rule, verdict: Verdict, elsewhere: Set[str]) -> bool:
+def _is_wrong(rule: Requirement, verdict: Verdict, elsewhere: Set[str]) -> bool:
     """A page may ask for more than the source does, unless it lists locations or speaks of a check."""
     if verdict.outcome == "wider" and verdict.constraint and verdict.constraint.aspect == "location":
         return elsewhere.isdisjoint({"asserted", "contradicted"})

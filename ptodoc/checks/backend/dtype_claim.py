@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ptodoc.analysis.backends.asserted_types import asserted_types
 from ptodoc.analysis.backends.dtypes import Answer, answer, targets_to_ask
-from ptodoc.analysis.claims.dtype_lists import Claim, op_claims
+from ptodoc.analysis.claims.dtype_lists import DtypeClaim, op_claims
 from ptodoc.analysis.op_pages import subjects_of
 from ptodoc.checks.backend._dtype_fix import mended_cell, mended_list
 from ptodoc.checks.backend._dtype_lowered import claims_in_source, claims_on_page
@@ -52,7 +52,9 @@ def check_project(facts: Facts) -> Iterator[Outcome]:
 class _List:
     """One claim, among the others of its page."""
 
-    def __init__(self, facts: Facts, path: str, op: str, claim: Claim, claims: Sequence[Claim]) -> None:
+    def __init__(
+        self, facts: Facts, path: str, op: str, claim: DtypeClaim, claims: Sequence[DtypeClaim]
+    ) -> None:
         self.facts = facts
         self.path = path
         self.op = op.rpartition("::")[2]
@@ -124,7 +126,7 @@ class _List:
             return None
         return {name for other in self.claims if self._continues(other, target) for name in other.dtypes}
 
-    def _later_on_its_line(self) -> list[Claim]:
+    def _later_on_its_line(self) -> list[DtypeClaim]:
         claim = self.claim
         return [
             other
@@ -135,7 +137,7 @@ class _List:
             if other.targets != claim.targets
         ]
 
-    def _continues(self, other: Claim, target: str) -> bool:
+    def _continues(self, other: DtypeClaim, target: str) -> bool:
         """Lists for the same targets stand for different cases if both are closed, or have other lead-ins."""
         claim = self.claim
         is_for_target = target in other.targets or not (other.targets and claim.targets)

@@ -6,7 +6,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from ptodoc.analysis.claims.support import Claim
+from ptodoc.analysis.claims.support import SupportClaim
 from ptodoc.analysis.claims.support_pages import claimed_targets, row_says_missing, support_claims
 from ptodoc.analysis.claims.target_names import labelled
 from ptodoc.model.facts import Facts
@@ -56,7 +56,7 @@ def _check(facts: Facts, path: str, compiling: bool) -> Iterator[Outcome]:
             yield outcome
 
 
-def _mostly_denied(facts: Facts, claims: Iterable[Claim]) -> set[str]:
+def _mostly_denied(facts: Facts, claims: Iterable[SupportClaim]) -> set[str]:
     """The targets that lack most of what a page says they have. No fix may wipe out such a column."""
     said = [(t, claim.op) for claim in claims if claim.says == "implemented" for t in claim.targets]
     total = Counter(target for target, _ in said)
@@ -64,7 +64,7 @@ def _mostly_denied(facts: Facts, claims: Iterable[Claim]) -> set[str]:
     return {target for target, count in denied.items() if count >= _MANY and 2 * count > total[target]}
 
 
-def _judge(facts: Facts, claim: Claim, compiling: bool) -> Iterator[Outcome]:
+def _judge(facts: Facts, claim: SupportClaim, compiling: bool) -> Iterator[Outcome]:
     api, op = facts.settings.api, claim.op.qualified
     support = {target: support_on(facts, target, op) for target in claim.targets}
     contrary = "implemented" if claim.says == "missing" else "missing"

@@ -61,7 +61,7 @@ class Assertion(NamedTuple):
     line: int
 
 
-class Call(NamedTuple):
+class PrintedCall(NamedTuple):
     path: Path
     name: str
     qualifier: str  # the namespace or class before the name; "." for a member of an object
@@ -75,7 +75,7 @@ class Return(NamedTuple):
     value: str
 
 
-Step = Assertion | Call | Return
+Step = Assertion | PrintedCall | Return
 
 
 class Function:
@@ -286,7 +286,7 @@ def _message(text: str) -> str:
     return next((string for string in strings if "%s" not in string), "")
 
 
-def _calls(text: str, path: Path, values: dict[str, str], wanted: Container[str]) -> Iterator[Call]:
+def _calls(text: str, path: Path, values: dict[str, str], wanted: Container[str]) -> Iterator[PrintedCall]:
     for found in _CALLED.finditer(text):
         if found[1] not in wanted:
             continue
@@ -300,4 +300,4 @@ def _calls(text: str, path: Path, values: dict[str, str], wanted: Container[str]
         if before.endswith("::") and (scope := _QUALIFIER.search(before)):
             qualifier = _resolved(scope[0].strip(":"), values)
         lists = (split(_resolved(inside, values)) for inside in (template, bracketed(text, at)[0]))
-        yield Call(path, found[1], qualifier, next(lists), next(lists), text.startswith("return"))
+        yield PrintedCall(path, found[1], qualifier, next(lists), next(lists), text.startswith("return"))

@@ -11,7 +11,7 @@ from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Place
 from ptodoc.readers.cpp.functions.aspects import Aspects
 from ptodoc.readers.cpp.functions.backends import doubt_about, support_on
-from ptodoc.readers.cpp.functions.bodies import Call, Path
+from ptodoc.readers.cpp.functions.bodies import Path, PrintedCall
 from ptodoc.readers.cpp.functions.conditions import Condition, join, negated, parts_of, spelled
 from ptodoc.readers.cpp.functions.dispatch import Dispatch, Frame
 from ptodoc.readers.cpp.functions.printed import Printed, read_program
@@ -122,7 +122,7 @@ class _Walk:
             if part is False or self._of_the_call.search(spelled(part)):
                 yield met._replace(condition=part)
 
-    def _through(self, frame: Frame, call: Call) -> Iterator[_Met]:
+    def _through(self, frame: Frame, call: PrintedCall) -> Iterator[_Met]:
         """Of several overloads that the call may mean, only what all of them assert is certain."""
         # An operand's own accessors check the operand, whatever the op.
         if call.qualifier == "." and not any(frame.resolved(each) in self.types for each in call.arguments):

@@ -10,7 +10,14 @@ from functools import cached_property, lru_cache
 
 from ptodoc.model.api import qualify
 from ptodoc.model.settings import Settings
-from ptodoc.readers.cpp.functions.bodies import Assertion, Call, Function, Path, PrintedParameter, Return
+from ptodoc.readers.cpp.functions.bodies import (
+    Assertion,
+    Function,
+    Path,
+    PrintedCall,
+    PrintedParameter,
+    Return,
+)
 from ptodoc.readers.cpp.functions.conditions import (
     Condition,
     Test,
@@ -113,18 +120,18 @@ class Frame:
         return [step for step in self.function.steps if isinstance(step, Assertion)]
 
     @cached_property
-    def calls(self) -> list[Call]:
+    def calls(self) -> list[PrintedCall]:
         """Without `Wait(events...)`, which is a preamble and not the op's work."""
         is_implementation = self.dispatch.settings.backends.is_implementation
         return [
             step
             for step in self.function.steps
-            if isinstance(step, Call)
+            if isinstance(step, PrintedCall)
             and (is_implementation(step.name) or not _only_waits(step))
             and False not in self.guards(step.path)
         ]
 
-    def candidates(self, call: Call) -> list[Function]:
+    def candidates(self, call: PrintedCall) -> list[Function]:
         """The definitions that name lookup finds."""
         found = [f for f in self.dispatch.named(call.name) if f.defined or f.deleted]
         qualifier = call.qualifier
@@ -140,11 +147,11 @@ class Frame:
         is_sure = call.arguments and not qualifier and len({f.printed.namespace for f in free}) == 1
         return visible or (free if self.dispatch.by_arguments and is_sure else [])
 
-    def is_member(self, call: Call) -> bool:
+    def is_member(self, call: PrintedCall) -> bool:
         last = call.qualifier.rpartition("::")[2]
         return bool(call.qualifier) and last not in self.dispatch.program.namespaces
 
-    def callees(self, call: Call) -> list["Frame"]:
+    def callees(self, call: PrintedCall) -> list["Frame"]:
         """A frame for each definition that the call fits, unless that would go round in a circle."""
         template, arguments = ([bare(self.resolved(x)) for x in xs] for xs in (call.template, call.arguments))
         frames = []
@@ -165,7 +172,7 @@ class Frame:
     def enabled(self) -> Condition:
         return join("&&", map(self.condition, self.function.conditions))
 
-    def _of_owner(self, function: Function, call: Call) -> dict[str, str]:
+    def _of_owner(self, function: Function, call: PrintedCall) -> dict[str, str]:
         names, qualifier = function.printed.owner_template, self.resolved(call.qualifier)
         given = split(bracketed(qualifier, qualifier.index("<"))[0]) if "<" in qualifier else []
         inherited = {
@@ -229,7 +236,7 @@ class Frame:
         return way and join("&&", [way, self.condition(step.value)])
 
 
-def _only_waits(call: Call) -> bool:
+def _only_waits(call: PrintedCall) -> bool:
     return not call.returned and len(call.arguments) == 1 and call.arguments[0].endswith("...")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from ptodoc.model.backend import Support
 from ptodoc.model.reason import Why
-from ptodoc.readers.cpp.functions.bodies import Call
+from ptodoc.readers.cpp.functions.bodies import PrintedCall
 from ptodoc.readers.cpp.functions.dispatch import Frame
 
 # What it means that no definition of a name was found for the call in a frame.
@@ -44,7 +44,7 @@ def _wrapper(frame: Frame, undefined: Undefined) -> Support:
     return best
 
 
-def _forwarded(frame: Frame, call: Call, undefined: Undefined) -> Support:
+def _forwarded(frame: Frame, call: PrintedCall, undefined: Undefined) -> Support:
     """A wrapper that is written in terms of another op."""
     # Overloads that call each other, as a serializer's do, have more paths than can be walked.
     is_recursive = sum(each.printed.name == call.name for each in (*frame.callers, frame)) > _MOST_REPEATS
@@ -58,7 +58,7 @@ def _forwarded(frame: Frame, call: Call, undefined: Undefined) -> Support:
     return Support("unknown", Why.AMBIGUOUS(call.name), frame.printed.place)
 
 
-def _implementation(frame: Frame, call: Call, undefined: Undefined) -> Support:
+def _implementation(frame: Frame, call: PrintedCall, undefined: Undefined) -> Support:
     if frame.is_member(call):
         doubt = Why.MEMBER
     elif callees := frame.callees(call):
@@ -72,7 +72,7 @@ def _implementation(frame: Frame, call: Call, undefined: Undefined) -> Support:
     return Support("unknown", doubt(call.name), frame.printed.place)
 
 
-def _elsewhere(frame: Frame, call: Call) -> bool:
+def _elsewhere(frame: Frame, call: PrintedCall) -> bool:
     """Whether the call may still reach a definition, through its arguments or a `using`."""
     homes = [each.printed.namespace for each in frame.dispatch.named(call.name) if each.defined]
     return any(not (call.qualifier and frame.printed.namespace.startswith(home)) for home in homes)

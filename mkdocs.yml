@@ -103,7 +103,7 @@ plugins:
             Guides: 指南
             What is checked: 检查内容
             Reference: 参考
-            Project: 项目
+            Project: 关于项目
             Rules: 规则
             Sample: 示例项目
             Ops: 指令

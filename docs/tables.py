@@ -46,11 +46,11 @@ def type_name(hint):
     return f"[{type_name(arguments[0])}]" if origin is tuple else type_name(arguments[0])
 
 
-def default_cell(value):
+def default_cell(value, kind):
     text = json.dumps(msgspec.to_builtins(value), ensure_ascii=False)
     if text in ("null", '""', "[]", "{}", '[""]'):
         return ""
-    return "…" if len(text) > _LONGEST_DEFAULT or "|" in text or isinstance(value, dict) else f"`{text}`"
+    return "…" if "regex" in kind or len(text) > _LONGEST_DEFAULT else f"`{text}`"
 
 
 def settings_of(section, defaults, prefix=""):
@@ -63,7 +63,8 @@ def settings_of(section, defaults, prefix=""):
         elif tables := [each for each in typing.get_args(field.type) if _is_table(each)]:
             yield from settings_of(tables[0], None, f"{key}.NAME." if origin is dict else f"{key}[].")
         else:
-            yield key, type_name(section.__annotations__[field.name]), default_cell(value)
+            kind = type_name(section.__annotations__[field.name])
+            yield key, kind, default_cell(value, kind)
 
 
 def _is_table(hint):
@@ -84,13 +85,18 @@ def setting_tables():
 def option_tables(english):
     """One table. Commands share a row where they describe an option in the same words."""
     context, rows = click.Context(ptodoc), {}
-    for name in ptodoc.list_commands(context):
+    commands = ptodoc.list_commands(context)
+    for name in commands:
         for option in ptodoc.get_command(context, name).params:
             if isinstance(option, click.Option) and not option.hidden:
                 choices = ", ".join(f"`{choice}`" for choice in getattr(option.type, "choices", ()))
                 usage = option.opts[0] if choices else option.get_help_record(context)[0]
                 rows.setdefault((f"`{usage}` {choices}".strip(), option.help or ""), []).append(f"`{name}`")
-    table = [[usage, " ".join(names), help if english else ""] for (usage, help), names in rows.items()]
+    every = "All" if english else "全部"
+    table = [
+        [usage, every if len(names) == len(commands) else ", ".join(names), help if english else ""]
+        for (usage, help), names in rows.items()
+    ]
     return {"options": sorted(table)}
 
 

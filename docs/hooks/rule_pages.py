@@ -56,7 +56,6 @@ def rule_page(name, entry, language):
         entry.fixable and words["fixable"],
         entry.compiles and words["compiles"],
         entry.needs and words["needs"] + ", ".join(f"`{key}`" for key in entry.needs),
-        entry.sources and words["sources"] + ", ".join(f"`--source {s}=DIR`" for s in entry.sources),
     ]
     given = {path: text for path, text in example.files.items() if text}
     parts = [

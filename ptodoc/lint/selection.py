@@ -37,9 +37,6 @@ def select(
         if compares and not has_base:
             if name in names:
                 skipped.append(Skipped(name, "it compares two revisions: pass --since REV"))
-        elif absent := [source for source in rules[name].sources if source not in facts.settings.sources]:
-            options = " ".join(f"--source {source}=DIR" for source in absent)
-            skipped.append(Skipped(name, f"it needs a checkout of {' and '.join(absent)}: pass {options}"))
         elif compares:
             comparing.append(name)
         else:

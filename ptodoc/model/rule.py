@@ -19,7 +19,6 @@ class Rule(Struct, frozen=True, rename="kebab"):
     across_pages: bool = False
     needs: tuple[str, ...] = ()  # settings, such as "api.headers", without which the rule does not apply
     may_read_source: bool = False  # it does where there is one, although it `needs` none
-    sources: tuple[str, ...] = ()  # sibling checkouts without which it is skipped
     compiles: bool = False  # left out by --no-compile
     # Its module has `check_by_compiling`, and may have `check_without_compiling` for --no-compile.
     partly_compiles: bool = False

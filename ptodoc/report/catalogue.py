@@ -12,7 +12,6 @@ WORDS = {
         "why": "Why: ",
         "remedy": "Remedy: ",
         "needs": "Applies where these are set: ",
-        "sources": "Needs a sibling checkout: ",
         "fixable": "`ptodoc check --fix` mends it.",
         "compiles": "`--no-compile` leaves it out.",
         "files": "Given:",
@@ -24,7 +23,6 @@ WORDS = {
         "why": "原因：",
         "remedy": "修改方法：",
         "needs": "仅在配置了以下设置时生效：",
-        "sources": "需要同级仓库：",
         "fixable": "可用 `ptodoc check --fix` 自动修复。",
         "compiles": "使用 `--no-compile` 时不运行。",
         "files": "已有文件：",
@@ -70,7 +68,6 @@ def describe(name: str, entry: DocumentedRule, level: str, language: str) -> str
         words["fixable"] if entry.fixable else "",
         words["compiles"] if entry.compiles else "",
         words["needs"] + ", ".join(entry.needs) if entry.needs else "",
-        words["sources"] + ", ".join(f"--source {s}=DIR" for s in entry.sources) if entry.sources else "",
     ]
     parts = [
         f"{name} ({level})",

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from ptodoc.cli.options import open_project, project_options
+from ptodoc.cli.options import open_project, project_options, store_options
 from ptodoc.model.finding import Note, Place
 from ptodoc.model.wording import counted
 from ptodoc.report import patch
@@ -24,8 +24,7 @@ _CHANGED = "it changed meanwhile, and was left: run again"
 @click.option("--adopt", is_flag=True, help="Turn the signature blocks of op pages into regions.")
 @click.option("--force", is_flag=True, help="Overwrite regions that were edited by hand.")
 @click.option("--no-compile", is_flag=True, help="Leave element types and examples as they are.")
-@click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
-@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Processes to use. Default: one per core.")
+@store_options
 def generate(
     ops: tuple[str, ...],
     root: str | None,

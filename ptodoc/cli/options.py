@@ -1,4 +1,4 @@
-"""The options that every command takes."""
+"""The options that several commands share."""
 
 import os
 import sys
@@ -39,6 +39,18 @@ def project_options(command: F) -> F:
         help="A sibling checkout, such as pto-isa or ptoas.",
     )
     return root(source(command))
+
+
+def store_options(command: F) -> F:
+    """Adds the parameters `no_cache` and `jobs`."""
+    no_cache = click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
+    jobs = click.option(
+        "--jobs",
+        type=click.IntRange(1),
+        metavar="N",
+        help="Processes to use. Default: one per core, up to 8.",
+    )
+    return no_cache(jobs(command))
 
 
 def open_project(root: str | None, sources: dict[str, str], use_cache: bool = True, jobs: int = 0) -> Project:

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 import click
 
-from ptodoc.cli.options import open_project, project_options
+from ptodoc.cli.options import open_project, project_options, store_options
 from ptodoc.model.failure import Failure
 from ptodoc.model.wording import counted
 from ptodoc.report import patch
@@ -22,8 +22,7 @@ from ptodoc.workspace.write import Change, write
 @click.argument("new")
 @project_options
 @click.option("--diff", is_flag=True, help="Print the changes as a patch, and change nothing.")
-@click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
-@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Processes to use. Default: one per core.")
+@store_options
 def rename(
     old: str,
     new: str,

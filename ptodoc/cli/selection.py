@@ -1,8 +1,10 @@
 """The options of the commands that run rules."""
 
+from functools import partial
+
 import click
 
-from ptodoc.cli.options import F
+from ptodoc.cli.options import F, store_options
 from ptodoc.config.catalogue import read_entries
 
 
@@ -20,25 +22,12 @@ def _names(ctx: click.Context, option: click.Parameter, values: tuple[str, ...])
 
 def selection_options(command: F) -> F:
     """Adds the parameters `select`, `ignore`, `no_compile`, `no_cache` and `jobs`."""
-    options = [
-        click.option(
-            name, multiple=True, metavar="RULES", callback=_names, shell_complete=complete_rule, help=text
-        )
-        for name, text in (
-            ("--select", "Only these rules or groups."),
-            ("--ignore", "Not these rules or groups."),
-        )
-    ]
-    options += [
-        click.option("--no-compile", is_flag=True, help="Leave out the rules that instantiate templates."),
-        click.option("--no-cache", is_flag=True, help="Neither read nor write the cache."),
-        click.option(
-            "--jobs",
-            type=click.IntRange(1),
-            metavar="N",
-            help="Processes to use. Default: one per core, up to 8.",
-        ),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+    rules = partial(
+        click.option, multiple=True, metavar="RULES", callback=_names, shell_complete=complete_rule
+    )
+    select = rules("--select", help="Only these rules or groups.")
+    ignore = rules("--ignore", help="Not these rules or groups.")
+    no_compile = click.option(
+        "--no-compile", is_flag=True, help="Leave out the rules that instantiate templates."
+    )
+    return select(ignore(no_compile(store_options(command))))

@@ -1,6 +1,5 @@
 """`ptodoc diff`."""
 
-import json
 from functools import partial
 
 import click
@@ -58,12 +57,12 @@ def _of_project(project: Project, old: str, new: str | None, form: str) -> str:
             of_registry = list(registry_changes(*sides))
     if form == "json":
         more = {"compiler_ops": list(map(chain_changes.as_json, of_registry))} if has_registry else {}
-        return json_line(json.loads(api_changes.as_json(of_api, api)) | more)
+        return json_line(api_changes.as_json(of_api) | more)
     parts = []
     if api.headers and (of_api or not of_registry):
-        parts.append((api_changes.as_text if form == "text" else api_changes.as_markdown)(of_api, api))
+        parts.append(api_changes.render(of_api, api, form))
     if of_registry or not parts:
-        parts.append(_told(of_registry, {}, "Compiler changes", form))
+        parts.append(chain_changes.render(of_registry, {}, "Compiler changes", form))
     return "\n\n".join(parts)
 
 
@@ -89,7 +88,7 @@ def _of_sibling(project: Project, name: str, old: str, new: str | None, form: st
     details = {
         op: partial(api_changes.what_changed, change, sibling.settings.api) for op, change in of_api.items()
     }
-    return _told(changes, details, f"Changes in {name}", form)
+    return chain_changes.render(changes, details, f"Changes in {name}", form)
 
 
 def _api_changes(project: Project, old: str, new: str | None) -> list[api_changes.Change]:
@@ -108,9 +107,3 @@ def _open_sibling(project: Project, name: str) -> Project:
     if not (root := project.settings.sources.get(name)):
         raise Failure(f"there is no checkout of {name}", f"Pass --source {name}=DIR, with both revisions.")
     return replace(project, root=root, settings=load_settings(root))
-
-
-def _told(changes: list[ChainChange], details: chain_changes.Details, title: str, form: str) -> str:
-    if form == "text":
-        return chain_changes.as_text(changes, details)
-    return chain_changes.as_markdown(changes, details, title)

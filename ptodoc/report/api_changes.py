@@ -13,34 +13,26 @@ from ptodoc.model.api import Op, Overload, spell
 from ptodoc.model.settings.api import ApiSettings
 from ptodoc.model.symbol import Symbol
 from ptodoc.model.wording import counted
+from ptodoc.report import change_list
 from ptodoc.report.change_list import (
     KINDS,
     Line,
     ListedChange,
     Quote,
     difference,
-    markdown_list,
-    text_list,
+    sides,
     verb,
 )
-from ptodoc.report.terminal import json_line
 
 Change = OpChange | TypeChange
 
 
-def as_text(changes: Sequence[Change], api: ApiSettings) -> str:
-    return text_list(_listed(changes, api), _summary(changes))
-
-
-def as_markdown(changes: Sequence[Change], api: ApiSettings) -> str:
-    return markdown_list(_listed(changes, api), _summary(changes), "API changes")
-
-
-def _listed(changes: Sequence[Change], api: ApiSettings) -> list[ListedChange]:
-    return [
+def render(changes: Sequence[Change], api: ApiSettings, form: str) -> str:
+    listed = [
         ListedChange(each.kind, _of(each).qualified, _of(each).place, partial(_items, each, api))
         for each in changes
     ]
+    return change_list.render(listed, _summary(changes), "API changes", form)
 
 
 def _summary(changes: Sequence[Change]) -> str:
@@ -118,10 +110,10 @@ def _listing(change: ConstraintChange, quote: Quote) -> str:
     return f"values of {quote(change.subject)}"
 
 
-def as_json(changes: Sequence[Change], api: ApiSettings) -> str:
+def as_json(changes: Sequence[Change]) -> dict[str, object]:
     ops = [op_as_json(change) for change in changes if isinstance(change, OpChange)]
     types = [_type_as_json(change) for change in changes if isinstance(change, TypeChange)]
-    return json_line({"version": 1, "ops": ops, "types": types})
+    return {"version": 1, "ops": ops, "types": types}
 
 
 def op_as_json(change: OpChange) -> dict[str, object]:
@@ -131,7 +123,7 @@ def op_as_json(change: OpChange) -> dict[str, object]:
         "change": change.kind,
         "overloads": list(map(_overload, change.overloads)),
         "backends": {"gained": change.gained, "lost": change.lost},
-        "constraints": [asdict(each) | _sides(each.old, each.new) for each in change.constraints],
+        "constraints": [asdict(each) | sides(each.old, each.new) for each in change.constraints],
         "pages": change.pages,
     } | ({"renamed_from": change.renamed_from} if change.renamed_from else {})
 
@@ -141,13 +133,9 @@ def _type_as_json(change: TypeChange) -> dict[str, object]:
         "name": change.type.qualified,
         "kind": change.type.kind,
         "change": change.kind,
-        "members": [{"name": each.name} | _sides(each.old, each.new) for each in change.members],
+        "members": [{"name": each.name} | sides(each.old, each.new) for each in change.members],
         "pages": change.pages,
     }
-
-
-def _sides(old: str, new: str) -> dict[str, object]:
-    return {"change": verb(old, new), "old": old or None, "new": new or None}
 
 
 def _overload(change: OverloadChange) -> dict[str, object]:
@@ -155,7 +143,7 @@ def _overload(change: OverloadChange) -> dict[str, object]:
         "change": verb(change.old, change.new),
         "old": change.old and _declaration(change.old),
         "new": change.new and _declaration(change.new),
-        "details": [{"part": each.part} | _sides(each.old, each.new) for each in change.details],
+        "details": [{"part": each.part} | sides(each.old, each.new) for each in change.details],
     }
 
 

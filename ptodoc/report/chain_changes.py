@@ -6,31 +6,25 @@ from functools import partial
 
 from ptodoc.analysis.diff.chain_changes import ChainChange
 from ptodoc.model.wording import counted
+from ptodoc.report import change_list
 from ptodoc.report.change_list import (
     KINDS,
     Line,
     ListedChange,
     Quote,
     difference,
-    markdown_list,
-    text_list,
-    verb,
+    sides,
 )
 
 # By op: what changed in an intrinsic, which has a report of its own.
 Details = Mapping[str, Callable[[Quote], Iterator[Line]]]
 
 
-def as_text(changes: Sequence[ChainChange], details: Details) -> str:
-    return text_list(_listed(changes, details), _summary(changes))
-
-
-def as_markdown(changes: Sequence[ChainChange], details: Details, title: str) -> str:
-    return markdown_list(_listed(changes, details), _summary(changes), title)
-
-
-def _listed(changes: Sequence[ChainChange], details: Details) -> list[ListedChange]:
-    return [ListedChange(each.kind, each.op, each.place, partial(_lines, each, details)) for each in changes]
+def render(changes: Sequence[ChainChange], details: Details, title: str, form: str) -> str:
+    listed = [
+        ListedChange(each.kind, each.op, each.place, partial(_lines, each, details)) for each in changes
+    ]
+    return change_list.render(listed, _summary(changes), title, form)
 
 
 def as_json(change: ChainChange) -> dict[str, object]:
@@ -39,15 +33,7 @@ def as_json(change: ChainChange) -> dict[str, object]:
         "change": change.kind,
         "path": change.place.path,
         "line": change.place.line,
-        "details": [
-            {
-                "part": part.part,
-                "change": verb(part.old, part.new),
-                "old": part.old or None,
-                "new": part.new or None,
-            }
-            for part in change.parts
-        ],
+        "details": [{"part": each.part} | sides(each.old, each.new) for each in change.parts],
         "lowerings": [
             {"op": each.name or None, "path": each.place.path, "line": each.place.line}
             for each in change.lowerings

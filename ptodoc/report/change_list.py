@@ -20,7 +20,12 @@ class ListedChange(NamedTuple):
     details: Callable[[Quote], Iterable[Line]]
 
 
-def text_list(changes: Sequence[ListedChange], summary: str) -> str:
+def render(changes: Sequence[ListedChange], summary: str, title: str, form: str) -> str:
+    """As "text", or else as Markdown."""
+    return _as_text(changes, summary) if form == "text" else _as_markdown(changes, summary, title)
+
+
+def _as_text(changes: Sequence[ListedChange], summary: str) -> str:
     lines = []
     for change in sorted(changes, key=lambda change: KINDS.index(change.kind)):
         lines.append(printable(f"{change.kind} {change.name} ({change.place})"))
@@ -29,7 +34,7 @@ def text_list(changes: Sequence[ListedChange], summary: str) -> str:
     return "\n".join([*lines, summary])
 
 
-def markdown_list(changes: Sequence[ListedChange], summary: str, title: str) -> str:
+def _as_markdown(changes: Sequence[ListedChange], summary: str, title: str) -> str:
     lines = [f"## {title}", "", summary]
     for kind in KINDS:
         chosen = [change for change in changes if change.kind == kind]
@@ -42,6 +47,11 @@ def markdown_list(changes: Sequence[ListedChange], summary: str, title: str) -> 
 
 def verb(old: object, new: object) -> str:
     return "changed" if old and new else "added" if new else "removed"
+
+
+def sides(old: str, new: str) -> dict[str, object]:
+    """A difference as JSON has it."""
+    return {"change": verb(old, new), "old": old or None, "new": new or None}
 
 
 def difference(part: str, old: str, new: str, quote: Quote) -> str:

@@ -1,5 +1,11 @@
-"""PyMdown's snippets, made to read only the project's files, and those through the store."""
+"""PyMdown's snippets, made to read only the project's files, and those through the store.
 
+PyMdown has hooks for reading a file only in the releases that need Python 3.11.5, which Debian 12 lacks.
+"""
+
+import os
+import tempfile
+from pathlib import Path
 from typing import Any
 
 from markdown import Markdown
@@ -18,16 +24,27 @@ class SnippetFiles(SnippetPreprocessor):  # type: ignore[misc]
         kept = {key: own.options[key] for key in own.options.keys() & {"auto_append", "dedent_subsections"}}
         super().__init__(SnippetExtension(**kept).getConfigs(), renderer)
         self._sources, self._page, self._reads = sources, page, 0
+        self._copies: dict[str, str] = {}
+        self._is_unread = False  # the snippet that was asked for last
+
+    def run(self, lines: list[str]) -> list[str]:
+        with tempfile.TemporaryDirectory(prefix="ptodoc-") as self._folder:
+            return list(super().run(lines))
 
     def get_snippet_path(self, path: str) -> str:
+        """PyMdown opens the file itself, so it gets a copy of what the store has."""
         self._reads += 1
-        return (self._reads <= _MAX_READS and find_snippet(self._sources, self._page, path)) or UNREAD
+        found = self._reads <= _MAX_READS and find_snippet(self._sources, self._page, path)
+        self._is_unread = not found
+        if not found:
+            return os.devnull
+        if found not in self._copies:
+            copy = Path(self._folder, str(len(self._copies)))
+            copy.write_text(self._sources.text(found), "utf-8", errors="replace", newline="")
+            self._copies[found] = str(copy)
+        return self._copies[found]
 
-    def get_file_id(self, path: str) -> str:
-        return path
-
-    def read_lines(self, path: str) -> list[str]:
-        return [] if path == UNREAD else self._sources.text(path).split("\n")
-
-    def process_snippet_lines(self, lines: list[str], target: dict[str, Any]) -> list[str]:
-        return [f'<a id="{UNREAD}"></a>'] if target["snippet"] == UNREAD else lines
+    def parse_snippets(self, lines: list[str], *arguments: Any, **options: Any) -> list[str]:
+        if self._is_unread:
+            return [f'<a id="{UNREAD}"></a>']
+        return list(super().parse_snippets(lines, *arguments, **options))

@@ -21,6 +21,19 @@ def test_a_few_translations_do_not_demand_all(project):
     assert alone(project, *guide) == ["docs/guide/b.md"]
 
 
+def test_several_neighbours_in_one_language_are_meant_so(project):
+    pairs = [f"docs/{folder}/{name}.md" for folder in "abcd" for name in ("x", "x_zh", "y", "y_zh")]
+    menus = [f"docs/menu/{number}_zh.md" for number in range(4)]
+    indexes = [f"docs/{folder}/README_zh.md" for folder in "abcd"]
+    notes = [f"docs/{number}.md" for number in range(4)]
+    strays = ["docs/a/z.md", "docs/b/z_zh.md"]
+    assert alone(project, *pairs, *menus, *indexes, *notes, *strays) == strays
+    unchecked = project.report("--select", "parity/missing-page", "--unchecked")["unchecked"]
+    assert [each["path"] for each in unchecked] == [*indexes, *menus]
+    project.write({"ptodoc.toml": 'parity.translated = ["/docs/0.md"]'})
+    assert alone(project) == ["docs/0.md", "docs/b/z_zh.md"]
+
+
 def test_a_translation_that_has_barely_begun_is_unchecked(project):
     assert alone(project, *(f"docs/en/{number}.md" for number in range(10)), "docs/zh/0.md") == []
     assert len(project.report("--select", "parity/missing-page", "--unchecked")["unchecked"]) == 9

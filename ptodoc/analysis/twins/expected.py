@@ -13,6 +13,7 @@ _THIRD_LANGUAGE = re.compile(
     re.IGNORECASE,
 )
 _FEW = 4  # a language's folder with less than one in so many of the other's pages holds a few samples
+_SEVERAL = 4  # so many neighbours without a twin are no oversight, unless twice as many have one
 
 
 def lacking_twins(facts: Facts) -> Iterator[str]:
@@ -24,9 +25,14 @@ def lacking_twins(facts: Facts) -> Iterator[str]:
     sizes = Counter((name.folders, name.language) for name in names.values())
     pages, paired = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
     for path, name in names.items():
-        around = [(folder, name.language) for folder in _folders_around(path, name)]
+        around = [(folder, name.language) for folder in (_neighbours(name), *_folders_around(path, name))]
         pages.update(around)
         paired.update(around if path in twins else ())
+
+    def is_meant_alone(name: PageName) -> bool:
+        key = _neighbours(name), name.language
+        lone = pages[key] - paired[key]
+        return not name.folders and lone >= _SEVERAL and paired[key] < 2 * lone
 
     def is_usual(path: str, name: PageName) -> bool:
         """The nearest folder that has any twins decides."""
@@ -34,7 +40,7 @@ def lacking_twins(facts: Facts) -> Iterator[str]:
         return next((2 * paired[key] >= pages[key] for key in around if paired[key]), False)
 
     for path, name in names.items():
-        if path in twins:
+        if path in twins or (path not in listed and is_meant_alone(name)):
             continue
         if path in listed or (name.suffix and name.language == "zh"):
             yield path
@@ -48,6 +54,13 @@ def lacking_twins(facts: Facts) -> Iterator[str]:
 def _holds_other(name: PageName) -> bool:
     """Whether its folder has the other language's inside, and so also pages of no language in particular."""
     return any(other != name.folder and other.startswith(name.folder) for other in name.folders)
+
+
+def _neighbours(name: PageName) -> str:
+    """A pattern for the pages beside it. A README stands for its folder, beside the other folders."""
+    folder, file = posixpath.split(name.shared)
+    is_index = file.lower() in ("readme.md", "index.md")
+    return f"{posixpath.dirname(folder)}/*/{file}" if is_index else f"{folder}/*"
 
 
 def _folders_around(path: str, name: PageName) -> Iterator[str]:

@@ -19,7 +19,7 @@ def check(facts: Facts) -> Iterator[Finding | Unchecked]:
         if name.language == "en" and name.suffix and name.shared in present:
             reason = f"{name.shared} counts as English too; if it is the twin, list it in `parity.chinese`"
             yield Unchecked(Place(path), _RULE, reason)
-        elif name.folders and path not in lacking:
+        elif (name.folders or name.language == "zh") and path not in lacking:
             reason = "few pages around it are translated; to ask for its twin, list it in `parity.translated`"
             yield Unchecked(Place(path), _RULE, reason)
         # A twin that is left out of `pages` is there all the same.

@@ -57,6 +57,7 @@ def table(*rows):
         (fence("python", "d = s[r : r + d.rows]"), fence("python", "d = s[r : ...]")),
         (fence("text", "n = sum of the cols"), fence("text", "n = a + b")),
         (fence("cpp", "void demo(T a) { f(a); }"), fence("cpp", "void demo_auto(T a) { f(a); }")),
+        (fence("mlir", "%v = p.f %a\n%v = p.g %b"), fence("mlir", "%v = p.f %a\n%wide = p.g %b")),
         (fence("mlir", "%r, %s = p.f %a\np.g %r"), fence("mlir", "%lo, %hi = p.f %a\np.g %lo")),
         (
             fence("mlir", "%r = p.f %a") + table("`%a` | 1", "`%r` | 1"),

@@ -115,6 +115,7 @@ def differences(
             not _LAYOUT.issuperset(left[i:end_i] + right[j:end_j])
             and not _is_last_comma(left[i : end_i + 1], right[j : end_j + 1])
             and not _are_stand_ins(left[i : end_i + 1], right[j : end_j + 1])
+            and not _are_own_names(english, left[i:end_i], chinese, chinese.tokens[j:end_j])
             and not _is_elided(left[i:end_i], right[j:end_j])
             and not _is_trimming(english, here, chinese, there)
             and not _is_wording(english, left[i:end_i], english.lines_around(*here))
@@ -138,6 +139,14 @@ def _renamed(code: TwinCode, twin: TwinCode) -> list[str]:
         if len(own) == len(theirs):
             names |= {a: b for a, b in zip(own, theirs, strict=True) if a not in taken and b not in used}
     return [names.get(token, token) for token in code.tokens]
+
+
+def _are_own_names(english: TwinCode, left: list[str], chinese: TwinCode, right: list[str]) -> bool:
+    """Whether each twin has a name here that it makes up, and the two are not merely swapped."""
+    if len(left) != 1 or len(right) != 1:
+        return False
+    is_taken = left[0] in chinese.tokens and right[0] in english.tokens
+    return left[0] in english.coined and right[0] in chinese.coined and not is_taken
 
 
 def _is_last_comma(english: list[str], chinese: list[str]) -> bool:

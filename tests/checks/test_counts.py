@@ -30,3 +30,13 @@ def test_counts(project, text, expected):
     project.write({"ptodoc.toml": 'api.headers = ["ops.hpp"]', "ops.hpp": "void f(); void f(int); void g();"})
     project.write({"ops.yaml": "version: 1\nops: [a, b, c]\n", "bad.json": "[", "a.md": text.encode()})
     assert [each["message"] for each in project.report("--select", "api/wrong-count")["findings"]] == expected
+
+
+@pytest.mark.parametrize(
+    ("count", "expected"), [(1, [("this counts 1, and ops.hpp has at least 2", None)]), (2, []), (3, [])]
+)
+def test_a_header_may_have_more_ops_behind_a_condition(project, count, expected):
+    project.write({"ptodoc.toml": 'api.headers = ["ops.hpp"]', "a.md": f"`ops.hpp` declares {count} ops."})
+    project.write({"ops.hpp": "void f();\nvoid g();\n#ifdef EXTRAS\nvoid h();\n#endif\n"})
+    findings = project.report("--select", "api/wrong-count")["findings"]
+    assert [(each["message"], each["fix"]) for each in findings] == expected

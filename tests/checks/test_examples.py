@@ -169,6 +169,30 @@ def test_what_cannot_be_judged_is_listed_with_the_reason(library):
     assert unchecked(library) == {f"{at}.md": reason for at, reason in enumerate(pages.values())}
 
 
+def test_a_chapter_of_a_tutorial_may_use_the_types_of_another(library):
+    page = fence("void f(Real a) { TEXP(a, a); }")
+    library.write({"a.md": page, "tutorials/a.md": page, "tutorials/b.md": fence(BAD)})
+    assert list(said(library)) == ["a.md", "tutorials/b.md"]
+
+
+def test_a_missing_namespace_is_named(library):
+    library.write({"include/lib/ops.hpp": HEADER + "namespace lib { struct Tile {}; }"})
+    library.write({"tutorials/a.md": fence("void f(Tile a) {}")})
+    (finding,) = library.report("--select", RULE)["findings"]
+    assert finding["help"] == "it is in `lib`: add `using namespace lib;`"
+
+
+def test_a_target_that_lacks_the_op_does_not_word_the_finding(library):
+    header = """
+        #ifdef ON_NPU
+        template <typename T> void log_impl(T&) { static_assert(sizeof(T) == 4, "32 bits only"); }
+        #endif
+        template <typename T> void TLOG(T& dst) { log_impl(dst); }
+    """
+    library.write({"include/lib/ops.hpp": header, "a.md": fence("void f(double a) { TLOG(a); }")})
+    assert said(library) == {"a.md": (4, "a `static_assert` fails: 32 bits only")}
+
+
 def test_a_sketch_is_still_held_to_what_it_does_show(library):
     assert list(said(library.write({"a.md": fence(BAD, "## A skeleton")}))) == ["a.md"]
 

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
+from ptodoc.analysis.api.scopes import is_class
 from ptodoc.analysis.claims.examples import RULE, PageExample, page_examples
 from ptodoc.analysis.claims.exemptions import Exemptions
 from ptodoc.checks.example._wording import describe, plain, subject
@@ -10,11 +13,13 @@ from ptodoc.model.example import Compiled, Complaint, compiled_targets
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Finding, Note, Outcome, Place, Skipped, Tally, Unchecked
 from ptodoc.readers.cpp.compiling.examples import compile_example, compile_together
+from ptodoc.readers.cpp.headers.symbols import SymbolTable
 from ptodoc.readers.cpp.parser.precompiled import read_library, why_incomplete
 from ptodoc.readers.cpp.parser.toolchain import compiler_problem
 from ptodoc.readers.markdown.page import read_page
 
 _BATCH = 64  # examples
+_TUTORIAL = re.compile(r"(?:^|/)tutorials?/", re.IGNORECASE)
 
 _Results = dict[str, Compiled]  # by target
 
@@ -79,6 +84,10 @@ def _compile(facts: Facts, example: PageExample) -> _Results:
     return results
 
 
+def _is_unimplemented(error: Complaint) -> bool:
+    return bool(error.undeclared) and not error.own
+
+
 class _Verdict:
     """What the targets together say of one example."""
 
@@ -116,7 +125,7 @@ class _Verdict:
         firsts = [compiled.complaints[0] for compiled in self.results.values()]
         if reason := next(filter(None, map(self._left_to_reader, firsts)), ""):
             return reason
-        if all(first.undeclared and not first.own for first in firsts):
+        if all(map(_is_unimplemented, firsts)):
             return "none of the targets that were tried implements the op"
         if not self._errors():
             return "each target objects to another line, and the headers have errors of their own"
@@ -127,11 +136,28 @@ class _Verdict:
             return f"it continues an earlier block, which defines `{error.undeclared}`"
         if error.undeclared and error.own and self.example.sketch:
             return f"the page calls it a sketch, and leaves `{error.undeclared}` to the reader"
+        is_type = error.own and error.undeclared[:1].isupper()
+        if is_type and _TUTORIAL.search(self.path) and not self._namespace_of(error):
+            return f"an earlier chapter of the tutorial may define `{error.undeclared}`"
         return ""
+
+    def _namespace_of(self, error: Complaint) -> str:
+        """The library's namespace that has the name which the example misses, if it opens none."""
+        if not (error.own and error.undeclared) or "using namespace" in self.example.code:
+            return ""
+        table = SymbolTable(self.facts)
+        scopes = {each.scope for each in table.named(error.undeclared) if each.kind != "enumerator"}
+        namespaces = [scope for scope in scopes if scope and not is_class(table, scope)]
+        return namespaces[0] if len(namespaces) == 1 else ""
+
+    def _complaints(self) -> dict[str, tuple[Complaint, ...]]:
+        """By target. One that does not implement the op says nothing about the example, and so comes last."""
+        found = {target: compiled.complaints for target, compiled in self.results.items()}
+        return dict(sorted(found.items(), key=lambda item: _is_unimplemented(item[1][0])))
 
     def _errors(self) -> list[Complaint]:
         """The first target's errors on the lines that every target objects to, or else just its first."""
-        by_target = [compiled.complaints for compiled in self.results.values()]
+        by_target = list(self._complaints().values())
         lines = set.intersection(*({error.line for error in errors} for errors in by_target))
         errors = [error for error in by_target[0] if error.line in lines and not self._left_to_reader(error)]
         damages = [read_library(self.facts, target).damage for target in self.results]
@@ -155,7 +181,10 @@ class _Verdict:
         subjects = tuple(name for name, _ in errors)
         finding = Finding(RULE, self._place(cause), "", self.example.op, subjects=subjects)
         label_of = self.facts.settings.api.label
-        return describe(finding, cause, {label_of(t): c.complaints for t, c in self.results.items()}, more)
+        finding = describe(finding, cause, {label_of(t): c for t, c in self._complaints().items()}, more)
+        if namespace := self._namespace_of(cause):
+            return replace(finding, help=f"it is in `{namespace}`: add `using namespace {namespace};`")
+        return finding
 
     def _place(self, error: Complaint) -> Place:
         lines = self.example.code.split("\n")

@@ -293,6 +293,12 @@ def test_assembly_forms(review, ssa, dps, expected):
     assert review(page, "TSCALE.md") == [f"ir-form {message}" for message in expected]
 
 
+def test_a_page_may_be_named_after_a_mnemonic_that_is_not_the_ops_name(review):
+    page = f"# TSCALE\n{fence(SCALE)}\n## SSA\n\n```\n%d = pto.ttscale %a, %k\n```\n"
+    assert review(page, "ttscale.md") == []
+    assert review(page, "TSCALE.md") == ["ir-form 10: this SSA form is of pto.ttscale, not of TSCALE"]
+
+
 def test_an_event_result_can_be_required(review, library):
     library.write({"ptodoc.toml": library.read("ptodoc.toml") + 'api.ir-event = "!pto.event"\n'})
     assert review(f"{fence(SCALE)}\n## SSA\n\n```\n%d = pto.tscale %a, %k\n```\n", "TSCALE.md") == [

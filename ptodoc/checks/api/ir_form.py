@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ptodoc.analysis.claims.assembly import read_forms
-from ptodoc.analysis.op_pages import loose, subjects_of
+from ptodoc.analysis.op_pages import loose, stem, subjects_of
 from ptodoc.checks.registry._forms import against_assembler, kinds_agree
 from ptodoc.model.api import Op, Parameter
 from ptodoc.model.assembly import AssemblyForm, FormValue
@@ -45,6 +45,8 @@ def _judge(
         loose(form.mnemonic), map(loose, all_op_names(facts)), 0.8
     ):
         return  # context for the op's own form, or an op of the assembler alone
+    elif loose(form.mnemonic) == loose(stem(facts, form.place.path)):
+        return  # the page is named after the mnemonic, which the op need not share
     else:
         problems = {
             form.mnemonic: f"this {form.style} form is of {api.ir_prefix}{form.mnemonic}, not of {op.name}"

@@ -11,6 +11,7 @@ from ptodoc.analysis.compiler.chain import compiler_ops
 from ptodoc.model.chain import CompilerOp
 from ptodoc.model.compiler import leaf, mnemonic_key, same_name_keys
 from ptodoc.model.facts import Facts
+from ptodoc.model.matrix import StatusRow
 
 
 class Routes:
@@ -54,6 +55,12 @@ class Routes:
 
     def possible(self, mnemonic: str) -> list[CompilerOp]:
         return self.with_converters([*self.namesakes(mnemonic), *self.emitters(mnemonic)])
+
+    def may_be_misspelt(self, row: StatusRow) -> bool:
+        """Whether nothing leads to its mnemonic, which is not its intrinsic's name either."""
+        key = mnemonic_key(leaf(row.mnemonic), self.settings)
+        is_confirmed = any(mnemonic_key(word.name, self.settings) == key for word in row.intrinsics)
+        return not is_confirmed and not self.possible(row.mnemonic)
 
     def certain(self, mnemonic: str) -> list[CompilerOp]:
         """The namesakes, or else the ops that emit nothing else, and what converts to them by name."""

@@ -9,11 +9,10 @@ from ptodoc.analysis.claims.matrix import read_matrices
 from ptodoc.analysis.compiler.chain import compiler_ops
 from ptodoc.analysis.compiler.routes import Routes
 from ptodoc.model.assembler import Assembler
-from ptodoc.model.compiler import leaf, mnemonic_key, namespace
+from ptodoc.model.compiler import namespace
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Note, Outcome, Skipped, Unchecked
 from ptodoc.model.matrix import AVAILABLE, StatusRow
-from ptodoc.model.settings import Settings
 from ptodoc.model.settings.matrix import MatrixSettings
 from ptodoc.model.settings.section import says
 from ptodoc.readers.registry.siblings import read_assembler
@@ -32,7 +31,7 @@ def check(facts: Facts) -> Iterator[Outcome]:
         yield Skipped(_RULE, assembler.problem)
     for row in rows:
         if not assembler.ops or assembler.problem:
-            if not routes.possible(row.mnemonic) and not _bears_its_intrinsics_name(row, facts.settings):
+            if routes.may_be_misspelt(row):
                 yield from _unknown_op(row, facts.settings.matrix)
                 continue
         else:
@@ -44,11 +43,6 @@ def check(facts: Facts) -> Iterator[Outcome]:
         for cell in row.cells.values():
             if cell.unread:
                 yield Unchecked(cell.place, _RULE, "the cell holds no mark of `matrix.yes` or `matrix.no`")
-
-
-def _bears_its_intrinsics_name(row: StatusRow, settings: Settings) -> bool:
-    key = mnemonic_key(leaf(row.mnemonic), settings)
-    return any(mnemonic_key(word.name, settings) == key for word in row.intrinsics)
 
 
 def _unknown_op(row: StatusRow, settings: MatrixSettings) -> Iterator[Outcome]:

@@ -13,6 +13,8 @@ from ptodoc.readers.registry.passes import read_passes
 from ptodoc.readers.registry.siblings import read_assembler
 
 _RULE = "registry/test-evidence"
+_UNLOWERED = "no registered op is lowered to it"
+_ADD_A_TEST = "Add the test, or clear the tick until one has passed on hardware."
 
 
 def check(facts: Facts) -> Iterator[Outcome]:
@@ -20,12 +22,14 @@ def check(facts: Facts) -> Iterator[Outcome]:
     yield from (Skipped(_RULE, problem) for problem in matrices.problems)
     for row in (row for matrix in matrices.pages for row in matrix.rows):
         ticks = [row.cells[column] for column in facts.settings.matrix.tests if row.mark(column) == "yes"]
-        misspelt = assembler.ops and not assembler.problem and not assembler.has(row.mnemonic)
-        if not ticks or misspelt:
+        has_assembler = assembler.ops and not assembler.problem
+        if not ticks or (has_assembler and not assembler.has(row.mnemonic)):
             continue
-        if reason := _unreached(facts, routes, row.mnemonic, with_skipped=True):
+        if not has_assembler and routes.may_be_misspelt(row):
+            yield Unchecked(ticks[0].place, _RULE, f"only the assembler can tell if {row.mnemonic} exists")
+        elif reason := _unreached(facts, routes, row.mnemonic, with_skipped=True):
             message = f'column "{ticks[0].heading}" of {row.mnemonic} is ticked, but {reason}'
-            remedy = "Add the test, or clear the tick until one has passed on hardware."
+            remedy = "Clear the tick." if reason == _UNLOWERED else _ADD_A_TEST
             yield Finding(_RULE, ticks[0].place, message, row.mnemonic, help=remedy, subjects=("test",))
         elif _unreached(facts, routes, row.mnemonic, with_skipped=False):
             yield Unchecked(
@@ -45,4 +49,4 @@ def _unreached(facts: Facts, routes: Routes, mnemonic: str, with_skipped: bool) 
         return f"no system test uses {' or '.join(op.name for op in ops[:3])}"
     entries = (entry for found in read_lowerings(facts).entries.values() for entry in found)
     unowned = any_is(read_lowerings(facts).emits, mnemonic) and not any(e.may_emit(mnemonic) for e in entries)
-    return "" if unowned else "no registered op is lowered to it"
+    return "" if unowned else _UNLOWERED

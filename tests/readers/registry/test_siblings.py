@@ -169,6 +169,7 @@ def test_without_the_assembler_the_ticks_of_an_unknown_row_are_not_rewritten(apa
     sample.replace("docs/en/status.md", "pto.tdiv", "pto.tdivide")
     (finding,) = sample.report("--select", "registry/matrix-cell", "--fix")["findings"]
     assert finding["help"].startswith("Either the tick or the name")
+    assert sample.findings("registry/test-evidence") == []
 
 
 def test_a_siblings_page_is_not_the_projects(apart, scratch):

@@ -33,6 +33,8 @@ def found(source, text, *arguments):
     ("text", "expected"),
     [
         ("`TileShape`, `Layout::MX_A_DN`, `OldShape`, `compute_strides()`, `TILES_LOG=1`", []),
+        ("Some names are marked with `DRAFT_`.", []),
+        ("```cpp\ntemplate <> struct TileShpae<int> {};\n```", ["unknown TileShpae"]),
         ("`TileExtent`，`Layout::MX_C_DN`", ["absent TileExtent", "unknown MX_C_DN"]),
         ("`TileShape::col_count_` and `make_strides(x)`", ["unknown col_count_", "absent make_strides"]),
         (

@@ -101,6 +101,11 @@ def said(package, text, *arguments):
     return [finding["message"] for finding in package.report("--select", "python", *arguments)["findings"]]
 
 
+def test_the_parser_of_a_dsl_decides_what_attributes_a_value_has(package):
+    package.write({"ptodoc.toml": FILES["ptodoc.toml"] + '[compiler]\ndsl = { tl = "tiles" }\n'})
+    assert said(package, fence("r = tl.launch(p)\nr.deps, r.stop")) == ["`Runner` has no attribute `stop`"]
+
+
 def fence(code):
     return f"```python\n{code}\n```"
 

@@ -156,6 +156,8 @@ def _defines(at: Occurrence) -> bool:
         return False
     if language not in CPP_LANGUAGES | PYTHON_LANGUAGES:
         return bool(_ASSIGNED.match(at.after))
+    if language in CPP_LANGUAGES and at.after.startswith("<"):
+        return False  # a specialisation, of a template that is defined elsewhere
     is_keyword = at.before.rstrip().endswith(("(", ",")) or at.after.startswith("=")
     is_declared = language in CPP_LANGUAGES and _TYPE_BEFORE.search(at.before) and _DECLARATOR.match(at.after)
     return bool(_DECLARING.search(at.before) or is_declared or (_ASSIGNED.match(at.after) and not is_keyword))

@@ -24,7 +24,8 @@ def unknown_members(facts: Facts, page: Page) -> Iterator[Finding | Unchecked]:
         if not lack or not (place := use.places[lack.index]):
             continue
         owner, name = use.names[lack.index - 1].rstrip("*"), use.names[lack.index]
-        if says(facts.settings.names.placeholders, name):
+        # A project may have stand-ins for a few names of another's namespace.
+        if says(facts.settings.names.placeholders, name) or says(facts.settings.names.external, owner):
             continue
         if doubt := lack.doubt or (use.is_loose and _loose_reading(facts, owner, name, lack.meant)):
             yield Unchecked(place, _RULE, f"`{name}` is not found in `{owner}`, but {doubt}")

@@ -136,6 +136,8 @@ def _is_meant_as_name(facts: Facts, mention: NameMention) -> bool:
         return False  # it may be a mnemonic, a key or another library's attribute
     if _has_external_scope(mention, settings):
         return False
+    if word.isupper() and word.endswith("_") and not word.startswith("_"):
+        return False  # the beginning of some constants' names
     if mention.role == "variable" or _is_marked(word, settings):
         return True
     if mention.role == "option":
@@ -145,9 +147,8 @@ def _is_meant_as_name(facts: Facts, mention: NameMention) -> bool:
     if _TYPE_NAME.fullmatch(word) or _CONSTANT.fullmatch(word):
         return True
     if word.endswith("_") and not word.startswith("_"):  # a field, unless it is one of the `items_`
-        is_prefix = _BEGINNING.search(mention.clause) or re.search(
-            rf"\b{word}[A-Za-z]", mention.at.passage.text
-        )
+        is_continued = re.search(rf"\b{word}[A-Za-z]", mention.at.passage.text)
+        is_prefix = is_continued or _BEGINNING.search(mention.clause)
         return not is_prefix and not is_known_word(facts, f"{word[:-1]}s_")
     if before.endswith("::"):
         return "_" in word or word[0].isupper()

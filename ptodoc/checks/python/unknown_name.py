@@ -59,6 +59,8 @@ def _missing(reading: PythonReading, step: ExpressionStep, owner: Meaning) -> It
         yield Unchecked(step.place, _RULE, f"`{owner.written}` may have names that its source does not show")
     elif not is_enum and package.is_compiled_thing(owner.thing) and step.name in bound_words(reading.facts):
         yield Unchecked(step.place, _RULE, f"the stub lacks `{name}`, but the compiled module may have it")
+    elif not is_enum and _is_dsl_value(reading, owner) and reading.is_in_source(step.name):
+        yield Unchecked(step.place, _RULE, f"the DSL's parser may give a meaning to `{name}`")
     elif owner.assumed and not is_enum and reading.is_in_source(step.name):
         yield Unchecked(step.place, _RULE, f"the page does not say which `{owner.written}` it means")
     elif owner.assumed and any(
@@ -67,6 +69,12 @@ def _missing(reading: PythonReading, step: ExpressionStep, owner: Meaning) -> It
         yield Unchecked(step.place, _RULE, f"the page may mean `{owner.written}::{step.name}` of the C++")
     else:
         yield _finding(reading, step, owner, "member" if is_enum else "attribute")
+
+
+def _is_dsl_value(reading: PythonReading, owner: Meaning) -> bool:
+    """A kernel is parsed and not run, so the class of a value does not decide what attributes it has."""
+    has_dsl = bool(reading.facts.settings.compiler.dsl)
+    return has_dsl and owner.thing.kind == "instance" and reading.is_in_dsl(owner.thing.target)
 
 
 def _finding(reading: PythonReading, step: ExpressionStep, owner: Meaning, kind: str) -> Finding:

@@ -92,6 +92,9 @@ class Sources(Facts, Protocol):
     @property
     def root(self) -> str: ...
 
+    def location(self) -> str:
+        """The root, for a fact whose value holds it."""
+
     def unpack(self) -> None:
         """Before a library reads below `root` for itself: a revision's files are written only on demand."""
 

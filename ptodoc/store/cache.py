@@ -14,6 +14,7 @@ from collections.abc import Iterable
 from functools import cache
 
 import msgspec
+from msgspec.structs import replace
 
 import ptodoc
 from ptodoc.config.catalogue import rules_folder
@@ -148,7 +149,9 @@ class CacheFiles:
 
     def __init__(self, folder: str, root: str, settings: Settings, revision: str = "") -> None:
         self.folder = folder
-        self._settings = digest(msgspec.msgpack.encode(settings))
+        # Where a sibling lies is an input of the few facts that ask, so the others survive its move.
+        placeless = replace(settings, sources=dict.fromkeys(settings.sources, ""))
+        self._settings = digest(msgspec.msgpack.encode(placeless))
         stem = os.path.join(folder, f"{self._settings}-{digest(os.fsencode(root))}")
         self._revision = revision
         self.index_path = f"{stem}.{revision or 'index'}.cache"

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from ptodoc.workspace.tree import Tree, digest
 
 FILE, KIND, LISTING, IGNORED, STAMP, ENVIRONMENT = "file", "kind", "listing", "ignored", "stamp", "variable"
+LOCATION = "location"
 SIBLING = "sibling"  # a fact of a sibling checkout, which that checkout's store answers
 
 
@@ -25,5 +26,6 @@ INPUTS: dict[str, Callable[[Tree, str], str]] = {
     LISTING: lambda tree, folder: digest(tree.packed_listing(folder)),
     IGNORED: _ignored,
     STAMP: _stamp,
+    LOCATION: lambda tree, _: digest(os.fsencode(tree.root)),
     ENVIRONMENT: lambda tree, name: digest(os.fsencode(os.environ.get(name, ""))),
 }

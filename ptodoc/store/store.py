@@ -10,7 +10,7 @@ from ptodoc.model.settings import Settings
 from ptodoc.store.cache import Values
 from ptodoc.store.deriver import Deriver
 from ptodoc.store.graph import Request, pack
-from ptodoc.store.inputs import ENVIRONMENT, FILE, IGNORED, INPUTS, KIND, LISTING, SIBLING, STAMP
+from ptodoc.store.inputs import ENVIRONMENT, FILE, IGNORED, INPUTS, KIND, LISTING, LOCATION, SIBLING, STAMP
 from ptodoc.workspace.files import files_matching
 from ptodoc.workspace.tree import Listing, Tree, decode
 
@@ -99,6 +99,10 @@ class Store(Deriver):
     def ignored(self) -> tuple[str, ...] | None:
         self._note(IGNORED, "")
         return self.tree.ignored()
+
+    def location(self) -> str:
+        self._note(LOCATION, "")
+        return self.root
 
     @property
     def moment(self) -> object:

@@ -16,6 +16,7 @@ from ptodoc.model.dtype import COLUMN_MAJOR, Verdict
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
+from ptodoc.readers.checkouts import folder_of
 from ptodoc.readers.registry.admissions import compiler_admissions, tile_arguments, verifier_admissions
 from ptodoc.readers.registry.lowerings import read_lowerings
 from ptodoc.readers.registry.passes import read_passes
@@ -126,7 +127,7 @@ def _of_hardware(facts: Facts, intrinsic: str, tiles: int, keeps_type: bool) -> 
 
 def _seen(facts: Facts, source: str, admissions: Iterable[tuple[str, Admission]]) -> dict[str, Admission]:
     """With a sibling's places as this project sees them."""
-    if not (folder := facts.settings.sources.get(source)):
+    if not (folder := folder_of(facts, source)):
         return dict(admissions)
     return {
         target: replace(

@@ -10,6 +10,7 @@ from ptodoc.model.checklist import ChainLink, Item
 from ptodoc.model.compiler import intrinsic_source
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Place
+from ptodoc.readers.checkouts import folder_of
 from ptodoc.readers.cpp.functions.backends import support_of
 from ptodoc.readers.cpp.functions.constraints import contracts_of
 from ptodoc.readers.cpp.parser.toolchain import compiler_problem
@@ -108,4 +109,4 @@ def _label(facts: Facts, chain: Chain, name: str, target: str) -> str:
 
 def _seen(facts: Facts, place: Place) -> Place:
     source = intrinsic_source(facts.settings)
-    return place.within(facts.settings.sources[source]) if source else place
+    return place.within(folder_of(facts, source)) if source else place

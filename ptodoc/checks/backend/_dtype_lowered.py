@@ -9,6 +9,7 @@ from ptodoc.model.compiler import intrinsic_source
 from ptodoc.model.dtype import DTYPE_RULE, is_size, listed
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Finding, Note, Outcome, Skipped, Unchecked
+from ptodoc.readers.checkouts import folder_of
 from ptodoc.readers.cpp.parser.toolchain import compiler_problem
 from ptodoc.readers.registry.siblings import intrinsics_problem
 
@@ -39,7 +40,7 @@ def _judge(facts: Facts, stated: list[StatedTypes]) -> Iterator[Outcome]:
             continue
         refusal = refusal_of(facts, intrinsic, tuple(claim.dtypes), claim.about[:1], source=source)
         if rejected := list(refusal.dtypes):
-            folder = facts.settings.sources.get(source)
+            folder = folder_of(facts, source)
             notes = refusal.dtypes[rejected[0]]
             yield Finding(
                 DTYPE_RULE,

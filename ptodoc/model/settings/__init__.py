@@ -25,7 +25,7 @@ from ptodoc.model.settings.text import TextSettings
 class Settings(Section, frozen=True):
     pages: Patterns = ("*.md", "*.markdown")
     exclude: Patterns = ()  # files that ptodoc neither reads nor reports
-    sources: dict[str, str] = {}  # sibling checkouts by name; absolute once loaded
+    sources: dict[str, str] = {}  # sibling checkouts by name; a fact takes their paths from `folder_of`
     rules: dict[str, Literal["error", "warning", "off"]] = {}  # by rule or group
     per_path_ignores: dict[str, tuple[str, ...]] = {}  # pattern: rules or groups
     api: ApiSettings = ApiSettings()

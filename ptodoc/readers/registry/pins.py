@@ -6,6 +6,7 @@ import re
 from ptodoc.model.compiler import Pinning
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
+from ptodoc.readers.checkouts import folder_of
 from ptodoc.workspace import git
 
 _COMMIT = re.compile(r"[0-9a-f]{7,64}", re.IGNORECASE)
@@ -14,7 +15,7 @@ _COMMIT = re.compile(r"[0-9a-f]{7,64}", re.IGNORECASE)
 @fact
 def read_pinning(sources: Sources, sibling: str) -> Pinning | None:
     """None when the project pins nothing, or the checkout does not tell what it is."""
-    pin, folder = sources.settings.compiler.pins.get(sibling), sources.settings.sources.get(sibling)
+    pin, folder = sources.settings.compiler.pins.get(sibling), folder_of(sources, sibling)
     if not pin or not folder:
         return None
     for path, pattern in pin.pinned.items():

@@ -11,6 +11,7 @@ from ptodoc.model.facts import Facts, fact
 from ptodoc.model.failure import Failure
 from ptodoc.model.matrix import AVAILABLE
 from ptodoc.model.wording import suggestion
+from ptodoc.readers.checkouts import folder_of
 from ptodoc.readers.cpp.headers.header import all_op_names
 from ptodoc.readers.cpp.headers.problems import why_ops_unknown
 from ptodoc.readers.registry.lowerings import read_lowerings
@@ -29,7 +30,7 @@ def read_assembler(facts: Facts) -> Assembler:
     path, sibling = facts.settings.compiler.assembler, facts.settings.compiler.assembler_sibling
     if not path:
         return Assembler()
-    folder = facts.settings.sources.get(sibling)
+    folder = folder_of(facts, sibling)
     if not folder and sibling and facts.kind(path) != "file":
         return Assembler(problem=_absent(sibling, "the assembler's ops"))
     found = read_tablegen(facts, facts.settings.api.ir_prefix, path, source=assembler_source(facts))
@@ -105,7 +106,7 @@ def intrinsics_problem(facts: Facts) -> str:
     declared = all_op_names(facts, source=source)
     if not declared:
         raise Failure(
-            f"{facts.settings.sources[source]} declares no op",
+            f"{folder_of(facts, source)} declares no op",
             f"Check that --source {source}=DIR names the checkout's root.",
         )
     if pinning := read_pinning(facts, source):

@@ -7,12 +7,13 @@ from typing import Literal
 
 from msgspec import Struct
 
+from ptodoc.model.cpp_syntax import INCLUDE
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Place
 from ptodoc.model.settings import Settings
 
 _UNDECLARED = re.compile(r"(?:use of undeclared identifier|unknown type name|no template named) '(\w+)'")
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*[<"]([^>"\n]+)', re.MULTILINE)
+_INCLUDE = re.compile(rf'{INCLUDE}([^<>"\n]+)')
 
 
 class Complaint(Struct, frozen=True, array_like=True):

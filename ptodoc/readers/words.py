@@ -9,6 +9,7 @@ from operator import and_
 
 from msgspec import Struct
 
+from ptodoc.model.cpp_syntax import COMMENT
 from ptodoc.model.facts import Facts, Sources, fact
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Place
@@ -19,7 +20,7 @@ _IN_WORDS = (string.ascii_letters + string.digits + "_").encode()
 _SEPARATORS = bytes(byte if byte in _IN_WORDS else ord(" ") for byte in range(256))
 _INCLUDE = re.compile(rb"#include\s*[<\"][^\r\n]*")
 _STRING = rb"(\"(?:[^\"\\\n]|\\.)*\"?|'(?:[^'\\\n]|\\.)*'?)"
-_SLASH_COMMENT = re.compile(_STRING + rb"|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
+_SLASH_COMMENT = re.compile(_STRING + b"|" + COMMENT.encode())
 _HASH_COMMENT = re.compile(
     rb"(?<=:\n)\s*r?\"\"\"(?s:.*?)\"\"\"|^r?\"\"\"(?s:.*?)\"\"\"|" + _STRING + rb"|(?<!\S)#[^\n]*", re.M
 )

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from ptodoc.model.cpp_syntax import CHARACTER, COMMENT, STRING
 from ptodoc.model.page import Fence
 
 _HASH_LANGUAGES = frozenset(
     {"python", "py", "python3", "pycon", "sh", "bash", "shell", "console", "cmake", "toml", "yaml", "yml"}
 )
-_STRING = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
-_HASH = re.compile(rf"{_STRING}|(?P<comment>#.*)")
-_SLASH = re.compile(rf"{_STRING}|(?P<comment>//.*|/\*(?s:.*?)(?:\*/|\Z))")
+_HASH = re.compile(rf"{STRING}|{CHARACTER}|(?P<comment>#.*)")
+_SLASH = re.compile(rf"{STRING}|{CHARACTER}|(?P<comment>{COMMENT})")
 _MARKER = re.compile(r"^[\s/*#!<^~=-]+|\s*\*/$")
 
 

@@ -5,20 +5,20 @@ import re
 from collections.abc import Iterator
 
 from ptodoc.model.assembler import Assembler, AssemblerOp, Field
+from ptodoc.model.cpp_syntax import COMMENT, STRING
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.finding import Place
 
-_STRING = r'"(?:[^"\\\n]|\\.)*"'
 _NOISE = re.compile(
-    rf"({_STRING}|assemblyFormat\s*=\s*\[\{{.*?(?:\}}\]|\Z))|//[^\n]*|/\*.*?(?:\*/|\Z)|\[\{{.*?(?:\}}\]|\Z)",
+    rf"({STRING}|assemblyFormat\s*=\s*\[\{{.*?(?:\}}\]|\Z))|{COMMENT}|\[\{{.*?(?:\}}\]|\Z)",
     re.DOTALL,
 )
 _RECORD = re.compile(r"^[ \t]*(?:def|defm|class|multiclass)\b", re.MULTILINE)
 _OP = re.compile(r'\s*def\s+(\w+)\s*:\s*(\w*Op\w*)\s*<\s*(?:\w+\s*,\s*)?"([\w.]+)"')
-_SUMMARY = re.compile(rf"\blet\s+summary\s*=\s*({_STRING})")
+_SUMMARY = re.compile(rf"\blet\s+summary\s*=\s*({STRING})")
 _ARGUMENTS = re.compile(r"\blet\s+arguments\s*=\s*([^;]*)")
 _FIELD = re.compile(r"\s*,?\s*(.*?)\s*:\s*\$(\w+)", re.DOTALL)
-_FORMAT = re.compile(rf"\blet\s+assemblyFormat\s*=\s*(?:\[\{{(.*?)\}}\]|({_STRING}))\s*;", re.DOTALL)
+_FORMAT = re.compile(rf"\blet\s+assemblyFormat\s*=\s*(?:\[\{{(.*?)\}}\]|({STRING}))\s*;", re.DOTALL)
 _INCLUDE = re.compile(r'^\s*include\s+"([^"]+)"', re.MULTILINE)
 
 

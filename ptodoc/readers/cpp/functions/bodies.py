@@ -6,9 +6,9 @@ from collections.abc import Container, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from ptodoc.model.cpp_syntax import STRING
 from ptodoc.readers.cpp.functions.expressions import (
     NAME,
-    STRING,
     bare,
     bracketed,
     enclosed,

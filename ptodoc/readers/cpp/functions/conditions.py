@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
-from ptodoc.readers.cpp.functions.expressions import STRING, bare, bracketed, enclosed, operators, split
+from ptodoc.model.cpp_syntax import STRING
+from ptodoc.readers.cpp.functions.expressions import bare, bracketed, enclosed, operators, split
 
 OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 MIRRORED = {"==": "==", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}

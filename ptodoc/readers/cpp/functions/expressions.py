@@ -8,11 +8,12 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
-STRING = r'"(?:\\.|[^"\\])*"'
+from ptodoc.model.cpp_syntax import CHARACTER, STRING
+
 NAME = re.compile(r"[A-Za-z_]\w*")
 
 _MARK = re.compile(
-    rf"{STRING}|'(?:\\.|[^'\\])*'|(?<= )(?:&&|\|\||<<|>>|[=!<>]=|[-+*/%&|^?:=<>])(?= )|->|[,()\[\]{{}}<>]"
+    rf"{STRING}|{CHARACTER}|(?<= )(?:&&|\|\||<<|>>|[=!<>]=|[-+*/%&|^?:=<>])(?= )|->|[,()\[\]{{}}<>]"
 )
 _FREE_NAME = re.compile(rf"{STRING}|(?<![\w.$])(?<!::)(?<!->)[A-Za-z_]\w*")
 _NOISE = re.compile(rf"({STRING})|\b(?:typename|template) ")

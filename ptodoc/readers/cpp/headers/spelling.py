@@ -9,6 +9,7 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from ptodoc.model.api import Macro, Overload
+from ptodoc.model.cpp_syntax import STRING
 from ptodoc.model.finding import Place
 from ptodoc.model.settings.api import ApiSettings
 from ptodoc.model.symbol import FUNCTIONS, Symbol
@@ -21,7 +22,7 @@ from ptodoc.readers.cpp.text.source import SourceFile
 _START = attrgetter("start")
 _BOUNDARIES = (";", "{", "}")
 _BEFORE_A_CALL = frozenset({"return", "(", ",", "=", ".", "->", "?", "!", "+", "-", "else", "new"})
-_PRAGMA = re.compile(r'_Pragma\s*\(\s*"(?:[^"\\]|\\.)*"\s*\)')
+_PRAGMA = re.compile(rf"_Pragma\s*\(\s*{STRING}\s*\)")
 _SPLICE = re.compile(r"\\[ \t]*\n")  # a continued line
 
 

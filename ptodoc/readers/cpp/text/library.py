@@ -4,12 +4,13 @@ import posixpath
 import re
 from itertools import pairwise
 
+from ptodoc.model.cpp_syntax import INCLUDE
 from ptodoc.model.facts import Sources, fact
 from ptodoc.readers.cpp.parser.includes import header_patterns
 from ptodoc.readers.cpp.parser.libclang import IDENTIFIER, tokenize
 
 _APPLIED = re.compile(r"[(<{=] ?(\w{2,}+)")  # backwards: a search can skip from bracket to bracket
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*[<"]([^<>"\n]+)', re.MULTILINE)
+_INCLUDE = re.compile(rf'{INCLUDE}([^<>"\n]+)')
 
 
 @fact

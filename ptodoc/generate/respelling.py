@@ -14,6 +14,7 @@ from ptodoc.model.api import Op
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Note, Place, line_starts
 from ptodoc.model.page import MARKDOWN_SUFFIXES
+from ptodoc.model.strings import any_of, beside
 from ptodoc.readers.markdown.page import read_page
 
 _NEAR = 200  # characters on either side that are looked at
@@ -87,10 +88,10 @@ class Respelling:
 
     def _paths(self) -> Iterator[_Path]:
         files = self.renaming.named_files
-        names = "|".join(sorted({re.escape(posixpath.basename(path)) for path in files})) or "(?!)"
-        for found in re.finditer(rf"(?<![\w.-])(?:{names})(?![\w-])", self.text, re.ASCII):
+        names = any_of(sorted({re.escape(posixpath.basename(path)) for path in files}))
+        for found in re.finditer(rf"(?<![\w.-]){names}(?![\w-])", self.text, re.ASCII):
             written = self._before(_PATH_BEFORE, found.start()) + found[0]
-            target = posixpath.normpath(posixpath.join(posixpath.dirname(self.path), written))
+            target = beside(self.path, written)
             if "//" in written:
                 continue
             # Otherwise it starts in the root, or in the site's folder.

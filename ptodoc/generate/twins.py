@@ -1,6 +1,5 @@
 """Scaffolds a missing twin: a copy with its own links and regions, and marks for the translator."""
 
-import posixpath
 import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
@@ -19,6 +18,7 @@ from ptodoc.model.facts import Facts, Sources
 from ptodoc.model.finding import Edit, Place
 from ptodoc.model.page import Block, Heading, prose_of
 from ptodoc.model.region import PARTS_OF_THE_PROJECT, generated_lines
+from ptodoc.model.strings import beside
 from ptodoc.readers.markdown.page import read_page
 from ptodoc.workspace.edits import apply_edits
 from ptodoc.workspace.files import read_text
@@ -66,7 +66,7 @@ def _regions(facts: Facts, path: str, twin: str, new: Collection[str], compile: 
 
 def _redirected(facts: Facts, link: Link, path: str, twin: str, new: Collection[str]) -> Iterator[Edit]:
     """To the page in the twin's language where there is one. The link to the twin itself leads back."""
-    is_relative = link.target == posixpath.normpath(posixpath.join(posixpath.dirname(path), link.address))
+    is_relative = link.target == beside(path, link.address)
     target, anchor, parity = link.target, "", facts.settings.parity
     if target == twin:
         target = path

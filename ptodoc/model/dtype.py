@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from ptodoc.model.finding import Note
 from ptodoc.model.settings.dtypes import DtypeSettings
+from ptodoc.model.wording import quoted
 
 DTYPE_RULE = "backend/dtype-claim"
 
@@ -60,7 +61,7 @@ def listed(dtypes: Iterable[str]) -> str:
     names = list(dtypes)
     if names and is_size(names[0]):
         return f"{', '.join(names)} elements"
-    return ", ".join(f"`{name}`" for name in names)
+    return quoted(names)
 
 
 class TypeVerdicts(Struct, frozen=True, array_like=True):

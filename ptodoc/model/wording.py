@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from ptodoc.model.strings import only
+
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _SHORT = 4  # letters. Among words this short, another letter makes another word: `sum`, `sub`
 
@@ -15,7 +17,7 @@ def folded(name: str) -> str:
 def respelling(word: str, known: Iterable[str]) -> str:
     """The one known name that differs from `word` only in case, underscores and hyphens, or ""."""
     key = folded(word)
-    return _only(name for name in known if folded(name) == key)
+    return only(name for name in known if folded(name) == key)
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
@@ -25,13 +27,8 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     """
     names, key = list(known), folded(word)
     if alike := [name for name in names if folded(name) == key]:
-        return _only(alike)
-    return _only(name for name in names if _is_slip(word, name))
-
-
-def _only(names: Iterable[str]) -> str:
-    distinct = set(names)
-    return distinct.pop() if len(distinct) == 1 else ""
+        return only(alike)
+    return only(name for name in names if _is_slip(word, name))
 
 
 def _is_slip(word: str, name: str) -> bool:
@@ -73,6 +70,17 @@ def closest(word: str, known: Iterable[str], closeness: float) -> str:
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     close = suggestion(name, known)
     return f"Did you mean `{close}`?" if close else ""
+
+
+def quoted(names: Iterable[str]) -> str:
+    """Each in code type, with commas between them."""
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def series(words: Iterable[str]) -> str:
+    """As in "a, b and c"."""
+    *first, last = words
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def counted(count: int, noun: str) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ptodoc.model.api import Overload
 from ptodoc.model.constraint import Contract
 from ptodoc.model.facts import Facts
+from ptodoc.model.strings import any_of
 from ptodoc.readers.cpp.compiling.element_types import UNLISTED_TYPES, ElementType, read_types, types_where
 from ptodoc.readers.cpp.functions.conditions import (
     Condition,
@@ -34,10 +35,10 @@ class TypeTests:
         self._facts, self._target = facts, target
         unlisted = {name: ElementType(name, size) for name, size in UNLISTED_TYPES.items()}
         self.types = read_types(facts, target) | unlisted
-        members = "|".join(facts.settings.backends.aspects.get("type", ())) or "(?!)"
-        self.mention = re.compile(rf"(?<![\w:.$])({'|'.join(contract.operands) or '(?!)'})::(?:{members})\b")
+        members = any_of(facts.settings.backends.aspects.get("type", ()))
+        self.mention = re.compile(rf"(?<![\w:.$])({any_of(contract.operands)})::{members}\b")
         names = [*contract.operands, *(each.name for each in overload.template if each.name)]
-        self._of_the_call = re.compile(rf"\$|(?<![\w:.])(?:{'|'.join(names) or '(?!)'})\b")
+        self._of_the_call = re.compile(rf"\$|(?<![\w:.]){any_of(names)}\b")
         self.variable = {name: name for name in contract.types}
         for parameter in set(contract.types.values()):
             self._unite(name for name, own in contract.types.items() if own == parameter)

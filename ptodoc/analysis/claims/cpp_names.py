@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from ptodoc.model.finding import Place
 from ptodoc.model.page import CPP_LANGUAGES, Fence, Page, Passage
+from ptodoc.model.strings import blanked
 from ptodoc.readers.cpp.text.type_texts import plain_code, template_parameters, types_in, without_comments
 
 _WORD = re.compile(r"[A-Za-z_]\w*", re.ASCII)
@@ -67,7 +68,7 @@ def uses_on(page: Page) -> Iterator[Use]:
 def _qualified(path: str, passage: Passage, text: str, in_prose: bool) -> Iterator[Use]:
     at = 0
     while found := _QUALIFIED.search(text, at):
-        bare = _ARGUMENTS.sub(lambda arguments: " " * len(arguments[0]), found[0])
+        bare = blanked(_ARGUMENTS, found[0])
         words = list(_WORD.finditer(bare))
         places = (passage.place(path, found.start() + w.start(), found.start() + w.end()) for w in words)
         is_loose = in_prose and not text.startswith("(", found.end())

@@ -11,6 +11,7 @@ from ptodoc.analysis.claims.sentences import clauses, range_at
 from ptodoc.analysis.claims.words import OTHER, THING, BlottedText
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
+from ptodoc.model.strings import any_of
 
 _NEAR = 200  # characters
 
@@ -143,4 +144,4 @@ def _predicate(after: str, at: int, settings: Settings) -> str:
 
 @cache
 def _predicates(cues: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile(f"(?:{'|'.join(cues) or '(?!)'})(?:ure|ion)?{_COMPLETE}", re.IGNORECASE)
+    return re.compile(f"{any_of(cues)}(?:ure|ion)?{_COMPLETE}", re.IGNORECASE)

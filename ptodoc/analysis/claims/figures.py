@@ -10,6 +10,7 @@ from ptodoc.analysis.links.link_targets import is_local
 from ptodoc.model.page import Block, Fence, Heading, Passage, Table, Verbatim, prose_of
 from ptodoc.model.settings.claims import ClaimSettings
 from ptodoc.model.settings.section import says
+from ptodoc.model.strings import any_of
 
 _NUMBER = r"[0-9](?<![A-Za-z0-9_./].)(?<![0-9],.)[0-9]*+(?:[.,][0-9]+)*+"
 _DECIMAL = re.compile(r"[0-9]+(?:\.[0-9]+)?")
@@ -142,4 +143,4 @@ def _doubt(figure: re.Match[str]) -> str:
 
 @cache
 def _with_number(units: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile(rf"{_NUMBER}[\s*`-]*(?:{'|'.join(units) or '(?!)'})", re.IGNORECASE)
+    return re.compile(rf"{_NUMBER}[\s*`-]*{any_of(units)}", re.IGNORECASE)

@@ -1,6 +1,5 @@
 """What a claim about backends is, and how a page names the op that it is about."""
 
-import posixpath
 import re
 from typing import Literal, NamedTuple
 
@@ -8,6 +7,7 @@ from ptodoc.analysis.op_pages import loose, names_by_key, nearest_namespace
 from ptodoc.model.api import Op
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Place
+from ptodoc.model.strings import beside
 from ptodoc.readers.cpp.headers.header import ops_named
 
 
@@ -26,5 +26,5 @@ def op_named(facts: Facts, name: str, path: str, link: str = "") -> Op | None:
     known = names_by_key(facts).get(loose(found[2])) if found else None
     if not found or not known:
         return None
-    near = posixpath.normpath(posixpath.join(posixpath.dirname(path), link)) if link else path
+    near = beside(path, link) if link else path
     return nearest_namespace(ops_named(facts, known), found[1].replace("::", "/") or near)[0]

@@ -13,6 +13,7 @@ from ptodoc.model.api import Op
 from ptodoc.model.facts import Facts
 from ptodoc.model.page import Passage
 from ptodoc.model.settings.section import says
+from ptodoc.model.strings import any_of
 
 _PRONOUN = re.compile(r"\b[Ii]t\b|它")
 _NAME = re.compile(r"(?<![\w.:])(?:\w+::|[a-z]+\.)*[A-Za-z]\w+", re.ASCII)
@@ -84,4 +85,4 @@ def _meaning(facts: Facts, text: str) -> Literal["implemented", "missing", "only
 
 @cache
 def _whole(cues: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile(f"(?:{'|'.join(f'(?:{cue})' for cue in cues) or '(?!)'}){_END}", re.IGNORECASE)
+    return re.compile(f"{any_of(cues)}{_END}", re.IGNORECASE)

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from ptodoc.model.facts import Facts
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
+from ptodoc.model.strings import ASIDE, any_of
+from ptodoc.model.wording import series
 
 _JOINERS = r"[\s/,、和及与或&+-]|\b(?:and|or)\b"
 
@@ -39,7 +41,7 @@ def targets_named(settings: Settings, text: str) -> tuple[str, ...]:
         return found
     if len(label) > 200 or not names_a_target(settings, label):
         return ()
-    label = re.sub(r"\s*[(（][^()（）]*[)）]$", "", label)
+    label = re.sub(rf"\s*{ASIDE}$", "", label)
     whole = (run.targets for run in target_lists(settings, label) if (run.start, run.end) == (0, len(label)))
     return next(whole, ())
 
@@ -53,12 +55,11 @@ def plain(text: str) -> str:
 def _runs(names: tuple[str, ...], fillers: tuple[str, ...]) -> re.Pattern[str]:
     # A setting may name only the start of a product's name, as "Ascend 950" does of "Ascend 950PR".
     name = f"(?:{'|'.join(names)})(?:(?<=[0-9])[a-z]{{1,2}}(?![a-z]))?"
-    filler = f"(?<![a-z])(?:{'|'.join(fillers) or '(?!)'})(?![a-z])"
+    filler = f"(?<![a-z]){any_of(fillers)}(?![a-z])"
     gap = f"(?:{_JOINERS}){{0,6}}"
     more = rf"{gap}(?:{filler}{gap}){{0,2}}{name}|[ -]?{filler}"
     return re.compile(rf"(?:{filler} ?){{0,2}}{name}(?:{more}){{0,40}}", re.IGNORECASE)
 
 
 def labelled(facts: Facts, targets: Iterable[str]) -> str:
-    *first, last = map(facts.settings.api.label, targets)
-    return f"{', '.join(first)} and {last}" if first else last
+    return series(map(facts.settings.api.label, targets))

@@ -11,6 +11,7 @@ from ptodoc.analysis.links.link_targets import Link, relative_path
 from ptodoc.analysis.twins.pairs import english_path, language_of
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Edit
+from ptodoc.model.strings import only
 from ptodoc.model.wording import folded
 
 _NUMBER = re.compile(r"^\d+[a-z]?[-_]")  # `08-tiles.md` is renumbered when a chapter is put before it
@@ -45,7 +46,7 @@ def meant_file(facts: Facts, page: str, missing: str) -> str:
     parity = facts.settings.parity
     alike = [path for path in files_like(facts, name) or files_like(facts, f"{name}.md") if path != page]
     if near := [path for path in alike if posixpath.dirname(path).lower() == folder.lower()]:
-        return _only(near) or _only(path for path in near if path.lower() == missing.lower())
+        return only(near) or only(path for path in near if path.lower() == missing.lower())
     english, language = english_path(parity, missing), language_of(parity, page)
     if english == english_path(parity, page):
         return ""  # the link is meant to change the language
@@ -54,7 +55,7 @@ def meant_file(facts: Facts, page: str, missing: str) -> str:
     ranks = {path: (_shared_folders(path, missing), language_of(parity, path) == language) for path in same}
     best = max(ranks.values(), default=(0, False))
     if best[0] or (same and not name.lower().startswith(_IN_ANY_FOLDER)):
-        return _only(path for path, rank in ranks.items() if rank == best)
+        return only(path for path, rank in ranks.items() if rank == best)
     return english if language == "zh" and facts.kind(english) == "file" else ""
 
 
@@ -80,12 +81,7 @@ class AnchorGuesses:
         return [key for key in stripped if key[1]]
 
     def meant(self, fragment: str) -> str:
-        return _only(next((self._by_key[key] for key in self._keys(fragment) if key in self._by_key), ()))
-
-
-def _only(names: Iterable[str]) -> str:
-    distinct = set(names)
-    return distinct.pop() if len(distinct) == 1 else ""
+        return only(next((self._by_key[key] for key in self._keys(fragment) if key in self._by_key), ()))
 
 
 def redirect(page: str, link: Link, target: str = "", anchor: str = "") -> Iterator[Edit]:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from ptodoc.analysis.links.built_files import why_built
 from ptodoc.analysis.links.link_targets import kind_of
 from ptodoc.model.facts import Facts, fact
+from ptodoc.model.strings import beside
 from ptodoc.readers.built import is_generated, is_ignored
 
 
@@ -40,8 +41,8 @@ def top_folders(facts: Facts) -> tuple[str, ...]:
 def paths_meant(facts: Facts, page: str, named: str) -> list[str]:
     """From the root or from the page, or else from some folder that the reader is taken to be in."""
     path = posixpath.normpath(named)
-    beside = posixpath.normpath(posixpath.join(posixpath.dirname(page), path))
-    places = (beside,) if path.startswith("../") else dict.fromkeys((path, beside))
+    near = beside(page, path)
+    places = (near,) if path.startswith("../") else dict.fromkeys((path, near))
     return [at for at in places if kind_of(facts, at) != "missing"] or [
         found for found in with_name(facts, posixpath.basename(path)) if found.endswith(f"/{path}")
     ]

@@ -7,7 +7,7 @@ from ptodoc.analysis.claims.set_listings import set_listings
 from ptodoc.model.constant_set import ConstantSet, SetListing
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Unchecked
-from ptodoc.model.wording import folded
+from ptodoc.model.wording import folded, quoted
 from ptodoc.readers.markdown.page import read_page
 from ptodoc.readers.registry.constant_sets import read_constant_sets
 
@@ -40,9 +40,7 @@ def _compare(listing: SetListing, real: ConstantSet) -> Iterator[Finding | Unche
     extra = [member for member in listing.members if member not in members]
     missing = [member for member in members if member not in listing.members]
     faults = [
-        f"{verb} {_quoted(names)}"
-        for verb, names in (("it has no", extra), ("it also has", missing))
-        if names
+        f"{verb} {quoted(names)}" for verb, names in (("it has no", extra), ("it also has", missing)) if names
     ]
     if faults:
         yield Finding(
@@ -53,7 +51,3 @@ def _compare(listing: SetListing, real: ConstantSet) -> Iterator[Finding | Unche
             related=(Note(real.place, f"defined as {{{', '.join(members)}}}"),),
             subjects=(*(f"extra {each}" for each in extra), *(f"missing {each}" for each in missing)),
         )
-
-
-def _quoted(names: list[str]) -> str:
-    return ", ".join(f"`{name}`" for name in names)

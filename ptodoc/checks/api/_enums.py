@@ -14,6 +14,7 @@ from ptodoc.model.api import Parameter, Tokens, spell
 from ptodoc.model.finding import Edit, Place
 from ptodoc.model.settings.section import says
 from ptodoc.model.snippet import Definition
+from ptodoc.model.strings import any_of
 from ptodoc.model.symbol import Symbol
 from ptodoc.model.wording import respelling, suggestion
 
@@ -151,6 +152,6 @@ def _claims_all(reading: Reading, names: NameList, enum: Symbol) -> bool:
         return False
     others = re.sub(rf"(?:\w+::)*{re.escape(enum.name)}", "", names.heading)
     is_its_section = others != names.heading and not re.search(
-        r"[^\W\d]", re.sub("|".join(api.enum_cues) or "$^", "", others, flags=re.IGNORECASE)
+        r"[^\W\d]", re.sub(any_of(api.enum_cues), "", others, flags=re.IGNORECASE)
     )
     return is_its_section or (enum.name in names.label and bool(says(api.enum_cues, names.label)))

@@ -9,6 +9,7 @@ from ptodoc.model.api import Overload, Parameter, qualify, spell
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Place
 from ptodoc.model.page import Page, Table
+from ptodoc.model.region import with_margin
 from ptodoc.model.snippet import Shown
 from ptodoc.readers.markdown.page import read_page
 from ptodoc.workspace.files import read_text
@@ -166,8 +167,7 @@ class Rewriter:
     def _indented(self, text: str, like: Place) -> str:
         """Continuation lines get the indentation and quote markers that stand before `like`."""
         margin = re.sub(r"[^>\s]", " ", self._lines[like.line - 1][: like.column - 1])
-        first, *rest = text.split("\n")
-        return "\n".join([first, *((margin + row).rstrip() for row in rest)])
+        return with_margin(text, margin)
 
     @cached_property
     def _lines(self) -> list[str]:

@@ -10,6 +10,7 @@ from ptodoc.model.finding import Finding, Note
 from ptodoc.model.page import Heading
 from ptodoc.model.settings.api import ApiSettings
 from ptodoc.model.settings.section import says
+from ptodoc.model.wording import quoted
 from ptodoc.readers.cpp.headers.header import ops_named
 from ptodoc.readers.cpp.text.snippets import read_snippets
 from ptodoc.readers.markdown.page import read_page
@@ -74,9 +75,7 @@ class _Comparison:
             subjects: tuple[str, ...] = (f"extra {entry.name}",)
             yield Finding(_RULE, entry.place, message, self.op.name, related=related, subjects=subjects)
         if not extra and (absent := self._lacking(nearest)):
-            message = (
-                f"the operands listed for {self.op.name} lack {', '.join(f'`{o.brief}`' for o in absent)}"
-            )
+            message = f"the operands listed for {self.op.name} lack {quoted(o.brief for o in absent)}"
             subjects = tuple(f"missing {operand.brief}" for operand in absent)
             yield Finding(
                 _RULE, self.listed[0].place, message, self.op.name, related=related, subjects=subjects

@@ -8,6 +8,7 @@ from ptodoc.analysis.links.paths import paths_meant
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place, Unchecked
 from ptodoc.model.page import Page
+from ptodoc.model.strings import any_of
 from ptodoc.workspace.files import read_text
 
 _RULE = "link/source-path"
@@ -37,7 +38,7 @@ def _judge(reference: LineReference, path: str, lines: list[str]) -> Iterator[Fi
     if first > len(lines):
         yield Finding(_RULE, place, f"{path} ends before line {first}", subjects=subjects)
         return
-    pattern = re.compile(rf"\b(?:{'|'.join(reference.names)})\b" if reference.names else "(?!)")
+    pattern = re.compile(rf"\b{any_of(reference.names)}\b")
     near = (*lines[max(0, first - 1 - _SLACK) : last + _SLACK], *_above(lines, first))
     if any(map(pattern.search, near)):
         return

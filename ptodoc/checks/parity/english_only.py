@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ptodoc.analysis.twins.pairs import language_of, twin_of
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Place
+from ptodoc.model.strings import blanked
 from ptodoc.workspace.files import read_text
 
 # Greek and accented Latin letters are at home in English text: in formulas and in names.
@@ -28,7 +29,7 @@ def check(facts: Facts, path: str) -> Iterator[Finding]:
     twin = posixpath.basename(twin_of(facts, path))
     for number, line in enumerate(text.split("\n"), 1):
         if twin and twin in line:
-            line = _LANGUAGE_SWITCH.sub(lambda link: " " * len(link[0]), line)
+            line = blanked(_LANGUAGE_SWITCH, line)
         if found := _FOREIGN.search(line):
             place = Place(path, number, found.start() + 1, number, found.end() + 1)
             message = f"`{found[0][:20]}` is not English, and this file is to be in English only"

@@ -1,7 +1,7 @@
 """registry/contract."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ptodoc.analysis.claims.dtype_lists import ListReader
@@ -13,6 +13,7 @@ from ptodoc.model.dtype import COLUMN_MAJOR, Verdict
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Outcome, Place, Skipped, Unchecked
 from ptodoc.model.page import Passage
+from ptodoc.model.wording import series
 from ptodoc.readers.registry.admissions import tile_arguments
 from ptodoc.readers.registry.lowerings import read_lowerings
 from ptodoc.readers.registry.siblings import intrinsics_problem, read_assembler
@@ -105,7 +106,7 @@ def _admitted_later(contracts: OpContracts, needs_assembler: bool) -> Iterator[_
 
 def _too_wide(place: Place, gaps: list[_Gap]) -> Finding:
     cases = dict.fromkeys(case if case in TRAITS else "element types" for gap in gaps for case in gap.cases)
-    message = f"{_ops(gaps, 'admit')} {_joined(cases)} that the assembler or all hardware rejects"
+    message = f"{_ops(gaps, 'admit')} {series(cases)} that the assembler or all hardware rejects"
     return _finding(place, gaps, message, "Reject these in the type check, or convert the operands first.")
 
 
@@ -139,12 +140,7 @@ def _finding(place: Place, gaps: list[_Gap], message: str, remedy: str) -> Findi
 
 def _ops(gaps: list[_Gap], verb: str) -> str:
     names = dict.fromkeys(gap.contracts.op for gap in gaps)
-    return f"{_joined(names)} {verb}{'s' * (len(names) == 1)}"
-
-
-def _joined(words: Iterable[str]) -> str:
-    *first, last = words
-    return f"{', '.join(first)} and {last}" if first else last
+    return f"{series(names)} {verb}{'s' * (len(names) == 1)}"
 
 
 def _doubt(op: str, contracts: OpContracts | None) -> str:

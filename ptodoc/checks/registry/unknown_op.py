@@ -12,6 +12,7 @@ from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Finding, Place, Unchecked
 from ptodoc.model.page import Fence, Page, Passage, Table
 from ptodoc.model.settings.section import says
+from ptodoc.model.strings import ASIDE, blanked
 from ptodoc.model.wording import did_you_mean
 from ptodoc.readers.markdown.page import read_page
 from ptodoc.readers.python.snippets import LANGUAGES
@@ -103,7 +104,7 @@ def _in_fences(facts: Facts, page: Page, known: Vocabulary) -> Iterator[Finding]
     """Only DSL names: in code, `tile` and `tensor` are as often variables."""
     for fence in page.blocks:
         if isinstance(fence, Fence) and fence.language in LANGUAGES:
-            code = _NOT_CODE.sub(lambda found: " " * len(found[0]), fence.body.text)
+            code = blanked(_NOT_CODE, fence.body.text)
             for name, start, end in _unknown(facts, code, 0, len(code), _dsl_in(facts, code, known)):
                 yield _finding(name, fence.body.place(page.path, start, end), known)
 
@@ -122,7 +123,7 @@ def _in_category(path: str, cell: Passage, known: Vocabulary) -> Iterator[Findin
     if not category or category[1] not in known.categories:
         return
     leaves = [leaf(op) for op in known.categories[category[1]]]
-    text = re.sub(r"[(（][^()（）]*[)）]", lambda found: " " * len(found[0]), cell.text)
+    text = blanked(ASIDE, cell.text)
     for found in _ITEM.finditer(text):
         name = found[1]
         family = name.endswith("s") or any(other.startswith(f"{name}_") for other in leaves)

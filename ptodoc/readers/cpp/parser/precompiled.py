@@ -6,7 +6,7 @@ from itertools import chain
 
 from msgspec import Struct
 
-from ptodoc.model.example import Complaint
+from ptodoc.model.example import Complaint, compiled_targets
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
 from ptodoc.model.wording import did_you_mean
@@ -55,13 +55,17 @@ def read_library(sources: Sources, target: str) -> Library:
         remedy = did_you_mean(target, known) or f"The targets are {', '.join(known)}."
         raise Failure(f"`examples.targets` names `{target}`, which is not in `api.targets`", remedy)
     layer = _library_layer(sources, target)
+    # A target that is not listed for examples is apt to be damaged. Knowing that spares a build.
+    is_listed = target in compiled_targets(sources.settings)
+    damage = None if is_listed else _damage(sources, layer)
     with layer.locked():
-        build = layer.build()
-        contents, lazy = digest_of(layer.identity, build.digest), bool(build.complaints)
+        lazy = bool(damage or (build := layer.build()).complaints)
         if lazy:
-            layer.build(flags=[_LAZILY])
+            build = layer.build(flags=[_LAZILY])
+        contents = digest_of(layer.identity, build.digest)
         layer.publish(contents)
-    damage = _damage(sources, layer) if lazy else None
+    if lazy and is_listed:
+        damage = _damage(sources, layer)
     left_out = prelude.without_unbalanced(sources, build.included) if damage else ""
     return Library(contents, lazy, damage, left_out)
 

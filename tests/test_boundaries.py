@@ -4,9 +4,14 @@ import ast
 import re
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
+from typing import get_type_hints
 
 import pytest
+from msgspec.inspect import type_info
+
+from ptodoc.model.facts import Fact
 
 PACKAGE = Path(__file__).parent.parent / "ptodoc"
 MODULES = sorted(PACKAGE.rglob("*.py"))
@@ -73,3 +78,15 @@ def test_a_warm_run_loads_no_parser(sample):
     loaded = set(re.findall(r"\| +(\w+)$", subprocess.run(line, capture_output=True, text=True).stderr, re.M))
     assert "click" in loaded
     assert loaded & {"clang", "markdown_it", "jinja2", "yaml", "pathspec", "multiprocessing"} == set()
+
+
+def test_no_fact_holds_a_set():
+    """A set's order differs from run to run, so the fact would seem to have changed."""
+    names = (".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts) for path in MODULES)
+    texts = (path.read_text("utf-8") for path in MODULES)
+    modules = [import_module(name) for name, text in zip(names, texts, strict=True) if "@fact" in text]
+    facts = {each for module in modules for each in vars(module).values() if isinstance(each, Fact)}
+    kept = (each for each in facts if each.kept)
+    types = {each.name: repr(type_info(get_type_hints(each.derive)["return"])) for each in kept}
+    assert len(types) > 100
+    assert [name for name, text in types.items() if "SetType" in text] == []

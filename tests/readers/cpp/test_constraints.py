@@ -175,3 +175,12 @@ def test_show_lists_the_assertions(project):
         ("default: dst::DType is one of int, float", 16),
         ("default: src.ready() (at run time; if mode == Mode::Fast)", 17),
     ]
+
+
+def test_an_edit_of_one_function_walks_only_the_ops_that_reach_it(project, monkeypatch):
+    other = "template <class T> PTO_INST void TBAR(T& t) { static_assert(T::Rows == 1); }"
+    contract(project, "static_assert(TileD::Rows == 2);", other)
+    before = project.get(contracts_of, "default", "pto::TBAR")
+    assert told(contract(project, "static_assert(TileD::Rows == 3);", other)) == ["dst::Rows == 3"]
+    monkeypatch.delattr(contracts_of, "derive")
+    assert project.get(contracts_of, "default", "pto::TBAR") == before

@@ -81,7 +81,7 @@ class _Target:
         self.sources = sources
         self.name = name
         self.program = read_program(sources, name)
-        self.dispatch = Dispatch(self.program, sources.settings, name)
+        self.dispatch = Dispatch(sources, name)
         self.is_implementation = sources.settings.backends.is_implementation
         self.ops = read_api(sources).ops
         self._hiding: Note | None = None
@@ -211,7 +211,7 @@ class _Target:
         own = self.sources.settings.api.target(self.name).headers
         if unreached := [path for path in own if path not in self.program.files]:
             return Doubt(Why.UNREACHED(unreached[0]))
-        if len(twice := sorted(self._called & self.program.redefined)) > 1:
+        if len(twice := sorted(self._called.intersection(self.program.redefined))) > 1:
             return Doubt(Why.TWO_BACKENDS(twice[0]))
         if not defined:
             return Doubt(Why.NO_BACKEND())

@@ -14,7 +14,7 @@ from ptodoc.readers.cpp.functions.backends import doubt_about, support_on
 from ptodoc.readers.cpp.functions.bodies import Path, PrintedCall
 from ptodoc.readers.cpp.functions.conditions import Condition, join, negated, parts_of, spelled
 from ptodoc.readers.cpp.functions.dispatch import Dispatch, Frame
-from ptodoc.readers.cpp.functions.printed import Printed, read_program
+from ptodoc.readers.cpp.functions.printed import Printed
 
 _MOST_FRAMES = 2000  # of one overload
 _MOST_ASSERTIONS = 1000  # of one frame
@@ -37,7 +37,7 @@ def contracts_of(facts: Facts, target: str, op: str) -> tuple[Contract, ...]:
     doubt = doubt_about(facts, target)
     if (doubt and doubt.whole) or support_on(facts, target, op).status == "missing":
         return ()
-    wrappers = Dispatch(read_program(facts, target), facts.settings, target, by_arguments=True).wrappers(op)
+    wrappers = Dispatch(facts, target, by_arguments=True).wrappers(op)
     return tuple(_Walk(wrapper).contract() for wrapper in wrappers if _leads_on(wrapper))
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from ptodoc.model.api import qualify
-from ptodoc.model.settings import Settings
+from ptodoc.model.facts import Facts
 from ptodoc.readers.cpp.functions.bodies import (
     Assertion,
     Function,
@@ -31,7 +31,7 @@ from ptodoc.readers.cpp.functions.conditions import (
 )
 from ptodoc.readers.cpp.functions.expressions import NAME, bare, bracketed, simplified, split, substitute
 from ptodoc.readers.cpp.functions.fitting import ENUMERATOR, Fitting, has_pack
-from ptodoc.readers.cpp.functions.printed import Program
+from ptodoc.readers.cpp.functions.printed import printed_named, scopes_on
 
 _DEEPEST = 16  # calls
 
@@ -43,19 +43,21 @@ _function = lru_cache(maxsize=8192)(Function)  # ops and targets share most of t
 
 
 class Dispatch:
-    def __init__(self, program: Program, settings: Settings, target: str, by_arguments: bool = False) -> None:
+    def __init__(self, facts: Facts, target: str, by_arguments: bool = False) -> None:
         """`by_arguments` assumes that an operand's type leads a call into the callee's namespace."""
         self.by_arguments = by_arguments
-        self.program = program
-        api = settings.api
+        self.facts = facts
+        self.target = target
+        self.scopes = scopes_on(facts, target)
+        api = facts.settings.api
         self.headers = {*api.headers, *api.optional_headers, *api.target(target).headers}
-        self.settings = settings
+        self.settings = facts.settings
         self.settled: dict[Test, Condition] = {}
         self._functions: dict[str, list[Function]] = {}
 
     def named(self, name: str) -> list[Function]:
         if name not in self._functions:
-            self._functions[name] = list(map(_function, self.program.functions.get(name, ())))
+            self._functions[name] = list(map(_function, printed_named(self.facts, self.target, name)))
         return self._functions[name]
 
     def namesakes(self, op: str) -> list[Function]:
@@ -89,7 +91,7 @@ class Frame:
         self.callers: tuple[Frame, ...] = (*caller.callers, caller) if caller else ()
         self.wrapper: Function = caller.wrapper if caller else function
         self.fitting: Fitting = (
-            caller.fitting if caller else Fitting(dispatch.program, dispatch.settings, function)
+            caller.fitting if caller else Fitting(dispatch.scopes.enums, dispatch.settings, function)
         )
         self.is_too_deep = len(self.callers) >= _DEEPEST
         self.pack: tuple[str, list[str]] | None = None  # of a helper's template: its name and its items
@@ -149,15 +151,16 @@ class Frame:
 
     def is_member(self, call: PrintedCall) -> bool:
         last = call.qualifier.rpartition("::")[2]
-        return bool(call.qualifier) and last not in self.dispatch.program.namespaces
+        return bool(call.qualifier) and last not in self.dispatch.scopes.namespaces
 
     def callees(self, call: PrintedCall) -> list["Frame"]:
         """A frame for each definition that the call fits, unless that would go round in a circle."""
         template, arguments = ([bare(self.resolved(x)) for x in xs] for xs in (call.template, call.arguments))
         frames = []
+        is_overloaded = len(self.dispatch.named(call.name)) > 1
         for function in () if self.is_too_deep else self.candidates(call):
             is_new = all(function is not frame.function for frame in (*self.callers, self))
-            if is_new and self.fitting.fits(function, template, arguments):
+            if is_new and self.fitting.fits(function, template, arguments, is_overloaded):
                 values = self._of_owner(function, call) | _bound(function, template, arguments)
                 frames.append(Frame(self.dispatch, function, values, self))
         frames = [frame for frame in frames if frame.enabled is not False]
@@ -192,7 +195,7 @@ class Frame:
             meaning = self._meaning(left)
             return test if meaning is None else meaning if right == "true" else negated(meaning)
         a, b = ENUMERATOR.fullmatch(left), ENUMERATOR.fullmatch(right)
-        if a and b and a[1] == b[1] in self.dispatch.program.enums and relation in ("==", "!="):
+        if a and b and a[1] == b[1] in self.dispatch.scopes.enums and relation in ("==", "!="):
             return (a[2] == b[2]) == (relation == "==")
         return compare(self._constant(left), relation, self._constant(right))
 

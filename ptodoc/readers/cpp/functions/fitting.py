@@ -7,7 +7,6 @@ from ptodoc.model.settings import Settings
 from ptodoc.readers.cpp.functions.bodies import Function, PrintedParameter
 from ptodoc.readers.cpp.functions.conditions import number
 from ptodoc.readers.cpp.functions.expressions import operators
-from ptodoc.readers.cpp.functions.printed import Program
 
 _TYPES = ("typename", "class")
 _ARITHMETIC = frozenset("+-*/%")
@@ -18,12 +17,14 @@ ENUMERATOR = re.compile(r"(?:\w*::)*(\w+)::(\w+)")
 class Fitting:
     """For the calls below one wrapper. Arguments are in terms of its operands."""
 
-    def __init__(self, program: Program, settings: Settings, wrapper: Function) -> None:
-        self.program = program
+    def __init__(self, enums: Sequence[str], settings: Settings, wrapper: Function) -> None:
+        self.enums = enums
         self.settings = settings
         self.wrapper = wrapper
 
-    def fits(self, function: Function, template: list[str], arguments: list[str]) -> bool:
+    def fits(
+        self, function: Function, template: list[str], arguments: list[str], is_overloaded: bool
+    ) -> bool:
         if len(template) > len(function.template) and not has_pack(function.template, template):
             return function.specialised
         operands = function.operands
@@ -32,7 +33,7 @@ class Fitting:
             return False
         if fixed == arguments and len(fixed) < sum(not (each.default or each.pack) for each in operands):
             return False
-        if len(self.program.functions[function.printed.name]) == 1:
+        if not is_overloaded:
             return True
         if self.wrapper.printed.errors or function.printed.errors:  # clang takes an unknown type for `int`
             return True
@@ -64,12 +65,12 @@ class Fitting:
         name = type_.removeprefix("const ").rpartition("::")[2]
         if name in _TYPES or _NUMBER_TYPE.fullmatch(name):
             return "type" if name in _TYPES else "number"
-        return name if name in self.program.enums else ""
+        return name if name in self.enums else ""
 
     def _sort_given(self, argument: str) -> str:
         if own := next((each for each in self.wrapper.template if each.name == argument), None):
             return self._sort(own.type)
-        if (member := ENUMERATOR.fullmatch(argument)) and member[1] in self.program.enums:
+        if (member := ENUMERATOR.fullmatch(argument)) and member[1] in self.enums:
             return member[1]
         is_element = member and self.settings.backends.aspect_of(member[2]) == "type"
         if is_element or argument in self.wrapper.deduced:

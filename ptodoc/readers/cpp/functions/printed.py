@@ -7,7 +7,9 @@ or the terms of a dependent condition. clang's printer does, with the macros exp
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
 
 from clang.cindex import CursorKind
 from msgspec import Struct
@@ -23,7 +25,7 @@ from ptodoc.readers.cpp.parser.libclang import Cursor, children, kind_of, name_o
 from ptodoc.readers.cpp.parser.parse import inspect
 from ptodoc.readers.cpp.parser.unit import NOT_FOUND, Unit
 
-CHECKS = re.compile(r"assert|Assert|ASSERT|throw\b|abort\b|terminate\b|trap\b|unreachable\b")
+_CHECKS = re.compile(r"assert|Assert|ASSERT|throw\b|abort\b|terminate\b|trap\b|unreachable\b")
 
 Landmark = Literal["if", "static_assert", "assert"]
 
@@ -65,7 +67,7 @@ class Printed(Struct, frozen=True, array_like=True):
     place: Place
     text: str
     is_variable: bool
-    uses: frozenset[str]  # the names in it that are worth following
+    uses: tuple[str, ...]  # the names in it that are worth following
     errors: tuple[str, ...]  # with one, clang may have dropped a statement
     landmarks: tuple[tuple[Landmark, int], ...]  # each such statement in order, with its line
 
@@ -74,19 +76,24 @@ class Printed(Struct, frozen=True, array_like=True):
         return [found[1] for error in self.errors if (found := _UNDECLARED.match(error))]
 
 
+class Scopes(Struct, frozen=True):
+    """The names that may stand before `::`."""
+
+    namespaces: tuple[str, ...]
+    enums: tuple[str, ...]
+
+
 class Program(Struct, frozen=True):
     """One target's ops, their implementations, and whatever leads from there to an assertion."""
 
-    ops: frozenset[str]
     functions: dict[str, list[Printed]]  # by name
-    namespaces: frozenset[str]
-    enums: frozenset[str]
+    scopes: Scopes
     files: tuple[str, ...]
     errors: dict[str, Note]  # by file, its first error outside a function's body
     missing_includes: tuple[Note, ...]
-    redefined: frozenset[str]  # the functions that are defined twice
+    redefined: tuple[str, ...]  # the functions that are defined twice
     derailed: Note | None  # an error after which clang may have taken declarations for part of a body
-    unread: dict[str, frozenset[str]]  # by op: the members that its classes assert on, where no walk leads
+    unread: dict[str, list[str]]  # by op: the members that its classes assert on, where no walk leads
 
 
 @fact(slow=True)
@@ -100,51 +107,58 @@ def read_program(sources: Sources, target: str) -> Program:
 
 
 @fact
-def unread_members(sources: Sources, target: str, op: str) -> frozenset[str]:
-    return read_program(sources, target).unread.get(op, frozenset())
+def printed_named(sources: Sources, target: str, name: str) -> list[Printed]:
+    """A walk asks for each name by itself, so an edit of one function reaches only the ops that use it."""
+    return read_program(sources, target).functions.get(name, [])
+
+
+@fact
+def scopes_on(sources: Sources, target: str) -> Scopes:
+    return read_program(sources, target).scopes
+
+
+@fact
+def unread_members(sources: Sources, target: str, op: str) -> list[str]:
+    return read_program(sources, target).unread.get(op, [])
 
 
 def _print_program(unit: Unit, wanted: tuple[frozenset[str], tuple[str, ...], bool]) -> Program:
     ops, suffixes, has_stand_ins = wanted
     reader = _Reader(unit)
     uses = reader.reached_from(ops)
-    checking = with_callers({name for name in uses if reader.has(name, CHECKS.search)}, uses)
+    declared = {name: reader.declared[name] for name in uses}
+    checking = with_callers({name for name in uses if any(each.checks for each in declared[name])}, uses)
 
     def is_followed(name: str) -> bool:
         return name in checking or name in ops or name.endswith(suffixes)
 
-    kept = (name for name in uses if is_followed(name) or reader.has(name, _CONSTANT.match))
+    constants = {name for name in uses if any(_CONSTANT.match(each.text) for each in declared[name])}
+    kept = (name for name in uses if is_followed(name) or name in constants)
     errors = reader.errors_outside_bodies()
     # A stand-in or a missing header causes syntax errors too, but leaves the braces in pairs.
     is_unpaired = any(libclang.message_of(each).startswith(_UNPAIRED) for each in unit.errors())
     is_syntax_sure = is_unpaired or not (has_stand_ins or unit.missing)
     return Program(
-        ops,
-        {
-            name: [reader.printed(each, is_followed) for each in reader.declared[name]]
-            for name in sorted(kept)
-        },
-        frozenset(reader.namespaces),
-        frozenset(reader.enums),
+        {name: [reader.printed(each, is_followed) for each in declared[name]] for name in sorted(kept)},
+        Scopes(tuple(sorted(reader.namespaces)), tuple(sorted(reader.enums))),
         tuple(path for path, file in unit.files.items() if unit.path(file)),
         {note.place.path: note for note in reversed(errors)},
         tuple(note for note in errors if NOT_FOUND.match(note.message)),
-        frozenset(
-            found[1] for note in errors if (found := re.match(r"redefinition of '(\w+)", note.message))
-        ),
+        tuple(found[1] for note in errors if (found := re.match(r"redefinition of '(\w+)", note.message))),
         next((note for note in errors if is_syntax_sure and note.message.startswith(_DERAILING)), None),
         _unread(reader, ops, uses),
     )
 
 
-def _unread(reader: "_Reader", ops: frozenset[str], uses: dict[str, set[str]]) -> dict[str, frozenset[str]]:
-    found: dict[str, frozenset[str]] = defaultdict(frozenset)
+def _unread(reader: "_Reader", ops: frozenset[str], uses: dict[str, set[str]]) -> dict[str, list[str]]:
+    found: dict[str, set[str]] = defaultdict(set)
+    texts = {name: " ".join(each.text for each in reader.declared[name]) for name in uses}
     for owner, members in reader.asserted_in.items():
         is_named = re.compile(rf"{re.escape(owner)}\b").search
-        users = {name for name in uses if reader.has(name, is_named)}
+        users = {name for name, text in texts.items() if owner in text and is_named(text)}
         for op in sorted(with_callers(users, uses) & ops):
             found[op] |= members
-    return dict(found)
+    return {op: sorted(members) for op, members in found.items()}
 
 
 def with_callers(names: set[str], uses: dict[str, set[str]]) -> set[str]:
@@ -160,11 +174,28 @@ def with_callers(names: set[str], uses: dict[str, set[str]]) -> set[str]:
     return names
 
 
-class _Declaration(NamedTuple):
+@dataclass
+class _Declaration:
     cursor: Cursor
+    name: str
     place: Place
     namespace: str
     owner: Cursor | None
+    root: str
+
+    @cached_property
+    def text(self) -> str:
+        """`__FILE__` must not bring in the checkout's path."""
+        return libclang.pretty_printed(self.cursor).replace(f'"{self.root}', '"')
+
+    @cached_property
+    def words(self) -> set[str]:
+        return set(NAME.findall(self.text))
+
+    @cached_property
+    def checks(self) -> bool:
+        """Whether it may assert something."""
+        return bool(_CHECKS.search(self.text))
 
 
 class _Reader:
@@ -175,48 +206,44 @@ class _Reader:
         self.enums: set[str] = set()
         # By class: the members named by assertions in its body, its constructors and its call operator.
         self.asserted_in: dict[str, set[str]] = defaultdict(set)
-        self._texts: dict[int, str] = {}
         self._errors: dict[str, list[Note]] = defaultdict(list)  # by file
         for error in unit.errors():
-            if place := self._place(error):
+            if place := self._place(error.location):
                 self._errors[place.path].append(Note(place, unit.portable(libclang.message_of(error))))
         self._collect(unit.raw.cursor, "", None)
 
-    def _place(self, cursor: Cursor) -> Place | None:
+    def _place(self, location: Any) -> Place | None:
         """None outside the project."""
-        location = cursor.location
-        return Place(path, location.line) if (path := self.unit.path(location.file)) else None
+        file, line = libclang.file_and_line(location)
+        return Place(path, line) if (path := self.unit.path(file)) else None
 
     def _collect(self, parent: Cursor, namespace: str, owner: Cursor | None) -> None:
+        class_name = "" if owner is None else name_of(owner)
         for cursor in children(parent):
-            kind = kind_of(cursor)
-            if owner is not None and _is_unwalked(cursor, owner):
+            kind, name = kind_of(cursor), name_of(cursor)
+            if owner is not None and _is_unwalked(kind, name, class_name):
                 for assertion in _ASSERTION.findall(libclang.pretty_printed(cursor)):
-                    self.asserted_in[name_of(owner)].update(_MEMBER.findall(assertion))
+                    self.asserted_in[class_name].update(_MEMBER.findall(assertion))
             if kind in _FUNCTIONS or (kind in _VARIABLES and owner is None):
-                if (place := self._place(cursor)) and not self._is_instance(cursor, place):
+                if (place := self._place(cursor.location)) and not self._is_instance(cursor, name, place):
                     home = _class_of(cursor) if owner is None else owner
-                    self.declared[name_of(cursor)].append(_Declaration(cursor, place, namespace, home))
-            elif kind in _NAMESPACES and self._place(cursor):
-                self.namespaces.add(name_of(cursor))
+                    found = _Declaration(cursor, name, place, namespace, home, self.unit.root)
+                    self.declared[name].append(found)
+            elif kind in _NAMESPACES and self._place(cursor.location):
+                self.namespaces.add(name)
                 is_hidden = libclang.is_inline_namespace(cursor)
-                self._collect(cursor, namespace if is_hidden else qualify(namespace, name_of(cursor)), None)
-            elif kind in _CLASSES and self._place(cursor):
+                self._collect(cursor, namespace if is_hidden else qualify(namespace, name), None)
+            elif kind in _CLASSES and self._place(cursor.location):
                 self._collect(cursor, namespace, cursor)
             elif kind == CursorKind.ENUM_DECL.value:
-                self.enums.add(name_of(cursor))
+                self.enums.add(name)
 
-    def _is_instance(self, cursor: Cursor, place: Place) -> bool:
+    def _is_instance(self, cursor: Cursor, name: str, place: Place) -> bool:
         """libclang lists what it has instantiated among the unit's own declarations."""
-        earlier = (each.cursor for each in self.declared.get(name_of(cursor), ()) if each.place == place)
+        earlier = (each.cursor for each in self.declared.get(name, ()) if each.place == place)
         return kind_of(cursor) != CursorKind.FUNCTION_TEMPLATE.value and any(
             each.location == cursor.location for each in earlier
         )
-
-    def _text(self, each: _Declaration) -> str:
-        if id(each) not in self._texts:  # `__FILE__` must not bring in the checkout's path
-            self._texts[id(each)] = libclang.pretty_printed(each.cursor).replace(f'"{self.unit.root}', '"')
-        return self._texts[id(each)]
 
     def reached_from(self, names: Iterable[str]) -> dict[str, set[str]]:
         """Each name that these lead to, with the names that it uses."""
@@ -224,29 +251,26 @@ class _Reader:
         waiting = [name for name in names if name in self.declared]
         while waiting:
             if (name := waiting.pop()) not in uses:
-                words = NAME.findall(" ".join(map(self._text, self.declared[name])))
-                uses[name] = self.declared.keys() & words
+                words = (word for each in self.declared[name] for word in each.words)
+                uses[name] = set(filter(self.declared.__contains__, words))
                 waiting += uses[name]
         return uses
 
-    def has(self, name: str, test: Callable[[str], object]) -> bool:
-        return any(test(self._text(each)) for each in self.declared[name])
-
     def printed(self, each: _Declaration, is_followed: Callable[[str], bool]) -> Printed:
-        cursor, owner, text = each.cursor, each.owner, self._text(each)
+        cursor, owner, text = each.cursor, each.owner, each.text
         is_primary = owner is not None and kind_of(owner) == CursorKind.CLASS_TEMPLATE.value
         parameters = children(owner) if is_primary else ()
         return Printed(
-            name_of(cursor),
+            each.name,
             each.namespace,
             "" if owner is None else name_of(owner),
             tuple(name_of(child) for child in parameters if kind_of(child) in _PARAMETERS),
             each.place,
             text,
             kind_of(cursor) in _VARIABLES,
-            frozenset(filter(is_followed, set(NAME.findall(text)))),
+            tuple(sorted(filter(is_followed, each.words))),
             tuple(note.message for note in self._errors_within(each.place.path, cursor)),
-            tuple(_landmarks(cursor, text)) if CHECKS.search(text) else (),
+            tuple(_landmarks(cursor, text)) if each.checks else (),
         )
 
     def _errors_within(self, path: str, cursor: Cursor) -> list[Note]:
@@ -270,10 +294,9 @@ class _Reader:
         return [note for notes in self._errors.values() for note in notes if note not in inside]
 
 
-def _is_unwalked(member: Cursor, owner: Cursor) -> bool:
-    """Whether it takes effect without a call that names it. A constructor may be a template."""
-    name = name_of(member).partition("<")[0]
-    return kind_of(member) == CursorKind.STATIC_ASSERT.value or name in ("operator()", name_of(owner))
+def _is_unwalked(kind: int, name: str, class_name: str) -> bool:
+    """Whether a member takes effect without a call that names it. A constructor may be a template."""
+    return kind == CursorKind.STATIC_ASSERT.value or name.partition("<")[0] in ("operator()", class_name)
 
 
 def _class_of(cursor: Cursor) -> Cursor | None:

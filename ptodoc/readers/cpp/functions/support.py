@@ -6,6 +6,7 @@ from ptodoc.model.backend import Support
 from ptodoc.model.reason import Why
 from ptodoc.readers.cpp.functions.bodies import PrintedCall
 from ptodoc.readers.cpp.functions.dispatch import Frame
+from ptodoc.readers.cpp.headers.header import all_op_names
 
 # What it means that no definition of a name was found for the call in a frame.
 Undefined = Callable[[str, Frame], Support]
@@ -31,7 +32,8 @@ def _wrapper(frame: Frame, undefined: Undefined) -> Support:
     }
     results += [(False, undefined(each, frame)) for each in sorted(dropped)]
     if not results:
-        forwards = (c for c in frame.calls if c.name in frame.dispatch.program.ops and frame.always(c.path))
+        ops = all_op_names(frame.dispatch.facts)
+        forwards = (c for c in frame.calls if c.name in ops and frame.always(c.path))
         results = [(True, _forwarded(frame, call, undefined)) for call in forwards]
     if not results:
         return Support("unknown", Why.NO_DISPATCH(name), place)

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from itertools import accumulate, groupby, pairwise
 from operator import attrgetter, itemgetter
 
@@ -184,6 +185,7 @@ def _by_word(text: str, separator: str) -> dict[str, list[str]]:
     return pieces
 
 
+@lru_cache(maxsize=256)  # the targets share most files
 def _code_points(data: bytes) -> Callable[[int], int]:
     """From an offset in bytes to one in the text, which has no byte-order mark and no carriage returns."""
     if data.isascii() and b"\r" not in data:

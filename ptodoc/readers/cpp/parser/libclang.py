@@ -294,6 +294,13 @@ def position(location: Any) -> Position:
     return file.value, offset.value
 
 
+def file_and_line(location: Any) -> tuple[int | None, int]:
+    """As `position`, with the line for the offset."""
+    file, line = c_void_p(), c_uint()
+    _C.getExpansionLocation(location, byref(file), byref(line), None, None)
+    return file.value, line.value
+
+
 def position_of(cursor: Cursor) -> Position:
     """Of its name."""
     return position(_C.getCursorLocation(cursor))

@@ -56,6 +56,17 @@ def report(project, text, heading="Constraints"):
          "on A2/A3 and A5 asserts `dst::Rows == 1`, but this says `dst.Cols != 1`"),
         ("- `dst` must use one of the following layouts:\n    - DN with two rows (`Rows == 2`), or",
          "on A2/A3 and A5 asserts `dst::Rows == 1`, but this says `dst.Rows == 2`"),
+        ("- `dst.Rows >= 1`", "on A2/A3 and A5 asserts `dst::Rows == 1`, but this says `dst.Rows >= 1`"),
+        ("- **Packed form**: `dst` must be column-major.",
+         "on A2/A3 and A5 asserts `dst::isRowMajor`, but this says `!dst.isRowMajor`"),
+        ("For mode 1:\n\n- `srcX.GetValidCol() != dst.GetValidCol()`",
+         "on A2/A3 and A5 asserts `dst.GetValidCol() == src.GetValidCol()`, but this says `src.ValidCol != dst.ValidCol`"),
+        ("| Constraint | Applies to | Reason |\n|---|---|---|\n| `src` must be `TileType::Left` | A5 | It is fast |",
+         "on A5 asserts `src::Loc == TileType::Vec`, but this says `src.Loc == Left`"),
+        ("| Check | A2/A3 | A5 |\n|---|---|---|\n| Layout | Row-major | Column-major |",
+         "on A5 asserts `dst::isRowMajor`, but this says `!dst.isRowMajor`"),
+        ("| 操作数 | 位置 | 布局 |\n|---|---|---|\n| `dst` | `TileType::Vec` | 列主序 |",
+         "on A2/A3 and A5 asserts `dst::isRowMajor`, but this says `!dst.isRowMajor`"),
         (CHECKS + "- `src` must be row-major.", "on A5 does not assert `src.isRowMajor`, but this says that it is checked"),
         ("- `src` is assumed to be compatible (not validated by runtime checks).",
          "on A2/A3 and A5 asserts `dst.GetValidCol() == src.GetValidCol()`, but this says that there is no such check"),
@@ -100,6 +111,10 @@ def test_true_statements_pass(project, text):
         "- The wider operand must be column-major.",
         "- `dst` must not be column-major.",
         "- `other` must be column-major.",
+        "- Column-major tiles are transposed first.",
+        "- **Refused**: `dst` is column-major.",
+        "| Constraint | A2/A3 |\n|---|---|\n| `dst` must be column-major | No |",
+        "| Location | Layout |\n|---|---|\n| Any | `TileType::Mat`: column-major |",
         "- No bounds checks are enforced on `src` values.",
         "### Checks in the fast mode\n\n- `src` must be row-major.",
     ],
@@ -143,3 +158,8 @@ def test_an_assertion_in_a_class_may_be_the_check_that_the_page_means(project, i
     project.replace("ops.hpp", "#ifdef OLD", f"{use}\n#ifdef OLD")
     found = project.report("--select", RULE, "--unchecked")
     assert (len(found["findings"]), len(found["unchecked"])) == (faults, 1 - faults)
+
+
+def test_a_rule_for_all_tiles_is_wrong_although_the_page_also_has_it_right(project):
+    text = "- `dst` and `src` must be vector tiles.\n- **A5**: All tiles must be `TileType::Left`."
+    assert [each["line"] for each in report(project, text)["findings"]] == [6]

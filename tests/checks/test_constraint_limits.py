@@ -23,7 +23,12 @@ template <class TileDst, class TileSrc> PTO_INST void TMIX(TileDst& dst, TileSrc
         ("TFILL", "`dst.ValidCol` 必须为 1 或-1。", 0, 0),
         ("TFILL", "`dst.ValidCol` must be `1` or `-2`.", 1, 0),
         ("TFILL", "`dst` must be a vector tile.", 1, 0),
-        ("TFILL", "Rules\n\n| Operand | Location |\n|---|---|\n| `dst` | `TileType::Left` |", 0, 1),
+        ("TFILL", "Rules\n\n| Operand | Location |\n|---|---|\n| `dst` | `TileType::Left` |", 1, 0),
+        ("TFILL", "Rules\n\n| Operand | Location |\n|---|---|\n| `dst` | `TileType::Mat` |", 0, 1),
+        ("TFILL", "Rules\n\n| Operand | Refused |\n|---|---|\n| `dst` | `TileType::Left` |", 0, 1),
+        ("TFILL", "Rules\n\n| Constraint | Allowed |\n|---|---|\n| `dst` in `TileType::Left` | No |", 0, 1),
+        ("TFILL", "`dst`: `TileType::Vec`, `TileType::Mat`, `TileType::Acc`.", 0, 0),
+        ("TFILL", "`dst` must be one of: `TileType::Vec`, `TileType::Mat`, `TileType::Left`.", 1, 0),
         ("TFILL", "Notes\n\n| Who | When |\n|---|---|\n| We | Soon |", 0, 0),
         # The op's other step may admit less than this one, but not more.
         ("TMIX", "`dst` must be a vector tile.", 0, 1),
@@ -37,3 +42,48 @@ def test_only_what_is_proven_is_reported(project, op, text, findings, unchecked)
     project.write({f"{op}.md": f"# {op}\n\n## Implementation checks\n\n- {text}\n"})
     found = project.report("--select", "backend/constraint-claim", "--unchecked")
     assert (len(found["findings"]), len(found["unchecked"])) == (findings, unchecked)
+
+
+PROBED = """
+#include <type_traits>
+#define PTO_INST inline
+namespace pto {
+enum class TileType { Vec, Mat };
+struct Tile { static constexpr TileType Loc = TileType::Vec; static constexpr bool isRowMajor = true; };
+template <class D> using OnlyRows = std::enable_if_t<D::isRowMajor>;
+template <class D> void Check(D& dst, long) { static_assert(D::Loc == TileType::Vec); }
+template <class D> void TFILL_IMPL(D& dst) { BODY }
+template <class TileDst> PTO_INST void TFILL(TileDst& dst) { TFILL_IMPL(dst); }
+}
+"""
+PROBED_CONFIG = """
+extends = "pto"
+api.headers = ["ops.hpp"]
+api.targets.npu = { label = "NPU" }
+dtypes.recipes = [{ 'tile dst' = "std::conditional_t<true, pto::Tile, $dtype>" }]
+"""
+NOT_ASSERTED = "TFILL on NPU does not assert `dst.{}`, but this says that it is checked"
+DISAGREES = "a constraint of TFILL: a probe disagrees with the assertions"
+VENDORS = "a constraint of TFILL: it is not asserted, but the vendor's compiler may check it"
+
+
+@pytest.mark.parametrize(
+    ("body", "stand_ins", "text", "outcome"),
+    [
+        ("", True, "`dst` must be row-major.", NOT_ASSERTED.format("isRowMajor")),
+        ("OnlyRows<D>* checked;", True, "`dst` must be row-major.", DISAGREES),
+        ("", False, "`dst` must be a vector tile.", NOT_ASSERTED.format("Loc == Vec")),
+        ("", True, "`dst` must be a vector tile.", VENDORS),
+        ("", True, "`dst` must be a vector tile, enforced by `static_assert`.", NOT_ASSERTED.format("Loc == Vec")),
+        ("Check(dst, 0);", True, "`dst` must be `TileType::Mat`.",
+         "TFILL on NPU asserts `dst::Loc == TileType::Vec`, but this says `dst.Loc == Mat`"),
+        ("struct { void operator()(D&, int) {} } Check; Check(dst, 0);", True, "`dst` must be `TileType::Mat`.",
+         DISAGREES),
+    ],
+)  # fmt: skip
+def test_a_finding_needs_the_compiler_to_agree(project, body, stand_ins, text, outcome):
+    config = PROBED_CONFIG + 'examples.stand-in-targets = ["npu"]\n' * stand_ins
+    project.write({"ptodoc.toml": config, "ops.hpp": PROBED.replace("BODY", body)})
+    project.write({"TFILL.md": f"# TFILL\n\n## Implementation checks\n\n- {text}\n"})
+    found = project.report("--select", "backend/constraint-claim", "--unchecked")
+    assert [f["message"] for f in found["findings"]] + [u["reason"] for u in found["unchecked"]] == [outcome]

@@ -68,6 +68,18 @@ template <class TileD, class TileT> OP void BITS(TileD& dst, TileT& tmp) {
     static_assert(std::is_integral_v<typename TileT::DType>);
     issue(&dst);
 }
+template <class TileD, class TileS, class TileT> OP void COPY(TileD& dst, TileS& src, TileT& tmp) {
+    static_assert(sizeof(typename TileD::DType) == sizeof(typename TileS::DType));
+    static_assert(IS(TileS, float) || IS(TileS, int32_t));
+    issue(&dst);
+}
+template <Way A, Way B, Way C, Way D, Way E, class TileS> OP void MAZE(TileS& src) {
+    static_assert(IS(TileS, float) || IS(TileS, int16_t));
+#define TURN(W) if constexpr (W == Way::Quick) static_assert(!IS(TileS, int8_t)); \\
+    else if constexpr (W == Way::Exact) static_assert(IS(TileS, float));
+    TURN(A) TURN(B) TURN(C) TURN(D) TURN(E)
+    issue(&src);
+}
 """
 LEFT_OUT = ", which the list leaves out"
 CASES = {
@@ -118,6 +130,14 @@ CASES = {
         "- For `Place::Far`:\n    - The type must be `float` or `int8_t`.": ["rejects `int8_t`"],
         "With `Way::Exact`, the type must be `int64_t` or `float`.": ["rejects `float`"],
         "When it is exact, the type must be `int64_t`.": [],
+    },
+    "COPY": {
+        "Supported types: `int32_t`.": [f"accepts `float`{LEFT_OUT}"],
+        "In the fast mode, if it is on, the type must be `float` or `int8_t`.": ["rejects `int8_t`"],
+    },
+    "MAZE": {  # there are too many ways through it to try each
+        "Supported types: `float`, `int16_t`.": [],
+        "Supported types: `float`, `int16_t`, `int64_t`.": ["rejects `int64_t`"],
     },
     "BITS": {
         "The element size must be 2 or 4 bytes.": [],

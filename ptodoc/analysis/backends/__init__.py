@@ -1,5 +1,5 @@
 """What an op accepts on each target: its element types and its constraints.
 
 - Element types: dtypes, which asks the probes and asserted_types (with type_tests); offered_types.
-- Constraints: constraints, constraint_match, properties, asserted.
+- Constraints: constraints, constraint_match, constraint_proof, properties, asserted.
 """

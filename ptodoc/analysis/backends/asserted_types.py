@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ptodoc.analysis.backends.type_tests import TypeTests
 from ptodoc.model.api import Overload, spell
 from ptodoc.model.constraint import Constraint, Contract
@@ -46,15 +48,14 @@ class _Rule(NamedTuple):
 
 @fact
 def asserted_types(facts: Facts, target: str, op: str, given: Given) -> tuple[OperandTypes, ...]:
-    """For each overload, each way through it and each operand. Empty if any overload cannot be followed."""
+    """For each overload, each way through it and each operand. Empty if any overload cannot be told."""
     overloads = {each.place.line: each for each in overloads_on(facts, op, target)}
     found: list[OperandTypes] = []
     for contract in contracts_of(facts, target, op):
         overload = overloads.get(contract.place.line)
-        answers = _Overload(facts, target, contract, overload).answers(given) if overload else None
-        if answers is None:
+        if overload is None:
             return ()
-        found += answers
+        found += _Overload(facts, target, contract, overload).answers(given)
     return tuple(found)
 
 
@@ -68,17 +69,18 @@ class _Overload:
         self.absent = self.settings.absent.get(target, ())
         self.synonyms = synonyms_in(read_types(facts, target))
 
-    def answers(self, given: Given) -> list[OperandTypes] | None:
-        """None if there are too many ways through it."""
+    def answers(self, given: Given) -> list[OperandTypes]:
         variable, chosen = self.tests.variable, dict[str, str]()
         for names, dtype in given:
             if not (named := [variable[name] for name in names if name in variable]):
                 return []
             if dtype in self.tests.types:
                 chosen[named[0]] = dtype
-        paths = list(islice(self._paths(self._rules(), {}), _MOST_PATHS + 1))
-        if len(paths) > _MOST_PATHS:
-            return None
+        every = self._rules()
+        paths = list(islice(self._paths(every, {}), _MOST_PATHS + 1))
+        if len(paths) > _MOST_PATHS:  # as one way, on which a rule of some ways is only a doubt
+            merged = (r._replace(source=replace(r.source, certain=False)) if r.switches else r for r in every)
+            paths = [({}, [rule for rule in merged if rule.variables])]
         answers, solved = list[OperandTypes](), dict[object, tuple[TypeVerdicts, TypeVerdicts]]()
         for switches, rules in paths:
             path = tuple(sorted(value for value in switches.values() if "::" in value))

@@ -19,6 +19,8 @@ from ptodoc.analysis.backends.properties import (
 from ptodoc.analysis.claims.constraints import Denial, Requirement
 from ptodoc.model.constraint import Constraint, Contract
 from ptodoc.model.settings import Settings
+from ptodoc.model.settings.backends import BackendSettings
+from ptodoc.model.settings.section import remembered
 from ptodoc.readers.cpp.functions.conditions import Condition, Test, parse, spelled, tests_in
 
 Outcome = Literal[
@@ -36,12 +38,19 @@ class Verdict(NamedTuple):
     outcome: Outcome
     stated: Condition = True  # in terms of the overload's operands
     constraint: Constraint | None = None
+    contract: Contract | None = None
 
 
 class _Asserted(NamedTuple):
     constraint: Constraint
     condition: Condition
     unknowns: frozenset[str]
+
+
+@remembered  # an op has several pages
+def _asserted(settings: BackendSettings, constraint: Constraint) -> _Asserted:
+    condition = in_properties(settings, parse(constraint.condition))
+    return _Asserted(constraint, condition, unknowns(condition))
 
 
 class ConstraintMatcher:
@@ -54,8 +63,7 @@ class ConstraintMatcher:
     @cached_property
     def asserted(self) -> list[_Asserted]:
         backends = self.settings.backends
-        found = ((each, in_properties(backends, parse(each.condition))) for each in self.contract.constraints)
-        return [_Asserted(each, condition, unknowns(condition)) for each, condition in found]
+        return [_asserted(backends, each) for each in self.contract.constraints]
 
     def operands_of(self, owner: str) -> list[str]:
         """The operands that a page may mean by a name. `TileDataSrc` and `src` cover `src0` and `src1`."""
@@ -83,9 +91,10 @@ class ConstraintMatcher:
         return re.sub(vague, "", name.removeprefix(ANY), flags=re.IGNORECASE).casefold()
 
     def has_names(self, rule: Requirement) -> bool:
-        """Whether a rule names this overload's operands or their types just as it does."""
+        """Whether a rule's sentence names this overload's operands or their types just as it does."""
         own = {*self.contract.operands, *self.contract.types.values()}
-        return own.issuperset(owner for owner, _ in PROPERTY.findall(spelled(rule.condition)))
+        sentence = " ".join(spelled(each.condition) for each in self.rules if each.place == rule.place)
+        return own.issuperset(owner for owner, _ in PROPERTY.findall(sentence))
 
     def readings(self, rule: Requirement) -> list[Condition]:
         """The rule for each choice of operands that its names may mean."""
@@ -97,12 +106,11 @@ class ConstraintMatcher:
     def judge(self, rule: Requirement) -> Verdict | None:
         """None if the overload lacks an operand that the rule names."""
         verdicts = [self._judge(reading, rule) for reading in self.readings(rule)]
-        order = ("contradicted", "asserted", "partly", "unknown", "wider", "otherwise", "unasserted")
-        if len(verdicts) > 1:  # a rule for all tiles yields to what the page says of one elsewhere
-            verdicts = [
-                v for v in verdicts if v.outcome != "contradicted" or not self.is_stated(v.constraint, rule)
-            ]
-        return min(verdicts, key=lambda verdict: order.index(verdict.outcome), default=None)
+        order = ("contradicted", "otherwise", "asserted", "partly", "unknown", "wider", "unasserted")
+        # A rule for all tiles yields to what the page says of some of them elsewhere.
+        kept = [v for v in verdicts if v.outcome != "contradicted" or not self.is_stated(v.constraint, rule)]
+        verdict = min(kept or verdicts, key=lambda each: order.index(each.outcome), default=None)
+        return verdict and verdict._replace(contract=self.contract)
 
     def _judge(self, stated: Condition, rule: Requirement) -> Verdict:
         names = unknowns(stated)
@@ -166,9 +174,9 @@ class ConstraintMatcher:
         if asserted.unknowns != unknowns(stated) or implies([stated], asserted.condition) is not False:
             return False
         is_bound = len(asserted.unknowns) == 1 and not _is_list(stated, 1)
-        if is_bound and not (
-            isinstance(stated, Test) and stated.relation == next(tests_in(asserted.condition)).relation
-        ):
+        _, relation, limit = next(tests_in(asserted.condition))
+        is_alike = isinstance(stated, Test) and (stated.relation == relation or stated.right == limit)
+        if is_bound and not is_alike:
             return False
         # A page may quote one assertion and leave out a stricter one.
         is_quoted = any(

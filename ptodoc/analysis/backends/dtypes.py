@@ -140,7 +140,9 @@ class _Question:
             has_op = may_have(self.facts, self.target, self.op)
             return Answer(doubt="the op's assertions could not be followed" if has_op else _MISSING)
         every = list(dict.fromkeys(name for way in ways for name in way.operands))
-        names = self.operands or (every if claim.conditional or self.operands == () else self._main(every))
+        restricted = {name for way in ways if way.types.assertions for name in way.operands}
+        likely = [name for name in every if self._main([name]) or (claim.conditional and name in restricted)]
+        names = self.operands or (every if self.operands == () else likely)
         by_operand = {name: own for name in names if (own := self._ways_of(name, ways))}
         if not by_operand or (self.operands == () and (claim.conditional or claim.kind == "denial")):
             return Answer(doubt=_WHICH_OPERAND)
@@ -153,15 +155,16 @@ class _Question:
         # A list that is mostly wrong for one operand may be about another, which takes anything.
         is_mixed = len({any(way.types.assertions for way in own) for own in by_operand.values()}) > 1
         is_astray = is_mixed and (2 * len(found.rejected) > len(self.listed) or not found.notes)
-        if is_astray or (self.operands == () and self._likeness(nearest) < 1 / 2):
+        if is_astray or (self.operands == () and self._likeness(nearest)[0] < 1 / 2):
             return Answer(doubt=_WHICH_OPERAND)
         return replace(self._confirmed(found, nearest), operand=name if self.operands is not None else "")
 
     def _verdicts(self, way: OperandTypes) -> TypeVerdicts:
         return way.sizes if is_size(self.listed[0]) else way.types
 
-    def _likeness(self, way: OperandTypes) -> float:
-        return _likeness(self._verdicts(way), self.listed)
+    def _likeness(self, way: OperandTypes) -> tuple[float, bool]:
+        """Of two that take the same types, the one that names them comes first."""
+        return _likeness(self._verdicts(way), self.listed), self._verdicts(way).by_name
 
     def _ways_of(self, operand: str, ways: Sequence[OperandTypes]) -> list[OperandTypes]:
         """An overload that leaves its types to the vendor says nothing against a like one that names them."""
@@ -181,7 +184,7 @@ class _Question:
         if not ways:
             return Answer(doubt=_UNRESTRICTED)
         listed, offered, is_denial = self.listed, self.offered, self.claim.kind == "denial"
-        nearest = max(ways, key=lambda way: _likeness(way, listed))
+        nearest = max(ways, key=lambda way: (_likeness(way, listed), way.by_name))
         rejected = [name for name in listed if all(way.on(name) == "rejected" for way in ways)]
         # A way that takes the list, and is not known to need more in it, may be the one that is meant.
         least = likeness - _FAR if (likeness := _likeness(nearest, listed)) > 1 / 2 else 0

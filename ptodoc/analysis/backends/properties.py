@@ -10,6 +10,7 @@ from itertools import product
 from math import prod
 
 from ptodoc.model.settings.backends import BackendSettings
+from ptodoc.model.settings.section import remembered
 from ptodoc.readers.cpp.functions.conditions import (
     Condition,
     Junction,
@@ -42,7 +43,11 @@ def member_named(settings: BackendSettings, name: str) -> str:
 
 def in_properties(settings: BackendSettings, condition: Condition, unowned: str = "") -> Condition:
     """With `unowned` as the owner of each member that stands alone."""
+    return _in_properties(settings, condition, unowned)
 
+
+@remembered  # ops share most of their assertions
+def _in_properties(settings: BackendSettings, condition: Condition, unowned: str) -> Condition:
     def written(found: re.Match[str]) -> str:
         owner, member = found[1] or unowned, member_named(settings, found[2])
         return f"{owner}.{member}" if owner and member else found[0]
@@ -98,13 +103,23 @@ def is_possible(conditions: Sequence[Condition]) -> bool | None:
 
 @lru_cache(maxsize=16384)  # twins, overloads and targets ask the same
 def _is_possible(conditions: tuple[Condition, ...]) -> bool | None:
+    cases = _cases(conditions)
+    return None if cases is None else next(cases, None) is not None
+
+
+def example_of(conditions: Sequence[Condition]) -> Case:
+    """A value for each unknown, with which all hold. Empty if none is found."""
+    return next(_cases(conditions) or iter(()), {})
+
+
+def _cases(conditions: Sequence[Condition]) -> Iterator[Case] | None:
     tests = [test for condition in conditions for test in tests_in(condition)]
     names = sorted(frozenset[str]().union(*map(unknowns, conditions)))
     domains = [_domain(name, tests, names) for name in names]
     if prod(map(len, domains)) > _MOST_CASES:
         return None
     cases: Iterator[Case] = (dict(zip(names, values, strict=True)) for values in product(*domains))
-    return any(all(_holds(condition, case) for condition in conditions) for case in cases)
+    return (case for case in cases if all(_holds(condition, case) for condition in conditions))
 
 
 def implies(conditions: Iterable[Condition], conclusion: Condition) -> bool | None:

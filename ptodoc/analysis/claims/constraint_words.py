@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from itertools import chain, pairwise
 from typing import Literal, NamedTuple
 
 from ptodoc.analysis.backends.properties import ANY, in_properties, member_named
 from ptodoc.analysis.claims.target_names import target_lists
 from ptodoc.model.settings import Settings
+from ptodoc.model.settings.section import remembered
 from ptodoc.readers.cpp.functions.conditions import OPPOSITE, Condition, join, parse
 from ptodoc.readers.cpp.functions.expressions import simplified, split
 
@@ -29,11 +29,10 @@ Kind = Literal[
     "unknown",
 ]
 
-_MOST_KEPT = 8192
 _CODE = re.compile(r"(`+)(.+?)\1", re.DOTALL)
 _OPERATOR = re.compile(r"\s*(&&|\|\||[=!<>]=|[-+*/%<>])\s*")
 _MEMBER = re.compile(r"(?:(\w+)(?:::|\.))?(\w+)(?:\(\))?")
-_WORD_START = re.compile(r"[^\W_]|(?<![A-Za-z0-9)])-(?=\d)")  # a sign, and not a hyphen
+_WORD = re.compile(r"(?:[^\W_]|(?<![A-Za-z0-9)])-(?=\d))[A-Za-z0-9_]*")  # a sign, and not a hyphen
 _NAMES = re.compile(r"[A-Za-z_]\w*")
 
 
@@ -44,36 +43,34 @@ class Word(NamedTuple):
     condition: Condition = True  # of a quote or a value; members that stand alone belong to `ANY`
 
 
-# Op pages repeat each other's sentences, and settings cannot be a key.
-_latest: tuple[Settings | None, dict[str, list[Word]]] = None, {}
-
-
+@remembered  # op pages repeat each other's sentences
 def words_in(settings: Settings, text: str) -> list[Word]:
     """Without the fillers."""
-    global _latest
-    if _latest[0] is not settings or len(_latest[1]) > _MOST_KEPT:
-        _latest = settings, {}
-    if text not in _latest[1]:
-        parts = enumerate(_CODE.split(text))
-        read = (
-            _code(settings, part.strip()) if at % 3 else _prose(settings, part)
-            for at, part in parts
-            if at % 3 != 1
-        )
-        _latest[1][text] = list(chain.from_iterable(read))
-    return _latest[1][text]
+    parts = _CODE.split(text)
+    read = (
+        _code(settings, part.strip()) if at % 3 else _prose(settings, part)
+        for at, part in enumerate(parts)
+        if at % 3 != 1
+    )
+    return list(chain.from_iterable(read))
 
 
-def _prose(settings: Settings, text: str) -> Iterator[Word]:
-    start = 0
+@remembered
+def _prose(settings: Settings, text: str) -> list[Word]:
+    start, words = 0, list[Word]()
     for run in target_lists(settings, text):
-        yield from _vocabulary(settings, text[start : run.start])
-        yield Word("targets", text[run.start : run.end], run.targets)
+        words += _vocabulary(settings, text[start : run.start])
+        words.append(Word("targets", text[run.start : run.end], run.targets))
         start = run.end
-    yield from _vocabulary(settings, text[start:])
+    return [*words, *_vocabulary(settings, text[start:])]
 
 
-def _code(settings: Settings, code: str) -> Iterator[Word]:
+@remembered
+def _code(settings: Settings, code: str) -> list[Word]:
+    return list(_in_code(settings, code))
+
+
+def _in_code(settings: Settings, code: str) -> Iterator[Word]:
     backends = settings.backends
     members = [_MEMBER.fullmatch(part.strip()) for part in code.split("/")]
     named = [
@@ -118,6 +115,29 @@ def _quoted(code: str) -> Condition:
 
 def _vocabulary(settings: Settings, text: str) -> Iterator[Word]:
     """At each position, the longest thing that the settings know."""
+    words, (anything, known) = settings.backends.constraints, _patterns(settings)
+    at = 0
+    while letter := _WORD.search(text, at):
+        start = letter.start()
+        if not anything.match(text, start):
+            at = letter.end()
+            yield Word("unknown", letter[0])
+            continue
+        matches = ((found, kind, own) for regex, kind, own in known if (found := regex.match(text, start)))
+        found, kind, pattern = max(matches, key=lambda match: match[0].end())
+        at = found.end()
+        if kind == "value":
+            stated = parse(found.expand(words.values[pattern]).replace("@", ANY))
+            yield Word(kind, found[0], condition=in_properties(settings.backends, stated))
+        elif kind == "owner":
+            yield Word(kind, found.expand(words.operands[pattern]))
+        elif kind:
+            yield Word(kind, found[0], words.properties[pattern] if kind == "members" else ())
+
+
+@remembered
+def _patterns(settings: Settings) -> tuple[re.Pattern[str], list[tuple[re.Pattern[str], Kind | None, str]]]:
+    """One that matches any known word, and each by itself with its kind. The first wins a tie."""
     words = settings.backends.constraints
     kinds: list[tuple[Kind | None, tuple[str, ...]]] = [
         ("denial", words.denials),
@@ -133,30 +153,10 @@ def _vocabulary(settings: Settings, text: str) -> Iterator[Word]:
         ("members", tuple(words.properties)),
         ("owner", tuple(words.operands)),
     ]
-    at = 0
-    while letter := _WORD_START.search(text, at):
-        matches = (
-            (found, kind, pattern)
-            for kind, patterns in kinds
-            for pattern in patterns
-            if (found := _whole_word(pattern).match(text, letter.start()))
-        )
-        found, kind, pattern = max(matches, key=lambda match: match[0].end(), default=(None, None, ""))
-        if found is None:
-            at = letter.end() + len(re.split(r"\W", text[letter.end() :], maxsplit=1, flags=re.ASCII)[0])
-            yield Word("unknown", text[letter.start() : at])
-            continue
-        at = found.end()
-        if kind == "value":
-            stated = parse(found.expand(words.values[pattern]).replace("@", ANY))
-            yield Word(kind, found[0], condition=in_properties(settings.backends, stated))
-        elif kind == "owner":
-            yield Word(kind, found.expand(words.operands[pattern]))
-        elif kind:
-            yield Word(kind, found[0], words.properties[pattern] if kind == "members" else ())
+    known = [(_whole_word(pattern), kind, pattern) for kind, patterns in kinds for pattern in patterns]
+    return _whole_word("|".join(pattern for _, _, pattern in known)), known
 
 
-@cache
 def _whole_word(pattern: str) -> re.Pattern[str]:
     # Chinese puts no space after a word.
     return re.compile(rf"(?:{pattern})(?:(?<![a-z0-9])|(?![a-z0-9_]))(?<=.)", re.IGNORECASE)

@@ -1,7 +1,7 @@
 """The constraints that an op's page states, and the checks that it says there are none of."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,13 +9,13 @@ from ptodoc.analysis.backends.properties import ANY, PROPERTY, unknowns, with_ow
 from ptodoc.analysis.claims.constraint_words import Kind, Word, words_in
 from ptodoc.analysis.claims.lead_ins import lead_ins
 from ptodoc.analysis.claims.sentences import clauses
-from ptodoc.analysis.claims.target_names import plain, target_lists
+from ptodoc.analysis.claims.target_names import plain, target_lists, targets_named
 from ptodoc.model.dtype import dtypes_in
 from ptodoc.model.finding import Place
-from ptodoc.model.page import Page, Paragraph, Table
+from ptodoc.model.page import Page, Paragraph, Passage, Table
 from ptodoc.model.region import generated_lines
 from ptodoc.model.settings import Settings
-from ptodoc.model.settings.section import says
+from ptodoc.model.settings.section import remembered, says
 from ptodoc.readers.cpp.functions.conditions import Condition, Test, join, parts_of, spelled
 
 _LONGEST = 600  # characters of a clause that may be a rule
@@ -29,6 +29,7 @@ class Context(NamedTuple):
     conditional: bool = False  # it may hold only for some mode, type or overload
     checked: bool = False  # the page says that the source checks it
     choosing: tuple[str, ...] = ()  # the operands of "`dst` must have one of these layouts:"
+    is_cell: bool = False  # a value that stands alone in it is a demand
 
 
 class Requirement(NamedTuple):
@@ -36,6 +37,7 @@ class Requirement(NamedTuple):
     condition: Condition  # on properties, whose owners are named as the page names them
     context: Context
     quoted: bool = False  # it stands in code type, as the source might have it
+    called_a_check: bool = False  # by its own sentence, and not only by a heading or a label
 
 
 class Denial(NamedTuple):
@@ -66,17 +68,48 @@ def stated_constraints(settings: Settings, page: Page) -> Iterator[Statement]:
             continue
         if not any(says(settings.backends.constraints.sections, title) for title in titles):
             continue
-        if isinstance(block, Table):
-            cells = (cell for row in block.rows for cell in row)
-            if any(_of(_words(settings, cell.text), "members", "value", "quote") for cell in cells):
-                yield Unread(block.header[0].place(page.path))
+        context = _under_all(settings, (*labels, *(lead.body.text for lead in leads)), Context())
+        if isinstance(block, Paragraph):
+            yield from _passage(settings, page.path, block.body, context)
         else:
-            context = Context()
-            for label in (*labels, *(lead.body.text for lead in leads)):
-                context = _under(settings, label, context)
-            yield from _paragraph(settings, page.path, block, context)
+            for row in block.rows:
+                yield from _row(settings, page.path, block.header, row, context)
 
 
+def _row(
+    settings: Settings, path: str, heads: Sequence[Passage], row: Sequence[Passage], outer: Context
+) -> Iterator[Statement]:
+    """A cell is read after the row's first, under its column's head and the cells that say when it holds."""
+    cells = [
+        (head.text, cell, _under(settings, head.text, Context()))
+        for head, cell in zip(heads, row, strict=True)
+        if not says(settings.backends.constraints.remarks, head.text)
+    ]
+    for head, cell, _ in cells:
+        if not _of(_words(settings, cell.text), "members", "value", "quote"):
+            continue
+        others = [(other, column) for _, other, column in cells[1:] if other is not cell]
+        cases = (o.text for o, column in others if column.conditional or targets_named(settings, o.text))
+        context = _under_all(settings, (head, *cases), outer)
+        label = "" if cell is row[0] else f"{row[0].text}: "
+        # A row may be one of several cases, or show what is not supported.
+        is_listed = not (context.conditional or _of(_words(settings, label), "value", "quote"))
+        if cell is row[0] and any(column.targets for _, column in others):
+            is_listed = False
+        elif is_listed or _of(_words(settings, cell.text), "demand"):
+            yield from _passage(settings, path, cell, context._replace(is_cell=is_listed), label)
+            continue
+        if _is_demand(settings, cell.text, _words(settings, cell.text)):
+            yield Unread(cell.place(path))
+
+
+def _under_all(settings: Settings, labels: Iterable[str], context: Context) -> Context:
+    for label in labels:
+        context = _under(settings, label, context)
+    return context
+
+
+@remembered
 def _under(settings: Settings, label: str, outer: Context) -> Context:
     """What a heading or a lead-in adds."""
     known = settings.backends.constraints
@@ -116,21 +149,24 @@ def _alternative(settings: Settings, text: str, place: Place, context: Context) 
     ]
 
 
-def _paragraph(settings: Settings, path: str, block: Paragraph, context: Context) -> Iterator[Statement]:
-    for start, end in clauses(block.body.text):
-        text, place = block.body.text[start:end], block.body.place(path, start, end)
+def _passage(
+    settings: Settings, path: str, passage: Passage, context: Context, label: str = ""
+) -> Iterator[Statement]:
+    for start, end in clauses(passage.text):
+        text, place = label + passage.text[start:end], passage.place(path, start, end)
         words = _words(settings, text)
         if words and words[0].kind == "targets":  # a label, which holds for the rest of the paragraph
             context = context._replace(targets=words[0].names)
-        is_of_checks = bool(says(settings.backends.constraints.checked, text))
+        checked = settings.backends.constraints.checked
+        is_of_checks = bool(says(checked, text))
         if is_of_checks and _of(words, "denial"):
             yield _denial(words, place, context)
             continue
         own = context._replace(checked=context.checked or is_of_checks)
         quoted = {part for word in _of(words, "quote") for part in parts_of(word.condition, "&&")}
         rules = (context.choosing and _alternative(settings, text, place, own)) or [
-            Requirement(place, part, where, part in quoted)
-            for rule, where in _rules(settings, *_without_remarks(settings, text, own))
+            Requirement(place, part, where, part in quoted, bool(says(checked, _LABEL.sub("", text))))
+            for rule, where in _rules(settings, *_without_asides(settings, text, own))
             for part in parts_of(rule, "&&")
             if part is not True
         ]
@@ -150,7 +186,7 @@ def _is_demand(settings: Settings, text: str, words: Sequence[Word]) -> bool:
     """Lists of element types are read elsewhere, and a lead-in demands nothing by itself."""
     if text.endswith((":", "：")) or any(dtypes_in(code, settings.dtypes) for code in _CODE.findall(text)):
         return False
-    is_stated = _of(words, "demand") or (_of(words, "quote") and not _has_condition(settings, text))
+    is_stated = _of(words, "demand", "value") or (_of(words, "quote") and not _has_condition(settings, text))
     return bool(is_stated and _of(words, "members", "value", "quote"))
 
 
@@ -178,8 +214,13 @@ def _denial(words: Sequence[Word], place: Place, context: Context) -> Denial | U
     )
 
 
-def _without_remarks(settings: Settings, text: str, context: Context) -> tuple[str, Context]:
-    """Drops what stands in parentheses and is not understood. It may qualify the rest."""
+def _without_asides(settings: Settings, text: str, context: Context) -> tuple[str, Context]:
+    """Drops a label or a remark in parentheses that is not understood. It may qualify the rest."""
+    label = _LABEL.match(text)
+    if label and _of(_words(settings, label[0]), "unknown"):
+        rest = text[label.end() :]
+        if _of(_words(settings, rest), "demand") and not _of(_words(settings, label[0]), "demand", "denial"):
+            text, context = rest, _under(settings, label[0], context)
     for remark in reversed(list(_REMARK.finditer(text))):
         if remark[1] and _of(_words(settings, remark[1]), "unknown", "denial"):
             text = text[: remark.start()] + text[remark.end() :]
@@ -209,10 +250,16 @@ def _rules(settings: Settings, text: str, context: Context) -> Iterator[tuple[Co
             yield from ((Test(f"{a}.{member}", "==", f"{b}.{member}"), context) for a, b, member in pairs)
             yield from ((quote.condition, context) for quote in quotes)
         return
-    stated = _stated(words)
-    if not (_of(words, "demand") or owners or quotes or not values):
+    is_demanded = bool(_of(words, "demand"))
+    if values and not (is_demanded or context.is_cell or owners or quotes):
         return
-    for condition in stated:
+    if context.is_cell and owners and not is_demanded:  # another row may give the operand another value
+        context = context._replace(conditional=True)
+    # In "The layout must be row-major (`TileOut::isRowMajor`)", the words are about `TileOut`.
+    in_code = {owner for quote in quotes for owner, _ in PROPERTY.findall(spelled(quote.condition))} - {ANY}
+    if context.conditional and not owners and len(in_code) == 1:
+        owners = list(in_code)
+    for condition in _stated(words):
         # In "`dst` must be row-major (`TileOut::isRowMajor`)", the code is about `dst`.
         named = {owner for owner, _ in PROPERTY.findall(spelled(condition))}
         if len(owners) == len(named) == 1 and values:
@@ -235,13 +282,12 @@ def _stated(words: Sequence[Word]) -> list[Condition]:
         if len(members) != 1 or by_member or not _of(words, "demand"):
             return []
         by_member[frozenset(members)] = [Test(f"{ANY}.{members[0]}", "==", word.text) for word in numbers]
-    if _of(words, "or"):
+    enumerators = {word.condition for word in _of(words, "value") if "::" in word.text}
+    is_enumerated = any(len(enumerators.intersection(values)) > 1 for values in by_member.values())
+    if is_enumerated and not _of(words, "or") and len(_of(words, "owner")) > 1:  # perhaps one for each
+        return []
+    if is_enumerated or _of(words, "or"):
         is_one_list = len(by_member) == 1 and not quotes
         return [join("||", values) for values in by_member.values()] if is_one_list else []
     # Without an "or", a value in parentheses repeats the one in words.
-    is_list = any(len(set(values)) > 2 for values in by_member.values())
-    return (
-        []
-        if is_list
-        else list(dict.fromkeys([*(v for values in by_member.values() for v in values), *quotes]))
-    )
+    return list(dict.fromkeys([*(v for values in by_member.values() for v in values), *quotes]))

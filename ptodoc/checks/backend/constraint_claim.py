@@ -6,6 +6,7 @@ from itertools import combinations, groupby
 from typing import NamedTuple
 
 from ptodoc.analysis.backends.constraint_match import ConstraintMatcher, Verdict
+from ptodoc.analysis.backends.constraint_proof import doubt_about_verdict
 from ptodoc.analysis.backends.properties import ANY, PROPERTY, is_possible, unknowns, with_owners
 from ptodoc.analysis.claims.constraints import Denial, Requirement, Statement, stated_constraints
 from ptodoc.analysis.claims.target_names import labelled
@@ -18,13 +19,13 @@ from ptodoc.readers.cpp.functions.backends import read_backend
 from ptodoc.readers.cpp.functions.conditions import Condition, spelled
 from ptodoc.readers.cpp.functions.constraints import contracts_of
 from ptodoc.readers.cpp.functions.expressions import NAME
-from ptodoc.readers.cpp.functions.printed import unread_members
 from ptodoc.readers.markdown.page import read_page
 
 RULE = "backend/constraint-claim"
 
 _EITHER = "Either the page or the assertion is wrong. Correct the one that is not meant."
 _UNASSERTED = "Either the assertion is missing, or the page should not call this a check."
+_UNSETTLED = "no assertion that is understood settles it"
 _MOST_PAIRED = 16
 _BEST_FIRST = ("asserted", "partly", "wider", "unknown", "contradicted", "otherwise", "unasserted")
 
@@ -63,27 +64,22 @@ class _Judge:
         return [ConstraintMatcher(self.facts.settings, contract, rules) for contract in contracts]
 
     def clause(self, place: Place, statements: list[Statement]) -> Iterator[Outcome]:
-        judged = [
-            self._rule(each)
-            if isinstance(each, Requirement)
-            else self._denial(each)
-            if isinstance(each, Denial)
-            else None
-            for each in statements
-            if not (isinstance(each, Requirement) and self._is_type_list(each))
-        ]
-        if faults := [fault for each in judged for fault in each or ()]:
+        judged = [self._statement(each) for each in statements]
+        doubt = next((each for each in judged if isinstance(each, str)), "")
+        if faults := [fault for each in judged if not isinstance(each, str) for fault in each]:
             yield self._finding(place, faults, isinstance(statements[0], Denial))
         elif clash := _clash([each for each in statements if isinstance(each, Requirement)]):
             first, second = (spelled(each).replace(f"{ANY}.", "") for each in clash)
             message = f"no operand of {self.op.name} can meet both `{first}` and `{second}`"
             yield Finding(RULE, place, message, op=self.op.name, subjects=(f"{first} && {second}",))
-        elif None in judged:
-            is_read = isinstance(statements[0], (Requirement, Denial))
-            reason = (
-                "no assertion that is understood settles it" if is_read else "its wording is not understood"
-            )
-            yield Unchecked(place, RULE, f"a constraint of {self.op.name}: {reason}")
+        elif doubt:
+            yield Unchecked(place, RULE, f"a constraint of {self.op.name}: {doubt}")
+
+    def _statement(self, statement: Statement) -> list[_Fault] | str:
+        """Its faults, or why it cannot be judged."""
+        if isinstance(statement, Requirement):
+            return [] if self._is_type_list(statement) else self._rule(statement)
+        return self._denial(statement) if isinstance(statement, Denial) else "its wording is not understood"
 
     def _is_type_list(self, rule: Requirement) -> bool:
         """Element types and their sizes are backend/dtype-claim's."""
@@ -91,34 +87,30 @@ class _Judge:
         aspects = {self.facts.settings.backends.aspect_of(member) for _, member in named}
         return aspects == {"type"} and len(set(named)) == 1
 
-    def _rule(self, rule: Requirement) -> list[_Fault] | None:
-        """None if it cannot be judged."""
+    def _rule(self, rule: Requirement) -> list[_Fault] | str:
         targets = rule.context.targets or self.primary
         verdicts = {
-            target: self._unless_unread(target, verdict)
+            target: verdict
             for target in targets
             if (verdict := _on_target(rule, self.matchers(target), self.mentioned))
         }
         outcomes = {verdict.outcome for verdict in verdicts.values()}
         # A rule for the op as such may ask for what the strictest target does.
         elsewhere = set() if rule.context.targets else outcomes
-        faults = [
-            _Fault(target, verdict)
+        doubts = {
+            target: doubt_about_verdict(self.facts, target, self.op, verdict, rule.called_a_check)
             for target, verdict in verdicts.items()
             if _is_wrong(rule, verdict, elsewhere)
+        }
+        doubt = next(filter(None, doubts.values()), "")
+        faults = [
+            _Fault(target, verdicts[target])
+            for target, own in doubts.items()
+            if not own and (not doubt or rule.context.targets or verdicts[target].outcome == "contradicted")
         ]
-        return faults if faults or outcomes - {"unknown"} else None
+        return faults or doubt or ([] if outcomes - {"unknown"} else _UNSETTLED)
 
-    def _unless_unread(self, target: str, verdict: Verdict) -> Verdict:
-        """The assertion may stand in a class that the op uses."""
-        if verdict.outcome != "unasserted":
-            return verdict
-        backends = self.facts.settings.backends
-        unread = set(map(backends.aspect_of, unread_members(self.facts, target, self.op.name)))
-        stated = {backends.aspect_of(member) for _, member in PROPERTY.findall(spelled(verdict.stated))}
-        return verdict._replace(outcome="unknown") if stated & unread - {""} else verdict
-
-    def _denial(self, denial: Denial) -> list[_Fault] | None:
+    def _denial(self, denial: Denial) -> list[_Fault] | str:
         faults, is_judged = [], False
         for target in denial.context.targets or self.primary:
             found = [
@@ -127,7 +119,7 @@ class _Judge:
             is_judged |= bool(found)
             if found and all(found):
                 faults.append(_Fault(target, Verdict("contradicted", True, found[0])))
-        return faults if is_judged else None
+        return faults if is_judged else _UNSETTLED
 
     def _finding(self, place: Place, faults: list[_Fault], is_denial: bool) -> Finding:
         first = faults[0].verdict

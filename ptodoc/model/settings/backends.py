@@ -8,6 +8,7 @@ class ConstraintSettings(Section, frozen=True):
 
     sections: tuple[Regex, ...] = ()  # headings and titles under which constraints stand
     general: tuple[Regex, ...] = ()  # words of headings and lead-ins that put no condition on what follows
+    remarks: tuple[Regex, ...] = ()  # the head of a table's column that only explains
     checked: tuple[Regex, ...] = ()  # say that the source checks what follows
     conditions: tuple[Regex, ...] = ()  # make a sentence hold only in some cases, or not at all
     demands: tuple[Regex, ...] = ()  # "must"

@@ -1,8 +1,9 @@
 """The base of every table in the configuration."""
 
 import re
-from functools import cache
-from typing import Annotated
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
+from typing import Annotated, Any, TypeVar, TypeVarTuple
 
 from msgspec import Meta, Struct
 
@@ -12,6 +13,10 @@ Regex = Annotated[str, Meta(extra={"regex": True})]
 # Gitignore-style patterns: a later `!pattern` takes files out again.
 Patterns = tuple[str, ...]
 
+S = TypeVar("S")
+T = TypeVar("T")
+Key = TypeVarTuple("Key")
+
 
 class Section(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     pass
@@ -20,6 +25,20 @@ class Section(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
 def says(cues: tuple[str, ...], text: str) -> re.Match[str] | None:
     """The first place where one of the regular expressions in a setting matches."""
     return _compiled(cues).search(text) if cues else None
+
+
+def remembered(function: Callable[[S, *Key], T]) -> Callable[[S, *Key], T]:
+    """Caches a function of the settings until they change. They hold tables, and so cannot be a key."""
+    latest: tuple[Any, Any] = None, None
+
+    def cached(settings: S, /, *key: *Key) -> T:
+        nonlocal latest
+        if latest[0] is not settings:
+            latest = settings, lru_cache(maxsize=16384)(partial(function, settings))
+        answer: T = latest[1](*key)
+        return answer
+
+    return cached
 
 
 @cache

@@ -30,7 +30,7 @@ class ElementType(Struct, frozen=True, array_like=True):
     size: int
 
 
-@fact
+@fact(slow=True)  # it precompiles the library
 def read_types(sources: Sources, target: str) -> dict[str, ElementType]:
     """The keys of `dtypes.aliases` that the target declares."""
     names = list(sources.settings.dtypes.aliases)
@@ -49,10 +49,11 @@ def types_where(sources: Sources, target: str, condition: str) -> tuple[str, ...
     """The types, unlisted ones too, for which C++ with `$dtype` in it is true. None if unknown."""
     names = [*read_types(sources, target), *UNLISTED_TYPES]
     questions = [("void", f"bool({Template(condition).safe_substitute(dtype=name)})") for name in names]
-    answers = _ask(sources, target, questions)
-    if not any(answers):
+    distinct = list(dict.fromkeys(questions))  # only one, for a constant
+    answers = dict(zip(distinct, _ask(sources, target, distinct), strict=True))
+    if not any(answers.values()):
         return None
-    return tuple(name for name, answer in zip(names, answers, strict=True) if answer and answer[1])
+    return tuple(name for name, each in zip(names, questions, strict=True) if (answers[each] or ("", 0))[1])
 
 
 def using_directive(namespace: str) -> str:

@@ -32,11 +32,15 @@ _GAVE_UP = Complaint("clang gave up", 0, 0, None, False)
 # Every probe is a template, so that clang instantiates them one after another, each to its end.
 _HEAD = """\
 template <class T> T& ptodoc_operand();
-{unlisted}
+{classes}
 {using}
-template <class ptodoc_t> void ptodoc_rows() {{ {rows}; }}
-template <class ptodoc_t> void ptodoc_columns() {{ {columns}; }}
+template <class ptodoc_t, bool ptodoc_on = false> void ptodoc_rows() {{ {rows}; }}
+template <class ptodoc_t, bool ptodoc_on = false> void ptodoc_columns() {{ {columns}; }}
 """
+_CHANGED = (
+    "template <class T, bool on> struct {name} : T {{"
+    " static constexpr auto {member} = on ? {value} : T::{member}; }};"
+)
 _FIRST_LINE = _HEAD.count("\n") + 1
 
 Errors = dict[str, list[Complaint]]
@@ -94,6 +98,20 @@ def try_types(
             if not errors[fitting]:
                 return Trial(call.varied, tuple(name for name in names if not errors[name]))
     return None
+
+
+@fact
+def try_members(
+    sources: Sources, target: str, op: str, line: int, changes: tuple[tuple[str, str, str], ...]
+) -> bool | None:
+    """Whether the overload at a line compiles with each change: an operand, its member and another value.
+
+    None unless some call compiles without the changes.
+    """
+    overloads = [each for each in overloads_on(sources, op, target) if each.place.line == line]
+    if not overloads or not sources.settings.dtypes.recipes or compiler_problem(sources):
+        return None
+    return _Prober(sources, target).with_members(overloads[0], changes)
 
 
 def _is_hopeless(error: Complaint, overload: Overload) -> bool:
@@ -154,6 +172,23 @@ class _Prober:
             errors |= self._round(head, {name: f"ptodoc_rows<{name}>" for name in waiting})
         return errors
 
+    def with_members(self, overload: Overload, changes: Sequence[tuple[str, str, str]]) -> bool | None:
+        """A class that derives from the operand's hides the member. One that hides nothing is tried first."""
+        classes, wrappers = "", dict[str, str]()
+        for operand, member, value in changes:
+            name = f"ptodoc_{member}_{value}".replace("-", "_")
+            is_literal = value in ("true", "false") or not value.isidentifier()
+            code = f"decltype(T::{member})({value})" if is_literal else f"decltype(T::{member})::{value}"
+            classes += "" if f" {name} " in classes else _CHANGED.format(name=name, member=member, value=code)
+            wrappers[operand] = f"{name}<{wrappers.get(operand, '{}')}, ptodoc_on>"
+        for call in calls(overload, self.settings.recipes, wrappers):
+            head = self._head(overload, call, classes)
+            for name in list(self.types)[:_COMMON]:
+                usual, changed = self._compile(head, [f"ptodoc_rows<{name}>", f"ptodoc_rows<{name}, true>"])
+                if not usual:
+                    return not changed
+        return None
+
     def row(self, overload: Overload) -> TypeVerdicts | None:
         """Under a recipe that does not fit, errors are about shapes, and a type or two may pass by luck."""
         narrow = []
@@ -168,13 +203,11 @@ class _Prober:
         most = max((count for count, _ in narrow), default=0)
         return _agreed([row for count, row in narrow if count == most])
 
-    def _head(self, overload: Overload, call: ProbeCall) -> str:
+    def _head(self, overload: Overload, call: ProbeCall, classes: str = "") -> str:
         layouts = [*self.settings.layouts, "", ""]
         rows, columns = (call.code.safe_substitute(dtype="ptodoc_t", layout=layout) for layout in layouts[:2])
-        using = using_directive(overload.namespace)
-        return _HEAD.format(
-            unlisted=UNLISTED_TEMPLATE, using=using, rows=rows, columns=columns if layouts[1] else ""
-        )
+        classes, using = UNLISTED_TEMPLATE + classes, using_directive(overload.namespace)
+        return _HEAD.format(classes=classes, using=using, rows=rows, columns=columns if layouts[1] else "")
 
     def _try(self, overload: Overload, call: ProbeCall) -> TypeVerdicts | None:
         head = self._head(overload, call)

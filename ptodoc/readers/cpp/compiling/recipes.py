@@ -13,14 +13,18 @@ class ProbeCall(NamedTuple):
     varied: tuple[str, ...]  # the operands whose type has `$dtype` in it
 
 
-def calls(overload: Overload, recipes: Sequence[Mapping[str, str]]) -> Iterator[ProbeCall]:
-    """One for each recipe that covers the overload."""
+def calls(
+    overload: Overload, recipes: Sequence[Mapping[str, str]], wrappers: Mapping[str, str] | None = None
+) -> Iterator[ProbeCall]:
+    """One for each recipe that covers the overload. `wrappers` put some operands' types at their `{}`."""
     required = [operand for operand in overload.operands if operand.required]
+    around = [(wrappers or {}).get(operand.name, "{}") for operand in required]
     seen = set()
     for given in fitting(labels_of(overload), recipes):
         arguments, types = given[: overload.explicit], given[overload.explicit :]
         call = f"{overload.namespace}::{overload.name}" + (f"<{', '.join(arguments)}>" if arguments else "")
-        call += f"({', '.join(f'ptodoc_operand<{type_}>()' for type_ in types)})"
+        wrapped = map(str.format, around, types)
+        call += f"({', '.join(f'ptodoc_operand<{type_}>()' for type_ in wrapped)})"
         if all(given) and "$dtype" in call and call not in seen:
             seen.add(call)
             varied = (each.name for each, type_ in zip(required, types, strict=True) if "$dtype" in type_)

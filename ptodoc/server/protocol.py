@@ -7,7 +7,9 @@ from importlib.metadata import version
 from typing import TypeVar
 
 from lsprotocol import types as lsp
+from pygls import uris
 from pygls.lsp.server import LanguageServer
+from pygls.workspace import Workspace
 
 from ptodoc.config.load import find_root
 from ptodoc.model.finding import Finding, Place
@@ -26,7 +28,7 @@ class Editor:
     def __init__(
         self, server: LanguageServer, root: str | None, sources: Mapping[str, str], compiling: bool
     ) -> None:
-        folder = os.path.abspath(root or server.workspace.root_path or ".")
+        folder = os.path.abspath(root or _opened_folder(server.workspace))
         root = os.path.realpath(root) if root else find_root(folder)
         self.addresses = Addresses(root, folder)
         self._server = server
@@ -64,6 +66,12 @@ class Editor:
 
         path = self.addresses.path(uri)
         return await asyncio.wrap_future(self.worker.ask(answer)) if path else None
+
+
+def _opened_folder(workspace: Workspace) -> str:
+    """The protocol has replaced `rootUri` by `workspaceFolders`, and an editor may send either."""
+    folders = (uris.to_fs_path(folder.uri) for folder in workspace.folders.values())
+    return workspace.root_path or next(filter(None, folders), ".")
 
 
 def serve(root: str | None, sources: Mapping[str, str], compiling: bool) -> None:

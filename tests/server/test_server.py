@@ -79,12 +79,12 @@ class Editor:
         self.type(path, self.open[path][:start] + edit.new_text + self.open[path][end:])
 
 
-def session(project, scenario, *options):
+def session(project, scenario, *options, **opened):
     async def run():
         editor = Editor(project)
         await editor.client.start_io(sys.executable, "-m", "ptodoc", "server", *options)
         await editor.client.initialize_async(
-            lsp.InitializeParams(lsp.ClientCapabilities(), root_uri=editor.uri(""))
+            lsp.InitializeParams(lsp.ClientCapabilities(), **(opened or {"root_uri": editor.uri("")}))
         )
         editor.client.initialized(lsp.InitializedParams())
         try:
@@ -99,6 +99,12 @@ def session(project, scenario, *options):
 
 def checked(project, *options):
     return sorted((f["rule"], f["path"], f["line"]) for f in project.report(*options)["findings"])
+
+
+def test_an_editor_may_name_the_project_by_a_workspace_folder_alone(project):
+    project.write({"a.md": "# A\n\n[b](none.md)\n"})
+    folders = [lsp.WorkspaceFolder(project.root.as_uri(), "project")]
+    session(project, lambda editor: editor.sees([("link/broken", "a.md", 3)]), workspace_folders=folders)
 
 
 def test_columns_count_as_the_editor_does_in_chinese_text(project):

@@ -40,6 +40,10 @@ def table(*rows):
             table("`x` | Yes", "`y` | `Mode::EQ`", "`z` | `b.md`"),
             table("`z` | `b_zh.md`", "`x` | 是", "`y` | `EQ`"),
         ),
+        (
+            "# A\n\nMoved.\n\n## Where\n\n- a\n- b\n\n## Note\n\nOld.\n",
+            "# 甲\n\n已移动。\n\n- 甲\n- 乙\n\n旧。\n",
+        ),
         (table("f32 | Yes", "f16 | Yes"), table("f32 / f16 | 是")),
         ("# A\n## Inputs\n## Examples\n", "# 甲\n## 示例\n## 输入\n"),
         ("# A\n## Inputs\n### Rows\n## Examples\n### Big\n", "# 甲\n## 示例\n### 大\n## 输入\n### 行\n"),

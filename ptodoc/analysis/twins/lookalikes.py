@@ -34,6 +34,26 @@ def is_told_in_prose(part: Part) -> bool:
     return len(marks) >= _ENOUGH and len(marks & surplus.keys()) >= _MOST * len(marks)
 
 
+def told_without_headings(parts: list[Part]) -> set[Part]:
+    """The lone sections of plain text for which the twin has more paragraphs under the heading before."""
+    following: dict[Part, list[Part]] = {}
+    lone: list[Part] = []
+    for part in (part for part in parts if part.level):
+        if part.twin:
+            lone = following.setdefault(part, [])
+        elif not part.parts:
+            lone.append(part)
+    told: set[Part] = set()
+    for before, sections in following.items():
+        assert before.twin
+        surplus = len(_paragraphs(before.twin)) - len(_paragraphs(before))
+        lacking = sum(len(_paragraphs(section)) for section in sections)
+        lost_one_heading = len(sections) == 1 and surplus == lacking
+        if 0 < lacking <= 2 * surplus and not lost_one_heading:
+            told.update(sections)
+    return told
+
+
 def _paragraphs(section: Part) -> list[Block]:
     return [block for block in section.content if isinstance(block, Paragraph)]
 

@@ -12,7 +12,13 @@ from ptodoc.analysis.twins.alignment import overlap
 from ptodoc.analysis.twins.code import TwinCode, differences, only_adds_steps
 from ptodoc.analysis.twins.conflict import FACTS, STRUCTURE, Conflict, sides, subject, versus
 from ptodoc.analysis.twins.links import TwinLinks
-from ptodoc.analysis.twins.lookalikes import broken_table, is_set_otherwise, is_told_in_prose, spare_tables
+from ptodoc.analysis.twins.lookalikes import (
+    broken_table,
+    is_set_otherwise,
+    is_told_in_prose,
+    spare_tables,
+    told_without_headings,
+)
 from ptodoc.analysis.twins.outline import Part, pair_up, parts_of, stretches
 from ptodoc.analysis.twins.pairs import language_of, twin_of
 from ptodoc.analysis.twins.splits import as_one_fence, split_listings
@@ -143,7 +149,7 @@ def _sentences(blocks: list[Block]) -> list[Passage]:
 def _lone_parts(
     side: _Side, other: _Side, in_order: dict[int, int], joined: set[Part]
 ) -> Iterator[Finding | Unchecked]:
-    paired = sorted(in_order)
+    paired, told = sorted(in_order), told_without_headings(side.parts)
     last_line = other.page.blocks[-1].end_line if other.page.blocks else 1
     for index, part in enumerate(side.parts):
         if not part.is_orphaned or part in joined or is_set_otherwise(part, other.page):
@@ -159,7 +165,7 @@ def _lone_parts(
                 subjects=side.only_has(part),
             )
             continue
-        if is_told_in_prose(part):
+        if part in told or is_told_in_prose(part):
             reason = f"the {other.language} page has this in sentences, which are not compared with it"
             yield Unchecked(side.at(block), STRUCTURE, reason)
             continue

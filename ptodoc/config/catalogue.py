@@ -3,6 +3,7 @@
 import importlib
 import os
 from collections.abc import Iterable, Mapping
+from functools import cache
 from operator import attrgetter
 
 import msgspec
@@ -18,6 +19,7 @@ def rules_folder() -> str:
     return importlib.import_module("ptodoc.rules").__path__[0]
 
 
+@cache
 def read_entries() -> dict[str, DocumentedRule]:
     entries = {}
     for group in sorted(os.scandir(rules_folder()), key=attrgetter("name")):

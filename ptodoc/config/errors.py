@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -14,7 +15,7 @@ from ptodoc.model.wording import did_you_mean
 
 
 def validate(table: dict[str, Any], path: str) -> None:
-    for keys, problem, remedy in _faults(table, inspect.type_info(Settings), ()):
+    for keys, problem, remedy in _faults(table, _schema(), ()):
         raise Failure(f"{_place(path, keys)}: {problem}", remedy)
     try:
         msgspec.convert(table, Settings)
@@ -26,6 +27,11 @@ def validate(table: dict[str, Any], path: str) -> None:
             f"{_place(path, keys)}: `{key}` has the wrong value: {problem}",
             "The manual's configuration page gives each key's type.",
         ) from error
+
+
+@cache
+def _schema() -> inspect.Type:
+    return inspect.type_info(Settings)
 
 
 def _faults(

@@ -4,6 +4,7 @@ import os
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -111,6 +112,7 @@ def _preset_path(name: str) -> str:
     return os.path.join(rules_folder(), "presets", name)
 
 
+@cache
 def preset_table(name: str) -> Table:
     """A preset is a folder with one file for each table of the settings."""
     folder, table = _preset_path(name), Table()

@@ -8,9 +8,10 @@ import contextlib
 import hashlib
 import mmap
 import os
+import struct
 import sys
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 
 import msgspec
@@ -18,8 +19,9 @@ from msgspec.structs import replace
 
 import ptodoc
 from ptodoc.config.catalogue import rules_folder
+from ptodoc.model.facts import T
 from ptodoc.model.settings import Settings
-from ptodoc.store.graph import NO_GRAPH, Graph, Node
+from ptodoc.store.graph import Graph, Node
 from ptodoc.store.summary import Summary
 from ptodoc.workspace.tree import digest, repository_top
 
@@ -27,6 +29,7 @@ MAX_CACHE_BYTES = 512 * 2**20
 _LIBRARIES = frozenset(
     ("jinja2", "libclang", "markdown", "markdown_it_py", "mkdocs", "pathspec", "pymdown_extensions", "pyyaml")
 )
+_HEAD = struct.Struct("<40sQI")
 _INLINE_BYTES = 64  # a smaller value stays in the index
 _SLACK_BYTES = 16 * 2**20  # of values that nothing points to, before the file is rewritten
 
@@ -36,7 +39,7 @@ class Values:
 
     def __init__(self, path: str = "") -> None:
         self._path = path
-        self._mapped: mmap.mmap | bytes | None = None
+        self._mapped: memoryview | None = None
 
     def __reduce__(self) -> tuple[object, ...]:
         return Values, (self._path,)
@@ -45,10 +48,8 @@ class Values:
         if node.value:
             return node.value
         if self._mapped is None:
-            self._mapped = b""
-            with contextlib.suppress(OSError, ValueError), open(self._path, "rb") as file:
-                self._mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        value = self._mapped[node.offset : node.offset + node.size]
+            self._mapped = _mapped(self._path)
+        value = bytes(self._mapped[node.offset : node.offset + node.size])
         return value if digest(value) == expected else None
 
     def add(self, nodes: Iterable[Node]) -> None:
@@ -140,8 +141,27 @@ def _libraries() -> list[str]:
     return sorted({n for n in installed if n.endswith(".dist-info") and n.partition("-")[0] in _LIBRARIES})
 
 
-def _seal(body: bytes | memoryview) -> bytes:
-    return program_version() + b"%08x" % zlib.crc32(body)
+def _sealed(value: object) -> tuple[bytes, bytes]:
+    """A head with the program's version, the length and a checksum, and the packed value."""
+    body = msgspec.msgpack.encode(value)
+    return _HEAD.pack(program_version(), len(body), zlib.crc32(body)), body
+
+
+def _unsealed(data: memoryview, kind: type[T]) -> tuple[T | None, memoryview]:
+    """The first value, or None if it is damaged or another version's, and what follows it."""
+    with contextlib.suppress(struct.error, msgspec.DecodeError):
+        version, length, checksum = _HEAD.unpack_from(data)
+        body, rest = data[_HEAD.size :][:length], data[_HEAD.size + length :]
+        if version == program_version() and zlib.crc32(body) == checksum:
+            return msgspec.msgpack.decode(body, type=kind), rest
+    return None, data[:0]
+
+
+def _mapped(path: str) -> memoryview:
+    """Only the parts that are looked at are read."""
+    with contextlib.suppress(OSError, ValueError), open(path, "rb") as file:
+        return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+    return memoryview(b"")
 
 
 class CacheFiles:
@@ -158,20 +178,12 @@ class CacheFiles:
         self.values_path = f"{stem}.values.cache"
         self.values = Values(self.values_path if folder else "")
 
-    def load(self) -> tuple[Summary, msgspec.Raw]:
-        """The graph stays packed."""
-        if not self.folder:
-            return Summary(), NO_GRAPH
-        if not self._revision and not os.path.exists(self.index_path):
+    def load(self) -> tuple[Summary, Callable[[], Graph | None]]:
+        """The summary, and a way to read the graph that was saved with it."""
+        if self.folder and not self._revision and not os.path.exists(self.index_path):
             self._start_from_another_checkout()
-        with (
-            contextlib.suppress(OSError, msgspec.DecodeError),
-            open(self.index_path, "rb", buffering=0) as file,
-        ):
-            seal, body = file.read(len(_seal(b""))), file.readall()
-            if seal == _seal(body):
-                return msgspec.msgpack.decode(body, type=tuple[Summary, msgspec.Raw])
-        return Summary(), NO_GRAPH
+        summary, rest = _unsealed(_mapped(self.index_path if self.folder else ""), Summary)
+        return summary or Summary(), lambda: _unsealed(rest, Graph)[0]
 
     def _start_from_another_checkout(self) -> None:
         """Facts go by relative path and content, so those of a checkout in another folder serve."""
@@ -190,10 +202,9 @@ class CacheFiles:
         scratch = f"{path}.{os.getpid()}.cache"
         with contextlib.suppress(OSError):
             self.values.add(graph.nodes.values())
-            body = msgspec.msgpack.encode((summary, graph))
             try:
                 with open(scratch, "wb") as file:
-                    file.writelines((_seal(body), body))
+                    file.writelines((*_sealed(summary), *_sealed(graph)))
                 # Renaming over a file makes some file systems wait for the disk, and a gap is only a miss.
                 with contextlib.suppress(FileNotFoundError):
                     os.unlink(path)

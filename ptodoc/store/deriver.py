@@ -13,7 +13,7 @@ from ptodoc.model.facts import Fact, Key, T
 from ptodoc.model.failure import Failure
 from ptodoc.store.cache import Values
 from ptodoc.store.decoding import fact_named, key_decoder, value_decoder
-from ptodoc.store.graph import Graph, Node, Request, pack, unpack, unpack_graph
+from ptodoc.store.graph import Graph, Node, Request, pack, unpack
 from ptodoc.store.inputs import FILE, INPUTS, SIBLING
 from ptodoc.store.summary import Observed, Question, Summary, pruned, question_of
 from ptodoc.workspace.tree import Tree, digest
@@ -32,7 +32,7 @@ class Deriver(ABC):
         self.before_deriving: Callable[[], None] | None = None  # it may raise, to drop outdated work
         self._stored = values
         self._last = Summary()  # of the run that this one goes on from
-        self._packed: msgspec.Raw | None = None  # its graph, for as long as its answers serve
+        self._read_graph: Callable[[], Graph | None] | None = None  # for as long as its answers serve
         self._observed: Observed = {}  # those of its inputs that are the same now
         self._valid: set[int] = set()  # the settled traces, to verify a node in one step
         self._values: dict[Request, Any] = {}
@@ -47,15 +47,17 @@ class Deriver(ABC):
     @abstractmethod
     def has_sibling(self, name: str) -> bool: ...
 
-    def resume(self, last: Summary, graph: msgspec.Raw) -> None:
+    def resume(self, last: Summary, read_graph: Callable[[], Graph | None]) -> None:
         """Go on from an earlier run."""
-        self._last, self._packed, self._observed = last, graph, self._unchanged(last.observed)
+        self._last, self._read_graph, self._observed = last, read_graph, self._unchanged(last.observed)
         if len(self._observed) < len(last.observed):
             self.open_graph()
 
     def open_graph(self) -> Graph:
-        if self._packed is not None:
-            self.sweep(unpack_graph(self._packed))
+        if self._read_graph:
+            if (graph := self._read_graph()) is None:
+                graph, self._observed = Graph(), {}
+            self.sweep(graph)
         return self.graph
 
     def take(self, tree: Tree, changed: Iterable[str] | None = None) -> None:
@@ -121,7 +123,7 @@ class Deriver(ABC):
             if valid.issuperset(node.asked):
                 settled[request] = node.trace
                 valid.add(node.trace)
-        self.graph, self.settled, self._valid, self._packed = graph, settled, valid, None
+        self.graph, self.settled, self._valid, self._read_graph = graph, settled, valid, None
 
     def _unsettle(self, doubted: set[int]) -> None:
         """These traces, and all that rest on them, are verified again when they are next asked for."""
@@ -139,7 +141,7 @@ class Deriver(ABC):
 
     def _is_answered(self, request: Request) -> bool:
         """By the summary of the last run, since which nothing has changed."""
-        return self._packed is not None and request in self._last.answers
+        return self._read_graph is not None and request in self._last.answers
 
     def _ask(self, request: Request) -> None:
         if self._asked:
@@ -167,7 +169,8 @@ class Deriver(ABC):
 
     def trace(self, request: Request) -> int:
         """Settle a request, whatever that takes."""
-        self.open_graph()
+        if self._read_graph:
+            self.open_graph()
         if (trace := self.settled.get(request)) is not None:
             return trace
         node = self.graph.nodes.get(request)
@@ -229,11 +232,11 @@ class Deriver(ABC):
 
     def is_current(self, request: Request) -> bool:
         """Whether the answer is at hand without running a function."""
-        if self._is_answered(request):
+        if self._read_graph and not self._is_answered(request):
+            self.open_graph()
+        if request in self.settled or self._is_answered(request):
             return True
-        node = self.open_graph().nodes.get(request)
-        if request in self.settled:
-            return True
+        node = self.graph.nodes.get(request)
         if node is None:
             question = question_of(request)
             return question is not None and self._is_at_hand(question)

@@ -82,10 +82,3 @@ class Graph(Struct, array_like=True, dict=True):
                 waiting += (new := set(map(self.request, node.asked)) - reached)
                 reached |= new
         return reached
-
-
-NO_GRAPH = Raw(msgpack.encode(Graph()))
-
-
-def unpack_graph(packed: Raw) -> Graph:
-    return msgpack.decode(packed, type=Graph)

@@ -13,7 +13,7 @@ from ptodoc.model.failure import Failure, OutOfReach
 from ptodoc.model.settings import Settings
 from ptodoc.store import cache
 from ptodoc.store.cache import CacheFiles
-from ptodoc.store.graph import Graph, unpack_graph
+from ptodoc.store.graph import Graph
 from ptodoc.store.scheduler import Progress, Scheduler
 from ptodoc.store.store import Store
 from ptodoc.store.summary import Summary
@@ -63,9 +63,9 @@ class ProjectStore(Store):
         tree = Tree(project.root, Seen(), unsaved)
         store = cls(project, tree, files, scratch)
         with tree.asking_git():
-            last, graph = files.load()
+            last, read_graph = files.load()
             tree.recognise(last.seen)
-        store.resume(last, graph)
+        store.resume(last, read_graph)
         return store
 
     def sibling(self, name: str) -> "ProjectStore":
@@ -169,7 +169,7 @@ class ProjectStore(Store):
         if settings == self.settings:
             own = self.open_graph()
             graph, files.values = Graph([*own.traces], {**own.nodes}), self._files.values
-        stored = unpack_graph(files.load()[1])
+        stored = files.load()[1]() or Graph()
         store = ProjectStore(replace(self.project, settings=settings), tree, files, tree.scratch)
         store._siblings = self._siblings
         store.sweep(graph.absorb(stored, stored.nodes))
@@ -179,6 +179,7 @@ class ProjectStore(Store):
 
     def __getstate__(self) -> dict[str, Any]:
         """A spawned worker unpacks only the values that it needs."""
+        self.open_graph()
         return self.__dict__ | {"_values": {}, "before_deriving": None}
 
 

@@ -235,6 +235,14 @@ def test_a_damaged_cache_is_only_a_miss(sample, tmp_path, damage):
     assert not (tmp_path / "ran").exists()
 
 
+def test_a_damaged_graph_behind_a_whole_summary_is_only_a_miss(sample):
+    sample.report("--no-compile")
+    (index,) = Path(cache.cache_folder()).glob("*.index.cache")
+    index.write_bytes(index.read_bytes()[:-9])
+    sample.replace("docs/en/index.md", "TEXP(dst, src)", "TEXP(dst)")
+    assert outcome(sample, "--no-compile") == outcome(sample, "--no-compile", "--no-cache")
+
+
 def test_a_cache_that_cannot_be_written_is_only_a_miss(sample, tmp_path, monkeypatch):
     (tmp_path / "file").write_text("")
     monkeypatch.setenv("PTODOC_CACHE_DIR", str(tmp_path / "file" / "cache"))
@@ -289,7 +297,7 @@ def test_no_cache_writes_nothing(sample):
 def test_a_run_after_no_change_does_not_read_the_graph(sample, monkeypatch):
     monkeypatch.setattr(tree, "_SETTLED_NS", 0)
     expected = outcome(sample, "--no-compile")
-    monkeypatch.delattr(deriver, "unpack_graph")
+    monkeypatch.delattr(deriver.Deriver, "sweep")
     assert outcome(sample, "--no-compile") == expected
 
 

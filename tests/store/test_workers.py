@@ -26,10 +26,10 @@ def test_no_further_worker_starts_while_the_queue_holds_work(project, monkeypatc
     pages = [f"{number}.md" for number in range(6)]
     root = str(project.write(dict.fromkeys(pages, "# A\n")).root)
     ours, theirs = multiprocessing.Pipe()
-    started, start, result = [], workers._batches, workers._result_of
+    started, start, serve = [], workers._batches, workers._serve
     monkeypatch.setattr(scheduler, "_WORTH_A_WORKER", -1)
     monkeypatch.setattr(workers, "_batches", lambda *given: started.append(given) or start(*given))
-    monkeypatch.setattr(workers, "_result_of", lambda *given: theirs.recv() and result(*given))
+    monkeypatch.setattr(workers, "_serve", lambda *given: theirs.recv() and serve(*given))
     monkeypatch.setattr("ptodoc.workspace.processes.can_fork", lambda: True)  # to inherit the patch
     with Project(root, load_settings(root), jobs=2).facts() as facts:
         with facts.scheduler.in_background(facts, facts.pending(read_page, [(page,) for page in pages[:2]])):

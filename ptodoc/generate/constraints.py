@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from ptodoc.analysis.backends.asserted import dtype_named
+from ptodoc.analysis.backends.properties import in_properties, is_possible, unknowns
 from ptodoc.analysis.twins.pairs import Language
 from ptodoc.generate.declarations import alike_overloads
 from ptodoc.generate.wording import Wording
@@ -111,6 +112,9 @@ def _rules(settings: Settings, target: str, contract: Contract) -> Iterator[_Rul
     lists: dict[tuple[str, str], tuple[Constraint, list[str]]] = {}
     guarded: list[tuple[Constraint, Condition]] = []
     for source in contract.constraints:
+        if source.of_step and _is_ruled_out(settings, source, contract):
+            yield None
+            continue
         condition, guard = parse(re.sub(r" \+ 0\b", "", source.condition)), _guard(source)
         whole = join("||", [condition, negated(guard)])
         if len({test.left for test in tests_in(whole)}) == 1:
@@ -136,6 +140,14 @@ def _rules(settings: Settings, target: str, contract: Contract) -> Iterator[_Rul
         types = lists.get((leaders[source.operands[0]], "type"), (source, []))[1]
         if not types or (source.aspect == "type" and not set(types).issubset(values)):
             yield _listing(source, [value for value in values if value in types or not types], guard)
+
+
+def _is_ruled_out(settings: Settings, source: Constraint, contract: Contract) -> bool:
+    """Whether a step demands what the op's own assertions forbid. That is a fault, and no rule to follow."""
+    own = (each for each in contract.constraints if each.always and not each.of_step)
+    stated, *others = (in_properties(settings.backends, parse(each.condition)) for each in (source, *own))
+    near = [each for each in others if unknowns(each) & unknowns(stated)]
+    return source.always and is_possible([stated, *near]) is False
 
 
 def _listing(source: Constraint, values: Sequence[str], guard: Condition) -> _Rule:

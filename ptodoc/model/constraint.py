@@ -22,7 +22,6 @@ class Constraint(Struct, frozen=True, array_like=True, gc=False):
     static: bool  # at compile time, and not at run time
     certain: bool  # false in a loop, or in one of several overloads that a call may mean
     place: Place
-    message: str
     aspect: Aspect
     operands: tuple[str, ...]  # those that the condition names, in the overload's order
     # Where the condition is a closed list for one property, such as `dst::Loc`: the property and its values.

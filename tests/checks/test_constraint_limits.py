@@ -51,7 +51,7 @@ namespace pto {
 enum class TileType { Vec, Mat };
 struct Tile { static constexpr TileType Loc = TileType::Vec; static constexpr bool isRowMajor = true; };
 template <class D> using OnlyRows = std::enable_if_t<D::isRowMajor>;
-template <class D> void Check(D& dst, long) { static_assert(D::Loc == TileType::Vec); }
+template <class D> void Check(D&, long) { static_assert(D::Loc == TileType::Vec); }
 template <class D> void TFILL_IMPL(D& dst) { BODY }
 template <class TileDst> PTO_INST void TFILL(TileDst& dst) { TFILL_IMPL(dst); }
 }

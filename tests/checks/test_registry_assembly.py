@@ -63,6 +63,15 @@ def test_the_dps_form_follows_from_the_format_or_else_from_the_names(compiler):
         ('EmitInsOuts(out, "pto.tscale", {{a, t}});', "1 operand"),
         ('auto a = GetExprAsCode(x); out << "pto.tscale ins(" << a; out << " : " << t;', "1 operand"),
         ('auto a = GetExprAsCode(x); out << "pto.tscale ins(" << a; if (k) out << ", " << k;', ""),
+        (
+            'auto a = g.NewNamedTemp(hint + "_v"); out << "pto.tscale ins(" << a << ", {rounding = 1})";',
+            "1 operand",
+        ),
+        (
+            'auto a = GetVarName(x); out << "pto.tscale ins(" << a; CHECK(t) << "no type"; out << ")";',
+            "1 operand",
+        ),
+        ('auto a = GetVarName(x) + rest; out << "pto.tscale ins(" << a << ")";', ""),
         ('out << "pto.tscale ins(" << Joined(op) << ")";', ""),
         ('out << "pto.tscale ins(" << a << ", " << b << ", " << c << ", " << d;', "4 or more operands"),
         ('return Unary("pto.tscale");', "1 operand"),
@@ -140,6 +149,12 @@ def test_the_assembly_on_a_compilers_pages(compiler, form, problem):
             "pto.tstore ins(%m : !pto.tensor_view<4>) outs(%t : !pto.tile_buf)",
             "this DPS form writes a tile as %t, where the intrinsic's `dst` is a global tensor",
         ),
+        (
+            "TRAMP",
+            "pto.tramp ins(%a, %b : !pto.tile_buf, !pto.tile_buf) outs(%d : !pto.tile_buf)",
+            "this DPS form reads a tile as %a, where the intrinsic's `start` is a scalar",
+        ),
+        ("TRAMP", "%d = pto.tramp %start, %down : (i32, i32) -> !pto.tile<4>", ""),
         ("TSCALE", "pto.tscale ins(%dst, %k) outs(%src)", "this DPS form reads %dst and writes %src"),
         (
             "TSCALE",
@@ -157,6 +172,7 @@ def test_the_kinds_and_direction_of_an_op_pages_form(project, op, form, expected
     header = """
         template <typename Tile> PTO_INST void TSCALE(Tile& dst, Tile& src, float k);
         template <typename Tile, typename Global> PTO_INST void TSTORE(Global& dst, Tile& src);
+        template <typename Tile, int descending> PTO_INST void TRAMP(Tile& dst, int start);
     """
     config = 'extends = "pto"\napi.headers = ["ops.hpp"]\ncompiler.assembler = "ops.td"'
     page = f"# {op}\n\n## SSA or DPS\n\n```\n{form}\n```\n"

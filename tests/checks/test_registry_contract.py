@@ -226,3 +226,27 @@ def test_a_description_is_held_to_the_type_check(compiler, words, wrong):
     findings = compiler.report("--select", "registry/contract")["findings"]
     message = "tile.up describes `a` as float, which its check rejects"
     assert [finding["message"] for finding in findings] == [message] * wrong
+
+
+def test_the_diff_of_the_assembler_shows_what_a_verifier_now_admits(compiler, scratch):
+    assembler = scratch("assembler").write({"ops.td": TABLEGEN, "verify.cpp": VERIFIER})
+    for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "first"]):
+        assembler.git(*command)
+    assembler.replace("verify.cpp", "== Arch::New", "== Arch::Old")
+    compiler.replace("ptodoc.toml", "[compiler]", '[compiler]\nassembler-sibling = "as"')
+    result = compiler.run(
+        "diff", "--sibling", "as", "HEAD", "--source", f"as={assembler.root}", "--format", "json"
+    )
+    assert [
+        (op["op"], [(d["part"], d["old"], d["new"]) for d in op["details"]], op["lowerings"][0]["op"])
+        for op in json.loads(result.stdout)["ops"]
+    ] == [
+        (
+            "pto.tup",
+            [
+                ("element types on old", None, "int8_t, uint8_t"),
+                ("element types on new", "int8_t, uint8_t", None),
+            ],
+            "tile.up",
+        )
+    ]

@@ -162,6 +162,22 @@ def test_what_cannot_be_said_is_pointed_to(asserting):
     assert part(asserting(body), "constraints").endswith("further checks for particular cases.")
 
 
+def test_a_step_that_contradicts_its_op_gives_no_rule(asserting):
+    project = asserting(
+        'PTO_ASSERT(src.GetValidRow() > dst.GetValidRow(), ""); A_IMPL(dst, src); B_IMPL(dst);'
+    )
+    steps = """
+        template <class D, class S> void A_IMPL(D& d, S& s) { PTO_ASSERT(d.GetValidRow() == s.GetValidRow(), ""); }
+        template <class D> void B_IMPL(D& d) { static_assert(D::isRowMajor); }
+    """
+    project.replace("ops.hpp", "template <class D, class S> void TCOPY_IMPL", f"{steps}template <class D, class S> void TCOPY_IMPL")  # fmt: skip
+    assert part(project, "constraints").split("\n")[1:] == [
+        "    - `dst` must be row-major.",
+        "    - The valid row count of `dst` must be less than the valid row count of `src` (asserted at run time).",
+        "    - The source has further checks for particular cases.",
+    ]
+
+
 def test_an_example(asserting):
     assert part(asserting(""), "example").split("\n") == [
         "This call passes the compile-time checks for CPU and NPU:",

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ptodoc.analysis.backends.asserted import asserted_admission, hardware_targets
 from ptodoc.analysis.compiler.chain import bare_chains, compiler_ops
-from ptodoc.analysis.compiler.dps import dps_form, field_kind
+from ptodoc.analysis.compiler.dps import tiles_of
 from ptodoc.model.admission import UNSIGNED, Admission, OpContracts
 from ptodoc.model.assembler import AssemblerOp
 from ptodoc.model.chain import CompilerOp
@@ -81,19 +81,9 @@ def _of_assembler(facts: Facts, tiles: dict[str, int]) -> dict[str, dict[str, Ad
     assembler, settings = read_assembler(facts), facts.settings
     if assembler.problem or assembler.off_pin:
         return {}
-    ops: list[tuple[AssemblerOp, tuple[str, ...], tuple[str, ...]]] = []
-    for mnemonic, count in tiles.items():
-        if form := dps_form(facts, mnemonic):
-            given = (
-                [f for f in group if not f.optional and not settings.api.is_scratch(f.name)]
-                for group in (form.ins, form.outs)
-            )
-            read, written = (
-                tuple(f.name for f in group if field_kind(f, settings) == "tile") for group in given
-            )
-            ops += [(assembler.ops[mnemonic], read, written)] * (len(read) == count)
+    ops = ((op, *tiles_of(op, settings)) for mnemonic in tiles if (op := assembler.ops.get(mnemonic)))
     source = assembler_source(facts)
-    found = verifier_admissions(facts, source, tuple(ops))
+    found = verifier_admissions(facts, source, tuple(op for op in ops if len(op[1]) == tiles[op[0].mnemonic]))
     return {
         mnemonic: {
             target: _with_scalars(admission, assembler.ops[mnemonic], settings)

@@ -18,11 +18,30 @@ _ELEMENT = re.compile(rf"`(?P<literal>[^`]*)`|{_TYPE}|\$(?P<value>\w+)|(?P<mark>
 def dps_form(facts: Facts, mnemonic: str) -> DpsForm | None:
     """None when the assembler lacks the op, or does not write it with `ins` and `outs`."""
     op = read_assembler(facts).ops.get(mnemonic)
-    if not op or op.fields is None:
+    return _form_of(op, facts.settings) if op else None
+
+
+def tiles_of(op: AssemblerOp, settings: Settings) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The tiles that every use of an op reads, and those that it writes, without scratch space."""
+    form = _form_of(op, settings) or DpsForm((), (), "")
+    read, written = (
+        tuple(
+            field.name
+            for field in group
+            if field_kind(field, settings) == "tile" and not field.optional
+            if not settings.api.is_scratch(field.name)
+        )
+        for group in (form.ins, form.outs)
+    )
+    return read, written
+
+
+def _form_of(op: AssemblerOp, settings: Settings) -> DpsForm | None:
+    if op.fields is None:
         return None
     if op.format:
-        return _from_format(op, facts.settings)
-    outs = tuple(field for field in op.operands if facts.settings.compiler.is_output(field.name))
+        return _from_format(op, settings)
+    outs = tuple(field for field in op.operands if settings.compiler.is_output(field.name))
     return DpsForm(tuple(f for f in op.operands if f not in outs), outs, "") if outs else None
 
 

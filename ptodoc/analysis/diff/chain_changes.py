@@ -8,24 +8,28 @@ from msgspec.structs import replace
 
 from ptodoc.analysis.compiler.chain import bare_chains, compiler_ops
 from ptodoc.analysis.compiler.contracts import admitted_by_compiler
+from ptodoc.analysis.compiler.dps import tiles_of
 from ptodoc.analysis.compiler.mentions import mentions
 from ptodoc.analysis.diff.api_changes import OpChange
-from ptodoc.model.admission import TRAITS
+from ptodoc.model.admission import TRAITS, Admission
 from ptodoc.model.compiler import Mention, leaf, mnemonic_key
 from ptodoc.model.facts import Facts
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Place
 from ptodoc.model.settings import Settings
+from ptodoc.readers.registry.admissions import admitted_by_verifiers
 from ptodoc.readers.registry.lowerings import read_lowerings
 from ptodoc.readers.registry.passes import read_passes
 from ptodoc.readers.registry.tablegen import read_tablegen
 
+Part = tuple[str, ...] | frozenset[str]  # a list whose order matters, or a set
+
 
 class Summary(NamedTuple):
-    """What a revision says of one op, by part. A part is a list whose order matters, or a set."""
+    """What a revision says of one op, by part."""
 
     place: Place
-    parts: dict[str, tuple[str, ...] | frozenset[str]]
+    parts: dict[str, Part]
 
 
 class PartChange(Struct, frozen=True):
@@ -103,7 +107,7 @@ def assembler_summaries(settings: Settings, sibling: Facts) -> dict[str, Summary
     if not assembler.ops:
         path = settings.compiler.assembler or "the TableGen file"
         raise Failure(f"{path} is missing or defines no op", "Check `compiler.assembler`.")
-    return {
+    found = {
         name: Summary(
             op.place,
             {
@@ -114,6 +118,20 @@ def assembler_summaries(settings: Settings, sibling: Facts) -> dict[str, Summary
         )
         for name, op in assembler.ops.items()
     }
+    ops = ((op, *tiles_of(op, settings)) for op in assembler.ops.values())
+    for name, by_target in admitted_by_verifiers(settings, sibling, "", [op for op in ops if op[1]]).items():
+        for target, admission in by_target.items():
+            found[name].parts.update(_admitted(admission, f" on {target}" if target else ""))
+    return found
+
+
+def _admitted(admission: Admission, where: str = "") -> Iterator[tuple[str, Part]]:
+    """The parts that are known."""
+    accepted, unknown = set(admission.having("accepted")), set(admission.having("unknown"))
+    if unknown <= set(TRAITS):
+        yield f"element types{where}", frozenset(accepted - set(TRAITS))
+    for trait in (trait for trait in TRAITS if trait in admission.verdicts and trait not in unknown):
+        yield f"{trait}{where}", ("admitted" if trait in accepted else "not admitted",)
 
 
 def registry_summaries(facts: Facts) -> dict[str, Summary]:
@@ -133,11 +151,7 @@ def registry_summaries(facts: Facts) -> dict[str, Summary]:
             },
         )
         if admission := admitted.get(op.name):
-            accepted, unknown = set(admission.having("accepted")), set(admission.having("unknown"))
-            if unknown <= set(TRAITS):
-                found[op.name].parts["element types"] = frozenset(accepted - set(TRAITS))
-            for trait in (trait for trait in TRAITS if trait in admission.verdicts and trait not in unknown):
-                found[op.name].parts[trait] = ("admitted" if trait in accepted else "not admitted",)
+            found[op.name].parts.update(_admitted(admission))
     return found
 
 

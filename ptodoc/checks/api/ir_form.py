@@ -122,7 +122,7 @@ def _direction(form: AssemblyForm, settings: Settings) -> str:
 
 
 def _kinds(form: AssemblyForm, op: Op, settings: Settings) -> str:
-    """The form must fit one of the overloads that have as many operands."""
+    """The form must fit one of the overloads that have as many operands, template values included."""
     if form.elided or loose(form.mnemonic) != loose(op.name):
         return ""
     api = settings.api
@@ -133,7 +133,7 @@ def _kinds(form: AssemblyForm, op: Op, settings: Settings) -> str:
         written = [o for o in operands if settings.compiler.is_output(o.name)] or operands[:1]
         read = [o for o in operands if o not in written]
         required = sum(operand.required for operand in read)
-        if len(outs) == len(written) and required <= len(ins) <= len(read):
+        if len(outs) == len(written) and required <= len(ins) <= len(read) + overload.explicit:
             problems.append(_first_misfit(outs, written, "writes", settings) or _misfit(ins, read, settings))
     return f"this {form.style} form {problems[0]}" if problems and all(problems) else ""
 

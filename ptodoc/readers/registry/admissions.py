@@ -34,6 +34,8 @@ _TILE, _SCALAR = Operand("tile"), Operand("scalar")
 
 # Runs the check on tiles: those that the op reads, in order, and then those that it writes.
 Run = Callable[[Sequence[Operand]], TrialResult]
+# An op, with the tiles that it reads and those that it writes.
+VerifiedOp = tuple[AssemblerOp, tuple[str, ...], tuple[str, ...]]
 
 
 @fact
@@ -116,10 +118,16 @@ def files_with(sources: Sources, patterns: tuple[str, ...], words: tuple[str, ..
 
 @fact
 def verifier_admissions(
-    facts: Facts, source: str, ops: tuple[tuple[AssemblerOp, tuple[str, ...], tuple[str, ...]], ...]
+    facts: Facts, source: str, ops: tuple[VerifiedOp, ...]
 ) -> dict[str, dict[str, Admission]]:
-    """By mnemonic and target. Each op comes with the tiles that it reads and those that it writes."""
-    settings, found = facts.settings, dict[str, dict[str, Admission]]()
+    return admitted_by_verifiers(facts.settings, facts, source, ops)
+
+
+def admitted_by_verifiers(
+    settings: Settings, facts: Facts, source: str, ops: Sequence[VerifiedOp]
+) -> dict[str, dict[str, Admission]]:
+    """By mnemonic and target. The settings are the compiler's, also where the facts are the assembler's."""
+    found: dict[str, dict[str, Admission]] = {}
     vocabulary, names = ContractWords(settings), tuple(f"{op.record}::verify" for op, _, _ in ops)
     for path in files_with(facts, settings.compiler.assembler_code, names, source=source):
         outline = Outline(path, read_text(facts, path, source=source).text, settings)

@@ -7,6 +7,7 @@ from ptodoc.model.compiler import Mention, PrintedOperands
 from ptodoc.readers.registry.outline import Outline
 
 _ATTRIBUTE = re.compile(r"(?:\{|^, |>, |\d, )([A-Za-z_]\w*) = ")
+_LIST_END = re.compile(r" ?[:)]|, \{")  # the types, the bracket or the attributes
 _JOINS = ("<<", "+")
 
 
@@ -79,8 +80,8 @@ def _streamed(outline: Outline, at: int, start: int, end: int) -> tuple[int, int
         if code.word(at + 1) not in _JOINS or outline.string(at + 2) != ", ":
             break
         at += 2
-    following = "".join(map(outline.string, outline.literals_in(at + 1, end)[:1]))
-    return count, count if count and single and re.match(r" ?[:)]", following) else None
+    following = (outline.string(i) for i in outline.literals_in(at + 1, end) if not outline.is_inert(i))
+    return count, count if count and single and _LIST_END.match(next(following, "")) else None
 
 
 def _is_one_operand(outline: Outline, first: int, last: int, start: int) -> bool:
@@ -89,7 +90,7 @@ def _is_one_operand(outline: Outline, first: int, last: int, start: int) -> bool
     if last > first + 1:
         return not spellers.isdisjoint(words[first:last])
     writes = [at for at in range(start, first) if words[at] == words[first] and words[at + 1] in ("=", "+=")]
-    values = (words[at + 1 : outline.statement_end(at)] for at in writes)
+    values = ([words[i] for i in outline.code.top(at + 1, outline.statement_end(at))] for at in writes)
     return bool(writes) and all(not spellers.isdisjoint(v) and {"+", "+="}.isdisjoint(v) for v in values)
 
 

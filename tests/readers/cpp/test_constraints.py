@@ -109,11 +109,11 @@ CHECK(s.GetValidRow() <= TileS::Rows,
       "too many");
 assert(d.ready());"""
     found = contract(project, body)
-    assert [(c.aspect, c.allowed, c.static, c.place.line, c.message) for c in found.constraints] == [
-        ("same type", (), True, 16, "one type"),
-        ("size", ("2", "4"), True, 17, ""),
-        ("valid region", (), False, 18, "too many"),
-        ("", (), False, 20, ""),
+    assert [(c.aspect, c.allowed, c.static, c.place.line) for c in found.constraints] == [
+        ("same type", (), True, 16),
+        ("size", ("2", "4"), True, 17),
+        ("valid region", (), False, 18),
+        ("", (), False, 20),
     ]
     assert (found.operands, found.complete) == (("dst", "src"), True)
 

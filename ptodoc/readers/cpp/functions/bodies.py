@@ -57,7 +57,6 @@ class Assertion(NamedTuple):
     path: Path
     condition: str
     static: bool
-    message: str
     line: int
 
 
@@ -108,15 +107,17 @@ class Function:
         ]
 
     @cached_property
-    def deduced(self) -> dict[str, str]:
-        """By operand: the template parameter that is its type."""
+    def operand_types(self) -> list[str]:
+        """For each operand, the template parameter that is its type, or ""."""
         names = {each.name for each in self.template}
-        types = ((each, _BY_REFERENCE.fullmatch(each.type)) for each in self.operands)
-        return {
-            each.name: found[1]
-            for each, found in types
-            if found and found[1] in names and each.name and not each.pack
-        }
+        types = (None if each.pack else _BY_REFERENCE.fullmatch(each.type) for each in self.operands)
+        return [found[1] if found and found[1] in names else "" for found in types]
+
+    @cached_property
+    def deduced(self) -> dict[str, str]:
+        """The same by name, for the operands that have both."""
+        pairs = zip(self.operands, self.operand_types, strict=True)
+        return {each.name: type_ for each, type_ in pairs if each.name and type_}
 
     @cached_property
     def deducible(self) -> set[str]:
@@ -171,7 +172,6 @@ class _Statements:
         for mark, line in printed.landmarks:
             self.lines[mark].append(line)
         self.seen: Counter[Landmark] = Counter()
-        self.message = ""  # of the last statement that printed one
 
     def placed(self) -> list[Step]:
         """Where statements and landmarks do not pair up, the function's own line stands in."""
@@ -222,7 +222,6 @@ class _Statements:
         passed: list[str] = []
         while True:
             test, line = _resolved(bracketed(head, len("if "))[0], values), self._line_of("if")
-            self.message = ""
             guard = " && ".join([*passed, enclosed(test)])
             self._statement(path._replace(guards=(*path.guards, guard), line=line), values)
             passed.append(f"!({test})")
@@ -237,7 +236,6 @@ class _Statements:
         if assertion := self._assertion(text, path, values):
             self.steps.append(assertion)
             return
-        self.message = _message(text) or self.message
         self.steps += _calls(text, path, values, self.printed.uses)
         if re.match(r"return\b", text):
             self.steps.append(Return(path, _resolved(text.removeprefix("return").strip(), values)))
@@ -249,20 +247,18 @@ class _Statements:
         text = bare(text.removeprefix("(void)"))
         if _STOP.match(text):
             line = self._line_of("assert") if _ASSERTION.match(text) else path.line
-            return Assertion(path, "false", False, _message(text) or self.message, line)
+            return Assertion(path, "false", False, line)
         if call := _ASSERTION.match(text):
-            condition, *rest = split(bracketed(text, call.end() - 1)[0]) or ["true"]
+            condition, *_ = split(bracketed(text, call.end() - 1)[0]) or ["true"]
             static = call[0] == "static_assert("
             line = self._line_of("static_assert" if static else "assert")
-            return Assertion(
-                path, _resolved(condition, values), static, _message("".join(rest) or text), line
-            )
+            return Assertion(path, _resolved(condition, values), static, line)
         # The C library's `assert` stops in one branch of a conditional expression.
         if " ? " in text and len(question := split(text, "?")) == 2:
             for at, branch in enumerate(split(question[1], ":")):
                 if _STOP.match(branch):
                     condition = f"{'' if at else '!'}({_resolved(question[0], values)})"
-                    return Assertion(path, condition, False, _message(question[0]), self._line_of("assert"))
+                    return Assertion(path, condition, False, self._line_of("assert"))
         return None
 
     def _declare(self, text: str, values: dict[str, str]) -> None:
@@ -278,12 +274,6 @@ class _Statements:
 
 def _resolved(text: str, values: dict[str, str]) -> str:
     return simplified(substitute(text, values))
-
-
-def _message(text: str) -> str:
-    """The first string that is not a format for the others."""
-    strings = (string[1:-1] for string in re.findall(STRING, text)) if '"' in text else ()
-    return next((string for string in strings if "%s" not in string), "")
 
 
 def _calls(text: str, path: Path, values: dict[str, str], wanted: Container[str]) -> Iterator[PrintedCall]:

@@ -27,7 +27,6 @@ class _Met(NamedTuple):
     static: bool
     certain: bool
     place: Place
-    message: str
     of_step: bool = False
 
 
@@ -81,7 +80,6 @@ class _Walk:
                 met.static,
                 met.certain,
                 met.place,
-                met.message,
                 *aspects.understood(met.condition),
                 of_step=met.of_step,
             )
@@ -105,7 +103,7 @@ class _Walk:
     def _in(self, frame: Frame) -> Iterator[_Met]:
         for each in frame.assertions:
             place = Place(frame.printed.place.path, each.line)
-            met = _Met(frame.condition(each.condition), (), each.static, True, place, each.message)
+            met = _Met(frame.condition(each.condition), (), each.static, True, place)
             for guarded in self._along(frame, each.path, [met]):
                 yield from self._about_the_call(guarded)
         is_implementation = frame.dispatch.settings.backends.is_implementation

@@ -246,9 +246,10 @@ def _only_waits(call: PrintedCall) -> bool:
 def _bound(function: Function, template: list[str], arguments: list[str]) -> dict[str, str]:
     """What each parameter stands for in a call. One that cannot be told is written `$name`."""
     values = dict(_paired(function.template, template))
-    for name, argument in _paired(function.operands, arguments):
+    given = _paired(function.operands, arguments)
+    for (name, argument), type_ in zip(given, function.operand_types, strict=False):
         values[name] = argument
-        if (type_ := function.deduced.get(name)) and NAME.fullmatch(argument):
+        if NAME.fullmatch(argument):
             values.setdefault(type_, argument)
     expanded = any(each.endswith("...") for each in (*template, *arguments))
     for each in (*function.template, *function.operands):

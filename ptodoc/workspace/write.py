@@ -24,6 +24,8 @@ def write(root: str, change: Change) -> bool:
     target = os.path.realpath(os.path.join(root, on_disk(change.path)))
     if not target.startswith(os.path.join(root, "")):
         raise Failure(f"{change.path} leads outside the project", "ptodoc writes only below its root.")
+    if ".git" in target.removeprefix(root).lower().split(os.sep):
+        raise Failure(f"{change.path} leads into .git", "ptodoc never writes there. Remove the link.")
     try:
         status = os.stat(target) if os.path.exists(target) else None
         if status and change.old is not None and not status.st_mode & stat.S_IWUSR:

@@ -96,6 +96,13 @@ def test_nothing_is_written_outside_the_project(project, scratch):
     assert outside.read("a.md") == "a"
 
 
+def test_nothing_is_written_into_git_through_a_link(project):
+    project.git("init", "-q")
+    (project.root / "ptodoc-baseline.jsonl").symlink_to(".git/planted")
+    assert project.run("baseline", "--select", "text").exit_code == 2
+    assert not (project.root / ".git/planted").exists()
+
+
 def test_a_new_file_replaces_nothing(project):
     assert write(str(project.root), Change("docs/a.md", None, b"a"))
     assert not write(str(project.root), Change("docs/a.md", None, b"b"))

@@ -1,12 +1,13 @@
 """Which files belong to the project."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
 from ptodoc.model import patterns
-from ptodoc.model.facts import Sources, fact
+from ptodoc.model.facts import Facts, Sources, fact
 from ptodoc.model.failure import Failure
 from ptodoc.model.page import MARKDOWN_SUFFIXES, FileText
 from ptodoc.workspace.tree import decode, repository_top
@@ -62,6 +63,23 @@ def _matches(specs: list[tuple[int, patterns.PathPatterns]], path: str) -> bool:
     return next((verdict for verdict in verdicts if verdict is not None), False)
 
 
+def git_ignores(facts: Facts, path: str) -> bool:
+    """Whether a file or folder is there only on this machine, so that no commit can have it."""
+    folder, _, name = path.rpartition("/")
+    ignored = _ignored_in(facts, folder)
+    return ignored is None or name in ignored
+
+
+@fact
+def _ignored_in(sources: Sources, folder: str) -> tuple[str, ...] | None:
+    """None if git ignores the folder itself."""
+    ignored = sources.ignored() or ()
+    if any(f"{folder}/".startswith(path) for path in ignored if path.endswith("/")):
+        return None
+    entries = (path.rstrip("/").rpartition("/") for path in ignored)
+    return tuple(name for above, _, name in entries if above == folder)
+
+
 def top_of(root: Path) -> Path:
     """The top of the repository around the root, or else the root."""
     return Path(repository_top(str(root)) or root)
@@ -74,6 +92,21 @@ def files_matching(sources: Sources, lines: tuple[str, ...]) -> tuple[str, ...]:
     tops = {anchor[1] for anchor in anchors if anchor}
     paths = _in_tops(sources, sorted(tops)) if all(anchors) else all_files(sources)
     return tuple(path for path in paths if matches(_plain(path)))
+
+
+@fact
+def linked_pages(sources: Sources) -> list[str]:
+    """The symbolic links that stand among the pages and are named like them."""
+    settings = sources.settings
+    wanted, excluded = patterns.configured(settings.pages), _configured(settings.exclude)
+    folders = sorted({posixpath.dirname(page) for page in sources.files(settings.pages)})
+    links = (
+        posixpath.join(folder, name)
+        for folder in folders
+        for name, kind in sources.listing(folder).items()
+        if kind == "link"
+    )
+    return [path for path in links if wanted.matches(_plain(path)) and not excluded.matches(path)]
 
 
 def _plain(path: str) -> str:

@@ -4,6 +4,7 @@ import posixpath
 import re
 
 from ptodoc.model.facts import Sources, fact
+from ptodoc.workspace.files import git_ignores
 
 _INCLUDE = re.compile(rb'include(?:_next)?[ \t(]*[<"]([^>"\n\0]{1,300})[>"]')
 
@@ -11,8 +12,8 @@ _INCLUDE = re.compile(rb'include(?:_next)?[ \t(]*[<"]([^>"\n\0]{1,300})[>"]')
 @fact
 def ignored_headers(sources: Sources) -> tuple[str, ...]:
     """The files that git ignores and that the API's headers include, in any `#if` branch."""
-    api, ignored = sources.settings.api, frozenset(sources.ignored() or ())
-    if not ignored:
+    api = sources.settings.api
+    if not sources.ignored():
         return ()
     own = (path for target in api.targets.values() for path in target.headers)
     pending = [*api.headers, *api.optional_headers, api.entry, *own]
@@ -23,7 +24,7 @@ def ignored_headers(sources: Sources) -> tuple[str, ...]:
         seen.add(path)
         if sources.kind(path) != "file":
             continue
-        if path in ignored or any(path[: slash.end()] in ignored for slash in re.finditer("/", path)):
+        if git_ignores(sources, path):
             found.append(path)
         folders = (posixpath.dirname(path), *(api.include or (".",)))
         for name in _INCLUDE.findall(sources.read(path)):

@@ -140,8 +140,12 @@ def _index(folder: str) -> str:
 def all_is_staged(folder: str) -> bool:
     """Whether the index holds just what the work tree does, ignored files aside."""
     options = ("--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignore-submodules=dirty")
-    rows = run(folder, "status", *options, ".", statuses=(0,), index=_index(folder)).split("\0")
-    return all(row[1] == " " for row in rows if row)
+    index = _index(folder)
+    rows = run(folder, "status", *options, ".", statuses=(0,), index=index).split("\0")
+    if any(row[1] != " " for row in rows if row):
+        return False
+    # `git status` does not look at a file that is marked assume-unchanged or skip-worktree.
+    return all(row[0] == "H" for row in run(folder, "ls-files", "-z", "-v", index=index).split("\0") if row)
 
 
 def staged_entries(folder: str) -> list[TreeEntry]:

@@ -125,3 +125,10 @@ def test_the_links_of_a_snippet_are_followed_from_the_page_that_includes_it(proj
         "docs/page.md includes this page, and docs/add.md leads nowhere from there",
         "broken: this link leads to gone.md, which does not exist",
     ]
+
+
+def test_a_link_in_a_page_that_is_included_in_part_may_be_meant_for_there(project):
+    readme = "[a](add.md) [b](#page) [d](gone.md)\n"
+    doubt = "unchecked: docs/page.md includes a part of this page, and the link may be meant for there"
+    said = outcome(project, SNIPPETS, '# Page\n\n--8<-- "README.md:1:1"', **{"README.md": readme})
+    assert said.split("; ") == ["broken: this link leads to gone.md, which does not exist", doubt, doubt]

@@ -73,3 +73,31 @@ def test_a_push_is_judged_by_its_commits(repository, scratch, tmp_path, monkeypa
     assert "b.md:1" in stopped.value.stdout
     repository.git("commit", "-qm", "mend")
     repository.git("push", "-q", "origin", "main")
+
+
+@pytest.mark.parametrize("mark", ["--assume-unchanged", "--skip-worktree"])
+def test_an_edit_that_git_is_told_to_overlook_satisfies_no_commit(repository, mark):
+    repository.write({"b.md": b"B \n"}).git("add", ".")
+    repository.git("update-index", mark, "b.md")
+    assert repository.write({"b.md": "B\n"}).findings(SPACE, "--staged") == [(SPACE, "b.md", 1)]
+
+
+@pytest.mark.parametrize("options", [(), ("--staged",)])
+def test_an_ignored_file_is_no_twin(repository, options):
+    repository.write({".gitignore": "b_zh.md\n", "b_zh.md": "乙。\n"})
+    repository.write({"ptodoc.toml": 'parity.translated = ["b.md"]\n'}).git("add", ".")
+    assert repository.findings("parity/missing-page", *options) == [("parity/missing-page", "b.md", 1)]
+
+
+@pytest.mark.parametrize("is_all_staged", [True, False])
+def test_an_ignored_file_satisfies_no_link(repository, is_all_staged):
+    files = {
+        ".gitignore": "*.png\n/out/\n",
+        "b.md": "![b](b.png)\n[c](out/c.txt)\n",
+        "b.png": "",
+        "out/c.txt": "",
+    }
+    repository.write(files).git("add", ".")
+    repository.write({} if is_all_staged else {"draft.md": "Draft.\n"})
+    report = repository.report("--select", "link/broken", "--staged", "--unchecked")
+    assert [[each["line"] for each in report[key]] for key in ("findings", "unchecked")] == [[1], [2]]

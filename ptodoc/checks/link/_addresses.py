@@ -1,5 +1,6 @@
 """link/broken and link/dead-in-site: a link is followed in the repository, and in each build of its page."""
 
+import posixpath
 from collections.abc import Iterator
 from functools import cache, cached_property
 
@@ -12,7 +13,7 @@ from ptodoc.analysis.links.anchors import (
     has_own_slugs,
     site_anchors,
 )
-from ptodoc.analysis.links.built_files import other_generator
+from ptodoc.analysis.links.built_files import other_generator, why_built
 from ptodoc.analysis.links.link_repairs import AnchorGuesses, meant_file, redirect
 from ptodoc.analysis.links.link_targets import Link, links_on, missing_folder, place_of, relative_path
 from ptodoc.analysis.links.site_files import Build, Route, builds_of, displacing_index, follow, uri_of
@@ -22,7 +23,9 @@ from ptodoc.model.finding import Edit, Finding, Unchecked
 from ptodoc.model.page import MARKDOWN_SUFFIXES
 from ptodoc.model.site import Site
 from ptodoc.readers.markdown.page import read_page
+from ptodoc.readers.mkdocs.includes import includers
 from ptodoc.readers.mkdocs.site import read_site
+from ptodoc.workspace.files import git_ignores
 
 BROKEN, DEAD = "link/broken", "link/dead-in-site"
 
@@ -48,10 +51,22 @@ class _Judge:
         return range(marks[0], marks[-1]) if marks else range(0)
 
     def judge(self, link: Link) -> Finding | Unchecked | None:
+        outcome = self._as_written(link)
+        hosts = includers(self.facts, whole=False).get(self.page, ()) if isinstance(outcome, Finding) else ()
+        for host in hosts:
+            from_there = posixpath.normpath(posixpath.join(posixpath.dirname(host), link.address))
+            if not link.address or self.facts.kind(from_there) == "file":
+                reason = f"{host} includes a part of this page, and the link may be meant for there"
+                return Unchecked(place_of(self.page, link), BROKEN, reason)
+        return outcome
+
+    def _as_written(self, link: Link) -> Finding | Unchecked | None:
         if link.kind == "missing":
             return self.no_file(link)
         if link.kind == "unknown":
             return Unchecked(place_of(self.page, link), BROKEN, link.doubt)
+        if git_ignores(self.facts, link.target):
+            return self.only_here(link)
         routes = {build: self.route(link, build) for build in self.builds}
         anchor = self.no_anchor(link, routes) if link.anchor and link.to_page else None
         if isinstance(anchor, Finding) and anchor.rule == BROKEN:
@@ -82,6 +97,14 @@ class _Judge:
             subjects=(link.target,),
             cause=missing_folder(self.facts, link.target) or f"{link.target} does not exist",
         )
+
+    def only_here(self, link: Link) -> Finding | Unchecked:
+        """A file that git ignores is judged as in any other checkout, which lacks it."""
+        place = place_of(self.page, link)
+        if reason := why_built(self.facts, link.target):
+            return Unchecked(place, BROKEN, reason)
+        message = f"this {link.span.kind} leads to {link.target}, which git ignores"
+        return Finding(BROKEN, place, message, help="add it with `git add --force`", subjects=(link.target,))
 
     def no_route(self, site: Site, link: Link, build: Build, route: Route) -> Finding | Unchecked | None:
         if route.state == "found" or (route.state == "beyond" and link.address == "/"):

@@ -7,6 +7,7 @@ from ptodoc.analysis.twins.pairs import CHINESE, LANGUAGE_NAMES, OTHER, name_of,
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Place, Unchecked
 from ptodoc.readers.markdown.page import read_page
+from ptodoc.workspace.files import git_ignores
 
 _RULE = "parity/missing-page"
 
@@ -22,11 +23,15 @@ def check(facts: Facts) -> Iterator[Finding | Unchecked]:
         elif (name.folders or name.language == "zh") and path not in lacking:
             reason = "few pages around it are translated; to ask for its twin, list it in `parity.translated`"
             yield Unchecked(Place(path), _RULE, reason)
-        # A twin that is left out of `pages` is there all the same.
-        elif path in lacking and (twin := twin_path(facts, path)) and facts.kind(twin) != "file":
+        elif path in lacking and (twin := twin_path(facts, path)) and not _is_there(facts, twin):
             wanted = LANGUAGE_NAMES[OTHER[name.language]]
             message, remedy = f"this page has no {wanted} twin", f"translate it as {twin}"
             if name.language == "en" and CHINESE.search(read_page(facts, path).title):
                 message = "this page has a Chinese title but an English page's name, and no twin"
                 remedy = f"move it to {twin}, and put the English here"
             yield Finding(_RULE, Place(path), message, help=remedy, subjects=(f"no {wanted} twin",))
+
+
+def _is_there(facts: Facts, twin: str) -> bool:
+    """One that is left out of `pages` is, and one that git ignores is not."""
+    return facts.kind(twin) == "file" and not git_ignores(facts, twin)

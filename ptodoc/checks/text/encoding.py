@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ptodoc.model.facts import Facts
-from ptodoc.model.finding import Finding, place_at
-from ptodoc.workspace.files import read_text
+from ptodoc.model.finding import Finding, Place, Unchecked, place_at
+from ptodoc.workspace.files import linked_pages, read_text
 
 
 def check(facts: Facts, path: str) -> Iterator[Finding]:
@@ -26,3 +26,8 @@ def check(facts: Facts, path: str) -> Iterator[Finding]:
         yield Finding(
             "text/encoding", place_at(path, file.text, mark), message, help="delete it", subjects=marks
         )
+
+
+def check_project(facts: Facts) -> Iterator[Unchecked]:
+    reason = "it is a symbolic link: what it points to is checked only if that is a page itself"
+    return (Unchecked(Place(path), "text/encoding", reason) for path in linked_pages(facts))

@@ -1,4 +1,4 @@
-"""Which pages of the site take in another page whole, as a snippet."""
+"""Which pages of the site take in another page, or a part of one, as a snippet."""
 
 import posixpath
 import re
@@ -11,7 +11,7 @@ from ptodoc.readers.mkdocs.configuration import beside
 from ptodoc.readers.mkdocs.dialect import SNIPPETS, read_dialect
 from ptodoc.readers.mkdocs.site import read_site
 
-_WHOLE_PAGE = re.compile(r"""^[ \t]*-+8<-+[ \t]+["']([^"'\n]+\.(?:md|markdown))["']$""", re.MULTILINE)
+_PAGE = re.compile(r"""^[ \t]*-+8<-+[ \t]+["']([^"'\n]+\.(?:md|markdown))(:[^"'\n]*)?["']$""", re.MULTILINE)
 
 
 def find_snippet(facts: Facts, page: str, name: str) -> str:
@@ -36,19 +36,28 @@ def find_snippet(facts: Facts, page: str, name: str) -> str:
 
 
 @fact
-def included_by(sources: Sources, page: str) -> tuple[str, ...]:
-    if not _WHOLE_PAGE.search(sources.text(page)):
+def included_by(sources: Sources, page: str) -> tuple[tuple[str, bool], ...]:
+    """Each page, and whether it is taken whole."""
+    if not _PAGE.search(sources.text(page)):
         return ()
     prose = (block.body.text for block in read_page(sources, page).blocks if isinstance(block, Paragraph))
-    return tuple(find_snippet(sources, page, name) for text in prose for name in _WHOLE_PAGE.findall(text))
+    named = (each for text in prose for each in _PAGE.findall(text))
+    return tuple((find_snippet(sources, page, name), not part) for name, part in named)
+
+
+def includers(facts: Facts, whole: bool = True) -> dict[str, list[str]]:
+    """By included page: those that take it `whole`, or else those that take a part of it."""
+    return _includers(facts, whole)
 
 
 @fact
-def includers(facts: Facts) -> dict[str, list[str]]:
-    """By included page."""
+def _includers(facts: Facts, whole: bool) -> dict[str, list[str]]:
     site, found = read_site(facts), defaultdict(list)
     if site and SNIPPETS in read_dialect(facts).extensions:
         for page in filter(site.holds, facts.files(facts.settings.pages)):
-            for included in set(included_by(facts, page)) - {"", page}:
+            for included in {path for path, is_whole in included_by(facts, page) if is_whole == whole} - {
+                "",
+                page,
+            }:
                 found[included].append(page)
     return dict(sorted(found.items()))

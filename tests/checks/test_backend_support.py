@@ -126,6 +126,22 @@ def test_no_fix_wipes_out_a_column(library):
     assert [finding["fixable"] for finding in library.report("--select", RULE)["findings"]] == [False] * 5
 
 
+def test_ticking_other_cells_does_not_let_a_fix_wipe_out_a_column(library):
+    page = "| Op | A3 |\n|-|-|\n" + "| TADD | TODO |\n" * 6 + "| TMX | Yes |\n" * 5
+    library.write({"status.md": page})
+    assert len(library.findings(RULE, "--fix", "--unsafe-fixes")) == 11
+    assert library.read("status.md") == page
+
+
+def test_no_op_is_missing_while_an_error_garbles_its_header(library):
+    only_new = "#ifdef NEW\ntemplate <typename T> PTO_INST void TNEW(T& a) { TADD_IMPL(a); }\n#endif\n"
+    library.write({"ops.hpp": HEADER + only_new, "status.md": "| Op | A3 |\n|-|-|\n| TNEW | Yes |\n"})
+    assert library.findings(RULE) == [(RULE, "status.md", 3)]
+    library.write({"ops.hpp": f"{HEADER}#endif\n{only_new}"})
+    report = library.report("--select", RULE, "--unchecked")
+    assert (report["findings"], [each["line"] for each in report["unchecked"]]) == ([], [3])
+
+
 def test_a_cell_for_targets_that_differ_has_no_fix(library):
     library.write({"status.md": "| Op | A3/A5 |\n|-|-|\n| TMX | ✅ |\n"})
     assert [finding["fixable"] for finding in library.report("--select", RULE)["findings"]] == [False]

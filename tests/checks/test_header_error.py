@@ -176,3 +176,16 @@ def test_nothing_is_generated_from_a_garbled_header(sample):
 def test_an_open_brace_in_another_header_moves_no_op(project):
     check(project, '#include "types.hpp"\nnamespace lib { int size(); }', "namespace lib {\n", "--no-compile")
     assert [op.qualified for op in project.get(read_api).ops] == ["lib::size", "area"]
+
+
+def test_a_stray_endif_is_proven_after_any_other_error(project):
+    report = check(
+        project, "#ifdef NPU\nVendorType make();\n#endif\n#ifdef NPU\n#endif\n#endif", config=TARGETS
+    )
+    assert said(report) == [(OPS, 6, ": #endif without #if")]
+
+
+@pytest.mark.parametrize(("use", "findings"), [("issue(a, tpyo);", 1), ("issue(a, 1); int* p = 1.5;", 0)])
+def test_an_error_in_a_template_is_proven_only_for_a_name_that_occurs_nowhere_else(project, use, findings):
+    report = check(project, f"template <class T> void run(T a) {{ {use} }}")
+    assert (len(report["findings"]), len(report["unchecked"])) == (findings, 1 - findings)

@@ -49,7 +49,7 @@ def _check(facts: Facts, path: str, compiling: bool) -> Iterator[Outcome]:
         for outcome in _judge(facts, claim, compiling):
             if isinstance(outcome, Finding):
                 repeated = any((claim.op.qualified, claim.says, t) in remarks for t in claim.targets)
-                if claim.says == "implemented" and doubted.intersection(claim.targets):
+                if claim.says != "only" and doubted.intersection(claim.targets):
                     outcome = replace(outcome, edits=(), unsafe=False, help=_SUSPECT_SET_UP)
                 elif outcome.edits and (repeated or row_says_missing(facts, page, claim)):
                     outcome = replace(outcome, edits=(), unsafe=False, help=_SAID_TWICE)
@@ -57,7 +57,10 @@ def _check(facts: Facts, path: str, compiling: bool) -> Iterator[Outcome]:
 
 
 def _mostly_denied(facts: Facts, claims: Iterable[SupportClaim]) -> set[str]:
-    """The targets that lack most of what a page says they have. No fix may wipe out such a column."""
+    """The targets that lack most of what a page says they have.
+
+    No cell of such a column is fixed: after a few more ticks, the next round would wipe out the rest.
+    """
     said = [(t, claim.op) for claim in claims if claim.says == "implemented" for t in claim.targets]
     total = Counter(target for target, _ in said)
     denied = Counter(t for t, op in said if support_on(facts, t, op.qualified).status == "missing")

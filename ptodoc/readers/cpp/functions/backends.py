@@ -16,6 +16,7 @@ from ptodoc.readers.cpp.functions.dispatch import Dispatch, Frame
 from ptodoc.readers.cpp.functions.printed import read_program
 from ptodoc.readers.cpp.functions.support import op_support
 from ptodoc.readers.cpp.headers.header import read_api
+from ptodoc.readers.cpp.headers.problems import why_ops_unknown
 from ptodoc.readers.cpp.parser.includes import header_patterns
 
 _FEW = 5  # a target with less than one in this many implementations may not be set up
@@ -110,7 +111,7 @@ class _Target:
             if found.status == "missing" and (other := next(others, None)):
                 return Support("unknown", Why.NAMESAKE(op.name), other.place)
             return found
-        if self.name in op.targets:
+        if self.name in op.targets or why_ops_unknown(self.sources):
             return Support("unknown", Why.UNREADABLE(op.name), op.place)
         if error := self.program.derailed:
             return self._hidden(op.name, error)

@@ -45,14 +45,18 @@ def header_problems(sources: Sources, target: str) -> tuple[HeaderProblem, ...]:
 def body_problems(sources: Sources, target: str) -> tuple[HeaderProblem, ...]:
     """The project's errors with function bodies compiled too.
 
-    Compilers differ in what they object to in a template that is never used, so there only slips count.
+    Compilers differ in what they object to in a template that is never used. There, only slips and names
+    that occur nowhere else are proven, and any other error is a doubt.
     """
     if not _has_entry(sources) or not read_library(sources, target).lazy:
         return ()
-    errors = [each for each in _errors(sources, target, bodies=True) if each.kind == "slip"]
-    judge = _Judge(sources, target)
+    found, judge = _errors(sources, target, bodies=True), _Judge(sources, target)
+    errors = [each for each in found if each.kind == "slip"]
     if judge.is_exact and not errors:
         errors = _errors(sources, target, True, _TEMPLATES_UNREAD)
+    if judge.is_exact and not errors:
+        left = judge.problems(found)
+        return tuple(each if judge.is_typo(each.message) else _confirmed_by_none(each) for each in left)
     return tuple(each for each in judge.problems(errors) if each.kind == "error")
 
 
@@ -117,8 +121,9 @@ class _Judge:
         return HeaderProblem("error", error.place, error.message, error.header, intended)
 
     def _is_proven(self, error: Error, earlier: list[Error]) -> bool:
-        if error.kind == "slip":
-            return all(each.kind == "slip" for each in earlier if each.place.path == error.place.path)
+        if error.kind == "slip":  # only a missing semicolon can follow from another error
+            same_file = (each for each in earlier if each.place.path == error.place.path)
+            return "';'" not in error.message or all(each.kind == "slip" for each in same_file)
         if self.has_stand_ins or error.kind == "refusal" or not find_toolchain(self.sources).folders:
             return False
         if any(self._may_cause(each, error) for each in earlier) or _OF_STANDARD_LIBRARY.search(
@@ -127,7 +132,7 @@ class _Judge:
             return False
         if unknown := _UNKNOWN.search(error.message):
             is_vendors = prelude.is_vendor_name(unknown[1], self.sources.settings.examples)
-            return not is_vendors and (self.is_exact or self._is_mentioned_once(unknown[1]))
+            return not is_vendors and (self.is_exact or self.is_typo(error.message))
         return self.is_exact or (error.kind == "syntax" and error.message.startswith("expected '"))
 
     def _may_cause(self, earlier: Error, error: Error) -> bool:
@@ -159,10 +164,12 @@ class _Judge:
         }
         return bool(words - known)
 
-    def _is_mentioned_once(self, name: str) -> bool:
-        """Then no other order of the headers would declare it."""
+    def is_typo(self, message: str) -> bool:
+        """Whether it is about a name that occurs once, which no other order of the headers would declare."""
+        if not (unknown := _UNKNOWN.search(message)):
+            return False
         paths = self.sources.files(header_patterns(self.sources))
-        return sum(_mentions(self.sources.text(path), name) for path in paths) <= 1
+        return sum(_mentions(self.sources.text(path), unknown[1]) for path in paths) <= 1
 
 
 def _mentions(text: str, name: str) -> int:

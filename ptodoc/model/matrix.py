@@ -37,7 +37,7 @@ class StatedCount(Struct, frozen=True, array_like=True):
     counted: int
     doubtful: int = 0  # further rows that may count: those without an op, or with a mark of their own
     restated: bool = False  # other numbers on the page repeat it, or add up to it
-    former: bool = False  # it is said of an earlier release
+    doubt: str = ""  # why it may not be meant as a count of today's whole table
 
 
 class Matrix(Struct, frozen=True):

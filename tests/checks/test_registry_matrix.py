@@ -192,7 +192,7 @@ def test_a_part_in_brackets_may_be_within_a_total_or_beside_it(sample, stated, w
 
 
 @pytest.mark.parametrize(
-    ("text", "is_former"),
+    ("text", "is_other"),
     [
         ("In 0.4 there were 180 op rows.", True),
         ("In release 0.4, 180 op rows made up the table.", True),
@@ -200,14 +200,21 @@ def test_a_part_in_brackets_may_be_within_a_total_or_beside_it(sample, stated, w
         ("It used to have 180 op rows.", True),
         ("## Release 0.4\n\nThere are 180 op rows.", True),
         ("0.4 版本中共 180 个算子。", True),
+        ("In the Arithmetic group, 7 have a tile frontend.", True),
+        ("Of the 5 unary ops, 4 have a tile frontend.", True),
+        ("At least 10 have a tile frontend.", True),
+        ("Our goal: 12 have a tensor frontend by June.", True),
+        ("Another 2 have a tile frontend in review.", True),
+        ("计划做到 tile 前端 12 个。", True),
+        ("Of these 12 ops, 4 have a tile frontend.", False),
         ("It was small, and now has 180 op rows.", False),
         ("In 0.4 it was small. There are 180 op rows, of which two were added.", False),
     ],
 )
-def test_a_total_of_an_earlier_release_is_unchecked(sample, text, is_former):
+def test_a_figure_that_is_no_count_of_todays_table_is_unchecked(sample, text, is_other):
     sample.write({EN: f"{sample.read(EN)}\n{text}\n".encode()})
     report = sample.report("--select", "registry/matrix-total", "--unchecked")
-    assert (len(report["findings"]), len(report["unchecked"])) == (not is_former, is_former)
+    assert (len(report["findings"]), len(report["unchecked"])) == (not is_other, is_other)
 
 
 @pytest.mark.parametrize(
@@ -215,6 +222,9 @@ def test_a_total_of_an_earlier_release_is_unchecked(sample, text, is_former):
     [
         ('@pytest.mark.skip(reason="hangs")\ndef test_cast(device):', [20, 20]),
         ("@pytest.mark.skipif(SLOW)\ndef test_cast(device):", []),
+        ("@pytest.mark.skipif(True)\ndef test_cast(device):", [20, 20]),
+        ('def test_cast(device):\n    pytest.skip("hangs")', [20, 20]),
+        ('def test_cast(device):\n    if SLOW: pytest.skip("slow")', []),
         ("def kernel(device):", [20, 20]),
         ("def test_other():\n    kernel()\ndef kernel(device):", []),
     ],
@@ -247,3 +257,21 @@ def test_an_op_may_be_registered_through_a_macro(sample, body, argument):
 def test_a_test_may_take_its_op_by_name(sample, name, count):
     sample.replace("compiler/tests/st/test_kernels.py", "tl.tile.cast", f'getattr(tl.tile, "{name}")')
     assert len(sample.findings("registry/test-evidence")) == count
+
+
+def test_a_figure_beside_the_right_total_has_no_safe_fix(sample):
+    sample.write({EN: f"{sample.read(EN)}\nOn the simulator, 4 have a tile frontend.\n".encode()})
+    assert [f["fix"] for f in sample.report("--select", "registry/matrix-total")["findings"]] == ["unsafe"]
+
+
+@pytest.mark.parametrize("note", ["TODO: frontend", "missing", "Unsupported.", "Frontend pending", "待实现"])
+def test_no_fix_ticks_a_cell_beside_a_note_that_agrees_with_the_cross(sample, note):
+    sample.replace(EN, "| TDIV | ✅ | ✅ | ❌ | ❌ | |", f"| TDIV | ✅ | ❌ | ❌ | ❌ | {note} |")
+    assert [f["fix"] for f in sample.report("--select", "registry/matrix-cell")["findings"]] == [None]
+
+
+def test_a_macro_may_come_from_a_header_and_take_any_number_of_arguments(sample):
+    macro = '#define UNARY(name, ...) REGISTER_OP("tensor." #name).add_argument(__VA_ARGS__)\n'
+    sample.write({"compiler/src/ops/shared.h": macro})
+    sample.replace("compiler/src/ops/tensor.cpp", 'REGISTER_OP("tensor.exp")', 'UNARY(exp, "x", "A tensor")')
+    assert [each.name for each in sample.get(read_registry)["tensor.exp"].arguments] == ["x", "src"]

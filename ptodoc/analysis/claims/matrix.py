@@ -39,15 +39,17 @@ def read_matrix(facts: Facts, path: str) -> Matrix | None:
     tables = [b for b in page.blocks if isinstance(b, Table) and _columns(b, settings.matrix)]
     rows: list[StatusRow] = []
     figures: list[StatedCount] = []
+    groups: list[str] = []
     for table in tables:
         for title, members in _groups(path, table, settings):
             rows += members
             if title and (found := _GROUP.fullmatch(title.text)):
+                groups.append(found[1])
                 count = Counted(f'rows under "{found[1]}"', Total())
                 figures.append(count.figure(title.place(path, *found.span(2)), int(found[2]), members))
     if not (named := tuple(row for row in rows if row.mnemonic)):
         return None
-    figures += stated_totals(page, rows, settings.matrix)
+    figures += stated_totals(page, rows, groups, settings.matrix)
     excluded = stated_exclusions(page, settings.matrix)
     return Matrix(tables[0].header[0].place(path), named, tuple(figures), excluded)
 

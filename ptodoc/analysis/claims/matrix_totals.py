@@ -45,7 +45,10 @@ class Counted(NamedTuple):
         return None if unread else False
 
 
-def stated_totals(page: Page, rows: Sequence[StatusRow], settings: MatrixSettings) -> list[StatedCount]:
+def stated_totals(
+    page: Page, rows: Sequence[StatusRow], groups: Sequence[str], settings: MatrixSettings
+) -> list[StatedCount]:
+    """`groups` are the titles of the table's groups of rows."""
     present = {column for row in rows for column in row.cells}
     found: dict[Place, StatedCount] = {}
     for subject, total in settings.totals.items():
@@ -55,27 +58,42 @@ def stated_totals(page: Page, rows: Sequence[StatusRow], settings: MatrixSetting
             parts = list(_breakdown(phrase, total, settings))
             told = {column for part, _ in parts for column in part.total.columns}
             aside = tuple(told) if told < set(total.columns) else ()
-            former = _is_former(page, passage, phrase.start(1), settings)
+            doubt = _doubt(_context(page, passage, phrase.start(1)), groups, settings)
             for count, (start, end) in [(Counted(subject, total, aside), phrase.span(1)), *parts]:
                 place = passage.place(page.path, start, end)
-                found[place] = replace(count.figure(place, int(passage.text[start:end]), rows), former=former)
+                found[place] = replace(count.figure(place, int(passage.text[start:end]), rows), doubt=doubt)
     restated = _restated(page, found)
-    return [replace(f, restated=f.stated in restated and _is_of_all(f, settings)) for f in found.values()]
+    # Where the page gives the right count too, the other figure may count something else.
+    right = {f.subject for f in found.values() if f.stated == f.counted}
+    return [
+        replace(f, restated=f.stated in restated if _is_of_all(f, settings) else f.subject in right)
+        for f in found.values()
+    ]
 
 
 def stated_exclusions(page: Page, settings: MatrixSettings) -> int:
     found = _phrases(page, settings.excluded)
-    return next((int(n[1]) for passage, n in found if not _is_former(page, passage, n.start(1), settings)), 0)
+    told = ((int(number[1]), _context(page, passage, number.start(1))) for passage, number in found)
+    return next((count for count, context in told if not says(settings.former_cues, context)), 0)
 
 
-def _is_former(page: Page, passage: Passage, offset: int, settings: MatrixSettings) -> bool:
-    """Whether the clause of the figure at an offset, or its section's heading, speaks of another time."""
+def _doubt(context: str, groups: Sequence[str], settings: MatrixSettings) -> str:
+    if says(settings.former_cues, context):
+        return "the figure may be that of an earlier release"
+    lead = context.partition("@")[0].casefold()
+    if group := next((title for title in groups if title and title.casefold() in lead), ""):
+        return f'the figure may count only the rows under "{group}"'
+    return "the figure may be a bound, a goal or a part" if says(settings.inexact_cues, context) else ""
+
+
+def _context(page: Page, passage: Passage, offset: int) -> str:
+    """The heading of a figure's section, a semicolon, and its clause with `@` before the figure."""
     start, end = range_at(clauses(passage.text), offset)
     before, after = passage.text[max(start, offset - _NEAR) : offset], passage.text[offset:end][:_NEAR]
     above = reversed(page.blocks[: page.index_at(passage.line)])
     heading = next((block for block in above if isinstance(block, Heading)), None)
     section = heading.body.text if heading and heading.level > 1 else ""
-    return bool(says(settings.former_cues, " ".join(f"{section}; {before}@{after}".split())))
+    return " ".join(f"{section}; {before}@{after}".split())
 
 
 def _paragraphs(page: Page) -> list[Passage]:

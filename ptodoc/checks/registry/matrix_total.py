@@ -16,8 +16,8 @@ def check(facts: Facts) -> Iterator[Outcome]:
     for figure in (figure for matrix in matrices.pages for figure in matrix.figures):
         if figure.stated == figure.counted:
             continue
-        if figure.former:
-            yield Unchecked(figure.place, _RULE, "the figure may be that of an earlier release")
+        if figure.doubt:
+            yield Unchecked(figure.place, _RULE, figure.doubt)
         elif not figure.counted < figure.stated <= figure.counted + figure.doubtful:
             yield _wrong(figure)
         elif figure.stated < figure.counted + figure.doubtful:
@@ -30,7 +30,7 @@ def _wrong(figure: StatedCount) -> Finding:
         _RULE,
         figure.place,
         f"the page counts {figure.stated} {figure.subject}, the table has {counted}",
-        help="Other numbers on the page repeat this one or add up to it: change them too." * figure.restated,
+        help="Other numbers on the page bear on this one: see whether to change them too." * figure.restated,
         edits=() if figure.doubtful else (Edit(figure.place, str(figure.counted)),),
         unsafe=figure.restated,
         subjects=(figure.subject,),

@@ -29,6 +29,7 @@ class MatrixSettings(Section, frozen=True):
     no: tuple[str, ...] = ()
     missing_cues: tuple[Regex, ...] = ()  # a row's note says that a frontend is missing
     former_cues: tuple[Regex, ...] = ()  # a total, before which `@` stands, is an earlier release's
+    inexact_cues: tuple[Regex, ...] = ()  # it is a bound, a goal, or a count of only some rows
     parts: dict[str, Regex] = {}  # by column: its name in the brackets that break a total down
     totals: dict[str, Total] = {}
     excluded: tuple[Regex, ...] = ()  # phrases that say how many assembler ops are left out on purpose

@@ -5,7 +5,7 @@ import re
 
 from ptodoc.readers.python.syntax import dotted, parse
 
-_SKIP = re.compile(r"\b(?:mark|unittest)\.skip\b")
+_SKIP = re.compile(r"\b(?:(?:mark|unittest|pytest)\.skip\b|skip[iI]f\(\s*True\b)")
 _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
@@ -14,11 +14,14 @@ def skipped_lines(text: str) -> set[int]:
         module = parse(text) if _SKIP.search(text) else ast.Module([], [])
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return set()
-    for node in module.body:
-        if isinstance(node, ast.Assign) and dotted(node.targets[0]) == "pytestmark" and _skips(node.value):
-            return set(range(text.count("\n") + 2))
+    marks = (
+        n.value for n in module.body if isinstance(n, ast.Assign) and dotted(n.targets[0]) == "pytestmark"
+    )
+    if any(map(_skips, marks)) or _calls_skip(module):
+        return set(range(text.count("\n") + 2))
     definitions = (node for node in ast.walk(module) if isinstance(node, _Definition))
-    skipped = {line for node in definitions if any(map(_skips, node.decorator_list)) for line in _lines(node)}
+    never_run = (node for node in definitions if any(map(_skips, node.decorator_list)) or _calls_skip(node))
+    skipped = {line for node in never_run for line in _lines(node)}
     uses: dict[str, set[int]] = {}
     for name in ast.walk(module):
         if isinstance(name, ast.Name):
@@ -33,7 +36,13 @@ def skipped_lines(text: str) -> set[int]:
 def _skips(mark: ast.expr) -> bool:
     if isinstance(mark, ast.List):
         return any(map(_skips, mark.elts))
-    return bool(_SKIP.search(dotted(mark.func if isinstance(mark, ast.Call) else mark)))
+    return bool(_SKIP.search(ast.unparse(mark)[:40]))
+
+
+def _calls_skip(node: ast.Module | _Definition) -> bool:
+    """Under no condition. A test that is skipped only on some machines runs on the others."""
+    calls = (each.value for each in node.body if isinstance(each, ast.Expr))
+    return any(isinstance(call, ast.Call) and dotted(call.func) == "pytest.skip" for call in calls)
 
 
 def _lines(node: _Definition) -> range:

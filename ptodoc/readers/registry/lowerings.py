@@ -12,6 +12,7 @@ from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
 from ptodoc.model.settings.section import says
 from ptodoc.readers.registry import printing
+from ptodoc.readers.registry.macros import read_expanded
 from ptodoc.readers.registry.outline import EntrySite, Outline
 
 
@@ -103,7 +104,7 @@ def _filled(emit: Emit, word: str) -> Emit:
 
 @fact
 def read_file(sources: Sources, path: str) -> _File:
-    text, settings = sources.text(path), sources.settings
+    text, settings = read_expanded(sources, path), sources.settings
     if not any(word in text for word in (settings.api.ir_prefix, *settings.compiler.calls.lower)):
         return _File()
     outline = Outline(path, text, settings)

@@ -1,9 +1,11 @@
 """Expands the macros with which a file registers, lowers or converts its ops. Every line keeps its number."""
 
 import re
-from collections.abc import Collection
 
-_DEFINE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)\(([\w, \t]*)\)((?:\\\n|.)*)", re.MULTILINE)
+from ptodoc.model.facts import Sources, fact
+from ptodoc.model.settings import Settings
+
+_DEFINE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)\(([\w, \t.]*)\)((?:\\\n|.)*)", re.MULTILINE)
 _STRING = r'"(?:\\.|[^"\\\n])*"'
 _COMMENT = re.compile(rf"({_STRING})|//.*|/\*.*?\*/")
 _PUNCTUATION = re.compile(rf"{_STRING}|[(),]")
@@ -11,17 +13,41 @@ _PART = re.compile(rf"{_STRING}|##|#\s*\w+|\w+")
 _LONGEST = 4000  # characters of a macro, or of its arguments
 
 
-def expanded(text: str, calls: Collection[str]) -> str:
-    """Only macros that the file itself defines, with one of `calls` in their body."""
-    found = [each for each in _DEFINE.finditer(text) if each[1] not in calls and len(each[3]) < _LONGEST]
-    macros = {each[1]: each for each in found if set(re.findall(r"\w+", each[3])).intersection(calls)}
+def read_expanded(sources: Sources, path: str) -> str:
+    """A file's text, with the macros of the project's headers expanded too."""
+    text = sources.text(path)
+    used = [definition for name, definition in _in_headers(sources).items() if name in text]
+    return expanded(text, sources.settings, "\n".join(used)) if used else text
+
+
+@fact
+def _in_headers(sources: Sources) -> dict[str, str]:
+    texts = map(sources.text, sources.files(("*.h", "*.hh", "*.hpp", "*.inc", "*.def")))
+    return {name: each[0] for text in texts for name, each in _macros(text, sources.settings).items()}
+
+
+def _macros(text: str, settings: Settings) -> dict[str, re.Match[str]]:
+    """Those whose body registers, lowers or converts an op."""
+    calls = settings.compiler.calls
+    names = {*calls.register, *calls.lower, *calls.convert}
+    defined = _DEFINE.finditer(text) if any(name in text for name in names) else ()
+    found = (each for each in defined if each[1] not in names and len(each[3]) < _LONGEST)
+    return {each[1]: each for each in found if names.intersection(re.findall(r"\w+", each[3]))}
+
+
+def expanded(text: str, settings: Settings, included: str = "") -> str:
+    """With the macros that the text itself defines, or else those that `included` does."""
+    macros = _macros(included, settings) | _macros(text, settings)
     if not macros:
         return text
     text = _DEFINE.sub(lambda each: "\n" * each[0].count("\n") if each[1] in macros else each[0], text)
     pieces, done = [], 0
     for use in re.finditer(rf"^[ \t]*({'|'.join(macros)})[ \t]*\(", text, re.MULTILINE):
         macro, (arguments, end) = macros[use[1]], _arguments(text, use.end())
-        parameters = re.findall(r"\w+", macro[2])
+        parameters = re.findall(r"\w+", macro[2].replace("...", " __VA_ARGS__"))
+        if "..." in macro[2] and arguments:
+            fixed = len(parameters) - 1
+            arguments = [*arguments[:fixed], ", ".join(arguments[fixed:])]
         if use.start() >= done and arguments and len(arguments) == len(parameters):
             body = _filled(macro[3], dict(zip(parameters, arguments, strict=True)))
             pieces += [text[done : use.start()], body, "\n" * text.count("\n", use.start(), end)]

@@ -52,8 +52,7 @@ def _without_disabled(text: str) -> str:
 class Outline:
     def __init__(self, path: str, text: str, settings: Settings) -> None:
         self.settings = settings
-        calls = settings.compiler.calls
-        text = expanded(_without_disabled(text), (*calls.register, *calls.lower, *calls.convert))
+        text = expanded(_without_disabled(text), settings)
         self.source = SourceFile(path, text)
         if opened := self.source.open_comment():
             problem = f"{path}:{opened}: this comment is never closed"

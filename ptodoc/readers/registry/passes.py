@@ -10,6 +10,7 @@ from ptodoc.model.facts import Sources, fact
 from ptodoc.model.finding import Place
 from ptodoc.model.settings.section import says
 from ptodoc.readers.registry.lowerings import read_lowerings
+from ptodoc.readers.registry.macros import read_expanded
 from ptodoc.readers.registry.outline import EntrySite, Outline, Range
 from ptodoc.readers.registry.registry import read_registry
 
@@ -52,7 +53,7 @@ def lowered_namespaces(sources: Sources) -> tuple[str, ...]:
 
 @fact
 def read_file(sources: Sources, path: str) -> _File:
-    text, settings = sources.text(path), sources.settings
+    text, settings = read_expanded(sources, path), sources.settings
     calls = settings.compiler.calls
     if not any(name in text for name in calls.convert):
         text = _lines_that_matter(text, settings.api.ir_prefix)

@@ -6,6 +6,7 @@ from ptodoc.model.api import spell
 from ptodoc.model.compiler import Attribute, OpArgument, Registration
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
+from ptodoc.readers.registry.macros import read_expanded
 from ptodoc.readers.registry.outline import Outline
 
 
@@ -23,7 +24,7 @@ def read_registry(sources: Sources) -> dict[str, Registration]:
 
 @fact
 def read_file(sources: Sources, path: str) -> tuple[Registration, ...]:
-    text, macros = sources.text(path), sources.settings.compiler.calls.register
+    text, macros = read_expanded(sources, path), sources.settings.compiler.calls.register
     if not any(macro in text for macro in macros):
         return ()
     outline = Outline(path, text, sources.settings)

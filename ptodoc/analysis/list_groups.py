@@ -20,10 +20,12 @@ class Group(NamedTuple):
 def group_for(op: Op, file: OpList, lists: Sequence[OpList], ops: Sequence[Op]) -> Group:
     """Where the other lists have the op, this one has it too. Without them, it follows a relative."""
     own = _main_entries(file)
-    if known := _known_group(op, own, lists):
-        return known
     listed = {each.op: each.group for each in own}
     neighbours = [each for each in ops if each.namespace == op.namespace and each.qualified in listed]
+    if known := _known_group(op, own, lists):
+        # The list may be meant for one namespace only.
+        doubt = "" if neighbours else f"it has no other op of `{op.namespace}`"
+        return known._replace(doubt=known.doubt or doubt)
     group = _members(own, listed[neighbours[0].qualified]) if neighbours else []
     if group and {each.op for each in group} == {each.qualified for each in neighbours}:
         return Group(group)  # it holds one whole namespace, and nothing else

@@ -122,7 +122,8 @@ class EntryWriter:
             return Addition((), doubt)
         form, at = self._formats[file.path], _position(group, op)
         models = [each for each in (*reversed(group[:at]), *group[at:]) if each.is_alone]
-        model = max(models, key=lambda each: len(each.entry.fields), default=None)
+        # An entry such as `[name]()` is no model for one whose op has a page.
+        model = max(models, key=lambda each: (bool(each.link), len(each.entry.fields)), default=None)
         if not model or not form.can_copy(model):
             return Addition((), "its entries have no form in common")
         link = self._link(file, model, op) if model.link else ""
@@ -215,7 +216,7 @@ class _Format:
 
     def can_copy(self, model: Listed) -> bool:
         patterns = "".join(self.patterns.get(field.key, "") for field in model.entry.fields)
-        return _LINK in patterns if model.link else bool(patterns)
+        return bool(patterns) and (_LINK in patterns) == bool(model.link)
 
     def entry(self, model: Listed, op: Op, link: str, summaries: Mapping[str, str]) -> str:
         source, pieces, done = model.entry.text, [], 0

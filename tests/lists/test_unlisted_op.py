@@ -149,7 +149,8 @@ def test_a_namesake_does_not_stand_in_and_unknown_support_is_left_blank(listed):
     row = "| [`TPULL`](docs/ops/net/TPULL.md)   |     |      |\n"
     whole = listed.read("STATUS.md")
     listed.replace("STATUS.md", row, "")
-    assert (found(listed), fix(listed)) == ([("STATUS.md", "TPULL", "safe")], [])
+    # The list has no other op of that namespace, and may not be meant for it.
+    assert (found(listed), fix(listed, "--unsafe-fixes")) == ([("STATUS.md", "TPULL", "unsafe")], [])
     assert listed.read("STATUS.md") == whole
 
 
@@ -297,3 +298,10 @@ def test_generate_enters_a_new_op_and_rename_carries_it_on(listed):
     assert listed.run("rename", "TMIXED", "TMIXES").exit_code == 0
     assert is_untouched(listed.read("docs/ops/figures/TMIXES.svg"))
     assert listed.findings(f"{RULE},generate/stale,link/broken", "--no-compile") == []
+
+
+def test_a_new_entry_does_not_copy_its_neighbours_empty_link(listed):
+    rows = "| [`TBLEND`](docs/ops/TBLEND.md) |\n| [`TMIX`](docs/ops/TMIX.md) |\n| [`TMIX_ACC`]() |\n"
+    only_list(listed, "ops.md", f"| Op |\n| --- |\n{rows}")
+    assert fix(listed) == []
+    assert listed.read("ops.md").endswith(f"{rows}| [`TPULL`](docs/ops/TPULL.md) |\n")

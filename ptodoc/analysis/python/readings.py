@@ -162,6 +162,12 @@ class PythonReading:
             texts += [p.text for p in passages if not isinstance(block, Table) or p.line == place.line]
         return len(pattern.findall("\n".join(texts))) > 1
 
+    def is_repeated_in_row(self, text: str, place: Place) -> bool:
+        """Whether another cell of the place's row has the same words in code type."""
+        table = self.page().blocks[self.page().index_at(place.line)]
+        cells = (cell for cell in prose_of(table) if isinstance(table, Table) and cell.line == place.line)
+        return sum(any(span.value == text for span in cell.of("code")) for cell in cells) > 1
+
     def escaped(self, place: Place, code: str) -> str:
         """As it must be written at a place: a bar ends a table's cell."""
         tables = (block for block in self.page().blocks if isinstance(block, Table))

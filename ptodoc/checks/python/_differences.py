@@ -1,5 +1,6 @@
 """How a shown signature or table of parameters differs from one real signature."""
 
+import re
 from collections.abc import Iterator
 
 from ptodoc.analysis.python.objects import Callee, Thing
@@ -12,6 +13,8 @@ from ptodoc.readers.python.literals import literal
 _RULE = "python/signature-mismatch"
 _PLAIN_TYPES = {"int", "float", "bool", "str", "bytes", "list", "dict", "tuple", "set", "None"}
 _NO_PROMISE = ("", "Any", "object", "NoReturn", "Never")
+
+_PRIVATE_MODULE = re.compile(r"(?<![\w.])_\w+\.")  # as in `_core.Expr`: no user can write it
 
 
 class Comparison:
@@ -49,16 +52,19 @@ class Comparison:
     def _finding(
         self, place: Place, problem: str, subject: str, old: str = "", edit: Edit | None = None
     ) -> Finding:
-        """A fix is safe unless the `old` words that it takes away stand elsewhere in the section too."""
+        """If the `old` words stand again in the section, a fix is unsafe. If in their row, there is none."""
         name, reading = self.meaning.written, self.reading
         may_end_docstring = edit and reading.owner and not edit.text.isidentifier()
         edits = [edit] if edit and len(self.callee.signatures) == 1 and not may_end_docstring else []
+        advice = f"Write `{edits[0].text}`." if edits and edits[0].place == place else ""
+        if edits and old and reading.is_repeated_in_row(old, place):
+            edits = []
         return Finding(
             _RULE,
             place,
             f"`{name}` {problem}",
             related=reading.definition(self.callee.target, name),
-            help=f"Write `{edits[0].text}`." if edits and edits[0].place == place else "",
+            help=advice,
             edits=tuple(Edit(at.place, reading.escaped(place, at.text)) for at in edits),
             unsafe=bool(edits) and (self.meaning.assumed or bool(old and reading.is_repeated(old, place))),
             subjects=(f"{name} {subject}",),
@@ -210,7 +216,7 @@ class Comparison:
                 f"returns `{real}`, not `{shown.name}`",
                 "result",
                 shown.name,
-                Edit(shown.place, real),
+                Edit(shown.place, _PRIVATE_MODULE.sub("", real)),
             )
 
 

@@ -30,7 +30,7 @@ from ptodoc.lint.identity import (
 from ptodoc.lint.overlap import overlapping, said_once
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
-from ptodoc.model.finding import Finding, Report
+from ptodoc.model.finding import Finding, Report, Unchecked
 
 FILE = "ptodoc-baseline.jsonl"
 VERSION = 2
@@ -173,3 +173,13 @@ def update(sources: Sources, report: Report, compiling: bool, prune: bool) -> Up
     total, new = (len(said_once(some, read_rules(sources))) for some in (report.findings, matcher.new()))
     recorded, added = (total - new, 0) if prune else (total, new)
     return Update(old, data, recorded, added, len(removed), kept.total())
+
+
+def coarsely_excused(sources: Sources, excused: Iterable[Finding]) -> list[Unchecked]:
+    """The findings with several faults for which the baseline has only a message, as version 1 does."""
+    by_message = {(entry.path, entry.rule) for entry in read_entries(sources) if entry.by_message}
+    reason = (
+        "a version 1 entry of the baseline covers all its faults, old or new: run `ptodoc baseline --prune`"
+    )
+    coarse = (f for f in excused if len(f.subjects) > 1 and (f.place.path, f.rule) in by_message)
+    return [Unchecked(finding.place, finding.rule, reason) for finding in coarse]

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ptodoc.config.catalogue import read_rules
+from ptodoc.config.load import is_configured
 from ptodoc.lint import baseline
 from ptodoc.lint.collect import Scope, collect, in_order
 from ptodoc.lint.identity import files_of
@@ -17,7 +18,7 @@ from ptodoc.lint.paths import WHOLE_PROJECT, files_to_check, narrowed
 from ptodoc.lint.selection import Selection, select
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
-from ptodoc.model.finding import Finding, Report, Skipped
+from ptodoc.model.finding import Finding, Report, Skipped, Unchecked
 from ptodoc.model.settings import Settings
 from ptodoc.store.project import Project, ProjectStore
 from ptodoc.store.store import Store
@@ -95,10 +96,23 @@ def _plan(now: ProjectStore, request: Request) -> tuple[Selection, Scope]:
         raise Failure(
             f"`pages` matches no file in {now.project.root}", "Check --root, `pages` and `exclude`."
         )
+    _refuse_inner_project(now, request.paths)
     rules = read_rules(now)
     if any("api.headers" in rules[name].needs for name in selection.rules):
         _require_include_folders(now)
     return selection, Scope(selection.rules, request.compile)
+
+
+def _refuse_inner_project(now: ProjectStore, paths: Sequence[str]) -> None:
+    """A run from above a project would read its pages without its configuration, and pass."""
+    if now.kind("ptodoc.toml") == "file" or is_configured(now.project.root):
+        return
+    for inner in map(os.path.dirname, now.files(("ptodoc.toml",))):
+        if not paths or any(path == "." or f"{inner}/".startswith(f"{path}/") for path in paths):
+            raise Failure(
+                f"{now.project.root} has no configuration, and the project in {inner} has its own",
+                f"Pass `--root {inner}`. To check the folder around it, run `ptodoc init` there.",
+            )
 
 
 def _require_include_folders(now: ProjectStore) -> None:
@@ -142,7 +156,8 @@ def reported(sources: Store, scope: Scope, paths: tuple[str, ...], recorded: boo
     tallies = {"in_baseline": _count(sources, report.findings) - _count(sources, new)}
     if not paths:  # the entries of other paths are unused too, and are not fixed
         tallies["fixed_since_baseline"] = len(baseline.fixed(sources, report, scope.compiling, unused))
-    return _keeping(sources, report, new, **tallies)
+    coarse = baseline.coarsely_excused(sources, set(report.findings).difference(new))
+    return _keeping(sources, _with_unchecked(report, coarse), new, **tallies)
 
 
 def _since(
@@ -166,6 +181,8 @@ def _since(
 
     new, skipped, compared = _at(now, commit, judge)
     tallies = {"older_findings": _count(now, candidates) - _count(now, new)}
+    if tallies["older_findings"] and scope.touched is None:
+        report = _with_unchecked(report, since.borrowed_headers(now))
     if recorded:
         new = list(set(new).intersection(baseline.subtract(now, report.findings, set(new))[0]))
         tallies["in_baseline"] = _count(now, report.findings) - tallies["older_findings"] - _count(now, new)
@@ -193,14 +210,15 @@ def _at(now: ProjectStore, commit: str, job: Callable[[Store], T]) -> T:
         return results[-1]
 
 
+def _with_unchecked(report: Report, more: Sequence[Unchecked]) -> Report:
+    return replace(report, unchecked=tuple(sorted((*report.unchecked, *more))))
+
+
 def _joined(sources: Sources, report: Report, other: Report) -> Report:
-    both = replace(
-        report,
-        skipped=report.skipped + other.skipped,
-        rules=report.rules + other.rules,
-        unchecked=tuple(sorted(report.unchecked + other.unchecked)),
+    both = replace(report, skipped=report.skipped + other.skipped, rules=report.rules + other.rules)
+    return _keeping(
+        sources, _with_unchecked(both, other.unchecked), report.findings + other.findings, **other.tallies
     )
-    return _keeping(sources, both, report.findings + other.findings, **other.tallies)
 
 
 def _keeping(sources: Sources, report: Report, findings: Sequence[Finding], **tallies: int) -> Report:

@@ -22,9 +22,10 @@ from ptodoc.lint.identity import (
 )
 from ptodoc.lint.paths import with_twins
 from ptodoc.model.facts import Facts
-from ptodoc.model.finding import Finding, Skipped
+from ptodoc.model.finding import Finding, Place, Skipped, Unchecked
 from ptodoc.model.rule import Rule
 from ptodoc.store.project import ProjectStore
+from ptodoc.workspace.generated import ignored_headers
 from ptodoc.workspace.lines import LineMatcher
 
 
@@ -164,3 +165,9 @@ def lost_settings(base: Facts, now: Facts, wanted: Container[str]) -> Iterator[S
         if lacking and name in wanted and name in turned_on:
             reason = f"`{lacking[0]}` is no longer set: set it again, or turn the rule off in `[rules]`"
             yield Skipped(name, reason, ran_on_base=True)
+
+
+def borrowed_headers(now: Facts) -> list[Unchecked]:
+    """No revision holds a generated header, so it cannot be told what the change did to one."""
+    reason = "the base was given today's copy of this generated header, so a fault it brings counts as old"
+    return [Unchecked(Place(path), "api/header-error", reason) for path in ignored_headers(now)]

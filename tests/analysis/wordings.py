@@ -1,6 +1,7 @@
 """Ways to speak of `f(x)`, one a line."""
 
 DENIED = """
+    There is no such thing as `f(x)`.
     There is no `f(x)`.
     There is no two-operand form `f(x)` for tiles.
     The library has no overload such as `f(x)`.
@@ -151,6 +152,7 @@ DENIED = """
 """
 
 VOUCHED_FOR = """
+    Why not `f(x)`?
     `f(x)` 取代了旧的循环。
     Call `f(x)`, which does not saturate.
     `f(x)` never overflows.
@@ -261,6 +263,27 @@ VOUCHED_FOR = """
 """
 
 WRONG_LEAD_INS = """
+    Here the compiler gives up, because an operand is missing:
+    Leaving out `src` does not work:
+    You cannot leave out the second source:
+    The following cannot be built:
+    Expect a diagnostic from this:
+    This fails with a static assertion:
+    This snippet is expected to fail:
+    Compilation of the next block fails:
+    You will get an error if you write:
+    It is an error to omit an operand:
+    Omitting an operand is not supported:
+    Unsupported usage:
+    No overload takes these arguments:
+    A typical error looks like this:
+    In 1.x you wrote:
+    The following mistake is easy to make:
+    这样写不行：
+    编译器不会接受下面的调用：
+    不能省略第二个源操作数：
+    旧版本中的写法如下：
+    以下代码无法构建：
     clang turns the following down:
     The compiler will turn down this call:
     The following is turned down by clang.
@@ -379,6 +402,10 @@ WRONG_LEAD_INS = """
 """
 
 OTHER_LEAD_INS = """
+    The following no longer fails to compile:
+    The following does not work in place, so it uses a third tile:
+    You cannot alias the operands, so use three tiles:
+    不能原地计算，因此使用三个 Tile：
     ## Errors
     ## 4. Errors
     The compiler turns the following into one instruction:
@@ -523,6 +550,7 @@ WRONG_COMMENTS = """
 """
 
 OTHER_COMMENTS = """
+    error <= 1ulp
     invalid lanes
     invalid lanes are skipped
     error accumulates here

@@ -437,3 +437,15 @@ def test_any_statement_outside_a_function_makes_a_fragment(library):
     library.write({f"{at}.md": fence(code) for at, code in enumerate(fragments)})
     library.write({"whole.md": fence("struct S { S(); int a; };\nS::S() : a{1} { work(); }")})
     assert list(said(library)) == ["whole.md"]
+
+
+def test_a_call_into_the_standard_library_is_not_taken_for_checked(sample):
+    sample.replace("include/pto/tile.hpp", "#include <cstdint>", "#include <cstdint>\n#include <memory>")
+    page = "docs/en/ops/TADD.md"
+    sample.replace(page, "TADD(out, a, b);", "std::make_shared<RecordEvent>(1, 2);")
+    report = sample.report("--select", RULE, "--unchecked", page)
+    reasons = [each["reason"] for each in report["unchecked"]]
+    assert (report["findings"], reasons) == (
+        [],
+        ["it compiles, but an error inside `std::make_shared` would go unseen"],
+    )

@@ -233,3 +233,15 @@ def test_a_long_table_of_reworded_entries_stays_excused(project):
         {"guide.md": "\n\n".join(rows.values()), FILE: "\n".join(['{"ptodoc-baseline": 1}', *entries])}
     )
     assert project.findings("link/broken") == []
+
+
+def test_a_first_format_entry_says_that_it_may_cover_a_second_error(sample):
+    page, message = "docs/en/ops/TADD.md", "this example does not compile: `nope` is not declared"
+    sample.replace(page, "TADD(out, a, b);", "TADD(out, a, nope);\n    TADD(out, a, later);")
+    entry = f'["{page}", "example/compile-error", "{message}", 0]'
+    sample.write({"ptodoc-baseline.jsonl": f'{{"ptodoc-baseline": 1}}\n{entry}\n'})
+    report = sample.report("--select", "example", "--unchecked", page)
+    assert (report["findings"], ["version 1" in each["reason"] for each in report["unchecked"]]) == (
+        [],
+        [True],
+    )

@@ -22,6 +22,8 @@ def test_old_errors_stay_old_and_new_ones_are_found(project, folder, ignored):
     project.replace("include/lib/ops.hpp", "void add", "void other();\nvoid add")
     project.write({"new.md": PAGE})
     assert project.findings(RULE, "--since", "HEAD") == [(RULE, "new.md", 5)]
+    unchecked = project.report("--select", RULE, "--since", "HEAD", "--unchecked")["unchecked"]
+    assert [each["path"] for each in unchecked] == [f"{folder}/lib/config.hpp"]
     assert project.findings(RULE, "--staged") == [(RULE, "old.md", 5)]
     project.git("add", "new.md")
     assert project.findings(RULE, "--staged", "--since", "HEAD") == [(RULE, "new.md", 5)]

@@ -55,3 +55,18 @@ def test_without_a_root_a_path_chooses_its_own_project(project, monkeypatch):
     result = CliRunner().invoke(ptodoc, ["check", "--jobs", "1", "--format", "concise", "inner/a.md"])
     assert result.stdout.startswith(f"a.md:1:2: warning[{SPACE}]")
     assert CliRunner().invoke(ptodoc, ["check", "inner/a.md", "b.md"]).exit_code == 2
+
+
+def test_a_run_from_above_a_project_is_refused_unless_that_folder_is_configured(scratch):
+    outer = scratch("outer").write({"inner/ptodoc.toml": "", "inner/a.md": "A\n", "b.md": "B\n"})
+    result = outer.run("check")
+    assert (result.exit_code, "--root inner" in result.stderr) == (2, True)
+    assert outer.run("check", "b.md").exit_code == 0
+    assert outer.write({"ptodoc.toml": ""}).run("check").exit_code == 0
+
+
+def test_a_page_that_is_a_symbolic_link_is_unchecked(project):
+    project.write({"ptodoc.toml": 'pages = ["/docs/*.md"]\n', "docs/a.md": "A\n", "README.md": "[b](b)\n"})
+    (project.root / "docs/index.md").symlink_to("../README.md")
+    report = project.report("--unchecked")
+    assert (report["findings"], [each["path"] for each in report["unchecked"]]) == ([], ["docs/index.md"])

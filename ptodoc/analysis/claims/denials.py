@@ -66,8 +66,9 @@ _REFERS_BACK = re.compile(
 )
 # What may follow a predicate. An object does not, nor what narrows it: "not supported for int8".
 _COMPLETE = (
-    r"(?=\s*(?:$|[^\w\s`-]|-(?!\w)|了|的|因为|(?:yet|any ?more|at all|here|now|today|either|in|from|by|as|at"
-    r"|since|because|and|but|so|or|(?:on|for|with) (?:any|either|an? (?:\w+ )?(?:error|message)))\b))"
+    r"(?=\s*(?:$|[^\w\s`<=≤-]|-(?!\w)|了|的|因为|(?:yet|any ?more|at all|here|now|today|either|from|by|as|at"
+    r"|in(?![ -]place)|since|because|and|but|so|or"
+    r"|(?:on|for|with) (?:any|either|an? (?:\w+ )?(?:error|message)))\b))"
 )
 # In "the result of `f(x)` is invalid", the thing is not the subject.
 _OWNED = re.compile(r"(\w+) (?:of|by|from|in|into|to|for|with|after|before) (?:the |an? )?$", re.IGNORECASE)
@@ -75,7 +76,7 @@ _STANDS_FOR = re.compile(rf"{_NOUN}|support|references?|attempts?", re.IGNORECAS
 # Before a cue: the failure is one that the code does not have.
 _AVERTED = re.compile(
     r"\b(?:avoid\w*|prevent\w*|fix(?:es|ed|ing)?|resolv\w+|without(?= (?:an? |any )?$)|otherwise"
-    r"|or else|others?|(?:any|every)thing else|unless|no(?= $)|no longer(?= \w+ (?:an? )?$)"
+    r"|or else|others?|(?:any|every)thing else|unless|no(?= $)|no longer(?= (?:\w+ (?:an? )?)?$)"
     r"|(?:not|n't|never)(?= (?:\w+ )?(?:an? |any )?$))\b|, or\b"
     r"|避免|防止|以免|修复|解决|消除|否则|不然|其[他它余]|不会|不再(?:出现|产生)|没有$",
     re.IGNORECASE,

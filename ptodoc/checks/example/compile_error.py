@@ -19,6 +19,8 @@ from ptodoc.readers.cpp.parser.toolchain import compiler_problem
 from ptodoc.readers.markdown.page import read_page
 
 _BATCH = 64  # examples
+# The standard library is precompiled without its function bodies.
+_STANDARD_CALL = re.compile(r"\b(std::\w+|emplace\w*)(?:<[^;()]*>)?\(")
 _TUTORIAL = re.compile(r"(?:^|/)tutorials?/", re.IGNORECASE)
 
 _Results = dict[str, Compiled]  # by target
@@ -58,7 +60,11 @@ def check(facts: Facts, path: str) -> Iterator[Outcome]:
         results = _compile(facts, example)
         reasons = (why_incomplete(facts, target) for target in results)
         yield from (Skipped(RULE, reason) for reason in reasons if reason)
-        outcomes += _Verdict(facts, path, example, results, exempt).outcomes()
+        verdict = list(_Verdict(facts, path, example, results, exempt).outcomes())
+        outcomes += verdict
+        if not verdict and not example.must_fail and (call := _STANDARD_CALL.search(example.code)):
+            reason = f"it compiles, but an error inside `{call[1]}` would go unseen"
+            yield Unchecked(Place(path, example.fence.line), RULE, reason)
     yield from outcomes
     if left_out := sum(isinstance(outcome, Unchecked) for outcome in outcomes):
         yield Tally("examples_not_compiled", left_out)

@@ -8,6 +8,7 @@ from ptodoc.analysis.twins.pairs import english_path
 from ptodoc.model.api import Op
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.page import Page
+from ptodoc.model.settings import Settings
 from ptodoc.readers.cpp.headers.header import all_op_names, ops_named
 from ptodoc.readers.cpp.headers.symbols import SymbolTable
 from ptodoc.readers.cpp.text.snippets import read_snippets
@@ -115,3 +116,8 @@ def pages_of(facts: Facts) -> dict[str, list[str]]:
         for name in names:
             pages.setdefault(name, []).append(path)
     return pages
+
+
+def are_op_pages_wanted(settings: Settings) -> bool:
+    """Whether the project asks for a page for every op."""
+    return settings.rules.get("api/missing-page", settings.rules.get("api")) != "off"

@@ -67,11 +67,9 @@ def operands(op: Op) -> list[dict[str, Any]]:
 def _declaration(overload: Overload, settings: Settings) -> str:
     """The header's own text or, where macros and `#if` shape it, what they come to."""
     if re.search(rf"\b{overload.name}\s*\(", overload.source) and not re.search("#|//|/\\*", overload.source):
-        indent = overload.extent.column - 1
-        return re.sub(rf"\n[ \t]{{0,{indent}}}", "\n", overload.source)
-    head = f"template <{', '.join(map(str, overload.template))}>\n" if overload.template else ""
+        return overload.dedented_source
     start = " ".join(filter(None, [settings.api.macro, spell(overload.returns), overload.name]))
-    return f"{head}{start}({', '.join(map(str, overload.operands))})"
+    return f"{overload.template_head}{start}({', '.join(map(str, overload.operands))})"
 
 
 def _condition(tokens: Tokens, settings: Settings, language: Language, within: str = "") -> str:

@@ -17,13 +17,8 @@ from ptodoc.model.compiler import namespace
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.failure import Failure
 from ptodoc.model.region import PARTS, PARTS_OF_THE_PROJECT, Rendered, region_text
-from ptodoc.model.settings import Settings
 from ptodoc.readers.markdown.page import read_page
 from ptodoc.readers.registry.siblings import read_assembler
-
-
-def are_op_pages_wanted(settings: Settings) -> bool:
-    return settings.rules.get("api/missing-page", settings.rules.get("api")) != "off"
 
 
 def missing_op_pages(facts: Facts, ops: Sequence[Op]) -> Iterator[tuple[str, Op | Twin]]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from ptodoc.analysis.op_pages import subjects_of
+from ptodoc.analysis.op_pages import are_op_pages_wanted, subjects_of
 from ptodoc.analysis.renames import former_name
 from ptodoc.analysis.twins.pairs import CHINESE, twin_path
 from ptodoc.generate import layout, pages, twins
@@ -28,7 +28,7 @@ from ptodoc.model.wording import did_you_mean
 from ptodoc.readers.cpp.headers.header import all_op_names, read_api
 from ptodoc.readers.cpp.headers.problems import why_ops_unknown
 from ptodoc.readers.registry.siblings import intrinsics_problem, read_assembler
-from ptodoc.workspace.edits import apply_edits
+from ptodoc.workspace.edits import with_edits
 from ptodoc.workspace.files import read_text
 from ptodoc.workspace.write import Change
 
@@ -77,7 +77,7 @@ class Plan:
                 self.problems.append(Note(Place(path), "this page is not UTF-8, and was left: convert it"))
                 continue
             old = sources.read(path)
-            self.changes.append(Change(path, old, apply_edits(old, ((edit,) for edit in edits))[0]))
+            self.changes.append(Change(path, old, with_edits(old, edits)))
         self.changes.sort(key=lambda change: change.path)
 
     def _op_called(self, name: str) -> Op:
@@ -92,7 +92,7 @@ class Plan:
         sources = self.sources
         wanted: list[tuple[str, Op | Twin | str]] = []
         if sources.settings.api.headers:
-            every = read_api(sources).ops if pages.are_op_pages_wanted(sources.settings) else ()
+            every = read_api(sources).ops if are_op_pages_wanted(sources.settings) else ()
             wanted += pages.missing_op_pages(sources, self._named or self._not_renamed(every))
             if not self._named:
                 wanted += pages.missing_project_pages(sources, {region.part for region in regions})

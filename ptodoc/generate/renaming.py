@@ -27,7 +27,7 @@ from ptodoc.readers.cpp.headers.header import ops_named
 from ptodoc.readers.cpp.headers.symbols import SymbolTable
 from ptodoc.readers.mkdocs.site import read_site
 from ptodoc.readers.words import users_of
-from ptodoc.workspace.edits import apply_edits
+from ptodoc.workspace.edits import with_edits
 from ptodoc.workspace.files import read_text
 from ptodoc.workspace.tree import decode
 from ptodoc.workspace.write import Change
@@ -142,7 +142,7 @@ class RenamePlan:
         overlay(dict.fromkeys(new, b"") | {moved[path]: data for path, data in new.items()})
         for path, before in regions.items():
             edits = [*self._regions(moved[path], before), *self._anchors(moved[path])]
-            new[path] = apply_edits(new[path], ((edit,) for edit in edits))[0]
+            new[path] = with_edits(new[path], edits)
         self.changes = [Change(path, old, new[path]) for path, old in self._old.items() if new[path] != old]
 
     def _refuse_merging(self, pages_of_new: set[str]) -> None:
@@ -174,7 +174,7 @@ class RenamePlan:
         self.notes += [
             Note(Place(now, each.place.line), each.message) for each in outcomes if isinstance(each, Note)
         ]
-        new = apply_edits(self._old[path], ((edit,) for edit in edits))[0]
+        new = with_edits(self._old[path], edits)
         is_drawn = edits and path.endswith(".svg") and is_untouched(self._old[path].decode())
         return resealed(new.decode()).encode() if is_drawn else new
 

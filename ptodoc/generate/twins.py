@@ -20,7 +20,7 @@ from ptodoc.model.page import Block, Heading, prose_of
 from ptodoc.model.region import PARTS_OF_THE_PROJECT, generated_lines
 from ptodoc.model.strings import beside
 from ptodoc.readers.markdown.page import read_page
-from ptodoc.workspace.edits import apply_edits
+from ptodoc.workspace.edits import with_edits
 from ptodoc.workspace.files import read_text
 
 _WORDS = re.compile(rf"[a-z]{{2}}|{CHINESE.pattern}")
@@ -53,7 +53,7 @@ def scaffold(sources: Sources, path: str, twin: str, new: Collection[str], compi
         *(edit for link in links for edit in _redirected(sources, link, path, twin, new)),
         *_prose(sources, path, twin, keeps_headings=any(link.target == path for link in links)),
     ]
-    return apply_edits(sources.read(path), ([edit] for edit in edits))[0]
+    return with_edits(sources.read(path), edits)
 
 
 def _regions(facts: Facts, path: str, twin: str, new: Collection[str], compile: bool) -> Iterator[Edit]:

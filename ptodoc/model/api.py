@@ -79,6 +79,16 @@ class Overload(Struct, frozen=True, array_like=True, gc=False):
         return f"{self.name}({', '.join(operand.brief for operand in self.operands)})"
 
     @property
+    def template_head(self) -> str:
+        """The line `template <...>` with its line break, or ""."""
+        return f"template <{', '.join(map(str, self.template))}>\n" if self.template else ""
+
+    @property
+    def dedented_source(self) -> str:
+        """The header's text, without the indentation that the declaration has there."""
+        return re.sub(rf"\n[ \t]{{0,{self.extent.column - 1}}}", "\n", self.source)
+
+    @property
     def deduced(self) -> set[str]:
         """The words of the operands' types, but for those of a member type, which give nothing away."""
         return {word for operand in self.operands if "typename" not in operand.type for word in operand.type}

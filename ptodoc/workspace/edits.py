@@ -24,6 +24,11 @@ def apply_edits(data: bytes, groups: Iterable[Iterable[Edit]]) -> tuple[bytes, i
     return editor.result(), applied
 
 
+def with_edits(data: bytes, edits: Iterable[Edit]) -> bytes:
+    """The bytes with each edit that fits."""
+    return apply_edits(data, ([edit] for edit in edits))[0]
+
+
 def by_file(edits: Iterable[Edit]) -> dict[str, list[Edit]]:
     files: dict[str, list[Edit]] = defaultdict(list)
     for edit in edits:

@@ -192,7 +192,7 @@ def _same_role(mine: Parameter, its: Parameter, is_namesake: bool = False) -> bo
 
 def _text_of(overload: Overload, qualifier: str) -> str:
     """The header's own text or, where that has more than a reader needs, what it comes to. Or nothing."""
-    source = re.sub(rf"\n[ \t]{{0,{overload.extent.column - 1}}}", "\n", overload.source)
+    source = overload.dedented_source
     # One that a macro declares, or that has `#if` inside, has no text of its own to copy.
     is_own = bool(re.search(rf"(?<![\w:]){re.escape(overload.name)} ?\(", source)) and "#" not in source
     if is_own and not qualifier and (overload.marked or not _CLUTTER.search(source)):
@@ -200,7 +200,7 @@ def _text_of(overload: Overload, qualifier: str) -> str:
     is_nested = any(operand.type[-1:] in (("]",), (")",)) for operand in overload.operands)
     if overload.marked or is_nested or not source or "noexcept?" in overload.qualifiers:
         return ""
-    head = f"template <{', '.join(map(str, overload.template))}>\n" if overload.template else ""
     specifiers = [word for word in overload.specifiers if word not in ("friend", "delete", "default")]
     call = f"{qualify(qualifier, overload.name)}({', '.join(map(str, overload.operands))})"
-    return head + " ".join(filter(None, [*specifiers, spell(overload.returns), call, *overload.qualifiers]))
+    words = [*specifiers, spell(overload.returns), call, *overload.qualifiers]
+    return overload.template_head + " ".join(filter(None, words))

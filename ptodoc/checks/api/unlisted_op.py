@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ptodoc.analysis.lists import Listed, OpList, list_path, read_list
-from ptodoc.analysis.op_pages import loose, pages_of
+from ptodoc.analysis.op_pages import are_op_pages_wanted, loose, pages_of
 from ptodoc.analysis.renames import is_gone, rename_advice
 from ptodoc.generate.entries import Addition, EntryWriter, merged
 from ptodoc.model.api import Op
@@ -41,9 +41,8 @@ def check(facts: Facts) -> Iterator[Outcome]:
 
 
 def _missing(facts: Facts, writer: EntryWriter, name: str) -> Iterator[Finding]:
-    rules = facts.settings.rules
     # An op without a page is `api/missing-page`'s, and `generate` enters it with its page.
-    waits = rules.get("api/missing-page", rules.get("api")) != "off"
+    waits = are_op_pages_wanted(facts.settings)
     ops = (op for op in writer.ops if op.qualified in pages_of(facts) or not waits)
     lacking = [(op, files, writer.addition(files, op)) for op in ops if (files := writer.lacking(name, op))]
     crowds = Counter(_spot(addition) for _, _, addition in lacking)

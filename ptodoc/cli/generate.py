@@ -45,11 +45,11 @@ def generate(
     with project.facts() as facts:
         plan = Plan(facts, Options(force, adopt, not no_compile, ops, twins))
     # Edits that were worked out for one text must not be applied to a later one.
-    outrun = [
+    outdated = [
         c for c in plan.changes if c.old is not None and file_digest(c.old) != facts.tree.digest(c.path)
     ]
-    plan.changes = [change for change in plan.changes if change not in outrun]
-    plan.problems += [Note(Place(change.path), _CHANGED) for change in outrun]
+    plan.changes = [change for change in plan.changes if change not in outdated]
+    plan.problems += [Note(Place(change.path), _CHANGED) for change in outdated]
     dry, done = check or diff, 0
     for change in plan.changes:
         if diff:

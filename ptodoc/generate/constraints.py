@@ -73,7 +73,7 @@ def _sentences(
     has_more = False
     for at, contract in own.items():
         for rule in _rules(settings, target, contract):
-            if rule and _is_telling(words, rule):
+            if rule and _is_readable(words, rule):
                 having[rule][at] = None
             else:
                 has_more = True
@@ -93,7 +93,7 @@ def _breadth(overloads: Sequence[int], guard: Condition) -> tuple[bool, int, int
     return guard is not True, min(overloads, default=0), -len(overloads)
 
 
-def _is_telling(words: Wording, rule: _Rule) -> bool:
+def _is_readable(words: Wording, rule: _Rule) -> bool:
     """Whether it names nothing but what the caller sees, and is short enough to read."""
     tests = list(tests_in(rule.condition))
     is_short = (
@@ -108,7 +108,7 @@ def _is_telling(words: Wording, rule: _Rule) -> bool:
 
 def _rules(settings: Settings, target: str, contract: Contract) -> Iterator[_Rule | None]:
     """None for one that is not certain. The lists for operands of one type become one of what all allow."""
-    leaders = _leaders(contract)
+    group_of = _type_groups(contract)
     lists: dict[tuple[str, str], tuple[Constraint, list[str]]] = {}
     guarded: list[tuple[Constraint, Condition]] = []
     for source in contract.constraints:
@@ -126,18 +126,18 @@ def _rules(settings: Settings, target: str, contract: Contract) -> Iterator[_Rul
             guarded.append((source, guard))
         elif is_list and all(test.relation == "==" for test in tests_in(condition)):
             values = _in_order(settings, target, [test.right for test in tests_in(condition)])
-            first, earlier = lists.get(key := (leaders[source.operands[0]], source.aspect), (source, values))
+            first, earlier = lists.get(key := (group_of[source.operands[0]], source.aspect), (source, values))
             lists[key] = first, [value for value in earlier if value in values]
         else:
             yield _Rule(condition, guard, source.static, source.aspect) if source.certain else None
     for source, values in lists.values():
-        types = lists.get((leaders[source.operands[0]], "type"), (source, []))[1]
+        types = lists.get((group_of[source.operands[0]], "type"), (source, []))[1]
         sizes = {str(settings.compiler.contracts.widths.get(name, 0) // 8) for name in types}
         if source.aspect == "type" or not types or not sizes.issubset(values):
             yield _listing(source, values, True)
     for source, guard in guarded:  # such a list counts only where it narrows the list of types
         values = _in_order(settings, target, source.allowed)
-        types = lists.get((leaders[source.operands[0]], "type"), (source, []))[1]
+        types = lists.get((group_of[source.operands[0]], "type"), (source, []))[1]
         if not types or (source.aspect == "type" and not set(types).issubset(values)):
             yield _listing(source, [value for value in values if value in types or not types], guard)
 
@@ -155,14 +155,14 @@ def _listing(source: Constraint, values: Sequence[str], guard: Condition) -> _Ru
     return _Rule(condition, guard, source.static, source.aspect)
 
 
-def _leaders(contract: Contract) -> dict[str, str]:
+def _type_groups(contract: Contract) -> dict[str, str]:
     """For each operand, the one that stands for all that must have its element type."""
-    leaders = {name: name for name in contract.operands}
+    group_of = {name: name for name in contract.operands}
     for each in contract.constraints:
         if each.always and each.aspect == "same type":
-            tied = [leaders[name] for name in each.operands]
-            leaders = {name: tied[0] if leader in tied else leader for name, leader in leaders.items()}
-    return leaders
+            tied = [group_of[name] for name in each.operands]
+            group_of = {name: tied[0] if group in tied else group for name, group in group_of.items()}
+    return group_of
 
 
 def _guard(source: Constraint) -> Condition:

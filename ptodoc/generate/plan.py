@@ -16,7 +16,7 @@ from ptodoc.generate.entries import enter
 from ptodoc.generate.example import example_of
 from ptodoc.generate.part_values import figure_to_draw, why_not_compiling
 from ptodoc.generate.parts import op_called, read_part, render_if_known, render_part
-from ptodoc.generate.regions import Standing, read_regions
+from ptodoc.generate.regions import WrittenRegion, read_regions
 from ptodoc.generate.twins import Twin
 from ptodoc.model import patterns
 from ptodoc.model.api import Op
@@ -88,7 +88,7 @@ class Plan:
             raise Failure(f"there is no op {name}", remedy)
         return op
 
-    def _choose_pages(self, regions: list[Standing]) -> None:
+    def _choose_pages(self, regions: list[WrittenRegion]) -> None:
         sources = self.sources
         wanted: list[tuple[str, Op | Twin | str]] = []
         if sources.settings.api.headers:
@@ -115,7 +115,7 @@ class Plan:
     def _is_about_named(self, ops: Sequence[Op]) -> bool:
         return not self._named or any(op in self._named for op in ops)
 
-    def _is_asked_for(self, region: Standing) -> bool:
+    def _is_asked_for(self, region: WrittenRegion) -> bool:
         """With named ops, a list of all ops is refreshed only to link their new pages."""
         if region.part in COMPILED_PARTS and not self.options.compile:
             return False
@@ -123,7 +123,7 @@ class Plan:
             return not self._named or bool(self._new)
         return self._is_about_named(self._ops_of(region))
 
-    def _ops_of(self, region: Standing) -> Sequence[Op]:
+    def _ops_of(self, region: WrittenRegion) -> Sequence[Op]:
         path = region.region.place.path
         named = [op for name in region.ops if (op := op_called(self.sources, name, path))]
         return named if region.ops else subjects_of(self.sources, path)
@@ -184,7 +184,7 @@ class Plan:
             else:
                 self.unadopted.append(outcome)
 
-    def _regions(self) -> list[Standing]:
+    def _regions(self) -> list[WrittenRegion]:
         read = [read_regions(self.sources, path) for path in self.sources.files(self.sources.settings.pages)]
         if broken := [marker for _, markers in read for marker in markers]:
             more = f" (and {len(broken) - 1} more)" if len(broken) > 1 else ""
@@ -192,27 +192,27 @@ class Plan:
             raise Failure(f"{broken[0].place}: {broken[0].problem}{more}", remedy)
         return [region for regions, _ in read for region in regions]
 
-    def _refresh(self, regions: list[Standing]) -> None:
+    def _refresh(self, regions: list[WrittenRegion]) -> None:
         self.sources.prepare_each(read_part, [region.key() for region in regions])
-        for standing in regions:
-            fresh = read_part(self.sources, *standing.key())
-            place = standing.region.opening.place
-            if standing.part == "diagram":
-                self._draw(place.path, self._ops_of(standing))
-            if standing.part in (*PARTS_OF_THE_PROJECT, "diagram"):
+        for written in regions:
+            fresh = read_part(self.sources, *written.key())
+            place = written.region.opening.place
+            if written.part == "diagram":
+                self._draw(place.path, self._ops_of(written))
+            if written.part in (*PARTS_OF_THE_PROJECT, "diagram"):
                 new = {*self._new, *self._figures}
-                fresh = render_part(self.sources, place.path, standing.part, standing.ops, new)
-            state = standing.state(fresh.text)
+                fresh = render_part(self.sources, place.path, written.part, written.ops, new)
+            state = written.state(fresh.text)
             if fresh.unavailable:
-                self.skipped[f"`{standing.part}` regions were left as they are: {fresh.unavailable}"] = None
+                self.skipped[f"`{written.part}` regions were left as they are: {fresh.unavailable}"] = None
             elif fresh.mistake:
                 self.problems.append(Note(place, fresh.mistake))
             elif state == "edited" and not self.options.force:
                 self.problems.append(
-                    Note(place, f"{standing.title} was edited by hand; --force overwrites it")
+                    Note(place, f"{written.title} was edited by hand; --force overwrites it")
                 )
             elif state != "current":
-                self._edits[place.path].append(standing.refreshed(fresh.text))
+                self._edits[place.path].append(written.refreshed(fresh.text))
 
     def _status_matrix(self) -> None:
         sources = self.sources

@@ -25,7 +25,7 @@ _MARGIN = re.compile(r"[ \t>]*")
 _MENTION = re.compile("ptodoc", re.IGNORECASE)
 
 
-class Standing(Struct, frozen=True):
+class WrittenRegion(Struct, frozen=True):
     region: Region
     margin: str
     text: str  # between the markers, without the margin
@@ -60,7 +60,7 @@ class Standing(Struct, frozen=True):
         return Edit(place, with_margin(after_opening(fresh), self.margin))
 
 
-def read_regions(facts: Facts, path: str) -> tuple[list[Standing], list[BrokenMarker]]:
+def read_regions(facts: Facts, path: str) -> tuple[list[WrittenRegion], list[BrokenMarker]]:
     """With a broken marker there are no regions: nobody can tell which text is generated."""
     text = read_text(facts, path).text
     if "<!--" not in text or not _MENTION.search(text):
@@ -70,20 +70,20 @@ def read_regions(facts: Facts, path: str) -> tuple[list[Standing], list[BrokenMa
     for region in regions:
         problems = [
             _unknown_part(region.opening),
-            *(_crowded(m, lines) for m in (region.opening, region.end)),
+            *(_not_alone(m, lines) for m in (region.opening, region.end)),
         ]
         broken += filter(None, problems)
     if broken:
         return [], sorted(broken, key=lambda marker: marker.place)
-    return [_standing(region, lines) for region in regions], []
+    return [_as_written(region, lines) for region in regions], []
 
 
-def _standing(region: Region, lines: list[str]) -> Standing:
+def _as_written(region: Region, lines: list[str]) -> WrittenRegion:
     place = region.opening.place
     margin = lines[place.line - 1][: place.column - 1]
     quotes = re.compile(rf"(?:\s*>){{0,{margin.count('>')}}}")
     inside = lines[place.end_line : region.end.place.line - 1]
-    return Standing(region, margin, "\n".join(quotes.sub("", line, count=1) for line in inside))
+    return WrittenRegion(region, margin, "\n".join(quotes.sub("", line, count=1) for line in inside))
 
 
 def _unknown_part(marker: Marker) -> BrokenMarker | None:
@@ -94,7 +94,7 @@ def _unknown_part(marker: Marker) -> BrokenMarker | None:
     return BrokenMarker(marker.place, f"there is no part `{marker.word}`: {hint}", marker.word)
 
 
-def _crowded(marker: Marker, lines: list[str]) -> BrokenMarker | None:
+def _not_alone(marker: Marker, lines: list[str]) -> BrokenMarker | None:
     place = marker.place
     before, after = (
         lines[place.line - 1][: place.column - 1],

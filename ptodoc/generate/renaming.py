@@ -15,7 +15,7 @@ from ptodoc.analysis.renames import pages_by_key
 from ptodoc.generate import layout
 from ptodoc.generate.diagram import is_untouched, resealed
 from ptodoc.generate.parts import read_part
-from ptodoc.generate.regions import Standing, read_regions
+from ptodoc.generate.regions import WrittenRegion, read_regions
 from ptodoc.generate.respelling import Renaming, Respelling
 from ptodoc.model.api import Op, qualify
 from ptodoc.model.facts import Facts, Sources
@@ -178,7 +178,7 @@ class RenamePlan:
         is_drawn = edits and path.endswith(".svg") and is_untouched(self._old[path].decode())
         return resealed(new.decode()).encode() if is_drawn else new
 
-    def _regions(self, path: str, before: list[Standing]) -> Iterator[Edit]:
+    def _regions(self, path: str, before: list[WrittenRegion]) -> Iterator[Edit]:
         """A region that was as generated stays so. One that was edited by hand stays that."""
         for old, new in zip(before, read_regions(self.sources, path)[0], strict=False):
             if (old.text, old.ops) == (new.text, new.ops) or old.state(old.text) != "current":

@@ -30,7 +30,7 @@ class Worker:
         publish: Callable[[Session], None],
         complain: Callable[[str], None],
     ) -> None:
-        self._session = Session(root, sources, compiling, self._give_way)
+        self._session = Session(root, sources, compiling, self._stop_if_outdated)
         self._publish = publish
         self._complain = complain
         self._problem = ""
@@ -108,7 +108,7 @@ class Worker:
             self._problem = ""
         self._publish(self._session)
 
-    def _give_way(self) -> None:
+    def _stop_if_outdated(self) -> None:
         if self._is_checking and not self._jobs.empty():
             raise _Outdated
 

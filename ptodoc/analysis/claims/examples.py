@@ -64,7 +64,7 @@ def page_examples(facts: Facts, path: str) -> PageExamples:
         elif any(True for _ in library_includes(text, facts)):
             op = next(iter(subjects_of(facts, path)), None)
             targets = [name for name in api.target_names if name.casefold() in said] or _targets(facts, op)
-            code, starts = _essence(fence.body)
+            code, starts = _code_to_compile(fence.body)
             inherited = tuple(sorted(defined.intersection(re.findall(r"\w+", text))))
             name, sketch = op.name if op else "", fence.line in sketches
             examples.append(
@@ -115,7 +115,7 @@ def _bad_mark(place: Place, word: str, known: list[str]) -> Finding:
     return Finding(RULE, place, f"`{word}` is not a way to compile an example", help=remedy, subjects=(word,))
 
 
-def _essence(body: Passage) -> tuple[str, tuple[int, ...]]:
+def _code_to_compile(body: Passage) -> tuple[str, tuple[int, ...]]:
     """The code without what cannot matter, and where each of its lines starts.
 
     Twins mostly differ in their comments alone. Of those, only dots matter: they mark a gap.

@@ -31,7 +31,7 @@ class CommandPath(NamedTuple):
     folder: str  # where the listing's `cd` commands have led, from wherever it started
 
 
-class TreeEntry(NamedTuple):
+class DrawnEntry(NamedTuple):
     """Of a drawn tree."""
 
     path: str  # from the tree's root
@@ -41,7 +41,7 @@ class TreeEntry(NamedTuple):
 
 class DrawnTree(NamedTuple):
     root: str  # as drawn, or ""
-    entries: list[TreeEntry]
+    entries: list[DrawnEntry]
 
 
 def paths_in(passage: Passage) -> Iterator[tuple[str, int]]:
@@ -114,5 +114,5 @@ def _trees_in(path: str, body: Passage) -> Iterator[DrawnTree]:
         entry = posixpath.join(parent or "", found[2]) if is_plain else None
         above.append((depth, entry))
         if entry:
-            tree.entries.append(TreeEntry(entry, body.place(path, *found.span(2)), found[3]))
+            tree.entries.append(DrawnEntry(entry, body.place(path, *found.span(2)), found[3]))
     yield from [tree] if tree else []

@@ -121,7 +121,7 @@ def pair_up(english: list[Part], chinese: list[Part]) -> dict[int, int]:
         pairs = {i: j for i, j in pairs.items() if not _is_stand_in(english[i], chinese[j])}
     for i, j in (pairs | moved(english, chinese, pairs, _is_same)).items():
         _join(english[i], chinese[j])
-    _pair_kin(english)
+    _pair_moved(english)
     return pairs
 
 
@@ -135,7 +135,7 @@ def _is_stand_in(one: Part, other: Part) -> bool:
     return known.topic > unknown.topic and bool(unknown.section and known.form in unknown.section.forms)
 
 
-def _pair_kin(english: list[Part]) -> None:
+def _pair_moved(english: list[Part]) -> None:
     """What was moved is known by what it holds, or by being all that is left of its kind in a section."""
     for part in reversed(english):
         one, other = part.section, part.twin and part.twin.section

@@ -15,7 +15,7 @@ from ptodoc.readers.cpp.headers.problems import why_ops_unknown
 RULE = "api/unlisted-op"
 
 # Insertions at one place take a pass of `--fix` each. So more than these are entered together.
-_CROWD = 10
+_MOST_SINGLY = 10
 
 
 def check(facts: Facts) -> Iterator[Outcome]:
@@ -45,17 +45,17 @@ def _missing(facts: Facts, writer: EntryWriter, name: str) -> Iterator[Finding]:
     waits = are_op_pages_wanted(facts.settings)
     ops = (op for op in writer.ops if op.qualified in pages_of(facts) or not waits)
     lacking = [(op, files, writer.addition(files, op)) for op in ops if (files := writer.lacking(name, op))]
-    crowds = Counter(_spot(addition) for _, _, addition in lacking)
+    counts = Counter(_where(addition) for _, _, addition in lacking)
     together = {
-        spot: tuple(merged(edit for *_, each in lacking if _spot(each) == spot for edit in each.edits))
-        for spot, count in crowds.items()
-        if count > _CROWD
+        point: tuple(merged(edit for *_, each in lacking if _where(each) == point for edit in each.edits))
+        for point, count in counts.items()
+        if count > _MOST_SINGLY
     }
     for op, files, addition in lacking:
-        yield _unlisted(op, files, addition._replace(edits=together.get(_spot(addition), addition.edits)))
+        yield _unlisted(op, files, addition._replace(edits=together.get(_where(addition), addition.edits)))
 
 
-def _spot(addition: Addition) -> object:
+def _where(addition: Addition) -> object:
     return tuple(edit.place for edit in addition.edits), bool(addition.doubt)
 
 

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterator
 
-from ptodoc.generate.regions import Standing, read_regions
+from ptodoc.generate.regions import WrittenRegion, read_regions
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Skipped, Unchecked
 from ptodoc.model.region import COMPILED_PARTS
@@ -12,9 +12,9 @@ RULE = "generate/stale"
 
 
 def check(facts: Facts, path: str) -> Iterator[Finding | Skipped]:
-    standing, broken = read_regions(facts, path)
+    written, broken = read_regions(facts, path)
     yield from (Finding(RULE, marker.place, marker.problem, subjects=(marker.subject,)) for marker in broken)
-    for region in standing:
+    for region in written:
         if region.part not in COMPILED_PARTS:
             yield from _judge(facts, region)
 
@@ -31,24 +31,24 @@ def check_without_compiling(facts: Facts, path: str) -> Iterator[Unchecked]:
             yield Unchecked(region.region.opening.place, RULE, f"--no-compile leaves out {region.title}")
 
 
-def _judge(facts: Facts, standing: Standing) -> Iterator[Finding | Skipped]:
+def _judge(facts: Facts, written: WrittenRegion) -> Iterator[Finding | Skipped]:
     from ptodoc.generate.parts import read_part  # slow to import, and most pages have no region
 
-    fresh = read_part(facts, *standing.key())
-    place, op = standing.region.place, next(iter(standing.ops), "")
-    name = " ".join([standing.part, *standing.ops])
+    fresh = read_part(facts, *written.key())
+    place, op = written.region.place, next(iter(written.ops), "")
+    name = " ".join([written.part, *written.ops])
     if fresh.unavailable:
-        yield Skipped(RULE, f"`{standing.part}` regions were not looked at: {fresh.unavailable}")
+        yield Skipped(RULE, f"`{written.part}` regions were not looked at: {fresh.unavailable}")
     elif fresh.mistake:
-        yield Finding(RULE, standing.region.opening.place, fresh.mistake, op, subjects=(name,))
-    elif (state := standing.state(fresh.text)) == "stale":
-        edits = (standing.refreshed(fresh.text),)
+        yield Finding(RULE, written.region.opening.place, fresh.mistake, op, subjects=(name,))
+    elif (state := written.state(fresh.text)) == "stale":
+        edits = (written.refreshed(fresh.text),)
         # With what it should say, so that a further change of the source is a new fault.
         subjects = (f"{name} stale {zlib.crc32(fresh.text.encode())}",)
         yield Finding(
             RULE,
             place,
-            f"{standing.title} is out of date",
+            f"{written.title} is out of date",
             op,
             edits=edits,
             unsafe=fresh.unsure,
@@ -56,5 +56,5 @@ def _judge(facts: Facts, standing: Standing) -> Iterator[Finding | Skipped]:
         )
     elif state == "edited":
         remedy = "Move your text outside the markers, then run `ptodoc generate --force`."
-        message = f"{standing.title} was edited by hand"
+        message = f"{written.title} was edited by hand"
         yield Finding(RULE, place, message, op, help=remedy, subjects=(f"{name} edited",))

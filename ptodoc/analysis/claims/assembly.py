@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ptodoc.model.assembly import AssemblyForm, FormValue
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Place
-from ptodoc.model.page import Fence, Passage
+from ptodoc.model.page import Fence, Page, Passage
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
 from ptodoc.readers.markdown.page import read_page
@@ -36,8 +36,16 @@ def read_forms(facts: Facts, path: str) -> tuple[AssemblyForm, ...]:
     return tuple(forms)
 
 
-def mnemonics_in(path: str, fence: Fence, prefix: str) -> Iterator[tuple[str, Place]]:
-    """Of the statements that have an operand such as `%a`, with or without the dialect's prefix."""
+def syntax_listings(page: Page, settings: Settings) -> Iterator[list[tuple[str, Place]]]:
+    """The mnemonics of each fence that stands under a heading about syntax."""
+    for section in page.sections if settings.api.ir_prefix else ():
+        if any(says(settings.links.syntax_headings, heading.body.text) for heading in section.above[1:]):
+            for fence in (block for block in section.blocks if isinstance(block, Fence)):
+                yield list(_mnemonics_in(page.path, fence, settings.api.ir_prefix))
+
+
+def _mnemonics_in(path: str, fence: Fence, prefix: str) -> Iterator[tuple[str, Place]]:
+    """The mnemonic of each statement that has an operand such as `%a`, with or without the prefix."""
     start = rf"^[ \t]*(?:%[^=\n(]*=\s*)?(?:{re.escape(prefix)})?"
     for found in re.finditer(rf"{start}([a-z][\w.]*)[ \t(]+(?:ins\()?%", fence.body.text, re.MULTILINE):
         yield found[1], fence.body.place(path, *found.span(1))

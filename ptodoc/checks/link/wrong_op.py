@@ -4,27 +4,24 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from ptodoc.analysis.claims.assembly import mnemonics_in, read_forms
+from ptodoc.analysis.claims.assembly import read_forms, syntax_listings
+from ptodoc.analysis.claims.link_labels import label_of, other_page_named
 from ptodoc.analysis.links.link_targets import Link, links_on, place_of
 from ptodoc.analysis.op_pages import is_op_page, loose, names_by_key, stem, title_word
 from ptodoc.analysis.twins.pairs import english_path
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Edit, Finding
-from ptodoc.model.page import MARKDOWN_SUFFIXES, Fence, Heading, Page
-from ptodoc.model.settings.section import says
+from ptodoc.model.page import MARKDOWN_SUFFIXES, Heading, Page
 from ptodoc.readers.markdown.page import read_page
 
 _RULE = "link/wrong-op"
-_LABEL = re.compile(r"\[[`*]*([\w./:-]+)(?:\(\))?[`*]*\]\(")
-_NUMBER = re.compile(r"^\d+[-_]")  # that orders the pages of a folder
-_LISTS = ("index", "readme")
 
 
 def check(facts: Facts, path: str) -> Iterator[Finding]:
     page, links = read_page(facts, path), links_on(facts, path)
     for link in links:
-        if link.to_page and not link.anchor and (label := _LABEL.match(link.source)):
-            yield from _label(facts, path, link, label[1])
+        if label := label_of(link):
+            yield from _label(facts, path, link, label)
     if (op := _op_named(facts, stem(facts, path))) and is_op_page(facts, path):
         yield from _title(facts, page, op)
         yield from _mnemonics(facts, page, op)
@@ -67,22 +64,13 @@ def _picture(facts: Facts, path: str, link: Link, op: str) -> Iterator[Finding]:
 
 def _mnemonics(facts: Facts, page: Page, op: str) -> Iterator[Finding]:
     """A listing of one op alone, under a heading about syntax. api/ir-form has the SSA and DPS forms."""
-    api = facts.settings.api
-    if not api.ir_prefix:
-        return
-    for section in page.sections:
-        if not any(
-            says(facts.settings.links.syntax_headings, heading.body.text) for heading in section.above[1:]
-        ):
-            continue
-        for fence in (block for block in section.blocks if isinstance(block, Fence)):
-            found = list(mnemonics_in(page.path, fence, api.ir_prefix))
-            others = {_other_op(facts, word.partition(".")[0], op) for word, _ in found}
-            if len(others) == 1 and (other := others.pop()):
-                word, place = found[0]
-                if not any(form.headed and form.place == place for form in read_forms(facts, page.path)):
-                    message = f"the page of {op} shows `{word}`, the assembly of {other}"
-                    yield Finding(_RULE, place, message, op, subjects=(f"assembly {other}",))
+    for found in syntax_listings(page, facts.settings):
+        others = {_other_op(facts, word.partition(".")[0], op) for word, _ in found}
+        if len(others) == 1 and (other := others.pop()):
+            word, place = found[0]
+            if not any(form.headed and form.place == place for form in read_forms(facts, page.path)):
+                message = f"the page of {op} shows `{word}`, the assembly of {other}"
+                yield Finding(_RULE, place, message, op, subjects=(f"assembly {other}",))
 
 
 def _label(facts: Facts, path: str, link: Link, label: str) -> Iterator[Finding]:
@@ -93,46 +81,10 @@ def _label(facts: Facts, path: str, link: Link, label: str) -> Iterator[Finding]
         if facts.kind(label) == "file" and not english_path(parity, link.target).endswith(shared):
             message = f"the label says {label}, and the link opens {link.target}"
             yield Finding(_RULE, place_of(path, link), message, subjects=(f"{label} {link.target}",))
-        return
-    *scopes, word = re.split(r"::|\.", label)
-    is_prose = link.source.startswith(f"[{word}]") and word.isalpha() and not word.isupper()
-    if is_prose or _key(facts, link.target) in (*map(loose, (*scopes, word)), *_LISTS):
-        return
-    own = _pages_beside(facts, link.target).get(loose(word))
-    if own and _is_about_only(facts, own, "") and _is_about_only(facts, link.target, word):
+    elif named := other_page_named(facts, link, label):
+        word, own = named
         message = f"`{label}` has a page of its own, and this link opens {name}"
         yield _of_link(path, link, message, name, posixpath.basename(own), _op_named(facts, word))
-
-
-def _key(facts: Facts, path: str) -> str:
-    return loose(_NUMBER.sub("", stem(facts, path)))
-
-
-@fact
-def _pages_beside(facts: Facts, path: str) -> dict[str, str]:
-    """By name, those in the page's folder and language."""
-    folder, name = posixpath.split(path)
-    ending = name[len(stem(facts, path)) :]
-    pages = _pages_by_folder(facts).get(folder, ())
-    return {_key(facts, each): each for each in pages if each.endswith(stem(facts, each) + ending)}
-
-
-@fact
-def _pages_by_folder(facts: Facts) -> dict[str, list[str]]:
-    pages: dict[str, list[str]] = {}
-    for path in facts.files(facts.settings.pages):
-        pages.setdefault(posixpath.dirname(path), []).append(path)
-    return pages
-
-
-@fact
-def _is_about_only(facts: Facts, path: str, other: str) -> bool:
-    """Whether a page is titled with the name of its file, and has no heading about another name."""
-    page = read_page(facts, path)
-    headings = " ".join(block.body.text for block in page.blocks if isinstance(block, Heading))
-    names = set(map(loose, re.findall(r"\w+", headings.replace("\\", ""))))
-    titled = map(loose, re.findall(r"\w+", page.title.replace("\\", "")))
-    return _key(facts, path) in titled and not (other and loose(other) in names)
 
 
 def _of_link(path: str, link: Link, message: str, wrong: str, right: str, op: str) -> Finding:

@@ -1,7 +1,6 @@
 """Runs the checks. Their outcomes are facts too, so a change reruns only the checks that it reaches."""
 
 import importlib
-import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -16,7 +15,7 @@ from ptodoc.config.catalogue import read_rules, setting
 from ptodoc.lint.suppressions import UNUSED, Suppression, comments_of
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure, UnreadableModule
-from ptodoc.model.finding import Finding, Note, Outcome, Skipped
+from ptodoc.model.finding import Finding, Outcome, Skipped
 from ptodoc.model.rule import Rule
 from ptodoc.store.store import Store
 
@@ -185,14 +184,6 @@ def illustrate(sources: Sources, outcomes: Iterable[Outcome]) -> Iterable[Outcom
         path, line = outcome.place.path, outcome.place.line
         if path not in lines:
             lines[path] = sources.text(path).split("\n") if sources.kind(path) == "file" else []
-        related = tuple(_from_root(note, sources.root) for note in outcome.related)
         text = "".join(lines[path][line - 1 : line])
         excerpt = text[: 2 * _FAR_COLUMN] if outcome.place.column < _FAR_COLUMN else ""
-        yield replace(outcome, excerpt=excerpt, related=related)
-
-
-def _from_root(note: Note, root: str) -> Note:
-    if not os.path.isabs(note.place.path):
-        return note
-    path = os.path.relpath(note.place.path, root).replace(os.sep, "/")
-    return Note(replace(note.place, path=path), note.message)
+        yield replace(outcome, excerpt=excerpt)

@@ -18,7 +18,7 @@ from ptodoc.lint.paths import WHOLE_PROJECT, files_to_check, narrowed
 from ptodoc.lint.selection import Selection, select
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
-from ptodoc.model.finding import Finding, Report, Skipped, Unchecked
+from ptodoc.model.finding import Finding, Note, Report, Skipped, Unchecked
 from ptodoc.model.settings import Settings
 from ptodoc.store.project import Project, ProjectStore
 from ptodoc.store.store import Store
@@ -64,7 +64,20 @@ def check_facts(work: ProjectStore, request: Request) -> Report:
                 report = _with_comparison(now, base, selection.comparing, paths, report)
     skipped = tuple(sorted((*report.skipped, *selection.skipped)))
     left_out = {"rules_left_out": selection.not_compiled} if selection.not_compiled else {}
-    return replace(report, skipped=skipped, tallies=report.tallies | left_out)
+    findings = tuple(_from_root(finding, work.project.root) for finding in report.findings)
+    return replace(report, findings=findings, skipped=skipped, tallies=report.tallies | left_out)
+
+
+def _from_root(finding: Finding, root: str) -> Finding:
+    """Facts name a sibling's files by absolute paths, since they do not know where the project lies."""
+
+    def relative(note: Note) -> Note:
+        path = os.path.relpath(os.path.join(root, note.place.path), root).replace(os.sep, "/")
+        return Note(replace(note.place, path=path), note.message)
+
+    if not any(os.path.isabs(note.place.path) for note in finding.related):
+        return finding
+    return replace(finding, related=tuple(map(relative, finding.related)))
 
 
 def to_record(facts: ProjectStore, request: Request) -> Report:

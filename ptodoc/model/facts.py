@@ -101,6 +101,9 @@ class Sources(Facts, Protocol):
     def listing(self, folder: str) -> dict[str, str]:
         """By name: "file", "folder" or "link". Ignored and excluded ones are there too."""
 
+    def is_linked(self, path: str) -> bool:
+        """Whether a file, or a folder above it, is a symbolic link."""
+
     def ignored(self) -> tuple[str, ...] | None:
         """The untracked files and folders (with a last `/`) that git ignores. None without a repository."""
 

@@ -10,7 +10,18 @@ from ptodoc.model.settings import Settings
 from ptodoc.store.cache import Values
 from ptodoc.store.deriver import Deriver
 from ptodoc.store.graph import Request, pack
-from ptodoc.store.inputs import ENVIRONMENT, FILE, IGNORED, INPUTS, KIND, LISTING, LOCATION, SIBLING, STAMP
+from ptodoc.store.inputs import (
+    ENVIRONMENT,
+    FILE,
+    IGNORED,
+    INPUTS,
+    KIND,
+    LINKED,
+    LISTING,
+    LOCATION,
+    SIBLING,
+    STAMP,
+)
 from ptodoc.workspace.files import files_matching
 from ptodoc.workspace.tree import Listing, Tree, decode
 
@@ -95,6 +106,10 @@ class Store(Deriver):
     def listing(self, folder: str) -> Listing:
         self._note(LISTING, folder)
         return self.tree.listing(folder)
+
+    def is_linked(self, path: str) -> bool:
+        self._note(LINKED, path)
+        return bool(INPUTS[LINKED](self.tree, path))
 
     def ignored(self) -> tuple[str, ...] | None:
         self._note(IGNORED, "")

@@ -25,3 +25,15 @@ def test_a_moved_sibling_is_named_where_it_is_now_and_is_not_read_again(sample, 
     (finding,) = (each for each in report["findings"] if each["rule"] == "registry/wrong-lowering")
     assert finding["related"][0]["path"] == f"../next/{TABLEGEN}"
     assert report == sample.report(*arguments, "--no-cache")
+
+
+def test_a_sibling_is_named_from_the_checkout_also_in_what_git_would_commit(sample, scratch):
+    assembler = scratch("assembler").write({TABLEGEN: sample.read(TABLEGEN)})
+    (sample.root / TABLEGEN).unlink()
+    sample.replace("compiler/src/backend/npu.cpp", "pto.tmul", "pto.tadd")
+    sample.git("init", "-q")
+    sample.git("add", ".")
+    sample.write({"untracked.md": "A\n"})
+    arguments = ("--select", "registry/wrong-lowering", "--source", f"ptoas={assembler.root}", "--staged")
+    (finding,) = sample.report(*arguments)["findings"]
+    assert finding["related"][0]["path"] == f"../assembler/{TABLEGEN}"

@@ -75,16 +75,10 @@ def _places(sources: Sources, folders: list[str], names: Iterable[str]) -> Itera
             kind = sources.kind(path)
             if kind == "unknown":  # outside, or behind a link that leaves the project
                 yield sources.stamp(os.path.join(sources.root, path))
-            elif kind == "file" and _is_linked(sources, path):
+            elif kind == "file" and sources.is_linked(path):
                 yield digest(sources.read(path))  # clang may have known it under another name
             else:
                 yield kind
-
-
-@fact
-def _is_linked(sources: Sources, path: str) -> bool:
-    folder, name = posixpath.split(path)
-    return sources.listing(folder).get(name) == "link" or (bool(folder) and _is_linked(sources, folder))
 
 
 def digest_of(*parts: object) -> str:

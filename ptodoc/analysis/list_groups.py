@@ -59,7 +59,7 @@ def _known_group(op: Op, own: list[Listed], lists: Sequence[OpList]) -> Group | 
 
 
 def _main_entries(file: OpList) -> list[Listed]:
-    """Those of the one table or list that has all its ops, if the page goes on to name some again."""
+    """The entries of the one table or list that has all its ops, if the page goes on to name some again."""
     entries = [each for each in file.entries if each.op]
     run = Counter(each.entry.run for each in entries).most_common(1)[0][0]
     main = [each for each in entries if each.entry.run == run]
@@ -104,7 +104,7 @@ def _group_of(
 
 
 def _likeness(op: Op, other: Op) -> tuple[bool, int, int]:
-    """By namespace, then by the start of the name and the operands, then by nearness in the header."""
+    """How alike two ops are: by namespace, by the start of the name and the operands, then by nearness."""
     starts_alike = op.name[:_TELLING].lower() == other.name[:_TELLING].lower()
     kinds, other_kinds = ([operand.kind for operand in each.overloads[0].operands] for each in (op, other))
     distance = abs(op.place.line - other.place.line)

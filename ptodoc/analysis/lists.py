@@ -60,7 +60,7 @@ class OpList(Struct, frozen=True, dict=True):
 
     @cached_property
     def _named(self) -> set[str]:
-        """Without a link, a name stands for each op that bears it."""
+        """The ops that the list names. Without a link, a name stands for each op that bears it."""
         return {each.op for each in self.entries} | {each.name for each in self.entries if not each.link}
 
     def is_category(self, field: EntryField) -> bool:

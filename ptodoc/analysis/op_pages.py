@@ -23,7 +23,7 @@ def loose(name: str) -> str:
 
 @fact
 def names_by_key(facts: Facts) -> dict[str, str]:
-    """Of names that differ only in case, the one in capitals."""
+    """The ops' names by their loose spelling. Of names that differ only in case, the one in capitals."""
     return {loose(name): name for name in sorted(all_op_names(facts), reverse=True)}
 
 

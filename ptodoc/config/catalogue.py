@@ -53,7 +53,7 @@ def expand(names: Iterable[str], known: Iterable[str], where: str) -> set[str]:
 
 
 def setting(settings: Settings, key: str) -> tuple[str, ...]:
-    """Of "a or b", the first that is set."""
+    """A setting's value. Of "a or b", the first that is set."""
     values = (attrgetter(name.replace("-", "_"))(settings) for name in key.split(" or "))
     return next(filter(None, values), ())
 

@@ -64,7 +64,10 @@ def constraints(facts: Facts, op: Op, language: Language) -> list[dict[str, Any]
 def _sentences(
     settings: Settings, op: Op, target: str, contracts: Sequence[Contract], language: Language
 ) -> tuple[list[str], bool]:
-    """And whether the target asserts more than they say. What holds for every call comes first."""
+    """A target's constraints as sentences, and whether it asserts more.
+
+    What holds for every call comes first.
+    """
     numbers = {o.place.line: at for at, group in enumerate(alike_overloads(op), 1) for o in group}
     own = {numbers[c.place.line]: c for c in contracts if c.place.line in numbers}
     types = {name: c.types.get(name, name) for c in reversed(own.values()) for name in c.operands}
@@ -107,7 +110,7 @@ def _is_readable(words: Wording, rule: _Rule) -> bool:
 
 
 def _rules(settings: Settings, target: str, contract: Contract) -> Iterator[_Rule | None]:
-    """None for one that is not certain. The lists for operands of one type become one of what all allow."""
+    """A contract's rules, with None for an uncertain one. The lists for operands of one type are merged."""
     group_of = _type_groups(contract)
     lists: dict[tuple[str, str], tuple[Constraint, list[str]]] = {}
     guarded: list[tuple[Constraint, Condition]] = []
@@ -166,7 +169,7 @@ def _type_groups(contract: Contract) -> dict[str, str]:
 
 
 def _guard(source: Constraint) -> Condition:
-    """Without what the earlier branches of an `else if` add to a test for one value."""
+    """A constraint's guard, without what the earlier branches of an `else if` add to a test for one value."""
     parts = parts_of(join("&&", map(parse, source.guards)), "&&")
     settled = {part.left for part in parts if isinstance(part, Test) and part.relation == "=="}
     return join(
@@ -189,7 +192,7 @@ def _on_any(source: Constraint) -> str:
 
 
 def _demands(words: Wording, rules: Sequence[_Rule]) -> Iterator[str]:
-    """In one order, whatever that of the source is."""
+    """The rules as clauses, in one order whatever that of the source is."""
     members = list(words.settings.generate.properties)
 
     def kind(rule: _Rule) -> tuple[bool, int]:

@@ -90,7 +90,7 @@ def _condition(tokens: Tokens, settings: Settings, language: Language, within: s
 
 
 def _split(tokens: Tokens, operator: str) -> Iterator[Tokens]:
-    """At the operator, unless brackets enclose it. A `<` that never closes keeps the rest in one piece."""
+    """Splits at the operator, unless brackets enclose it. A `<` that never closes keeps the rest whole."""
     start = 0
     for at, depth in enumerate(_depths(tokens)):
         if tokens[at] == operator and depth == 0:

@@ -43,7 +43,7 @@ def resealed(svg: str) -> str:
 
 
 def drawing(settings: Settings, op: Op, example: Example | None) -> str:
-    """It has no words of either language, and its own background, so that it reads in a dark theme too."""
+    """An op as SVG. It has no words of either language, and its own background for dark themes."""
     declared = [(each.name, each.kind, "") for each in op.overloads[0].operands if each.required]
     operands = [_operand(settings, *each) for each in (example.operands if example else declared)]
     written = [each for each in operands if each.fill == _WRITTEN]

@@ -148,7 +148,7 @@ class EntryWriter:
                 yield Edit(passage.place(file.path, field.start, field.end), text)
 
     def _link(self, file: OpList, model: Listed, op: Op) -> str:
-        """To the op's page that lies nearest to the one that its neighbour links to, in the same manner."""
+        """A link to the op's page that lies nearest to its neighbour's, written in the same manner."""
         facts, folder, link = self.facts, posixpath.dirname(file.path), model.link.partition("#")[0]
         target = posixpath.normpath(posixpath.join(folder, link))
         from_folder = file.is_page and not link.startswith("/")

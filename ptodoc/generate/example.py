@@ -73,7 +73,7 @@ def _calls(
 
 
 def _element_types(facts: Facts, op: Op, targets: Sequence[str]) -> list[str]:
-    """Those that most assertions name. Where only a size is asserted the op may work on bits: integers."""
+    """The types to try: those that most assertions name, or integers where only a size is asserted."""
     offers = [offered_types(facts, target, op.qualified) for target in targets]
     is_output = facts.settings.compiler.is_output
     named = Counter[str]()

@@ -50,7 +50,7 @@ def is_vacant(facts: Facts, path: str) -> bool:
 
 
 def inner_name(op: Op) -> str:
-    """Without the library's own namespace."""
+    """An op's qualified name, without the library's own namespace."""
     return "::".join([*op.namespace.split("::")[1:], op.name])
 
 
@@ -76,7 +76,7 @@ def pages_in(facts: Facts, op: Op, language: Language) -> list[str]:
 
 @fact
 def op_pattern(facts: Facts) -> str:
-    """Unless it is configured, like most of the pages that bear an op's name."""
+    """The pattern of op pages' paths: the configured one, or that of most pages that bear an op's name."""
     if (configured := facts.settings.generate.op_page) is not None:
         return _for_each_op(configured, "op-page")
     seen: Counter[str] = Counter()

@@ -103,7 +103,7 @@ def page_text(facts: Facts, path: str, subject: Op | str, new: Collection[str], 
 
 
 def status_text(facts: Facts, path: str) -> str:
-    """No region: people add notes and test ticks to its rows, and `check --fix` keeps the rest true."""
+    """A new status matrix. It is no region: people add notes to it, and `check --fix` keeps the rest true."""
     settings = facts.settings
     levels = list(settings.matrix.frontends)
     rows = []

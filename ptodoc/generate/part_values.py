@@ -82,7 +82,7 @@ def _signature(facts: Facts, page: str, op: Op) -> Values:
 
 
 def _comments(facts: Facts, page: str, op: Op) -> Values:
-    """Those that the summary does not show."""
+    """The overloads' comments that the summary does not show."""
     comments = [comment_of(group[0]).paragraphs for group in declarations.alike_overloads(op)]
     told = [] if _listed_summary(facts, page, op) else comments[0]
     rest = [(at, each) for at, each in enumerate(comments, 1) if each and each != told]

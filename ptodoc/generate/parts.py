@@ -76,7 +76,7 @@ def _errors_in(facts: Facts, ops: Sequence[Op]) -> dict[str, str]:
 def render_if_known(
     facts: Facts, page: str, part: str, names: Sequence[str], new: Collection[str], compile: bool
 ) -> Rendered | None:
-    """For a new page. None if the part has to wait for another run."""
+    """A part for a new page, or None if it has to wait for another run."""
     if part in COMPILED_PARTS and not compile:
         return None
     fresh = render_part(facts, page, part, names, new)

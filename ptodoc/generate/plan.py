@@ -116,7 +116,10 @@ class Plan:
         return not self._named or any(op in self._named for op in ops)
 
     def _is_asked_for(self, region: WrittenRegion) -> bool:
-        """With named ops, a list of all ops is refreshed only to link their new pages."""
+        """Whether to refresh a region.
+
+        With named ops, a list of all ops is refreshed only to link new pages.
+        """
         if region.part in COMPILED_PARTS and not self.options.compile:
             return False
         if region.part in PARTS_OF_THE_PROJECT:

@@ -61,7 +61,7 @@ class WrittenRegion(Struct, frozen=True):
 
 
 def read_regions(facts: Facts, path: str) -> tuple[list[WrittenRegion], list[BrokenMarker]]:
-    """With a broken marker there are no regions: nobody can tell which text is generated."""
+    """A page's regions, or else its broken markers: with one, nobody can tell which text is generated."""
     text = read_text(facts, path).text
     if "<!--" not in text or not _MENTION.search(text):
         return [], []

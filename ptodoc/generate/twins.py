@@ -65,7 +65,10 @@ def _regions(facts: Facts, path: str, twin: str, new: Collection[str], compile: 
 
 
 def _redirected(facts: Facts, link: Link, path: str, twin: str, new: Collection[str]) -> Iterator[Edit]:
-    """To the page in the twin's language where there is one. The link to the twin itself leads back."""
+    """Redirects a link to the page in the twin's language, if there is one.
+
+    The link to the twin leads back.
+    """
     is_relative = link.target == beside(path, link.address)
     target, anchor, parity = link.target, "", facts.settings.parity
     if target == twin:

@@ -161,7 +161,7 @@ class Wording:
         )
 
     def combinations(self, condition: Condition) -> str:
-        """For alternatives that each give one property of the same operands."""
+        """Words alternatives that each give one property of the same operands. "" for any other condition."""
         rows = []
         for alternative in parts_of(condition, "||"):
             parts = parts_of(alternative, "&&")

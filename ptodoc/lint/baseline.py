@@ -56,7 +56,7 @@ def exists(sources: Sources) -> bool:
 
 
 def parse(text: str, merging: bool = False) -> list[Fault]:
-    """With `merging`, both sides of a conflict count."""
+    """The entries of a baseline. With `merging`, both sides of a conflict count."""
     decoder = msgspec.json.Decoder(list[str | int] | _Header)
     entries: list[Fault] = []
     versioned = False
@@ -97,7 +97,7 @@ def _require_known(version: int) -> None:
 
 
 def render(entries: Iterable[Fault]) -> bytes:
-    """In ASCII, so that a project's own English-only check accepts entries that quote Chinese pages."""
+    """The baseline's text. It is ASCII, so that an English-only check accepts entries that quote Chinese."""
     import json
 
     rows = (

@@ -42,7 +42,7 @@ class FileChanges:
 
 
 def _digest(store: Store, path: str) -> str:
-    """Empty for a file that cannot be read, such as a very large one."""
+    """A file's digest. Empty for one that cannot be read, such as a very large one."""
     try:
         return store.tree.digest(path)
     except Failure:

@@ -14,7 +14,7 @@ _ENCODING = "text/encoding"
 
 
 def uncovered(findings: Sequence[Finding], rules: Mapping[str, Rule]) -> Iterator[Finding]:
-    """Without the findings in text that another's fix rewrites, or that could not be decoded."""
+    """The findings, without those in text that another's fix rewrites, or that could not be decoded."""
     rewritten = {
         (finding.place.path, line)
         for finding in findings
@@ -47,7 +47,7 @@ def said_once(findings: Sequence[Finding], rules: Mapping[str, Rule]) -> list[Fi
 def not_yielding(
     findings: Sequence[Finding], others: Iterable[Finding], rules: Mapping[str, Rule]
 ) -> list[Finding]:
-    """Without the findings whose rule yields to that of one of `others` in the same place."""
+    """The findings, without those whose rule yields to that of one of `others` in the same place."""
     taken: dict[tuple[str, str, int], list[Place]] = defaultdict(list)
     for other in others:
         taken[other.rule, other.place.path, other.place.line].append(other.place)

@@ -129,7 +129,7 @@ def _refuse_inner_project(now: ProjectStore, paths: Sequence[str]) -> None:
 
 
 def _require_include_folders(now: ProjectStore) -> None:
-    """With a mistyped folder the headers seem to lack someone else's, and the rules would only be skipped."""
+    """Fails on a missing include folder. The headers would seem to lack another's, and rules be skipped."""
     for written in now.settings.api.include:
         on_disk = os.path.join(now.project.root, written)
         if os.path.isdir(on_disk):

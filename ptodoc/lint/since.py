@@ -110,7 +110,7 @@ def _needed_on_base(changes: FileChanges, scope: Scope, findings: Sequence[Findi
 
 
 def _comes_from_pages(rule: Rule) -> bool:
-    """If such a rule reports something in another file, any page's check may have found it."""
+    """Whether any page's check may have found what a rule reports in another file."""
     return rule.scope in ("page", "run") and not rule.also_project
 
 
@@ -122,7 +122,7 @@ def _earlier_files(changes: FileChanges, findings: Sequence[Finding]) -> tuple[s
 def _old_lines_first(
     changes: FileChanges, known: Sequence[Fault], findings: Sequence[Finding]
 ) -> list[Finding]:
-    """So that of two identical faults, the one on the added line is the new one."""
+    """Orders findings so that, of two identical faults, the one on the added line is the new one."""
     before, after = Counter(known), Counter(fault for finding in findings for fault in faults_of(finding))
 
     @cache
@@ -168,6 +168,6 @@ def lost_settings(base: Facts, now: Facts, wanted: Container[str]) -> Iterator[S
 
 
 def borrowed_headers(now: Facts) -> list[Unchecked]:
-    """No revision holds a generated header, so it cannot be told what the change did to one."""
+    """The generated headers, as unchecked: no revision holds one, so its change cannot be told."""
     reason = "the base was given today's copy of this generated header, so a fault it brings counts as old"
     return [Unchecked(Place(path), "api/header-error", reason) for path in ignored_headers(now)]

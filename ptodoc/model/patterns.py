@@ -30,7 +30,10 @@ class PathPatterns:
         self._excludes = _any_of(pattern for pattern in patterns if pattern.include is False)
 
     def verdict(self, path: str) -> bool | None:
-        """False where a `!pattern` takes the path out again, and None where no pattern speaks of it."""
+        """Whether a path matches.
+
+        False only where a `!pattern` takes it out, and None where none speaks of it.
+        """
         if path.startswith(("/", "./")) or self._excludes.match(path):
             return self._spec.check_file(path).include
         return True if self._includes.match(path) else None
@@ -47,7 +50,7 @@ def _any_of(patterns: Iterable[Any]) -> re.Pattern[str]:
 
 
 def configured(patterns: Iterable[str]) -> PathPatterns:
-    """Of ptodoc's own settings, where a malformed one is a mistake to report."""
+    """The patterns of one of ptodoc's own settings, where a malformed one is a mistake to report."""
     return PathPatterns(patterns, lenient=False)
 
 

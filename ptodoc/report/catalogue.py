@@ -39,7 +39,7 @@ def wording_of(entry: DocumentedRule, language: str) -> RuleText:
 
 
 def visible(example: RuleExample) -> RuleExample:
-    """With signs for the characters that nobody can see, where nothing else tells bad from good."""
+    """The example with signs for invisible characters, where nothing else tells bad from good."""
 
     def seen(files: Mapping[str, str]) -> dict[str, list[str]]:
         return {path: text.replace("\ufeff", "").split() for path, text in files.items()}

@@ -138,7 +138,7 @@ def _fixes(cause: Cause, repository: Repository) -> Iterator[str]:
 
 
 def _patch(findings: Sequence[Finding], repository: Repository) -> str:
-    """Empty if a file is no longer as it was checked."""
+    """The fixes as a patch. Empty if a file is no longer as it was checked."""
     groups: dict[str, list[list[Edit]]] = defaultdict(list)
     for finding in findings:
         if not repository.has_line(finding.place, finding.excerpt):

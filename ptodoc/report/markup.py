@@ -39,7 +39,7 @@ def _piece(found: re.Match[str]) -> str:
 
 
 def fenced(text: str, language: str) -> str:
-    """Empty if no fence can hold the text."""
+    """The text in a fence. Empty if no fence can hold it."""
     if _TOO_MANY_TICKS.search(text):
         return ""
     fence = "`" * max(3, _longest_run(text) + 1)

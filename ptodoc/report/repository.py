@@ -80,7 +80,7 @@ def _files_address(top: str) -> str:
 
 
 def _home_page(remote: str) -> str:
-    """Of a remote's URL. It may hold a user and a password, which stay out of the report."""
+    """The home page of a remote. Its URL may hold a user and a password, which stay out of the report."""
     if found := re.fullmatch(r"[^/@]+@([\w.-]+):(?!/)(.+)", remote):  # git's short form for SSH
         remote = f"ssh://{found[1]}/{found[2]}"
     url = urlsplit(remote)

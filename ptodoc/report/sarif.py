@@ -46,7 +46,7 @@ def render(report: Report, warn: Callable[[str], None] = lambda message: None) -
 
 
 def _results(report: Report, names: list[str]) -> dict[int, Object]:
-    """By the finding's index: as many as GitHub takes, choosing the gravest."""
+    """The results by the finding's index: as many as GitHub takes, choosing the gravest."""
     findings, marks = report.findings, fingerprints(report.findings)
     results, size = {}, 0
     for index in sorted(range(len(findings)), key=lambda index: gravity(findings[index]))[:_MOST_RESULTS]:
@@ -124,6 +124,6 @@ def _link(place: Place, number: int) -> str:
 
 
 def _inert(text: str, in_link: bool = False) -> str:
-    """Even in plain text, SARIF reads `{0}` as a placeholder and `[text](target)` as a link."""
+    """Escapes text. Even in plain text, SARIF reads `{0}` as a placeholder and `[text](target)` as a link."""
     text = re.sub(r"[{}]", r"\g<0>\g<0>", printable(text))
     return re.sub(r"[\\\[\]]", r"\\\g<0>", text) if in_link or "](" in text else text

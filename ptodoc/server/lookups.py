@@ -26,7 +26,7 @@ def _name_at(places: Places, at: Place) -> str:
 
 
 def hover(places: Places, at: Place, with_dtypes: bool) -> lsp.Hover | None:
-    """For an op's exact name, or a dotted one: `show` takes ordinary words for names too."""
+    """Describes an op under its exact name, or a dotted one: `show` takes ordinary words for names too."""
     facts, name = places.facts, _name_at(places, at)
     if "." not in name and name not in _op_names(facts):
         return None

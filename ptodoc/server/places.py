@@ -22,7 +22,7 @@ class Addresses:
         self._editors_root = as_named if os.path.realpath(as_named) == root else root
 
     def path(self, uri: str) -> str:
-        """Empty for a document outside the project."""
+        """A document's path in the project, or "" if it is outside."""
         name = uris.to_fs_path(uri) or ""
         below = os.path.realpath(name).removeprefix(self._root + os.sep) if name else ""
         return "" if os.path.isabs(below) else as_text(below).replace(os.sep, "/")

@@ -75,7 +75,7 @@ def _opened_folder(workspace: Workspace) -> str:
 
 
 def serve(root: str | None, sources: Mapping[str, str], compiling: bool) -> None:
-    """On standard input and output, until the editor leaves."""
+    """Serves on standard input and output, until the editor leaves."""
     server = LanguageServer(
         "ptodoc", version("ptodoc"), text_document_sync_kind=lsp.TextDocumentSyncKind.Full
     )

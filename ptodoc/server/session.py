@@ -68,7 +68,7 @@ class Session:
         self._unsaved.pop(path, None)
 
     def look_again(self) -> None:
-        """At the disk and the configuration."""
+        """Looks again at the disk and the configuration."""
         if store := self._store:
             self._store = None  # also if the configuration cannot be read
             if load_settings(self.root, self._sources) == store.settings:

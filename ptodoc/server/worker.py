@@ -40,7 +40,7 @@ class Worker:
         threading.Thread(target=self._work, daemon=True).start()
 
     def ask(self, question: Callable[[Session], T]) -> "Future[T | None]":
-        """None if the project cannot be read. The checks say why."""
+        """Queues a question. Its answer is None if the project cannot be read. The checks say why."""
         answer: Future[T | None] = Future()
 
         def job() -> None:

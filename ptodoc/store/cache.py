@@ -136,7 +136,7 @@ def program_version() -> bytes:
 
 
 def _libraries() -> list[str]:
-    """With their versions, by their folders' names: `importlib.metadata` costs a fifth of a warm run."""
+    """The libraries with their versions, by their folders' names: `importlib.metadata` is slow to import."""
     installed = (name.lower() for folder in sys.path if os.path.isdir(folder) for name in os.listdir(folder))
     return sorted({n for n in installed if n.endswith(".dist-info") and n.partition("-")[0] in _LIBRARIES})
 
@@ -158,7 +158,7 @@ def _unsealed(data: memoryview, kind: type[T]) -> tuple[T | None, memoryview]:
 
 
 def _mapped(path: str) -> memoryview:
-    """Only the parts that are looked at are read."""
+    """A file's bytes, of which only the parts that are looked at are read."""
     with contextlib.suppress(OSError, ValueError), open(path, "rb") as file:
         return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
     return memoryview(b"")

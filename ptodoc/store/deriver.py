@@ -126,7 +126,7 @@ class Deriver(ABC):
         self.graph, self.settled, self._valid, self._read_graph = graph, settled, valid, None
 
     def _unsettle(self, doubted: set[int]) -> None:
-        """These traces, and all that rest on them, are verified again when they are next asked for."""
+        """Has these traces, and all that rest on them, verified again when they are next asked for."""
         nodes = self.graph.nodes
         for request, trace in list(self.settled.items()):
             node = nodes.get(request)
@@ -140,7 +140,7 @@ class Deriver(ABC):
         self._values.pop(request, None)
 
     def _is_answered(self, request: Request) -> bool:
-        """By the summary of the last run, since which nothing has changed."""
+        """Whether the summary of the last run answers a request, and nothing has changed since."""
         return self._read_graph is not None and request in self._last.answers
 
     def _ask(self, request: Request) -> None:
@@ -201,7 +201,7 @@ class Deriver(ABC):
                 self.settle(request, self.graph.number_from(graph, trace))
 
     def _is_at_hand(self, question: Question) -> bool:
-        """Unless a sibling must derive it."""
+        """Whether a question can be answered without a sibling deriving it."""
         name = question.key
         return question.name != SIBLING or (
             self.has_sibling(name) and self.sibling(name).is_current(question.asked_there)

@@ -145,7 +145,10 @@ class ProjectStore(Store):
                     return
 
     def _with_generated(self, entries: list["TreeEntry"], scratch: str) -> "Revision":
-        """Without today's generated headers nothing would compile there, and old errors would seem new."""
+        """A revision with today's generated headers.
+
+        Without them nothing would compile, and old errors seem new.
+        """
         from ptodoc.workspace.generated import ignored_headers
         from ptodoc.workspace.revision import Revision
 

@@ -26,7 +26,7 @@ class Question(Struct, array_like=True, gc=False, omit_defaults=True):
 
 
 def question_of(request: Request) -> Question | None:
-    """None for a fact."""
+    """The input or sibling that a request asks about. None for a fact."""
     name, key = unpack(request)
     if name == SIBLING:
         return Question(name, *_OF_SIBLING.decode(key))

@@ -46,7 +46,7 @@ class FileEditor:
         self._chosen: list[_Splice] = []  # in order, and apart
 
     def fits(self, group: Sequence[Edit]) -> bool:
-        """False if the edits overlap earlier ones or each other, or name a place that is not there."""
+        """Whether the edits name places that are there, and overlap neither earlier ones nor each other."""
         splices = self._splices(group)
         return len(splices) == len(group) and _fit(splices, self._chosen)
 

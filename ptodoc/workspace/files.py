@@ -72,7 +72,7 @@ def git_ignores(facts: Facts, path: str) -> bool:
 
 @fact
 def _ignored_in(sources: Sources, folder: str) -> tuple[str, ...] | None:
-    """None if git ignores the folder itself."""
+    """The names that git ignores in a folder. None if it ignores the folder itself."""
     ignored = sources.ignored() or ()
     if any(f"{folder}/".startswith(path) for path in ignored if path.endswith("/")):
         return None

@@ -7,7 +7,7 @@ from ptodoc.workspace.names import on_disk
 
 
 def move(root: str, path: str, target: str) -> None:
-    """Within its folder, in one step, and never over another file."""
+    """Renames a file within its folder, in one step, and never over another file."""
     source, destination = (os.path.join(root, on_disk(each)) for each in (path, target))
     try:
         # Where case does not count, a name that differs only in case is the file itself.

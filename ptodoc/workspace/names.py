@@ -10,7 +10,7 @@ _FROM_PRIVATE = {private: escaped for escaped, private in _TO_PRIVATE.items()}
 
 
 def as_text(name: str) -> str:
-    """For a name that came from the system."""
+    """A name that came from the system, as valid text."""
     if name.isascii():
         return name
     return os.fsencode(name).decode(errors="surrogateescape").translate(_TO_PRIVATE)

@@ -167,7 +167,7 @@ class RevisionTree(Tree):
         return plain
 
     def _resolved(self, path: str) -> str | None:
-        """With its links followed. None if that leaves the project."""
+        """The path with its links followed. None if that leaves the project."""
         done, ahead, hops = "", path.split("/"), 0
         while ahead:
             here = posixpath.normpath(posixpath.join(done, ahead.pop(0)))

@@ -26,7 +26,7 @@ def hardware_targets(facts: Facts) -> tuple[str, ...]:
 def asserted_admission(
     facts: Facts, source: str, target: str, op: str, tiles: int, keeps_type: bool
 ) -> Admission | None:
-    """For a call that reads so many tiles. None where the target lacks the op."""
+    """What an op admits in a call that reads so many tiles. None where the target lacks the op."""
     support = support_on(facts, target, op, source=source)
     if support.status == "missing":
         return None
@@ -128,7 +128,7 @@ def _allows(constraint: Constraint, dtype: str, settings: Settings) -> bool | No
 
 
 def dtype_named(spelling: str, settings: Settings) -> str:
-    """Empty for a name that is not known, and so may be any type."""
+    """The element type that a spelling names. Empty for one that is not known, and so may be any type."""
     name = spelling.removeprefix("std::")
     whole = (
         found.dtype for found in dtypes_in(name, settings.dtypes) if found.end - found.start == len(name)

@@ -48,7 +48,10 @@ class _Rule(NamedTuple):
 
 @fact
 def asserted_types(facts: Facts, target: str, op: str, given: Given) -> tuple[OperandTypes, ...]:
-    """For each overload, each way through it and each operand. Empty if any overload cannot be told."""
+    """The allowed types for each overload, way through it and operand.
+
+    Empty if any overload cannot be told.
+    """
     overloads = {each.place.line: each for each in overloads_on(facts, op, target)}
     found: list[OperandTypes] = []
     for contract in contracts_of(facts, target, op):
@@ -95,7 +98,7 @@ class _Overload:
         return answers
 
     def _rules(self) -> list[_Rule]:
-        """Those that a type can break, and those that rule out a way to one of them."""
+        """The assertions that a type can break, and those that rule out a way to one of them."""
         tests, rules, others = self.tests, [], []
         for each in self.constraints:
             own, guards = parse(each.condition), [parse(guard) for guard in each.guards]

@@ -104,7 +104,7 @@ class ConstraintMatcher:
         return [reading for reading in readings if not isinstance(reading, bool)]
 
     def judge(self, rule: Requirement) -> Verdict | None:
-        """None if the overload lacks an operand that the rule names."""
+        """The verdict on one requirement. None if the overload lacks an operand that it names."""
         verdicts = [self._judge(reading, rule) for reading in self.readings(rule)]
         order = ("contradicted", "otherwise", "asserted", "partly", "unknown", "wider", "unasserted")
         # A rule for all tiles yields to what the page says of some of them elsewhere.

@@ -81,7 +81,7 @@ def constraint_changes(old: Sequence[Contract], new: Sequence[Contract]) -> Iter
 
 
 def _distinct(contracts: Sequence[Contract]) -> dict[object, Constraint]:
-    """Without those that speak of a backend's own variables, whose names change freely."""
+    """The constraints, without those about a backend's own variables, whose names change freely."""
     found = (each for contract in contracts for each in contract.constraints if "$" not in each.condition)
     return {
         (each.subject, frozenset(each.allowed)) if each.allowed else each.condition: each

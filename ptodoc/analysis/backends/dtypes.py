@@ -73,7 +73,7 @@ def answer(
 
 @fact
 def refusal_of(facts: Facts, op: str, claimed: tuple[str, ...], about: tuple[str, ...]) -> Refusal:
-    """For a list that stands on no page of the op. `about` are the words that may name its operand."""
+    """Which claimed types an op rejects, for a list on no page of the op. `about` may name its operand."""
     run = tuple(NamedType(name, 0, 0) for name in claimed if name in facts.settings.dtypes.aliases)
     claim, answers = DtypeClaim("open", (), Passage("", 1, (1,)), run, about), dict[str, Answer]()
     for target in targets_to_ask(facts, op, ()) if run else ():
@@ -105,7 +105,10 @@ class _Question:
         self.operands = self._operands_meant(claim.about)
 
     def _operands_meant(self, about: Iterable[str]) -> tuple[str, ...] | None:
-        """By their own name, their type's, or their role. None if the words do not try to name any."""
+        """The operands that words mean: by their name, their type's, or their role.
+
+        None if they name none.
+        """
         operands = [each for overload in self.overloads for each in overload.operands]
         for words in about:
             code = set(re.findall(r"(?:`|sizeof\()(\w+)(?=`|::)", words))
@@ -163,7 +166,10 @@ class _Question:
         return way.sizes if is_size(self.listed[0]) else way.types
 
     def _likeness(self, way: OperandTypes) -> tuple[float, bool]:
-        """Of two that take the same types, the one that names them comes first."""
+        """How well a way fits the list.
+
+        Of two that take the same types, the one that names them comes first.
+        """
         return _likeness(self._verdicts(way), self.listed), self._verdicts(way).by_name
 
     def _ways_of(self, operand: str, ways: Sequence[OperandTypes]) -> list[OperandTypes]:
@@ -221,7 +227,7 @@ class _Question:
 
 
 def _ways_meant(ways: Sequence[OperandTypes], claim: DtypeClaim) -> list[OperandTypes]:
-    """Of each overload: the ways whose enumerators the page names, and of those the usual ones."""
+    """The ways through each overload whose enumerators the page names, and of those the usual ones."""
     words, meant = set(re.findall(r"\w+", claim.context, re.ASCII)), list[OperandTypes]()
     for overload in dict.fromkeys(way.overload for way in ways):
         own = [way for way in ways if way.overload == overload]

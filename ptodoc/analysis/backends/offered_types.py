@@ -22,7 +22,7 @@ class Offer(Struct, frozen=True):
 
 @fact
 def types_to_show(facts: Facts, op: str) -> dict[str, tuple[Offer, ...]]:
-    """By target."""
+    """The element types to show for an op, by target."""
     found: dict[str, tuple[Offer, ...]] = {}
     for target in compiled_targets(facts.settings):
         if (probe := read_probes(facts, op).get(target)) and probe.accepted:

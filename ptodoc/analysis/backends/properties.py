@@ -42,7 +42,7 @@ def member_named(settings: BackendSettings, name: str) -> str:
 
 
 def in_properties(settings: BackendSettings, condition: Condition, unowned: str = "") -> Condition:
-    """With `unowned` as the owner of each member that stands alone."""
+    """The condition in terms of properties, with `unowned` as the owner of each member that stands alone."""
     return _in_properties(settings, condition, unowned)
 
 

@@ -52,7 +52,7 @@ def _only_names(cell: Passage) -> list[str]:
 
 
 def stated_in_source(facts: Facts) -> list[StatedTypes]:
-    """In the wrappers' docstrings and the registrations' descriptions."""
+    """The types that the wrappers' docstrings and the registrations' descriptions state."""
     return [*_in_docstrings(facts), *_in_registrations(facts)]
 
 

@@ -45,7 +45,7 @@ class Word(NamedTuple):
 
 @remembered  # op pages repeat each other's sentences
 def words_in(settings: Settings, text: str) -> list[Word]:
-    """Without the fillers."""
+    """The words of a text, without the fillers."""
     parts = _CODE.split(text)
     read = (
         _code(settings, part.strip()) if at % 3 else _prose(settings, part)
@@ -137,7 +137,7 @@ def _vocabulary(settings: Settings, text: str) -> Iterator[Word]:
 
 @remembered
 def _patterns(settings: Settings) -> tuple[re.Pattern[str], list[tuple[re.Pattern[str], Kind | None, str]]]:
-    """One that matches any known word, and each by itself with its kind. The first wins a tie."""
+    """A pattern for any known word, and one for each word with its kind. The first wins a tie."""
     words = settings.backends.constraints
     kinds: list[tuple[Kind | None, tuple[str, ...]]] = [
         ("denial", words.denials),

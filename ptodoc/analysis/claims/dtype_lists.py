@@ -72,14 +72,14 @@ class DtypeClaim(Struct, frozen=True, array_like=True):
         return list(dict.fromkeys(each.dtype for each in self.run))
 
     def place(self, path: str, dtype: str = "") -> Place:
-        """Of the whole list, or of one type in it."""
+        """The place of the whole list, or of one type in it."""
         run = [each for each in self.run if each.dtype == dtype][:1] or self.run
         return self.passage.place(path, run[0].start, run[-1].end)
 
 
 @fact
 def op_claims(facts: Facts, path: str) -> tuple[DtypeClaim, ...]:
-    """None unless it is an op's page."""
+    """What an op's page says about element types. Other pages have no such claims."""
     return tuple(_claims_of(read_page(facts, path), facts.settings)) if subjects_of(facts, path) else ()
 
 

@@ -53,7 +53,7 @@ class LabelVerdict(Struct, frozen=True):
 
 
 def of_label(text: str, settings: Settings) -> LabelVerdict | None:
-    """For a heading, a title or a comment, which speaks of its code without having to point at it."""
+    """The verdict of a heading, a title or a comment, which need not point at its code."""
     found = failure_in(text, settings)
     if found and (_is_label(found) or not _CONDITION.search(text)):
         is_fixed = found.start() and says(settings.claims.right_cues, text[: found.start()])
@@ -66,7 +66,10 @@ def of_label(text: str, settings: Settings) -> LabelVerdict | None:
 
 
 def of_lead_in(text: str, introduces: bool, settings: Settings) -> LabelVerdict | None:
-    """For the paragraph before the code. Unless it `introduces` the code, it has to point at it."""
+    """The verdict of the paragraph before the code.
+
+    Unless it `introduces` the code, it has to point at it.
+    """
     parts = [text[start:end] for start, end in clauses(text)][-6:]
     if said := next(filter(None, (_pointed_at(part, _BELOW, settings) for part in parts)), ""):
         return LabelVerdict(True, said)
@@ -92,7 +95,7 @@ def of_lead_in(text: str, introduces: bool, settings: Settings) -> LabelVerdict 
 
 
 def of_sequel(text: str, introduces: bool, settings: Settings) -> LabelVerdict | None:
-    """For the paragraph after the code. If it `introduces` more code, "this" may mean that."""
+    """The verdict of the paragraph after the code. If it `introduces` more code, "this" may mean that."""
     first = text[: clauses(text)[0][1]] if text.strip() else ""
     said = _pointed_at(first, _ABOVE, settings)
     if not said and _THIS.match(first) and (not introduces or _right(text, settings)):

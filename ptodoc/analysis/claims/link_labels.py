@@ -38,7 +38,7 @@ def _key(facts: Facts, path: str) -> str:
 
 @fact
 def _pages_beside(facts: Facts, path: str) -> dict[str, str]:
-    """By name, those in the page's folder and language."""
+    """The pages in a page's folder and language, by name."""
     folder, name = posixpath.split(path)
     ending = name[len(stem(facts, path)) :]
     pages = _pages_by_folder(facts).get(folder, ())

@@ -35,7 +35,7 @@ def stated_lowerings(facts: Facts, path: str) -> tuple[StatedLowering, ...]:
 
 
 def _mnemonics(path: str, cell: Passage, settings: Settings) -> list[Mention]:
-    """Those of a cell that opens with one, or that says "lowers to" before the first."""
+    """The mnemonics of a cell that opens with one, or that says "lowers to" before the first."""
     pattern = re.compile(
         rf"(?<![\w!#.]){re.escape(settings.api.ir_prefix)}\w+(?:\.\w+)*(?![\w*{{])", re.ASCII
     )

@@ -33,7 +33,7 @@ class Counted(NamedTuple):
         return StatedCount(self.subject, place, stated, verdicts.count(True), verdicts.count(None))
 
     def _includes(self, row: StatusRow) -> bool | None:
-        """None where the page's author may or may not have counted the row."""
+        """Whether a row counts. None where the page's author may or may not have counted it."""
         columns, mark = self.total.columns, self.total.mark
         unread = any(row.cells[column].unread for column in columns if column in row.cells)
         marks = [row.mark(column) == mark for column in columns]
@@ -114,7 +114,7 @@ def _phrases(page: Page, phrases: Sequence[str]) -> Iterator[tuple[Passage, re.M
 def _breakdown(
     phrase: re.Match[str], whole: Total, settings: MatrixSettings
 ) -> Iterator[tuple[Counted, tuple[int, int]]]:
-    """In "9 lack a test (7 regular and 2 distributed)", the brackets count what the sentence does."""
+    """The parts of a total, such as the two in "9 lack a test (7 regular and 2 distributed)"."""
     text = re.sub(r"\band\b", "  ,", phrase.string)
     if not (brackets := _BREAKDOWN.match(text, phrase.end())):
         return
@@ -139,5 +139,5 @@ def _restated(page: Page, figures: dict[Place, StatedCount]) -> set[int]:
 
 
 def _is_of_all(figure: StatedCount, settings: MatrixSettings) -> bool:
-    """Only the number of all ops is told in several ways. Smaller ones equal other numbers by chance."""
+    """Whether a figure counts all ops. Smaller ones equal other numbers by chance."""
     return not settings.totals[figure.subject].columns

@@ -92,7 +92,7 @@ class NameMention(NamedTuple):
 
 
 def mentions(page: Page, words: Collection[str], settings: Settings) -> list[NameMention]:
-    """Of some words, less the placeholders and those that the page defines for itself."""
+    """The mentions of some words, less the placeholders and those that the page defines for itself."""
     found = list(occurrences(page, {word for word in words if not says(settings.names.placeholders, word)}))
     if not found:
         return []

@@ -26,7 +26,7 @@ def page_code(facts: Facts, path: str) -> PythonCode:
 
 @fact
 def docstring_code(facts: Facts, path: str) -> dict[str, PythonCode]:
-    """By the dotted name within the module."""
+    """The Python in a module's docstrings, by the dotted name within the module."""
     found = {}
     for name, docstring in read_docstrings(facts, path).items():
         code = read_code(as_page(path, docstring), facts.settings.names.file_endings)

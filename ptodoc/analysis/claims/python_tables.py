@@ -43,7 +43,7 @@ def shown_in_tables(page: Page) -> Iterator[ShownSignature]:
 
 
 def _column(wanted: re.Pattern[str], headers: list[str]) -> int:
-    """0 if there is none: the first one holds the names."""
+    """The index of a column, or 0 if there is none: the first one holds the names."""
     return next((at for at, header in enumerate(headers) if at and wanted.fullmatch(header)), 0)
 
 

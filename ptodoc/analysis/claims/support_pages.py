@@ -25,7 +25,7 @@ def claimed_targets(facts: Facts, path: str) -> list[str]:
 
 
 def support_claims(facts: Facts, page: Page) -> list[SupportClaim]:
-    """Without those in generated regions."""
+    """A page's claims about backends, without those in generated regions."""
     claims = list(_claims(facts, page))
     generated = generated_lines(page) if claims else set()
     return [claim for claim in claims if claim.place.line not in generated]

@@ -63,7 +63,7 @@ def _is_status_head(facts: Facts, table: Table) -> bool:
 def _target_row(
     facts: Facts, path: str, table: Table, row: tuple[Passage, ...], words: "StatusWords"
 ) -> Iterator[SupportClaim]:
-    """On an op's page: `| Backend | Status |`, with a row for each target."""
+    """The claim of one row of `| Backend | Status |`, on an op's page."""
     head, targets = plain(table.header[1].text), targets_named(facts.settings, row[0].text)
     if op := _own_op(facts, path, bool(targets)):
         yield from words.claim(op, targets, row[1], path, f"the {head} column for {plain(row[0].text)}")

@@ -25,7 +25,7 @@ from ptodoc.readers.registry.siblings import read_assembler
 
 @fact
 def compiler_ops(facts: Facts) -> dict[str, CompilerOp]:
-    """By name, without tests and debug handlers."""
+    """The compiler's ops by name, without tests and debug handlers."""
     if not facts.settings.compiler.registry:
         return {}
     registry, lowerings, passes = read_registry(facts), read_lowerings(facts).entries, read_passes(facts)
@@ -47,7 +47,7 @@ def compiler_ops(facts: Facts) -> dict[str, CompilerOp]:
 
 
 def intrinsics(facts: Facts) -> dict[str, tuple[Op, ...]]:
-    """By name, one per namespace."""
+    """The intrinsics by name, one per namespace."""
     source = intrinsic_source(facts.settings)
     found: dict[str, tuple[Op, ...]] = {}
     for op in () if source is None else read_api(facts, source=source).ops:
@@ -62,7 +62,7 @@ def intrinsic_key(facts: Facts, op: Op) -> str:
 
 @fact
 def bare_chains(facts: Facts) -> dict[str, Chain]:
-    """By mnemonic, in the assembler's order. Without an assembler, the matrix and the backends name them.
+    """The chains by mnemonic, in the assembler's order. Without one, the matrix and the backends name them.
 
     They lack tests and debug handlers, which take reading many files.
     """

@@ -36,7 +36,7 @@ def passes_through(facts: Facts, op: CompilerOp) -> bool:
 
 @fact
 def read_contracts(facts: Facts, names: tuple[str, ...]) -> tuple[OpContracts, ...]:
-    """For those of some compiler ops that pass their tiles through."""
+    """The contracts of those compiler ops among `names` that pass their tiles through."""
     ops = [op for name in names if passes_through(facts, op := compiler_ops(facts)[name])]
     tiles = {op.name: len(tile_arguments(op.registration, facts.settings)) for op in ops if op.registration}
     admitted = admitted_by_compiler(facts, ops)
@@ -116,7 +116,7 @@ def _of_hardware(facts: Facts, intrinsic: str, tiles: int, keeps_type: bool) -> 
 
 
 def _seen(facts: Facts, source: str, admissions: Iterable[tuple[str, Admission]]) -> dict[str, Admission]:
-    """With a sibling's places as this project sees them."""
+    """The admissions, with a sibling's places as this project sees them."""
     if not (folder := folder_of(facts, source)):
         return dict(admissions)
     return {

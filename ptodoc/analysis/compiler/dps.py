@@ -16,7 +16,7 @@ _ELEMENT = re.compile(rf"`(?P<literal>[^`]*)`|{_TYPE}|\$(?P<value>\w+)|(?P<mark>
 
 @fact
 def dps_form(facts: Facts, mnemonic: str) -> DpsForm | None:
-    """None when the assembler lacks the op, or does not write it with `ins` and `outs`."""
+    """An op's form with `ins` and `outs`. None when the assembler lacks the op, or does not write it so."""
     op = read_assembler(facts).ops.get(mnemonic)
     return _form_of(op, facts.settings) if op else None
 

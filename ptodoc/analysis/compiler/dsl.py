@@ -32,7 +32,7 @@ class DslModules(Modules):
         self.packages = {alias: files[package] for alias, package in settings.dsl.items() if files[package]}
 
     def __getitem__(self, path: str) -> Module:
-        """With its places and docstrings."""
+        """A module, with its places and docstrings."""
         module = Module() if path.endswith("/") else self._read(path)
         if module.problem and path in self.layers:
             raise UnreadableModule(module.problem, path)  # or its ops would seem to have no wrappers

@@ -81,7 +81,10 @@ def compare(
 
 
 def compare_overloads(old: Sequence[Overload], new: Sequence[Overload]) -> tuple[OverloadChange, ...]:
-    """Of the overloads that only one side has, the most alike are taken to be one that changed."""
+    """How two sets of overloads differ.
+
+    Of those on one side only, the most alike count as one that changed.
+    """
     was, now = ({_outline(overload): overload for overload in side} for side in (old, new))
     gone, come = [key for key in was if key not in now], [key for key in now if key not in was]
     likeness = {

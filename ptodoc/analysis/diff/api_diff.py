@@ -42,7 +42,7 @@ def api_diff(before: Facts, after: Facts) -> list[OpChange | TypeChange]:
 def _constraint_changes(
     before: Facts, after: Facts, was: Surface, now: Surface
 ) -> dict[str, list[ConstraintChange]]:
-    """By op. A change that several targets share is told once."""
+    """The changes of constraints, by op. One that several targets share is told once."""
     found: dict[str, dict[ConstraintChange, list[str]]] = defaultdict(lambda: defaultdict(list))
     for target in after.settings.api.target_names:
         kept = [op for op in now.ops if target in was.support.get(op, ())]
@@ -62,7 +62,7 @@ def _constraint_changes(
 
 
 def _type_changes(before: Facts, after: Facts, ops: Sequence[Op]) -> Iterator[TypeChange]:
-    """Of the types that an op's declaration or a page names."""
+    """The changes of the types that an op's declaration or a page names."""
     programs = (
         read_program(side, target) for side in (before, after) for target in side.settings.api.target_names
     )

@@ -175,7 +175,10 @@ def _lowerings_to(facts: Facts, mnemonics: Iterable[str]) -> tuple[Mention, ...]
 
 
 def _mnemonics_of(facts: Facts, intrinsic: str) -> list[str]:
-    """Those that stand for an intrinsic. The checkout may be at either revision, and so may lack it."""
+    """The mnemonics that stand for an intrinsic.
+
+    The checkout may be at either revision, and so may lack it.
+    """
     key = mnemonic_key(intrinsic.split("::", 1)[-1], facts.settings)
     return [
         chain.mnemonic

@@ -29,7 +29,7 @@ class TypeChange(Struct, frozen=True):
 
 
 def type_changes(before: Facts, after: Facts, public: Set[str]) -> Iterator[TypeChange]:
-    """Of the types whose names are `public`. The others are a backend's own."""
+    """The changes of the types whose names are `public`. The others are a backend's own."""
     old, new = SymbolTable(before), SymbolTable(after)
     was, now = _types(old, public), _types(new, public)
     for name in sorted(was.keys() | now.keys()):

@@ -32,14 +32,14 @@ def with_name(facts: Facts, name: str = "") -> list[str]:
 
 @fact
 def top_folders(facts: Facts) -> tuple[str, ...]:
-    """Those that a path may start with: at the root, or where the compiler looks for headers."""
+    """The folders that a path may start with: at the root, or where the compiler looks for headers."""
     roots = ["", *(f"{posixpath.normpath(folder)}/" for folder in facts.settings.api.include)]
     below = (path[len(root) :] for path in facts.files(["*"]) for root in roots if path.startswith(root))
     return tuple(sorted({path.partition("/")[0] for path in below if "/" in path}))
 
 
 def paths_meant(facts: Facts, page: str, named: str) -> list[str]:
-    """From the root or from the page, or else from some folder that the reader is taken to be in."""
+    """What a path may mean: from the root or the page, or else from some folder that the reader may be in."""
     path = posixpath.normpath(named)
     near = beside(page, path)
     places = (near,) if path.startswith("../") else dict.fromkeys((path, near))

@@ -19,7 +19,7 @@ class Bound(NamedTuple):
 
 
 def bind(signature: Signature, arguments: Sequence[PythonArgument], partial: bool) -> Bound:
-    """With `partial`, the call may leave arguments out."""
+    """Pairs a call's arguments with the parameters. With `partial`, the call may leave arguments out."""
     slots = [parameter for parameter in signature.parameters if parameter.kind in ("positional", "either")]
     positional = [argument for argument in arguments if not argument.keyword]
     # Behind `*values` or `...`, nothing tells which parameter a positional argument goes to.

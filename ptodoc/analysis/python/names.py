@@ -112,7 +112,7 @@ class Modules:
         return any(file.endswith(".pyi") for file, _ in self._providers(path))
 
     def bindings(self, path: str) -> dict[str, Binding]:
-        """With what its star imports bring."""
+        """A module's names, with what its star imports bring."""
         found: dict[str, Binding] = {}
         for file, allowed in self._providers(path):
             for name, binding in self.module(file).bindings.items() if file else ():
@@ -121,7 +121,7 @@ class Modules:
         return found
 
     def members(self, path: str) -> list[str]:
-        """Its names and, of a package, its submodules."""
+        """A module's names and, of a package, its submodules."""
         folder = _folder(path)
         inside = [f"/{folder}{pattern}" for pattern in ("*.py", "*.pyi", "*/__init__.py*")] if folder else []
         files = (file[len(folder) :].partition("/")[0] for file in self.facts.files(inside))
@@ -170,7 +170,7 @@ class Modules:
 
 
 def _folder(path: str) -> str:
-    """Of a package, with its last slash; "" for a plain module."""
+    """A package's folder, with its last slash; "" for a plain module."""
     folder, slash, name = path.rpartition("/")
     return folder + slash if name in ("", "__init__.py", "__init__.pyi") else ""
 

@@ -127,7 +127,7 @@ class Package(Modules):
         return self.thing(target)
 
     def attributes(self, owner: Thing) -> list[str]:
-        """Those that may be recommended."""
+        """The attributes of a module, class or object that may be recommended."""
         if owner.kind == "module":
             return self.public(owner.target.path)
         return [name for at in self.lineage(owner.target).classes for name in self.binding(at).members]
@@ -230,7 +230,7 @@ class Package(Modules):
 
 @cache
 def _standard_members(base: str) -> frozenset[str]:
-    """Of a base from the standard library. Empty if it is not known."""
+    """The members of a base from the standard library. Empty if it is not known."""
     if base in _ENUMS:
         classes = getattr(enum, base).__mro__
         return frozenset(name for owner in classes for name in vars(owner)) | {"_name_", "_value_"}

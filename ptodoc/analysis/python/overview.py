@@ -20,7 +20,7 @@ class Overview(Struct, frozen=True):
 
 
 def package_files(facts: Facts, modules: Modules) -> list[str]:
-    """Those that can be imported from the roots."""
+    """The Python files that can be imported from the roots."""
     return [
         path
         for root in root_prefixes(facts)

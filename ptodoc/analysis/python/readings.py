@@ -132,7 +132,7 @@ class PythonReading:
         return meaning
 
     def is_in_dsl(self, target: PythonName) -> bool:
-        """Without `compiler.dsl`, any package that parses calls may be one."""
+        """Whether a name is the DSL's. Without `compiler.dsl`, any package that parses calls may be one."""
         packages = self.facts.settings.compiler.dsl.values()
         module = self.package.module_name(target.path)
         return not packages or any(f"{module}.".startswith(f"{package}.") for package in packages)

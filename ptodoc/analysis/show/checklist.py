@@ -28,7 +28,7 @@ _TRIED = 8  # like ops
 
 @fact
 def checklists_of(facts: Facts, name: str, dtypes: bool) -> tuple[Checklist, ...]:
-    """For any name of an op. The element types take compiling, and come only with `dtypes`."""
+    """The checklists for any name of an op. The element types take compiling, and come only with `dtypes`."""
     if intrinsic_source(facts.settings) is None and not facts.settings.compiler.registry:
         raise Failure(
             "this project names neither headers nor a compiler",
@@ -160,7 +160,7 @@ def _tests(chain: Chain, kind: str) -> ChainLink:
 
 
 def _conversions(facts: Facts, chain: Chain) -> ChainLink:
-    """From a higher level, such as tensors. One is missing only where that level registers the op."""
+    """The conversions from a higher level. One is missing only where that level registers the op."""
     names = {op.name for op in chain.ops if op.lowerings} or {op.name for op in chain.ops}
     conversions = [each for found in read_passes(facts).conversions.values() for each in found]
     own = {op.name for op in chain.ops}

@@ -79,7 +79,7 @@ def _offered(facts: Facts, label: str, offer: Offer) -> Item:
 
 @fact
 def constraint_items(facts: Facts, op: str) -> dict[str, list[Item]]:
-    """By target. The secondary ones count only where no other has the op."""
+    """An op's constraints by target. The secondary targets count only where no other has the op."""
     names, secondary = facts.settings.api.target_names, facts.settings.backends.secondary
     for targets in ([name for name in names if name not in secondary], names):
         if found := {

@@ -84,7 +84,7 @@ def _best_pairs(
 
 
 def filled(pairs: dict[int, int], left: int, right: int) -> dict[int, int]:
-    """With the gaps that are as long on both sides paired by position."""
+    """The pairs, with the gaps that are as long on both sides paired by position."""
     found = dict(pairs)
     for (i, j), (next_i, next_j) in pairwise([(-1, -1), *pairs.items(), (left, right)]):
         if next_i - i == next_j - j:

@@ -132,7 +132,7 @@ def only_adds_steps(code: TwinCode, found: list[tuple[Passage, Passage]]) -> boo
 
 
 def _renamed(code: TwinCode, twin: TwinCode) -> list[str]:
-    """Its tokens, with the twin's names for the functions and variables that both listings make up."""
+    """A listing's tokens, with the twin's names for the functions and variables that both make up."""
     used, taken = set(code.tokens), set(twin.tokens)
     names: dict[str, str] = {}
     for own, theirs in ((code.coined, twin.coined), (code.variables, twin.variables)):

@@ -32,7 +32,7 @@ _SPELT = (
 
 
 def numbers_in(text: str) -> list[str]:
-    """Those that stand alone, in one spelling."""
+    """The numbers that stand alone, in one spelling."""
     return sorted(
         f"{float(number.replace(',', '')) * _MAGNITUDES[times]:.15g}"
         if times
@@ -42,7 +42,7 @@ def numbers_in(text: str) -> list[str]:
 
 
 def attached_in(text: str) -> Counter[str]:
-    """Those that are joined to a word. One may be part of a name, or what the twin sets apart."""
+    """The numbers that are joined to a word. One may be part of a name, or what the twin sets apart."""
     return Counter("".join(groups) for groups in _ATTACHED.findall(ADDRESS.sub(" ", text)))
 
 

@@ -80,7 +80,7 @@ class Part:
 
     @property
     def is_orphaned(self) -> bool:
-        """It has no counterpart, and its section does not explain that by having none either."""
+        """Whether it has no counterpart, and its section does not explain that by having none either."""
         return self.twin is None and (self.section is None or self.section.twin is not None)
 
 

@@ -34,7 +34,7 @@ def name_of(parity: ParitySettings, path: str) -> PageName:
 
 
 def language_of(parity: ParitySettings, path: str) -> Language:
-    """By its name alone. Whatever is not named as Chinese is English."""
+    """A page's language, by its name alone. Whatever is not named as Chinese is English."""
     return name_of(parity, path).language
 
 

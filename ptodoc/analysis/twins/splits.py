@@ -34,7 +34,7 @@ def split_listings(english: list[Part], chinese: list[Part]) -> Iterator[tuple[l
 
 
 def as_one_fence(parts: list[Part]) -> TwinCode:
-    """With empty lines for what stands between."""
+    """Several fences as one listing, with empty lines for what stands between."""
     fences = [part.block for part in parts if isinstance(part.block, Fence)]
     first, rows, columns = fences[0].body.line, list[str](), list[int]()
     for body in (fence.body for fence in fences):

@@ -172,7 +172,7 @@ def _cell_conflicts(one: _Row, other: _Row, column: int, settings: Settings) -> 
 
 
 def _are_examples(head: Passage, *cells: Passage) -> bool:
-    """Under "Examples", each twin may pick its own names."""
+    """Whether a column holds examples, for which each twin may pick its own names."""
     lists = [[span.value for span in cell.spans if span.kind == "code"] for cell in cells]
     are_names = all(len(names) > 1 and all(re.fullmatch(r"[\w.:]+", n) for n in names) for names in lists)
     return are_names and bool(re.search(r"example|typical|e\.g\.", head.text, re.IGNORECASE))

@@ -75,7 +75,7 @@ def _why_unchecked(facts: Facts, problem: HeaderProblem, targets: list[str]) -> 
 
 
 def _why_skipped(facts: Facts, problems: _Problems) -> str:
-    """Not if one target has all that it includes. A target with stand-ins is known not to."""
+    """Why the rule cannot run, if every target without stand-ins lacks a header. Otherwise ""."""
     real = [own for target, own in problems.items() if target not in facts.settings.examples.stand_in_targets]
     lacking = [next((each for each in own if each.kind == "missing"), None) for own in real]
     if not lacking or not all(lacking) or not (first := lacking[0]):

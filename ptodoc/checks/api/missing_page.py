@@ -30,6 +30,6 @@ def check(facts: Facts) -> Iterator[Finding | Unchecked]:
 
 
 def _pages_of_no_op(facts: Facts, pages: dict[str, list[str]]) -> dict[str, str]:
-    """By their loose names."""
+    """The op pages that document no op, by their loose names."""
     taken = {path for paths in pages.values() for path in paths}
     return {loose(stem(facts, path)): path for path in reversed(op_page_paths(facts)) if path not in taken}

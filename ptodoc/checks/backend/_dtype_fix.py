@@ -32,7 +32,7 @@ def mended_cell(path: str, claim: DtypeClaim) -> tuple[Edit, ...]:
 def mended_list(
     path: str, claim: DtypeClaim, wrong: Sequence[str], omitted: Sequence[str], settings: DtypeSettings
 ) -> tuple[Edit, ...]:
-    """No edit where the list has remarks between its types, or would end up empty."""
+    """The edits that mend a list. None where it has remarks between its types, or would end up empty."""
     text = claim.passage.text
     items = [_item(text, *named) for named in claim.run]
     separators = [text[first.end : second.start] for first, second in pairwise(items)]

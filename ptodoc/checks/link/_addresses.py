@@ -126,7 +126,7 @@ class _Judge:
         return Finding(DEAD, place, message, help=advice, edits=edits, subjects=(link.target,), cause=reason)
 
     def why_dead(self, site: Site, link: Link, build: Build, route: Route) -> tuple[str, str]:
-        """With the advice."""
+        """Why a link is dead in the site, and the advice."""
         in_full = "use the file's full address in the repository"
         if route.state == "warned":
             return f"{link.address} names no file in {site.folder}", ""

@@ -66,7 +66,7 @@ def _dead_entries(facts: Facts, site: Site, nav: Nav) -> Iterator[Finding | Unch
 
 
 def _unlisted(facts: Facts, site: Site, nav: Nav, pages: list[str]) -> Iterator[Finding]:
-    """With the i18n plugin, an entry stands for its page in every language."""
+    """The pages that the nav lacks. With the i18n plugin, an entry stands for its page in every language."""
     entries = (entry for each in (nav.entries, *nav.by_language.values()) for entry, _ in each)
     listed = {split_language(site, posixpath.normpath(entry.partition("#")[0]))[0] for entry in entries}
     excused = ignore_file("\n".join(nav.unlisted))

@@ -77,7 +77,7 @@ def compare_twins(facts: Facts, path: str) -> Iterator[Finding | Unchecked]:
 
 
 def _as_one(findings: list[Finding], chinese: str) -> Finding:
-    """At the first difference, going by the Chinese page. It has the subjects of them all."""
+    """One finding with the subjects of all, at the first difference on the Chinese page."""
     first, *others = sorted(
         findings, key=lambda f: f.place if f.place.path == chinese else f.related[0].place
     )
@@ -128,13 +128,13 @@ def _in_prose(facts: Facts, english: _Side, chinese: _Side) -> Iterator[Conflict
 
 
 def _shared(blocks: list[Block], lone: set[int]) -> list[Block]:
-    """Without the sections and tables that the twin lacks, which are findings already."""
+    """The blocks, without the sections and tables that the twin lacks, which are findings already."""
     before = takewhile(lambda block: not (isinstance(block, Heading) and id(block) in lone), blocks)
     return [block for block in before if id(block) not in lone]
 
 
 def _sentences(blocks: list[Block]) -> list[Passage]:
-    """Without the numbers of headings, which all shift when one section is missing."""
+    """The prose, without the numbers of headings, which all shift when one section is missing."""
     sentences = []
     for block in blocks:
         if isinstance(block, Heading) and (number := _NUMBERING.match(block.body.text)):
@@ -268,7 +268,7 @@ def _compare_code(
 
 
 def _outcome(english: _Side, chinese: _Side, conflict: Conflict) -> Finding | Unchecked:
-    """At the Chinese page, unless only the English one has something to point at."""
+    """Reports a conflict at the Chinese page, unless only the English one has something to point at."""
     left, right = (
         passage.place(side.page.path) if passage else Place(side.page.path, conflict.near)
         for side, passage in ((english, conflict.english), (chinese, conflict.chinese))

@@ -38,7 +38,7 @@ def check(facts: Facts, path: str) -> Iterator[Finding]:
 
 
 def _names_language(facts: Facts, link: Link) -> bool:
-    """In its label or in the few words around it, but not in its address."""
+    """Whether a link names a language: in its label or the few words around it, but not in its address."""
     near = link.passage.text[max(0, link.span.start - 20) : link.span.end + 12]
     return bool(says(facts.settings.links.switch_labels, near.replace(link.span.value, "")))
 

@@ -59,7 +59,7 @@ def _visible(passage: Passage) -> str:
 
 
 def _first_change(old: Page, new: Page, twin: Page) -> int:
-    """Its line, or 0. Code that now reads as the twin's has caught up, and leaves nothing to translate."""
+    """The line of the first change, or 0. Code that now reads as the twin's leaves nothing to translate."""
     was, parts = [text for text, _ in _content(old)], _content(new)
     shared = {_marker(block) + _visible(block.body) for block in twin.blocks if isinstance(block, Fence)}
     for step, first, last, start, end in SequenceMatcher(

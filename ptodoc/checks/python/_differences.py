@@ -52,7 +52,10 @@ class Comparison:
     def _finding(
         self, place: Place, problem: str, subject: str, old: str = "", edit: Edit | None = None
     ) -> Finding:
-        """If the `old` words stand again in the section, a fix is unsafe. If in their row, there is none."""
+        """A finding with its fix.
+
+        That is unsafe if the `old` words recur in the section, and left out if in the row.
+        """
         name, reading = self.meaning.written, self.reading
         may_end_docstring = edit and reading.owner and not edit.text.isidentifier()
         edits = [edit] if edit and len(self.callee.signatures) == 1 and not may_end_docstring else []
@@ -71,7 +74,7 @@ class Comparison:
         )
 
     def _removal(self, position: int) -> Edit | None:
-        """Of a parameter that stands where the function has none, or has the one that is shown next."""
+        """Removes a parameter that stands where the function has none, or has the one that is shown next."""
         items, real = self.shown.parameters, self.real.parameters
         is_extra = position >= len(real) or real[position].name in self.written
         last, end = items[position - 1], items[position].end
@@ -86,7 +89,7 @@ class Comparison:
         return None
 
     def _insertion(self, position: int) -> Edit | None:
-        """Of a required parameter, behind the one that it follows."""
+        """Inserts a required parameter, behind the one that it follows."""
         parameter, shown = self.real.parameters[position], self.shown.parameters
         before = self.real.parameters[position - 1] if position else None
         last = next((item for item in shown if before and item.parameter.name == before.name), None)
@@ -225,7 +228,10 @@ def _may_be_none(*annotations: str) -> bool:
 
 
 def _exclude_each_other(one: str, other: str) -> bool:
-    """Only built-in types are compared: pages have names of their own for the others."""
+    """Whether no value has both types.
+
+    Only built-in ones count: pages have their own names for the others.
+    """
     first, second = ({part.partition("[")[0] for part in text.split(" | ")} for text in (one, other))
     numbers = {"int", "float"}
     return (

@@ -129,7 +129,7 @@ def _misfits(
 def _is_other_type(
     reading: PythonReading, callee: Callee, parameter: PythonParameter, argument: PythonArgument
 ) -> bool:
-    """Only for an object that the page has just made, and a parameter whose types are all plain."""
+    """Whether an object that the page has just made fits none of a parameter's types, all of them plain."""
     package = reading.package
     given = reading.meanings[argument.value] if argument.value >= 0 else None
     if not given or given.assumed or not given.thing.exact:

@@ -94,7 +94,10 @@ def _rejected_later(contracts: OpContracts, cases: list[str]) -> Iterator[_Gap]:
 
 
 def _admitted_later(contracts: OpContracts, needs_assembler: bool) -> Iterator[_Gap]:
-    """Only types: that nothing asserts a trait does not prove that it works."""
+    """The types that the compiler rejects and later stages admit.
+
+    That nothing asserts a trait proves nothing.
+    """
     later = [contracts.hardware, *[contracts.assembler] * needs_assembler]
     refused = [case for case in contracts.compiler.having("rejected") if case not in TRAITS]
     if _everywhere(contracts.assembler, UNSIGNED, "rejected"):  # the scalar may have to have the tile's type

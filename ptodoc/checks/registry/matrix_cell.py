@@ -46,7 +46,7 @@ def check(facts: Facts) -> Iterator[Outcome]:
 
 
 def _unknown_op(row: StatusRow, settings: MatrixSettings) -> Iterator[Outcome]:
-    """Without the assembler, a row that nothing leads to may be misspelt, and its ticks right."""
+    """Reports the ticks of a row that nothing leads to. Without the assembler, its name may be misspelt."""
     for level in (level for level in settings.frontends if row.mark(level) == "yes"):
         finding = _wrong(row, level, f"no {level} op leads to it", settings)
         remedy = f"Either the tick or the name {row.mnemonic} is wrong: the assembler would tell which."

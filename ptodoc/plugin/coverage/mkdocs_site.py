@@ -47,7 +47,10 @@ def _from_root(project: Project, path: str) -> str:
 
 
 def list_in_nav(page: File, config: MkDocsConfig, files: Files) -> None:
-    """At the end, unless the nav has a place for it. Without a nav, MkDocs lists every page itself."""
+    """Adds a page to the nav, unless that has a place for it.
+
+    Without a nav, MkDocs lists every page itself.
+    """
     if config.nav and all(files.get_file_from_path(entry) is not page for entry in _entries(config.nav)):
         # The i18n plugin builds every language from one nav, whose entries name none.
         config.nav = [*config.nav, getattr(page, "norm_src_uri", page.src_uri)]

@@ -123,6 +123,6 @@ class _Reader:
 
 
 def _title(item: Node) -> list[str]:
-    """Of a group that is written as `{name: Arithmetic, ops: [...]}`."""
+    """The title of a group that is written as `{name: Arithmetic, ops: [...]}`."""
     values = (value for _, value in item.value) if isinstance(item, MappingNode) else ()
     return [value.value for value in values if isinstance(value, ScalarNode)][:1]

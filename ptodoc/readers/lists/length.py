@@ -9,7 +9,7 @@ from ptodoc.readers.yaml_nodes import compose
 
 @fact
 def entries_in(sources: Sources, path: str) -> int | None:
-    """None unless the file is a list, or holds just one."""
+    """How many entries a file has. None unless it is a list, or holds just one."""
     try:
         top = compose(sources, path)
     except Failure:

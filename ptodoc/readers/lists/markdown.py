@@ -50,7 +50,7 @@ def _rows(path: str, table: Table, section: tuple[str, ...], lines: list[str]) -
 
 
 def _cell(head: str, cell: Passage, row: str, at: int) -> EntryField:
-    """With its padding."""
+    """A cell as a field, with its padding."""
     start, end = len(row[:at].rstrip()), len(row) - len(row[at + len(cell.text) :].lstrip())
     before, after = " " * row[start:end].startswith(" "), " " * row[start:end].endswith(" ")
     return EntryField(
@@ -108,7 +108,7 @@ def _items(page: Page, lines: list[str]) -> Iterator[ListEntry]:
 
 
 def _whole_lines(path: str, first: int, last: int, lines: list[str]) -> Place:
-    """With the line break after them, or at the end of the file without."""
+    """The place of some lines, with the line break after them, or at the end of the file without."""
     if last < len(lines):
         return Place(path, first, 1, last + 1, 1)
     return Place(path, first, 1, last, len(lines[last - 1]) + 1)

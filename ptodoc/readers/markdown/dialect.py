@@ -35,7 +35,7 @@ class _Parser(MarkdownIt):
 
 @cache
 def parser() -> MarkdownIt:
-    """Of blocks only. Other HTML is left to paragraphs: MkDocs sees a fence under `<summary>`."""
+    """The parser of blocks. Other HTML is left to paragraphs: MkDocs sees a fence under `<summary>`."""
     md = _Parser("commonmark", {"maxNesting": MAX_NESTING, "inline_definitions": True})
     md.disable(["normalize", "inline", "text_join", "html_block"])
     interrupts = ["paragraph", "reference", "blockquote", "list"]
@@ -131,7 +131,7 @@ def _opaque(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Only finds the rows: markdown-it's own rule splits cells at a pipe inside code."""
+    """Finds a table's rows, and no cells: markdown-it's own rule splits those at a pipe inside code."""
     if start + 1 >= end or state.sCount[start + 1] < state.blkIndent or "|" not in _line(state, start):
         return False
     delimiter = _line(state, start + 1).rstrip()

@@ -43,7 +43,7 @@ def read_page(sources: Sources, path: str) -> Page:
 
 
 def parse_page(path: str, text: str) -> Page:
-    """Of a text with LF line ends. Only markdown-it's block stage runs."""
+    """Parses a text with LF line ends. Only markdown-it's block stage runs."""
     env: EnvType = {}
     text = text.replace("\0", "\ufffd")
     # A second byte-order mark is a finding of its own, and must not hide the title as well.

@@ -10,7 +10,7 @@ _MAX_HEADINGS = 3000  # Python-Markdown takes quadratic time to number equal one
 
 @fact
 def built_anchors(sources: Sources, path: str) -> Anchors:
-    """This renders the page, so ask only about one that a link needs."""
+    """A page's anchors in the site. This renders the page, so ask only about one that a link needs."""
     from ptodoc.readers.mkdocs.rendering import render_anchors
 
     markdown, dialect = sources.text(path), read_dialect(sources)

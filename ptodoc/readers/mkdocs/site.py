@@ -108,7 +108,7 @@ def _languages(sources: Sources, folder: str, options: dict[str, Any]) -> Langua
 
 @fact
 def read_nav(sources: Sources) -> Nav | None:
-    """None also where there is no `nav`: MkDocs then lists every page itself."""
+    """The site's nav. None also where there is no `nav`: MkDocs then lists every page itself."""
     path = configuration_path(sources)
     keys = load(sources, path) if path else {}
     if not (entries := tuple(_entries(keys.get("nav"), set()))):

@@ -27,7 +27,7 @@ class Parsed:
         self.tree = syntax.parse(text)
 
     def place(self, node: ast.stmt | ast.expr | ast.alias, word: str) -> Place:
-        """Of `word` in the node's first line."""
+        """The place of `word` in the node's first line."""
         line = self.lines[node.lineno - 1]
         start = syntax.characters(line, node.col_offset)
         if isinstance(node, Function | ast.ClassDef):

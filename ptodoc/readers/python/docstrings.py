@@ -28,7 +28,7 @@ _ARGUMENTS = re.compile(
 
 @fact
 def read_docstrings(sources: Sources, path: str) -> dict[str, Passage]:
-    """By the dotted name within the module; "" for the module's own."""
+    """A module's docstrings, by the dotted name within the module; "" for the module's own."""
     text = sources.text(path)
     try:
         return dict(_docstrings(parse(text), "", text.split("\n")))

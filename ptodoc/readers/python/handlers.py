@@ -30,7 +30,7 @@ def read_handlers(sources: Sources) -> dict[str, Place]:
 
 
 def _loop_values(nodes: list[ast.AST]) -> dict[str, list[str]]:
-    """By name only, since a loop's variable is often passed on to a helper under the same name."""
+    """The values of loop variables, by name only: one is often passed on to a helper under the same name."""
     values: dict[str, list[str]] = {}
     for node in nodes:
         match node:

@@ -20,7 +20,7 @@ _NOWHERE = Place("")
 
 @fact
 def read_module(sources: Sources, path: str) -> Module:
-    """One that does not parse is unknown: its syntax may be newer than this Python's."""
+    """A module's names. One that does not parse is unknown: its syntax may be newer than this Python's."""
     try:
         parsed = Parsed(path, sources.text(path))
         bindings, stars = bindings_of(parsed, parsed.tree, package_of(sources, path))

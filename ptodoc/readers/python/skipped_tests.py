@@ -40,7 +40,7 @@ def _skips(mark: ast.expr) -> bool:
 
 
 def _calls_skip(node: ast.Module | _Definition) -> bool:
-    """Under no condition. A test that is skipped only on some machines runs on the others."""
+    """Whether a test skips itself under no condition. One that is skipped on some machines runs on others."""
     calls = (each.value for each in node.body if isinstance(each, ast.Expr))
     return any(isinstance(call, ast.Call) and dotted(call.func) == "pytest.skip" for call in calls)
 

@@ -31,7 +31,7 @@ def dotted(node: ast.AST | None) -> str:
 
 
 def last_name(node: ast.expr) -> str:
-    """Of a decorator or a base: `dataclass` for `dataclasses.dataclass(frozen=True)`."""
+    """The last name of a decorator or a base: `dataclass` for `dataclasses.dataclass(frozen=True)`."""
     return dotted(node.func if isinstance(node, ast.Call) else node).rpartition(".")[2]
 
 

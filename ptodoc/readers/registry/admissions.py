@@ -40,7 +40,7 @@ VerifiedOp = tuple[AssemblerOp, tuple[str, ...], tuple[str, ...]]
 
 @fact
 def compiler_admissions(sources: Sources, path: str, ops: tuple[str, ...]) -> dict[str, Admission]:
-    """For those of a file's ops that have a type check and take a tile."""
+    """What the compiler admits for those of a file's ops that have a type check and take a tile."""
     settings = sources.settings
     outline, vocabulary = Outline(path, sources.text(path), settings), ContractWords(settings)
     trials = Trials(Syntax(outline.code), vocabulary)
@@ -126,7 +126,7 @@ def verifier_admissions(
 def admitted_by_verifiers(
     settings: Settings, facts: Facts, source: str, ops: Sequence[VerifiedOp]
 ) -> dict[str, dict[str, Admission]]:
-    """By mnemonic and target. The settings are the compiler's, also where the facts are the assembler's."""
+    """What the verifiers admit, by mnemonic and target. The settings are always the compiler's."""
     found: dict[str, dict[str, Admission]] = {}
     vocabulary, names = ContractWords(settings), tuple(f"{op.record}::verify" for op, _, _ in ops)
     for path in files_with(facts, settings.compiler.assembler_code, names, source=source):
@@ -177,7 +177,7 @@ def _admission(run: Run, read: int, count: int, outline: Outline, place: Place) 
             verdicts[case] = "accepted" if result and aspect not in result.doubts else "unknown"
 
     def varied(usual: Operand, index: int, other: Operand) -> TrialResult | None:
-        """With one tile unlike the rest. None if the check refuses even tiles that are alike."""
+        """Runs the check with one tile unlike the rest. None if it refuses even tiles that are alike."""
         if run([usual] * count).refused_at is not None:
             return None
         return run([other if at == index else usual for at in range(count)])

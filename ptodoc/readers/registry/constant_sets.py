@@ -12,7 +12,7 @@ from ptodoc.readers.registry.outline import Outline
 
 @fact
 def read_constant_sets(sources: Sources) -> dict[str, ConstantSet]:
-    """By name. A name that is defined twice is left out, since a page may mean either."""
+    """The sets by name. A name that is defined twice is left out, since a page may mean either."""
     by_name = defaultdict(list)
     for found in sources.many(read_file, sources.files(sources.settings.compiler.sets.files)):
         for each in found:

@@ -27,7 +27,7 @@ def _in_headers(sources: Sources) -> dict[str, str]:
 
 
 def _macros(text: str, settings: Settings) -> dict[str, re.Match[str]]:
-    """Those whose body registers, lowers or converts an op."""
+    """The macros whose body registers, lowers or converts an op."""
     calls = settings.compiler.calls
     names = {*calls.register, *calls.lower, *calls.convert}
     defined = _DEFINE.finditer(text) if any(name in text for name in names) else ()
@@ -36,7 +36,7 @@ def _macros(text: str, settings: Settings) -> dict[str, re.Match[str]]:
 
 
 def expanded(text: str, settings: Settings, included: str = "") -> str:
-    """With the macros that the text itself defines, or else those that `included` does."""
+    """Expands the macros that the text itself defines, or else those that `included` does."""
     macros = _macros(included, settings) | _macros(text, settings)
     if not macros:
         return text
@@ -56,7 +56,7 @@ def expanded(text: str, settings: Settings, included: str = "") -> str:
 
 
 def _arguments(text: str, start: int) -> tuple[list[str], int]:
-    """Those behind an opening bracket, and where they end. There are none if it does not close."""
+    """The arguments behind an opening bracket, and where they end. There are none if it does not close."""
     arguments, depth = [], 0
     for mark in _PUNCTUATION.finditer(text, start, start + _LONGEST):
         if not depth and mark[0] in (",", ")"):

@@ -14,7 +14,7 @@ _COMMIT = re.compile(r"[0-9a-f]{7,64}", re.IGNORECASE)
 
 @fact
 def read_pinning(sources: Sources, sibling: str) -> Pinning | None:
-    """None when the project pins nothing, or the checkout does not tell what it is."""
+    """How a checkout stands to the pin. None when nothing is pinned, or the checkout does not tell."""
     pin, folder = sources.settings.compiler.pins.get(sibling), folder_of(sources, sibling)
     if not pin or not folder:
         return None

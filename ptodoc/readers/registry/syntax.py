@@ -57,7 +57,10 @@ class Syntax:
 
     @cached_property
     def functions(self) -> dict[str, list[Routine]]:
-        """By name; a member is `Class::name`. A default may stand in an earlier declaration."""
+        """The file's functions by name; a member is `Class::name`.
+
+        A default may stand in an earlier declaration.
+        """
         code, found, declared = self.code, defaultdict(list), dict[tuple[str, int], int]()
         at = 0
         while at < len(code.words):
@@ -203,7 +206,7 @@ class Syntax:
         return SyntaxNode("declare", at, self.code.word(at), value)
 
     def _name_end(self, at: int, typed: bool = False) -> int:
-        """Behind a qualified name with its template arguments."""
+        """The index behind a qualified name with its template arguments."""
         code = self.code
         at += code.word(at) == "::"
         while code.word(at)[:1].isidentifier():
@@ -284,7 +287,7 @@ class Syntax:
         )
 
     def _lambda(self) -> SyntaxNode:
-        """It stands at its body's brace, and its parts are its parameters."""
+        """Reads a lambda. Its node stands at its body's brace, and its parts are its parameters."""
         code, at = self.code, self.code.after(self._at)
         parameters = self._parameters(at) if code.word(at) == "(" and at in code.closer else ()
         while code.word(at) not in ("{", ";", ""):

@@ -73,7 +73,7 @@ def _ops(path: str, text: str, prefix: str) -> Iterator[AssemblerOp]:
 
 
 def _fields(record: str) -> tuple[Field, ...] | None:
-    """None unless the record itself lists them: a base class or `!con` may add any."""
+    """An op's fields. None unless the record itself lists them: a base class or `!con` may add any."""
     arguments = _ARGUMENTS.search(record)
     if not arguments or not (listed := re.match(r"\(\s*ins\b", arguments[1])):
         return None

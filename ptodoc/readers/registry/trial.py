@@ -154,7 +154,7 @@ class Trials(Flow):
         return _Closure(routines[0], ChainMap()) if len(routines) == 1 else self.vocabulary.constant(name)
 
     def _assign(self, target: SyntaxNode, value: object, scope: Scope) -> None:
-        """To change a part of a variable makes the whole unknown."""
+        """Assigns to a variable. To change a part of one makes the whole unknown."""
         is_whole = target.kind == "name"
         while target.parts:
             target = target.parts[0]

@@ -34,7 +34,7 @@ def compile_job(sources: Sources, job: Job, seconds: int) -> Result:
 
 
 def run(sources: Sources, job: Job, seconds: int) -> Result | None:
-    """None if clang crashed, or ran out of time or memory."""
+    """Compiles a job. None if clang crashed, or ran out of time or memory."""
     try:
         return compile_job(sources, job, seconds)
     except Stopped:

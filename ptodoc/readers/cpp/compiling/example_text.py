@@ -96,7 +96,7 @@ class ExampleText:
         return word == "…"
 
     def _trails_off(self) -> bool:
-        """It stops inside a function, at a comment with dots."""
+        """Whether it stops inside a function, at a comment with dots."""
         words, last = self._code.words, self._text.rpartition("\n")[2]
         return words.count("{") > words.count("}") and bool(_DOTS.search(last))
 

@@ -54,7 +54,7 @@ def support_of(facts: Facts, qualified: str) -> dict[str, Support]:
 
 @fact
 def read_backends(facts: Facts) -> dict[str, dict[str, Support]]:
-    """By `Op.qualified`, then by target, in the configuration's order."""
+    """What each target implements: by `Op.qualified`, then by target, in the configuration's order."""
     names = facts.settings.api.target_names
     backends = dict(zip(names, facts.many(read_backend, names), strict=True))
     ops = [op.qualified for op in read_api(facts).ops]

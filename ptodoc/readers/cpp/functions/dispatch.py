@@ -123,7 +123,7 @@ class Frame:
 
     @cached_property
     def calls(self) -> list[PrintedCall]:
-        """Without `Wait(events...)`, which is a preamble and not the op's work."""
+        """The function's calls, without `Wait(events...)`, which is a preamble and not the op's work."""
         is_implementation = self.dispatch.settings.backends.is_implementation
         return [
             step
@@ -268,7 +268,7 @@ def _paired(parameters: Sequence[PrintedParameter], arguments: Sequence[str]) ->
 
 
 def _unpacked(text: str, name: str, items: list[str]) -> str:
-    """With a template's pack written out, also in a fold such as `(is_same_v<T, Ts> || ...)`."""
+    """The text with a template's pack written out, also in a fold such as `(is_same_v<T, Ts> || ...)`."""
     for word, empty in (("||", "false"), ("&&", "true")):
         parts = split(bare(text), word)
         if len(parts) == 2 and "..." in parts:

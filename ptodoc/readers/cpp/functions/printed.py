@@ -213,7 +213,7 @@ class _Reader:
         self._collect(unit.raw.cursor, "", None)
 
     def _place(self, location: Any) -> Place | None:
-        """None outside the project."""
+        """A location as a place, or None outside the project."""
         file, line = libclang.file_and_line(location)
         return Place(path, line) if (path := self.unit.path(file)) else None
 
@@ -300,7 +300,7 @@ def _is_unwalked(kind: int, name: str, class_name: str) -> bool:
 
 
 def _class_of(cursor: Cursor) -> Cursor | None:
-    """Of a member that is defined outside its class."""
+    """The class of a member that is defined outside its class."""
     parent = cursor.semantic_parent
     return parent if parent is not None and kind_of(parent) in _CLASSES else None
 

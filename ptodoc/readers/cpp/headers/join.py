@@ -104,7 +104,7 @@ def _merged(declarations: list[Symbol]) -> Symbol:
 
 
 def _completed(overload: Overload, other: Overload) -> Overload:
-    """With the names and defaults that only another declaration has."""
+    """An overload, with the names and defaults that only another declaration has."""
 
     def fill(own: tuple[Parameter, ...], theirs: tuple[Parameter, ...]) -> tuple[Parameter, ...]:
         if len(own) != len(theirs):  # the head of a class, before a member that is defined outside it

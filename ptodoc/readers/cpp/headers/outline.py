@@ -187,7 +187,7 @@ def _by_word(text: str, separator: str) -> dict[str, list[str]]:
 
 @lru_cache(maxsize=256)  # the targets share most files
 def _code_points(data: bytes) -> Callable[[int], int]:
-    """From an offset in bytes to one in the text, which has no byte-order mark and no carriage returns."""
+    """Maps an offset in bytes to one in the text, which has no byte-order mark and no carriage returns."""
     if data.isascii() and b"\r" not in data:
         return int
     ends = [0, *(found.end() for found in re.finditer(rb"\r\n|[\x80-\xff]+", data))]

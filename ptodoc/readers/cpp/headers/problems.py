@@ -30,7 +30,7 @@ _TEMPLATES_UNREAD = "-fdelayed-template-parsing"
 
 @fact
 def header_problems(sources: Sources, target: str) -> tuple[HeaderProblem, ...]:
-    """Those in declarations and includes, in clang's order."""
+    """The problems in a target's declarations and includes, in clang's order."""
     errors = read_outline(sources, (API, target)).errors
     problems = _Judge(sources, target).problems(errors)
     if sources.settings.api.defines and any(each.kind == "error" and not each.header for each in problems):

@@ -47,7 +47,7 @@ class _Expanded:
         self.tokens += tokens[at:]
 
     def start(self, offset: int) -> int:
-        """In the file."""
+        """Where the text at an offset starts in the file."""
         index = bisect_right(self._origins, offset) - 1
         return offset if index < 0 else self._uses[index][0]
 
@@ -87,7 +87,7 @@ def spelt(source: SourceFile, entry: Entry, api: ApiSettings) -> Symbol:
 
 
 def _macro(source: SourceFile, entry: Entry, symbol: Symbol) -> Symbol:
-    """Only a parenthesis that touches the name opens parameters."""
+    """A macro's symbol. Only a parenthesis that touches the name opens parameters."""
     text = _SPLICE.sub("", source.text[entry.at : entry.end])
     words = tuple(token.text for token in tokenize(text) if token.kind != COMMENT)
     if text.startswith("(", len(entry.name)) and ")" in words:
@@ -125,7 +125,10 @@ def _of_symbol(overload: Overload, entry: Entry) -> Overload:
 
 
 def _around(source: SourceFile, entry: Entry) -> list[Token]:
-    """From the end of the last declaration to this one's: clang's extent lacks macros and attributes."""
+    """The tokens since the last declaration, up to this one's end.
+
+    Clang's extent lacks macros and attributes.
+    """
     tokens = source.tokens
     first = bisect_left(tokens, entry.start, key=_START)
     while entry.kind != "enumerator" and first and tokens[first - 1].text not in _BOUNDARIES:
@@ -178,7 +181,7 @@ def _first(code: Code, at: int, entry: Entry) -> int:
 
 
 def _last(code: Code, offsets: list[int], name: int, entry: Entry) -> int:
-    """Behind the declaration, without a body or a semicolon."""
+    """The index behind the declaration, without a body or a semicolon."""
     stops = {
         "namespace": ";{",
         "class": ";{",

@@ -146,7 +146,7 @@ def _is_enum(sources: Sources, headers: Headers, name: str) -> bool:
 
 
 def _declarations(sources: Sources, headers: Headers, scope: str, name: str) -> list[JoinedEntry]:
-    """Those that stand in the scope itself, or in an unscoped enum of it."""
+    """The declarations that stand in the scope itself, or in an unscoped enum of it."""
     return [
         each
         for each in _seen_named(sources, headers, name)

@@ -35,7 +35,7 @@ def _mentions(sources: Sources, path: str, ranges: list[Range]) -> dict[str, lis
 
 
 def _overlap(first: list[Range], second: list[Range]) -> list[Range]:
-    """Of two ascending lists."""
+    """What two ascending lists of ranges have in common."""
     both, a, b = [], 0, 0
     while a < len(first) and b < len(second):
         start, end = max(first[a][0], second[b][0]), min(first[a][1], second[b][1])

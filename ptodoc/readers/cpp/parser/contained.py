@@ -40,7 +40,7 @@ def run_contained(function: Callable[[A], R], argument: A, seconds: float) -> R:
 
 
 def give_up() -> NoReturn:
-    """In the child: end as a crash does, because clang's state can no longer be trusted."""
+    """Ends the child as a crash does, because clang's state can no longer be trusted."""
     os._exit(_CRASHED)
 
 

@@ -109,7 +109,7 @@ def _lex(text: str) -> tuple[Sequence[int], list[int], list[int]]:
 
 
 def _in_code_points(data: bytes, offsets: list[int]) -> list[int]:
-    """Of ascending offsets in UTF-8."""
+    """Turns ascending offsets in UTF-8 into offsets in code points."""
     points: list[int] = []
     surplus = 0
     for tail in _CONTINUATION.finditer(data):
@@ -219,7 +219,7 @@ def inclusions(raw: Any) -> list[tuple[Any, Any]]:
 
 
 def file_name(file: Any) -> str:
-    """Of one of the bindings' files, or of a handle."""
+    """The name of one of the bindings' files, or of a handle."""
     return os.fsdecode(_bytes(_C.getFileName(file)))
 
 
@@ -256,7 +256,10 @@ def type_kind(type_: Any) -> int:
 
 
 def first_declaration(cursor: Cursor) -> Cursor:
-    """None if this is the first. The result is good for its kind and position only, as is `specialized`."""
+    """An earlier declaration that came first, or None.
+
+    Like `specialized`, it is good only for kind and position.
+    """
     first = _C.getCanonicalCursor(cursor)
     return None if first.data[0] == cursor.data[0] else first
 
@@ -271,7 +274,7 @@ def name_of(cursor: Cursor) -> str:
 
 
 def access_of(cursor: Cursor) -> int:
-    """0 outside a class, then public, protected and private."""
+    """A member's access: 0 outside a class, then public, protected and private."""
     return int(_C.getCXXAccessSpecifier(cursor))
 
 
@@ -288,7 +291,7 @@ def is_invalid(cursor: Cursor) -> bool:
 
 
 def position(location: Any) -> Position:
-    """For what a macro wrote, where the macro is used."""
+    """A location's file and offset. For what a macro wrote, where the macro is used."""
     file, offset = c_void_p(), c_uint()
     _C.getExpansionLocation(location, byref(file), None, None, byref(offset))
     return file.value, offset.value
@@ -302,7 +305,7 @@ def file_and_line(location: Any) -> tuple[int | None, int]:
 
 
 def position_of(cursor: Cursor) -> Position:
-    """Of its name."""
+    """The position of a cursor's name."""
     return position(_C.getCursorLocation(cursor))
 
 
@@ -333,7 +336,7 @@ def skipped(raw: Any, file: Any) -> list[tuple[int, int]]:
 
 
 def integer_value(cursor: Cursor) -> int | None:
-    """Of a constant or an expression, if clang can work it out."""
+    """The value of a constant or an expression, if clang can work it out."""
     result = _C.Cursor_Evaluate(cursor)
     if not result:
         return None

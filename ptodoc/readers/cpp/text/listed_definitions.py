@@ -120,7 +120,7 @@ class Definitions:
         yield from [(first, self.code.after(top[-1]))] if first >= 0 else []
 
     def variables(self, stop: int) -> list[Definition]:
-        """Those of a statement that ends at a token: `int rows = 1, cols;` has two."""
+        """The variables of a statement that ends at a token: `int rows = 1, cols;` has two."""
         code, reader = self.code, self.declarations
         kept, at = reader.type_before_name(self.head.end)
         kept = [index for index in kept if index < stop]

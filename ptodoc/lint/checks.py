@@ -7,13 +7,14 @@ from contextlib import suppress
 from functools import cache
 from itertools import chain
 from types import ModuleType
+from typing import Any
 
 from msgspec.structs import replace
 
 from ptodoc.analysis.twins.pairs import english_path
 from ptodoc.config.catalogue import read_rules, setting
 from ptodoc.lint.suppressions import UNUSED, Suppression, comments_of
-from ptodoc.model.facts import Sources, fact
+from ptodoc.model.facts import Need, Sources, fact
 from ptodoc.model.failure import Failure, UnreadableModule
 from ptodoc.model.finding import Finding, Outcome, Skipped
 from ptodoc.model.rule import Rule
@@ -46,7 +47,7 @@ def outcomes_of(
     )
     tasks = [*against_source, *plain]
     _read_source_meanwhile(sources, plain, [name for name in selected if rules[name].scope != "run"])
-    _prepare(sources, tasks)
+    _prepare(sources, tasks, compiling)
     # The project's checks go one by one: each spreads its own reading over the cores.
     of_project = [run_checks(sources, *task) for task in _project_tasks(sources, rules, compiling, within)]
     sources.prepare_each(run_checks, tasks)
@@ -94,16 +95,28 @@ def _project_tasks(
             yield (name,), False, ""  # what compiling adds to such a rule is in the headers
 
 
-def _prepare(store: Store, tasks: list[_Task]) -> None:
-    """A rule's module may have `prepare(facts, paths)`, to do the heavy work of many pages in one go."""
+def _prepare(store: Store, tasks: list[_Task], compiling: bool) -> None:
+    """Do the heavy work of many pages in one go, through the hooks that the rules' modules have."""
     waiting: dict[str, list[str]] = defaultdict(list)
     for rules, _, path in (task for task in tasks if store.pending(run_checks, [task])):
         for rule in rules:
             waiting[rule].append(path)
-    for rule, paths in waiting.items():
-        if prepare := getattr(module_of(rule), "prepare", None):
-            with suppress(Failure):  # the check meets it too, if it gets that far
-                prepare(store, paths)
+
+    def hooks(name: str) -> list[tuple[Callable[..., Any], list[str]]]:
+        found = ((getattr(module_of(rule), name, None), paths) for rule, paths in waiting.items())
+        return [(hook, paths) for hook, paths in found if hook]
+
+    # A check meets each of these failures too, if it gets that far.
+    needed: list[Need] = []
+    for needs, paths in hooks("needs"):
+        with suppress(Failure):
+            needed += needs(store, paths)
+    requests = dict.fromkeys(request for each, key in needed for request in store.pending(each, [(key,)]))
+    with suppress(Failure):
+        store.scheduler.run(store, list(requests), slow=True)
+    for prepare, paths in hooks("prepare") + hooks("prepare_compiling") * compiling:
+        with suppress(Failure):
+            prepare(store, paths)
 
 
 def _batches(tasks: list[_Task]) -> Iterator[tuple[tuple[str, ...], bool, tuple[str, ...]]]:

@@ -33,6 +33,9 @@ class Fact(Generic[T, *Key]):
         return facts.get(self, *key, source=source)
 
 
+Need = tuple[Fact[Any, Any], object]  # a fact with a key of one part, and that key
+
+
 class _Decorator(Protocol):
     def __call__(self, derive: Callable[[Given, *Key], T], /) -> Fact[T, *Key]: ...
 
@@ -76,7 +79,8 @@ class Facts(Protocol):
     ) -> None:
         """As `prepare_each`, where `batch` can answer up to `size` keys at less cost than one by one.
 
-        It must answer each key as `fact` would, or with None to leave it to `fact`.
+        The keys of a batch have the same first part. It must answer each as `fact` would, or with None to
+        leave it to `fact`.
         """
 
     def files(self, patterns: Sequence[str]) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import os
 from abc import abstractmethod
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -79,9 +80,13 @@ class Store(Deriver):
         batch: Fact[list[T | None], tuple[tuple[*Key], ...]],
         size: int,
     ) -> None:
-        waiting = [key for key in dict.fromkeys(keys) if self.pending(fact, [key])]
-        count = -(-len(waiting) // size) if len(waiting) > 1 else 0
-        groups = [tuple(waiting[at::count]) for at in range(count)]  # neighbours are apt to fail alike
+        alike: dict[object, list[tuple[*Key]]] = defaultdict(list)
+        for key in (key for key in dict.fromkeys(keys) if self.pending(fact, [key])):
+            alike[key[:1]].append(key)
+        groups: list[tuple[tuple[*Key], ...]] = []
+        for waiting in alike.values():
+            count = -(-len(waiting) // size) if len(waiting) > 1 else 0
+            groups += (tuple(waiting[at::count]) for at in range(count))  # neighbours are apt to fail alike
         self.prepare(batch, groups)
         for group in groups:
             self.trace(request := pack(batch.name, (group,)))

@@ -12,7 +12,7 @@ from ptodoc.analysis.claims.constraints import Denial, Requirement, Statement, s
 from ptodoc.analysis.claims.target_names import labelled
 from ptodoc.analysis.op_pages import subjects_of
 from ptodoc.model.api import Op
-from ptodoc.model.facts import Facts
+from ptodoc.model.facts import Facts, Need
 from ptodoc.model.finding import Finding, Outcome, Place, Unchecked
 from ptodoc.model.page import Page
 from ptodoc.readers.cpp.functions.backends import read_backend
@@ -35,9 +35,10 @@ class _Fault(NamedTuple):
     verdict: Verdict
 
 
-def prepare(facts: Facts, paths: Sequence[str]) -> None:
+def needs(facts: Facts, paths: Sequence[str]) -> Iterator[Need]:
     if any(subjects_of(facts, path) for path in paths):
-        facts.prepare(read_backend, facts.settings.backends.primary(facts.settings.api.target_names))
+        for target in facts.settings.backends.primary(facts.settings.api.target_names):
+            yield read_backend, target
 
 
 def check(facts: Facts, path: str) -> Iterator[Outcome]:

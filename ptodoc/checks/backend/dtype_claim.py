@@ -9,15 +9,25 @@ from ptodoc.analysis.op_pages import subjects_of
 from ptodoc.checks.backend._dtype_fix import mended_cell, mended_list
 from ptodoc.checks.backend._dtype_lowered import claims_in_source, claims_on_page
 from ptodoc.model.dtype import COLUMN_MAJOR, DTYPE_RULE, is_size, listed
-from ptodoc.model.facts import Facts
+from ptodoc.model.example import compiled_targets
+from ptodoc.model.facts import Facts, Need
 from ptodoc.model.finding import Edit, Finding, Outcome, Skipped, Tally, Unchecked
 from ptodoc.readers.cpp.compiling.element_types import read_types
-from ptodoc.readers.cpp.parser.precompiled import why_incomplete
+from ptodoc.readers.cpp.parser.precompiled import read_library, why_incomplete
 from ptodoc.readers.cpp.parser.toolchain import compiler_problem
 
 AHEAD = claims_in_source
 
 _EITHER = "either the page or the assertion is wrong"
+
+
+def needs(facts: Facts, paths: Sequence[str]) -> Iterator[Need]:
+    """A claim that names no target is most often about the hardware."""
+    pages = facts.many(op_claims, paths) if facts.settings.api.headers else ()
+    hardware = facts.settings.examples.stand_in_targets
+    named = {target for claims in pages for claim in claims for target in claim.targets or hardware}
+    if named and not compiler_problem(facts):
+        yield from ((read_library, each) for each in compiled_targets(facts.settings) if each in named)
 
 
 def prepare(facts: Facts, paths: Sequence[str]) -> None:

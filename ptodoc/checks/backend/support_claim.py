@@ -9,9 +9,10 @@ from msgspec.structs import replace
 from ptodoc.analysis.claims.support import SupportClaim
 from ptodoc.analysis.claims.support_pages import claimed_targets, row_says_missing, support_claims
 from ptodoc.analysis.claims.target_names import labelled
-from ptodoc.model.facts import Facts
+from ptodoc.model.backend import Support
+from ptodoc.model.facts import Facts, Need, fact
 from ptodoc.model.finding import Finding, Outcome, Skipped, Unchecked
-from ptodoc.readers.cpp.compiling.probes import call_compiles
+from ptodoc.readers.cpp.compiling.probes import call_compiles, calls_compile
 from ptodoc.readers.cpp.functions.backends import doubt_about, read_backend, support_on
 from ptodoc.readers.markdown.page import read_page
 
@@ -19,14 +20,32 @@ RULE = "backend/support-claim"
 
 _SAID_TWICE = "A note on this page says the same as the cell, so change both by hand."
 _MANY = 5
+_BATCH = 256  # ops
 _SUSPECT_SET_UP = (
     "Most ops that the page gives this target are missing: check its `defines` and its includes."
 )
 
 
-def prepare(facts: Facts, paths: Sequence[str]) -> None:
+def needs(facts: Facts, paths: Sequence[str]) -> Iterator[Need]:
     """Only the targets that pages speak of are parsed."""
-    facts.prepare(read_backend, sorted(set(chain(*facts.many(claimed_targets, paths)))))
+    return ((read_backend, target) for target in sorted(set(chain(*facts.many(claimed_targets, paths)))))
+
+
+def prepare_compiling(facts: Facts, paths: Sequence[str]) -> None:
+    claiming = [path for path in paths if claimed_targets(facts, path)]
+    keys = list(chain(*facts.many(_to_prove, claiming)))
+    facts.prepare_together(call_compiles, keys, calls_compile, _BATCH)
+
+
+@fact
+def _to_prove(facts: Facts, path: str) -> list[tuple[str, str]]:
+    """Each target and op that a page says do not go together, although they seem to."""
+    return [
+        (target, claim.op.qualified)
+        for claim in support_claims(facts, read_page(facts, path))
+        for target in _compared(facts, claim)[1]
+        if claim.says != "implemented"
+    ]
 
 
 def check_without_compiling(facts: Facts, path: str) -> Iterator[Outcome]:
@@ -67,7 +86,8 @@ def _mostly_denied(facts: Facts, claims: Iterable[SupportClaim]) -> set[str]:
     return {target for target, count in denied.items() if count >= _MANY and 2 * count > total[target]}
 
 
-def _judge(facts: Facts, claim: SupportClaim, compiling: bool) -> Iterator[Outcome]:
+def _compared(facts: Facts, claim: SupportClaim) -> tuple[dict[str, Support], list[str]]:
+    """The op's support on the targets that the claim bears on, and those of them that contradict it."""
     api, op = facts.settings.api, claim.op.qualified
     support = {target: support_on(facts, target, op) for target in claim.targets}
     contrary = "implemented" if claim.says == "missing" else "missing"
@@ -78,6 +98,12 @@ def _judge(facts: Facts, claim: SupportClaim, compiling: bool) -> Iterator[Outco
         ]
         support |= {target: support_on(facts, target, op) for target in others}
         wrong = [target for target in others if support[target].status == "implemented"]
+    return support, wrong
+
+
+def _judge(facts: Facts, claim: SupportClaim, compiling: bool) -> Iterator[Outcome]:
+    api, op = facts.settings.api, claim.op.qualified
+    support, wrong = _compared(facts, claim)
     unknown = {target: found.evidence for target, found in support.items() if found.status == "unknown"}
     proofs = {
         target: call_compiles(facts, target, op) if compiling else "unknown"

@@ -10,7 +10,7 @@ from ptodoc.analysis.claims.examples import RULE, PageExample, page_examples
 from ptodoc.analysis.claims.exemptions import Exemptions
 from ptodoc.checks.example._wording import describe, plain, subject
 from ptodoc.model.example import Compiled, Complaint, compiled_targets
-from ptodoc.model.facts import Facts, fact
+from ptodoc.model.facts import Facts, Need, fact
 from ptodoc.model.finding import Finding, Note, Outcome, Place, Skipped, Tally, Unchecked
 from ptodoc.readers.cpp.compiling.examples import compile_example, compile_together
 from ptodoc.readers.cpp.headers.symbols import SymbolTable
@@ -18,12 +18,20 @@ from ptodoc.readers.cpp.parser.precompiled import read_library, why_incomplete
 from ptodoc.readers.cpp.parser.toolchain import compiler_problem
 from ptodoc.readers.markdown.page import read_page
 
-_BATCH = 64  # examples
+_BATCH = 256  # examples
 # The standard library is precompiled without its function bodies.
 _STANDARD_CALL = re.compile(r"\b(std::\w+|emplace\w*)(?:<[^;()]*>)?\(")
 _TUTORIAL = re.compile(r"(?:^|/)tutorials?/", re.IGNORECASE)
 
 _Results = dict[str, Compiled]  # by target
+
+
+def needs(facts: Facts, paths: Sequence[str]) -> Iterator[Need]:
+    """The headers of the first target that each example is compiled for."""
+    wanted = {targets for page in facts.many(units_on, paths) for _, targets in page}
+    if wanted and not compiler_problem(facts):
+        for targets in sorted(wanted):
+            yield read_library, next(target for target in _target_order(facts) if target in targets)
 
 
 def prepare(facts: Facts, paths: Sequence[str]) -> None:

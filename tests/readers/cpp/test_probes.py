@@ -3,8 +3,10 @@ import random
 
 import pytest
 
-from ptodoc.readers.cpp.compiling.probes import call_compiles, read_probes
+from ptodoc.config.load import load_settings
+from ptodoc.readers.cpp.compiling.probes import call_compiles, calls_compile, read_probes
 from ptodoc.readers.cpp.parser import precompiled
+from ptodoc.store.project import Project
 
 TYPES = ["float", "int32_t", "int16_t", "int8_t"]
 CONFIG = """
@@ -165,3 +167,21 @@ def test_every_op_of_the_sample_is_probed(sample):
 def test_whether_any_call_compiles(project, probe, body, verdict):
     probe(body)
     assert project.get(call_compiles, "cpu", "TOP") == verdict
+
+
+@pytest.mark.parametrize("damage", ["", "Unknown broken();\n"])
+def test_ops_in_one_unit_get_the_answers_that_they_get_alone(project, damage):
+    bodies = [
+        *("", "only_float<int>();", "only_float<T>();", "lacking(src);", "src.absent();"),
+        *("static_assert(among<T, int16_t>);", "static_assert(among<T, int8_t>);", "vendor_go(&dst);"),
+    ]
+    chance = random.Random(5)
+    ops = {f"TOP{at}": " ".join(chance.sample(bodies, chance.randint(1, 2))) for at in range(24)}
+    form = "template <class TileD, class TileS> OP void %s(TileD& dst, TileS& src) {\nusing T = typename TileS::T; %s }\n"
+    header = HEAD + damage + "".join(form % op for op in ops.items())
+    project.write({"ptodoc.toml": CONFIG, "ops.hpp": header})
+    keys = tuple(("cpu", name) for name in ops)
+    with Project(str(project.root), load_settings(str(project.root)), jobs=1).facts() as facts:
+        alone = [call_compiles(facts, *key) for key in keys]
+        assert set(alone) == ({"yes", "unknown"} if damage else {"yes", "no", "unknown"})
+        assert calls_compile(facts, keys) == [each if damage or each == "yes" else None for each in alone]

@@ -11,6 +11,7 @@ from ptodoc.model.dtype import COLUMN_MAJOR, TypeVerdicts, Verdict
 from ptodoc.model.example import Complaint, compiled_targets
 from ptodoc.model.facts import Facts, Sources, fact
 from ptodoc.model.finding import Note
+from ptodoc.readers.cpp.compiling.batch import Batch
 from ptodoc.readers.cpp.compiling.compiler import run
 from ptodoc.readers.cpp.compiling.element_types import (
     UNLISTED_TEMPLATE,
@@ -44,6 +45,7 @@ _CHANGED = (
 _FIRST_LINE = _HEAD.count("\n") + 1
 
 Errors = dict[str, list[Complaint]]
+Compiles = Literal["yes", "no", "unknown"]
 
 
 class Trial(Struct, frozen=True):
@@ -67,23 +69,46 @@ def read_probes(sources: Sources, op: str) -> dict[str, TypeVerdicts]:
 
 
 @fact
-def call_compiles(sources: Sources, target: str, op: str) -> Literal["yes", "no", "unknown"]:
+def call_compiles(sources: Sources, target: str, op: str) -> Compiles:
     """Whether some call that a recipe makes of a qualified op compiles.
 
     It is "no" only if every overload calls something that no operands could make right.
     """
-    overloads, recipes = overloads_on(sources, op, target), sources.settings.dtypes.recipes
-    if not any(any(calls(overload, recipes)) for overload in overloads) or compiler_problem(sources):
+    if not _can_be_tried(sources, target, op):
         return "unknown"
+    overloads = overloads_on(sources, op, target)
     prober, hopeless = _Prober(sources, target), 0
     for overload in overloads:
         attempts = []
-        for errors in prober.attempts(overload):
+        for errors in map(prober.errors_of, prober.attempts(overload)):
             if not errors:
                 return "yes"
             attempts.append(any(_is_hopeless(error, overload) for error in errors))
         hopeless += bool(attempts) and all(attempts)
     return "no" if hopeless == len(overloads) and prober.sound else "unknown"
+
+
+@fact(slow=True)
+def calls_compile(sources: Sources, keys: tuple[tuple[str, str], ...]) -> list[Compiles | None]:
+    """`call_compiles` for many ops of one target, in a few units. It leaves any "no" to that fact."""
+    target = keys[0][0]
+    ops = [op for _, op in keys if _can_be_tried(sources, target, op)]
+    answers: dict[str, Compiles] = {}
+    if ops:
+        prober = _Prober(sources, target)
+        attempts = {
+            op: [attempt for each in overloads_on(sources, op, target) for attempt in prober.attempts(each)]
+            for op in ops
+        }
+        if (passing := prober.passing(attempts)) is not None:
+            answers = {} if prober.sound else dict.fromkeys(ops, "unknown")
+            answers.update(dict.fromkeys(passing, "yes"))
+    return [answers.get(op) for _, op in keys]
+
+
+def _can_be_tried(facts: Facts, target: str, op: str) -> bool:
+    overloads, recipes = overloads_on(facts, op, target), facts.settings.dtypes.recipes
+    return any(any(calls(overload, recipes)) for overload in overloads) and not compiler_problem(facts)
 
 
 @fact
@@ -156,12 +181,34 @@ class _Prober:
         # Only here does any error prove that a type is rejected.
         self.native = self.sound and target not in sources.settings.examples.stand_in_targets
 
-    def attempts(self, overload: Overload) -> Iterator[list[Complaint]]:
-        """The errors of one call after another: each recipe with the most widely accepted types."""
+    def attempts(self, overload: Overload) -> Iterator[str]:
+        """The code of one call after another: each recipe with the most widely accepted types."""
         for call in calls(overload, self.settings.recipes):
             head = self._head(overload, call)
             for name in list(self.types)[:_COMMON]:
-                yield self._compile(head, [f"ptodoc_rows<{name}>"])[0]
+                yield _unit(head, [f"ptodoc_rows<{name}>"])
+
+    def errors_of(self, code: str) -> list[Complaint]:
+        result = run(self.sources, Job(code, self.flags, first_line=_FIRST_LINE), _SECONDS)
+        return result.complaints if result else [_GAVE_UP]
+
+    def passing(self, attempts: Mapping[str, list[str]]) -> list[str] | None:
+        """The ops for which some attempt compiles. None if the errors cannot be told apart."""
+        while left := {op: codes for op, codes in attempts.items() if codes}:
+            if (failed := self._failing([codes[0] for codes in left.values()])) is None:
+                return None
+            if not failed:
+                break
+            # All their other attempts at once, so that the next round is likely to be the last.
+            others = [code for codes in left.values() if codes[0] in failed for code in codes[1:]]
+            failed |= self._failing(others) or set()
+            attempts = {op: [code for code in codes if code not in failed] for op, codes in left.items()}
+        return list(left)
+
+    def _failing(self, codes: Sequence[str]) -> set[str] | None:
+        batch = Batch("", codes)
+        numbers = batch.failing(self.errors_of(batch.code) if codes else ())
+        return None if numbers is None else {codes[number] for number in numbers}
 
     def errors(
         self, overload: Overload, call: ProbeCall, names: Sequence[str], unless_failing: str
@@ -232,11 +279,8 @@ class _Prober:
         return {name: found[at] for at, name in enumerate(probes) if found[at] or at < first_failure}
 
     def _compile(self, head: str, probes: Sequence[str]) -> list[list[Complaint]]:
-        lines = (f"void ptodoc_{at}() {{ {probe}(); }}\n" for at, probe in enumerate(probes))
-        job = Job(head + "".join(lines), self.flags, first_line=_FIRST_LINE)
-        result = run(self.sources, job, _SECONDS)
         found: list[list[Complaint]] = [[] for _ in probes]
-        for complaint in result.complaints if result else [_GAVE_UP]:
+        for complaint in self.errors_of(_unit(head, probes)):
             at = complaint.line - _FIRST_LINE
             for complaints in found[at : at + 1] if 0 <= at < len(found) else found:
                 complaints.append(complaint)
@@ -272,6 +316,10 @@ class _Prober:
             return "accepted" if trusted else "unknown"
         certain = (error.assertion or (self.native and error is not _GAVE_UP) for error in errors)
         return "rejected" if any(certain) else "unknown"
+
+
+def _unit(head: str, probes: Sequence[str]) -> str:
+    return head + "".join(f"void ptodoc_{at}() {{ {probe}(); }}\n" for at, probe in enumerate(probes))
 
 
 def _agreed(rows: Sequence[TypeVerdicts]) -> TypeVerdicts | None:

@@ -20,6 +20,7 @@ from ptodoc.workspace.names import as_text, on_disk
 MAX_FILE_BYTES = 16 * 2**20
 DIGEST_LENGTH = 24
 MISSING = "missing"
+_MOST_HELD = 64 * 2**20  # bytes of content. Many readers ask for the same files, and each read is hashed
 
 # A file changed again within one tick of its timestamp would look the same, so young stamps prove nothing.
 _SETTLED_NS = 2_000_000_000
@@ -81,7 +82,8 @@ class Tree:
         self._packed: dict[str, bytes] = {}
         self._listings: dict[str, Listing] = {}
         self._kinds: dict[str, PathKind] = {"": "folder", ".": "folder"}
-        self._recent: dict[str, bytes] = {}
+        self._contents: dict[str, bytes] = {}
+        self._held = 0  # bytes
         self._started = time.time_ns()
         self._unsaved_entries: dict[str, Listing] = {}
         for path in self.unsaved:
@@ -93,7 +95,7 @@ class Tree:
         """The next moment, in which only the content of one file differs."""
         tree = copy.copy(self)
         tree.unsaved, tree.digests = self.unsaved | {path: text}, self.digests | {path: file_digest(text)}
-        tree._recent, tree._started = {}, time.time_ns()
+        tree._contents, tree._held, tree._started = {}, 0, time.time_ns()
         return tree
 
     def recognise(self, seen: Seen) -> None:
@@ -130,11 +132,14 @@ class Tree:
         """See to it that every file is on disk below `root`."""
 
     def read(self, path: str) -> bytes:
-        if path not in self._recent:  # the rules of one page all read it and its twin
+        if path not in self._contents:
             data = self.unsaved[path] if path in self.unsaved else self._load(path)
             self.disturbed |= self.digests.setdefault(path, found := file_digest(data)) != found
-            self._recent = {**dict(list(self._recent.items())[-3:]), path: data}
-        return self._recent[path]
+            if self._held + len(data) > _MOST_HELD:
+                self._contents, self._held = {}, 0
+            self._contents[path] = data
+            self._held += len(data)
+        return self._contents[path]
 
     def digest(self, path: str) -> str:
         if path not in self.digests:

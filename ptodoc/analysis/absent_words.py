@@ -8,7 +8,7 @@ from msgspec import Struct
 from ptodoc.analysis.claims.code_words import page_words
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.wording import suggestion
-from ptodoc.readers.words import Words, has_code, is_in_source, read_words
+from ptodoc.readers.words import Words, has_code, is_in_path, is_in_source, read_words
 
 _SHORTEST_SLIP = 8  # letters. In a large source, most shorter words are one letter away from some other word
 _SHORTEST_MEMBER = 4
@@ -34,13 +34,14 @@ def is_known_word(facts: Facts, word: str) -> bool:
 def absent_words(facts: Facts, path: str) -> dict[str, Absent]:
     words = page_words(facts, path) if has_code(facts) or facts.settings.sources else ()
     known = indexes(facts) if words else []
+    for index in known:
+        words = tuple(word for word in words if word not in index)
     return {
         word: Absent(
             tuple(sorted({other for index in known for other in index.spellings(word)})),
-            any(word in index.in_paths for index in known),
+            any(is_in_path(facts, word, source=source) for source in ("", *facts.settings.sources)),
         )
         for word in words
-        if not any(word in index for index in known)
     }
 
 
@@ -49,12 +50,12 @@ def slips_for(facts: Facts, word: str, is_member: bool) -> list[str]:
     """The words of the source that a long word, or the name of a member, may be a slip of the pen for."""
     if not (_SHORTEST_MEMBER if is_member else _SHORTEST_SLIP) <= len(word) <= _LONGEST_SLIP:
         return []
-    known = indexes(facts)
     is_distinctive = len(word) >= _SHORTEST_SLIP or (len(word) > _SHORTEST_MEMBER and word.istitle())
     near = {*_mistimed(word), *(_one_letter_away(word) if is_distinctive else ())}
+    near = {each for index in indexes(facts) for each in index.in_files.keys() & near}
     if word.islower():  # a term is often a name in lower case
         near = {each for each in near if each.lower() != word}
-    return sorted(each for each in near if any(each in index for index in known) and suggestion(word, [each]))
+    return sorted(each for each in near if suggestion(word, [each]))
 
 
 @fact

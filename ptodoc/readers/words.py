@@ -4,6 +4,7 @@ import re
 import string
 import zlib
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property, reduce
 from operator import and_
 
@@ -44,7 +45,6 @@ class Words(Struct, frozen=True, dict=True):
     """`word in words` tells whether the source has it, if only in a comment or a string."""
 
     in_files: dict[str, int]  # the shards that hold each word, as bits
-    in_paths: dict[str, None]  # those in the names of files and folders
 
     def __contains__(self, word: str) -> bool:
         return word in self.in_files
@@ -84,8 +84,18 @@ def read_words(facts: Facts) -> Words:
     for shard, words in enumerate(facts.many(shard_words, range(SHARDS))):
         for word in words.split():
             in_files[word] |= 1 << shard
-    in_paths = _words_in(" ".join(facts.files(("*",))).encode(errors="replace"))
-    return Words(dict(in_files), dict.fromkeys(sorted(in_paths)))
+    return Words(dict(in_files))
+
+
+@fact
+def _path_words(facts: Facts) -> dict[str, None]:
+    return dict.fromkeys(_words_in([" ".join(facts.files(("*",))).encode(errors="replace")]))
+
+
+@fact
+def is_in_path(facts: Facts, word: str) -> bool:
+    """Whether a word is part of the name of some file or folder."""
+    return word in _path_words(facts)
 
 
 @fact
@@ -130,7 +140,7 @@ def first_use(sources: Sources, word: str) -> Place | None:
 def code_words(sources: Sources, path: str) -> tuple[str, ...]:
     """The words of a file, less those of its comments and docstrings."""
     comment = _HASH_COMMENT if path.endswith(_WITH_HASH_COMMENTS) else _SLASH_COMMENT
-    return tuple(sorted(_words_in(comment.sub(rb" \1", content_of(sources, path).replace(b"\r", b"\n")))))
+    return tuple(_words_in([comment.sub(rb" \1", content_of(sources, path).replace(b"\r", b"\n"))]))
 
 
 @fact
@@ -148,8 +158,7 @@ def shard_files(facts: Facts, shard: int) -> list[str]:
 
 @fact
 def shard_words(sources: Sources, shard: int) -> str:
-    contents = (content_of(sources, path) for path in shard_files(sources, shard))
-    return " ".join(sorted(_words_in(b" ".join(contents))))
+    return " ".join(_words_in(content_of(sources, path) for path in shard_files(sources, shard)))
 
 
 def content_of(sources: Sources, path: str) -> bytes:
@@ -161,5 +170,9 @@ def content_of(sources: Sources, path: str) -> bytes:
     return b"" if b"\0" in data else _INCLUDE.sub(b"", data)
 
 
-def _words_in(data: bytes) -> set[str]:
-    return {word.decode() for word in set(data.translate(_SEPARATORS).split()) if not word[:1].isdigit()}
+def _words_in(contents: Iterable[bytes]) -> list[str]:
+    """Sorted, and each once."""
+    words: set[str] = set()
+    for content in contents:
+        words.update(content.translate(_SEPARATORS).decode().split())
+    return sorted(word for word in words if not word[0].isdigit())

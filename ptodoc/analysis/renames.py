@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
 from ptodoc.analysis.api.overload_match import identity
-from ptodoc.analysis.claims.header_claims import header_claims, is_said_undeclared
+from ptodoc.analysis.claims.header_claims import header_claims, said_undeclared
 from ptodoc.analysis.lists import all_lists
 from ptodoc.analysis.op_pages import documented_by, loose, op_page_paths, pages_of, stem, subjects_of
 from ptodoc.model.api import Op, Overload
@@ -116,4 +116,4 @@ def _claims_its_op(facts: Facts, path: str) -> bool:
     is_marked = any(overload.marked or not facts.settings.api.macro for overload in shown)
     # A page about one use of another op names that op's header too.
     is_claimed = is_marked or (claims and bool(shown or not documented_by(facts, path)))
-    return is_claimed and not is_said_undeclared(page, facts.settings, name) and not library_has(facts, name)
+    return is_claimed and not said_undeclared(page, facts.settings)(name) and not library_has(facts, name)

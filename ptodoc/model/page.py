@@ -169,6 +169,11 @@ class Page(Struct, frozen=True, array_like=True, dict=True):
         """Every heading, paragraph and table cell."""
         return [(block, passage) for block in self.blocks for passage in prose_of(block)]
 
+    @cached_property
+    def code_spans(self) -> list[tuple[Block, Passage, Span]]:
+        """Those of all its prose."""
+        return [(*each, span) for each in self.prose for span in each[1].spans if span.kind == "code"]
+
     def comments(self) -> Iterator[tuple[Block, Place, str]]:
         """Every HTML comment, on its own or inside a block, with its trimmed content."""
         for block in self.blocks:

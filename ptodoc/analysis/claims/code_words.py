@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from ptodoc.model.facts import Facts, fact
@@ -26,25 +27,29 @@ class Occurrence(NamedTuple):
 
 
 def _code(page: Page) -> Iterator[tuple[Block, Passage, int, int]]:
-    for block, passage in page.prose:
-        for span in passage.of("code"):
-            yield block, passage, span.start, span.end
+    for block, passage, span in page.code_spans:
+        yield block, passage, span.start, span.end
     for block in page.blocks:
         if isinstance(block, Fence):
             yield block, block.body, 0, len(block.body.text)
 
 
+@lru_cache(maxsize=4096)  # several rules search a page, and pages share much of their code
+def _words_in(code: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(code))
+
+
 @fact
 def page_words(facts: Facts, path: str) -> tuple[str, ...]:
     """Of its code spans and fences. The word of `-DNAME` is `NAME`."""
-    code = " ".join(passage.text[start:end] for _, passage, start, end in _code(read_page(facts, path)))
-    return tuple(sorted(set(_WORD.findall(code))))
+    code = {passage.text[start:end] for _, passage, start, end in _code(read_page(facts, path))}
+    return tuple(sorted(set[str]().union(*map(_words_in, code))))
 
 
 def occurrences(page: Page, words: set[str]) -> Iterator[Occurrence]:
     for block, passage, start, end in _code(page) if words else ():
         text = passage.text
-        if words.isdisjoint(_WORD.findall(text, start, end)):
+        if words.isdisjoint(_words_in(text[start:end])):
             continue
         for found in _WORD.finditer(text, start, end):
             if found[1] in words:

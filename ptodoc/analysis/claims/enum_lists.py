@@ -42,17 +42,19 @@ def name_lists(page: Page, api: ApiSettings) -> Iterator[NameList]:
             if isinstance(block, Table)
             for each in _columns(page, block, api)
         ]
-        for first, head, entries in (*found, *_items(page, section.blocks)):
+        found += _items(page, section.blocks)
+        cells = (cell.text for b in section.blocks for row in getattr(b, "rows", ()) for cell in row)
+        text = " ".join([*(block.body.text for block in section.blocks), *cells]) if found else ""
+        for first, head, entries in found:
             leads = leads or lead_ins(page)
             index = page.index_at(first.line)
             before = page.blocks[index - 1] if index else None
             lead = (*leads[index][-1:], *([before] if isinstance(before, Paragraph) else []))[:1]
-            texts = (cell.text for b in section.blocks for row in getattr(b, "rows", ()) for cell in row)
             yield NameList(
                 tuple(entries),
                 " ".join([head, *(paragraph.body.text for paragraph in lead)]),
                 section.above[-1].body.text if section.above else "",
-                " ".join([*(block.body.text for block in section.blocks), *texts]),
+                text,
             )
 
 

@@ -29,6 +29,8 @@ _OF_FIGURES = re.compile(
     r"measur|benchmark|\b(?:figures|numbers|results|timings|platform\W{0,2}:)|测[得量试]|实测|数据来源|数值|平台\W{0,2}[:：]",
     re.IGNORECASE,
 )
+_PAGE = re.compile("page|document|本[页文]")
+_THIS_PAGE = re.compile(r"\bthis (?:page|document)\b|本[页文]", re.IGNORECASE)
 _NEAR = 80  # characters
 # What stands before a figure, or after it, that is no claim of its own.
 _ROUGH_ASIDE = re.compile(r"[(（][^()（）]{0,20}(?:[~≈约]|\b(?:about|roughly|around))\s*$")
@@ -77,9 +79,10 @@ def explicit_sources_in(claims: ClaimSettings, blocks: Iterable[Block]) -> list[
 def describes_method(claims: ClaimSettings, blocks: list[Block]) -> bool:
     """Whether a section is about how the figures of the whole page were obtained."""
     heading = blocks[0].body.text if isinstance(blocks[0], Heading) and len(blocks) > 1 else ""
+    # A clause is on one line and without comments, so its block need only have the noun.
+    about_page = (b for b in blocks if isinstance(b, Table) or _PAGE.search(b.body.text.lower()))
     return bool(says(claims.method_headings, heading)) or any(
-        re.search(r"\bthis (?:page|document)\b|本[页文]", clause, re.IGNORECASE)
-        for clause in explicit_sources_in(claims, blocks)
+        map(_THIS_PAGE.search, explicit_sources_in(claims, about_page))
     )
 
 

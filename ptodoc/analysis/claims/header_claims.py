@@ -2,14 +2,17 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cache
 
 from msgspec import Struct
 
 from ptodoc.analysis.claims.exemptions import Exemptions
 from ptodoc.analysis.claims.sentences import clause_around
 from ptodoc.model.finding import Place
-from ptodoc.model.page import Heading, Page, Paragraph
+from ptodoc.model.page import Heading, Page, Paragraph, Passage, Span
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
 
@@ -32,7 +35,8 @@ def header_claims(page: Page, settings: Settings) -> Iterator[HeaderClaim]:
     api = settings.api
     known = (*api.headers, *api.optional_headers)
     file_names = {posixpath.basename(header) for header in known}
-    for index, (above, block) in enumerate(page.outline()):
+    headings = [block for block in page.blocks if isinstance(block, Heading)]
+    for above, block in page.outline():
         if not isinstance(block, Paragraph) or not any(map(block.body.text.__contains__, file_names)):
             continue
         for mention in HEADER.finditer(block.body.text):
@@ -43,9 +47,8 @@ def header_claims(page: Page, settings: Settings) -> Iterator[HeaderClaim]:
             if headers and cue and not says(api.undeclared_cues, sentence):
                 subject = sentence[: cue.start()]
                 level = max(above[-1].level, 2) if above else 6
-                following = (
-                    b.line for b in page.blocks[index:] if isinstance(b, Heading) and b.level <= level
-                )
+                below = headings[bisect_left(headings, block.line, key=lambda heading: heading.line) :]
+                following = (heading.line for heading in below if heading.level <= level)
                 yield HeaderClaim(
                     tuple(headers),
                     tuple(name for name in re.findall(r"`(\w+)[`(<]", subject) if api.looks_like_op(name)),
@@ -57,14 +60,27 @@ def header_claims(page: Page, settings: Settings) -> Iterator[HeaderClaim]:
                 break
 
 
-def is_said_undeclared(page: Page, settings: Settings, name: str) -> bool:
-    """Whether a sentence says in so many words that the headers lack a name."""
-    exemptions, starts = Exemptions(page, settings), re.compile(rf"{re.escape(name)}\b")
-    for _, passage in page.prose:
-        for span in (span for span in passage.of("code") if starts.match(span.value)):
-            sentence = clause_around(passage, span.start)
-            if says(settings.api.declared_cues, sentence) or HEADER.search(sentence):
-                denied = exemptions.of_mention(passage, span.start, span.end, settings.api.absent_cues)
-                if denied or says(settings.api.undeclared_cues, sentence):
-                    return True
-    return False
+def said_undeclared(page: Page, settings: Settings) -> Callable[[str], bool]:
+    """A test of whether a sentence says in so many words that the headers lack a name."""
+    api, exemptions = settings.api, Exemptions(page, settings)
+    by_word: dict[str, list[tuple[Passage, Span]]] = defaultdict(list)
+    for _, passage, span in page.code_spans:
+        by_word[_first_word(span.value)].append((passage, span))
+
+    def is_denied(passage: Passage, span: Span) -> bool:
+        sentence = clause_around(passage, span.start)
+        if not (says(api.declared_cues, sentence) or HEADER.search(sentence)):
+            return False
+        denied = exemptions.of_mention(passage, span.start, span.end, api.absent_cues)
+        return bool(denied or says(api.undeclared_cues, sentence))
+
+    @cache
+    def is_said(name: str) -> bool:
+        spans, starts = by_word[_first_word(name)], rf"{re.escape(name)}\b"
+        return any(is_denied(passage, span) for passage, span in spans if re.match(starts, span.value))
+
+    return is_said
+
+
+def _first_word(code: str) -> str:
+    return re.split(r"\W", code, maxsplit=1)[0]

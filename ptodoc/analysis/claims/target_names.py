@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ptodoc.model.facts import Facts
 from ptodoc.model.settings import Settings
-from ptodoc.model.settings.section import says
+from ptodoc.model.settings.section import remembered, says
 from ptodoc.model.strings import ASIDE, any_of
 from ptodoc.model.wording import series
 
@@ -30,10 +30,12 @@ def target_lists(settings: Settings, text: str) -> Iterator[TargetList]:
         yield TargetList(tuple(name for name in names if says(names[name], run[0])), *run.span())
 
 
+@remembered
 def names_a_target(settings: Settings, text: str) -> bool:
     return bool(says(tuple(name for target in settings.api.targets.values() for name in target.names), text))
 
 
+@remembered
 def targets_named(settings: Settings, text: str) -> tuple[str, ...]:
     """The targets of a cell or a label that says nothing else."""
     label = plain(text).rstrip(":： ")

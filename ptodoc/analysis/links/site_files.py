@@ -7,7 +7,8 @@ A language is a locale of the i18n plugin, or "" in a site without it. A test co
 import posixpath
 import re
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
+from fnmatch import translate
+from functools import cache
 from typing import Literal, NamedTuple
 
 from ptodoc.analysis.twins.pairs import english_path
@@ -15,6 +16,7 @@ from ptodoc.model.facts import Facts, fact
 from ptodoc.model.page import MARKDOWN_SUFFIXES
 from ptodoc.model.patterns import ignore_file
 from ptodoc.model.site import Site
+from ptodoc.model.strings import any_of
 from ptodoc.readers.mkdocs.includes import includers
 from ptodoc.readers.mkdocs.site import read_site
 
@@ -120,9 +122,15 @@ def _chosen(facts: Facts, site: Site, shared: str, language: str, fallback: bool
                 return Route("excluded" if is_left_out else "found", path)
     paths = [posixpath.normpath(f"{site.folder}/{uri}") for uri in uris]
     names = {*paths, *(english_path(facts.settings.parity, path) for path in paths)}
-    if any(fnmatchcase(name, pattern) for pattern in site.made for name in names):
+    if not names.isdisjoint(site.made) or any(map(_wildcards(site.made).match, names)):
         return Route("excluded" if is_excluded(facts, shared) else "unknown", paths[-1])
     return Route("missing")
+
+
+@cache
+def _wildcards(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    """Most of the patterns are plain paths, which need no compiling."""
+    return re.compile(any_of(translate(pattern) for pattern in patterns if re.search(r"[*?\[]", pattern)))
 
 
 def source_file(facts: Facts, site: Site, uri: str, language: str) -> Route:

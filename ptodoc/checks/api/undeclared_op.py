@@ -1,7 +1,7 @@
 """api/undeclared-op."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from ptodoc.analysis.api.meant import Meant, meant_on
 from ptodoc.analysis.api.overload_match import is_implicit
 from ptodoc.analysis.api.scopes import Scopes, is_own_namespace, last_name, lies_in
 from ptodoc.analysis.api.unseen import may_be_written
-from ptodoc.analysis.claims.header_claims import HeaderClaim, header_claims, is_said_undeclared
+from ptodoc.analysis.claims.header_claims import HeaderClaim, header_claims, said_undeclared
 from ptodoc.analysis.op_pages import is_op_page, loose, stem, subjects_of, title_word
 from ptodoc.analysis.renames import rename_advice
 from ptodoc.model.api import Overload, qualify
@@ -162,16 +162,21 @@ class _Check:
         )
 
     def _judged(self, finding: Finding, name: str, thing: Call | Place) -> Finding | Unchecked:
-        if self._is_planned(name):
+        if loose(name) in self._planned:
             return Unchecked(finding.place, _RULE, f"the page marks {name} as planned")
-        if is_said_undeclared(self.page, self.facts.settings, name):
+        if self._is_said_undeclared(name):
             return Unchecked(finding.place, _RULE, f"the page says that the headers lack {name}")
         return self.excuses.judged(finding, thing)
 
-    def _is_planned(self, name: str) -> bool:
+    @cached_property
+    def _is_said_undeclared(self) -> Callable[[str], bool]:
+        return said_undeclared(self.page, self.facts.settings)
+
+    @cached_property
+    def _planned(self) -> set[str]:
         markers = filter(None, (_PLANNED.match(comment) for _, _, comment in self.page.comments()))
         own = [stem(self.facts, self.page.path), title_word(self.page)]
-        return any(loose(name) in map(loose, re.findall(r"\w+", marker[1]) or own) for marker in markers)
+        return {loose(name) for marker in markers for name in re.findall(r"\w+", marker[1]) or own}
 
     def _passes_for_op(self, call: Call) -> bool:
         """Other libraries have such names too: an op's call is given data, or is a slip of the pen."""
@@ -195,14 +200,18 @@ class _Check:
 
     def _false_claims(self, shown: Sequence[Overload]) -> Iterator[Finding]:
         for claim in header_claims(self.page, self.facts.settings):
-            under = {
-                o.name: o
-                for o in reversed(shown)
-                if claim.place.line < o.place.line <= claim.last_line and not self.excuses.of(o.place)
-            }
-            for name in dict.fromkeys((*under, *claim.names) or self._page_op(claim)):
+            below = [o for o in shown if claim.place.line < o.place.line <= claim.last_line]
+            implied = self._page_op(claim)
+            if all(self._is_in(claim, name) for name in {*(o.name for o in below), *claim.names, *implied}):
+                continue  # as most are, and looking for excuses is slow
+            under = {o.name: o for o in reversed(below) if not self.excuses.of(o.place)}
+            for name in dict.fromkeys((*under, *claim.names) or implied):
                 if finding := self._false_claim(claim, name, under.get(name)):
                     yield finding
+
+    def _is_in(self, claim: HeaderClaim, name: str) -> bool:
+        """Whether one of the claim's headers declares an op of that name."""
+        return any(o.place.path in claim.headers for op in ops_named(self.facts, name) for o in op.overloads)
 
     def _page_op(self, claim: HeaderClaim) -> list[str]:
         """The op that the page is about, whether or not it exists."""
@@ -228,7 +237,7 @@ class _Check:
         facts, where = self.facts, " or ".join(claim.headers)
         places = [overload.place for op in ops_named(facts, name) for overload in op.overloads]
         if places:
-            if claim.shared or any(declared.path in claim.headers for declared in places):
+            if claim.shared or self._is_in(claim, name):
                 return None
             if not self.api.macro and self._includes(claim.headers, places):
                 return None

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ptodoc.analysis.claims.line_references import LineReference, line_references
 from ptodoc.analysis.links.paths import paths_meant
-from ptodoc.model.facts import Facts
+from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Finding, Note, Place, Unchecked
 from ptodoc.model.page import Page
 from ptodoc.model.strings import any_of
@@ -29,10 +29,12 @@ def stale_lines(facts: Facts, page: Page) -> Iterator[Finding | Unchecked]:
         if len(paths) == 1 and facts.kind(path := paths[0]) == "file":
             if path not in lines_of:
                 lines_of[path] = read_text(facts, path).text.removesuffix("\n").split("\n")
-            yield from _judge(reference, path, lines_of[path])
+            yield from _judge(facts, reference, path, lines_of[path])
 
 
-def _judge(reference: LineReference, path: str, lines: list[str]) -> Iterator[Finding | Unchecked]:
+def _judge(
+    facts: Facts, reference: LineReference, path: str, lines: list[str]
+) -> Iterator[Finding | Unchecked]:
     first, last, place = reference.first, reference.last, reference.place
     subjects = (f"{path}:{first}",)
     if first > len(lines):
@@ -43,11 +45,9 @@ def _judge(reference: LineReference, path: str, lines: list[str]) -> Iterator[Fi
     if any(map(pattern.search, near)):
         return
     # A name that the file merely uses says nothing about which line the sentence means.
-    defined = [
-        (number, name)
-        for number, line in enumerate(lines, 1)
-        if (found := _DEFINITION.match(line)) and (name := found[found.lastindex or 0]) in reference.names
-    ]
+    defined = sorted(
+        (number, name) for name in reference.names for number in _definitions(facts, path).get(name, ())
+    )
     if not defined:
         yield Unchecked(place, _RULE, f"the sentence names nothing that {path} defines")
         return
@@ -58,6 +58,16 @@ def _judge(reference: LineReference, path: str, lines: list[str]) -> Iterator[Fi
     yield Finding(
         _RULE, place, f"`{name}` is not near line {first} of {path}", related=(note,), subjects=subjects
     )
+
+
+@fact
+def _definitions(facts: Facts, path: str) -> dict[str, list[int]]:
+    """The lines on which a file seems to define each name."""
+    numbers: dict[str, list[int]] = {}
+    for number, line in enumerate(read_text(facts, path).text.split("\n"), 1):
+        if found := _DEFINITION.match(line):
+            numbers.setdefault(found[found.lastindex or 0], []).append(number)
+    return numbers
 
 
 def _above(lines: Sequence[str], number: int) -> Iterator[str]:

@@ -22,6 +22,7 @@ class Section(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     pass
 
 
+@lru_cache(maxsize=8192)  # pages share their headings, labels and stock sentences
 def says(cues: tuple[str, ...], text: str) -> re.Match[str] | None:
     """The first place where one of the regular expressions in a setting matches."""
     return _compiled(cues).search(text) if cues else None

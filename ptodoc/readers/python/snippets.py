@@ -31,11 +31,10 @@ def read_code(page: Page, file_endings: tuple[str, ...]) -> PythonCode:
     # In a sentence, the name of some fence's variable may mean anything.
     scope = dict.fromkeys(variables, UNKNOWN) | steps.imported
     steps.partial = steps.in_prose = True
-    for block, passage in page.prose:
-        for span in passage.of("code"):
-            if _MAY_BE_CODE.search(span.value) and span.value.rpartition(".")[2] not in file_endings:
-                steps.scope = dict(scope)
-                shown += _span(page.path, passage, span, steps, isinstance(block, Heading))
+    for block, passage, span in page.code_spans:
+        if _MAY_BE_CODE.search(span.value) and span.value.rpartition(".")[2] not in file_endings:
+            steps.scope = dict(scope)
+            shown += _span(page.path, passage, span, steps, isinstance(block, Heading))
     return PythonCode(tuple(steps.steps), tuple(shown), imports)
 
 

@@ -69,8 +69,9 @@ def implementations_in(sources: Sources, path: str) -> dict[str, int]:
         return {}
     text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
     found: dict[str, int] = {}
+    has_suffix = re.compile("|".join(map(re.escape, suffixes))).search
     for number, line in enumerate(text.split("\n"), 1):
-        for name in re.finditer(r"\b(\w+)\s*\(", line) if any(suffix in line for suffix in suffixes) else ():
+        for name in re.finditer(r"\b(\w+)\s*\(", line) if has_suffix(line) else ():
             before = line[: name.start()]
             if name[1].endswith(suffixes) and _AFTER_TYPE.search(before) and "return" not in before:
                 found.setdefault(name[1], number)

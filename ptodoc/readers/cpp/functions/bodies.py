@@ -27,7 +27,8 @@ _CALLED = re.compile(rf"{STRING}|\b([A-Za-z_]\w*)(?=[(<])")
 _QUALIFIER = re.compile(r"(?:(?:\w+(?:<.*>)?)?::)*$")
 _VARIABLE = re.compile(r"(?P<type>[\w:].*[ *&])(?P<name>[A-Za-z_]\w*)(?: __attribute__\(\(.*\)\))?")
 _CHANGED = re.compile(
-    r"^\s*(?:for \()?(\w+) (?:[-+*/%&|^]|<<|>>)?= |(?:\+\+|--|[(,] ?&)(\w+)|\b(\w+)(?:\+\+|--)", re.MULTILINE
+    r"^\s*+(?:for \()?(\w++) (?:[-+*/%&|^]|<<|>>)?= |(?:\+\+|--|[(,] ?&)(\w+)|\b(\w++)(?:\+\+|--)",
+    re.MULTILINE,
 )
 _CONSTRUCTED = re.compile(r"(?<=\w)(?<!decltype)(?<!__attribute__)(?:\(.*\)|\{.*\}|\[.*\])$")
 _BY_REFERENCE = re.compile(r"(?:const )?(\w+)(?: &&?)?")

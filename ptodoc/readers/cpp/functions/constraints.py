@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -59,17 +60,18 @@ class _Walk:
         self.operands = tuple(each.name for each in wrapper.function.operands if each.name and not each.pack)
         self.types = wrapper.function.deduced
         names = (each.name for each in (*wrapper.function.template, *wrapper.function.operands) if each.name)
-        self._of_the_call = re.compile(rf"(?<![\w:.$])(?:{'|'.join(names) or '(?!)'})\b")
+        self._of_the_call = cache(re.compile(rf"(?<![\w:.$])(?:{'|'.join(names) or '(?!)'})\b").search)
         numbers = "".join(rf"|(?<![\w:]){name}\b(?!::)" for name in self.operands if name not in self.types)
-        self._of_run_time = re.compile(rf"\$|\w(?:\.|->)\w+\({numbers}")
+        self._of_run_time = cache(re.compile(rf"\$|\w(?:\.|->)\w+\({numbers}").search)
         self.complete = True
         self.error = ""
         self._done: dict[object, list[_Met]] = {}
 
     def contract(self) -> Contract:
         aspects = Aspects(self.wrapper.dispatch.settings.backends, self.operands)
+        oriented, understood = cache(aspects.oriented), cache(aspects.understood)  # many ways lead to each
         clauses = (
-            met._replace(condition=aspects.oriented(met.condition))
+            met._replace(condition=oriented(met.condition))
             for found in self._from(self.wrapper)
             for met in self._about_the_call(found)
         )
@@ -80,7 +82,7 @@ class _Walk:
                 met.static,
                 met.certain,
                 met.place,
-                *aspects.understood(met.condition),
+                *understood(met.condition),
                 of_step=met.of_step,
             )
             for met in _merged(clauses)
@@ -117,7 +119,7 @@ class _Walk:
     def _about_the_call(self, met: _Met) -> Iterator[_Met]:
         """Without the clauses that name only the backend's own variables."""
         for part in parts_of(met.condition, "&&"):
-            if part is False or self._of_the_call.search(spelled(part)):
+            if part is False or self._of_the_call(spelled(part)):
                 yield met._replace(condition=part)
 
     def _through(self, frame: Frame, call: PrintedCall) -> Iterator[_Met]:
@@ -145,7 +147,7 @@ class _Walk:
         if not met:
             return
         guards = frame.guards(path)
-        of_compile_time = [guard for guard in guards if not self._of_run_time.search(spelled(guard))]
+        of_compile_time = [guard for guard in guards if not self._of_run_time(spelled(guard))]
         of_run_time = [join("&&", frame.stays(path)), *guards]
         for each in met:
             way = of_compile_time if each.static else of_run_time
@@ -179,7 +181,7 @@ def _merged(found: Iterable[_Met]) -> list[_Met]:
 def _fewest(ways: dict[frozenset[Condition], _Met]) -> Iterable[_Met]:
     while 1 < len(ways) <= 3 * _MOST_WAYS:
         for (a, first), (b, second) in combinations(ways.items(), 2):
-            if b < a or a < b or _are_opposite(first.guards, second.guards):
+            if b < a or a < b or _are_opposite(a - b, b - a):
                 kept = second if b < a else first
                 del ways[a], ways[b]
                 ways[a & b] = kept._replace(guards=tuple(guard for guard in kept.guards if guard in a & b))
@@ -192,8 +194,6 @@ def _fewest(ways: dict[frozenset[Condition], _Met]) -> Iterable[_Met]:
     return [first._replace(guards=tuple(guard for guard in first.guards if guard in shared), certain=False)]
 
 
-def _are_opposite(first: tuple[Condition, ...], second: tuple[Condition, ...]) -> bool:
-    own, other = ([guard for guard in a if guard not in b] for a, b in ((first, second), (second, first)))
-    if len(own) > len(other):
-        own, other = other, own
-    return len(own) == 1 and set(parts_of(negated(own[0]), "&&")) == set(other)
+def _are_opposite(first: frozenset[Condition], second: frozenset[Condition]) -> bool:
+    own, other = (second, first) if len(first) > len(second) else (first, second)
+    return len(own) == 1 and set(parts_of(negated(*own), "&&")) == other

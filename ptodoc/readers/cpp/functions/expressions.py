@@ -15,7 +15,7 @@ NAME = re.compile(r"[A-Za-z_]\w*")
 _MARK = re.compile(
     rf"{STRING}|{CHARACTER}|(?<= )(?:&&|\|\||<<|>>|[=!<>]=|[-+*/%&|^?:=<>])(?= )|->|[,()\[\]{{}}<>]"
 )
-_FREE_NAME = re.compile(rf"{STRING}|(?<![\w.$])(?<!::)(?<!->)[A-Za-z_]\w*")
+_FREE_NAME = re.compile(rf"({STRING}|(?<![\w.$])(?<!::)(?<!->)[A-Za-z_]\w*)")
 _NOISE = re.compile(rf"({STRING})|\b(?:typename|template) ")
 _CAST = re.compile(r"\bstatic_cast<")
 _SAME_TYPE = re.compile(
@@ -27,17 +27,15 @@ def _marks(text: str, start: int = 0) -> Iterator[tuple[int, re.Match[str]]]:
     """Each operator and bracket, with the depth that it stands at."""
     opened: list[str] = []
     for mark in _MARK.finditer(text, start):
-        word, spaced = (
-            mark[0],
-            text[mark.start() - 1 : mark.start()] == " " == text[mark.end() : mark.end() + 1],
-        )
+        word = mark[0]
+        is_angle = word in ("<", ">") and text[mark.start() - 1 : mark.end() + 1] != f" {word} "
         if word in (")", "]", "}"):
             while opened and opened.pop() == "<":
                 pass
-        elif word == ">" and not spaced and opened[-1:] == ["<"]:
+        elif word == ">" and is_angle and opened[-1:] == ["<"]:
             opened.pop()
         yield len(opened), mark
-        if word in ("(", "[", "{") or (word == "<" and not spaced):
+        if word in ("(", "[", "{") or (word == "<" and is_angle):
             opened.append(word)
 
 
@@ -53,12 +51,15 @@ def operators(text: str) -> tuple[tuple[int, str], ...]:
 
 def split(text: str, separator: str = ",") -> list[str]:
     """The parts between the separators that are outside any bracket."""
-    cuts = [at for at, word in operators(text) if word == separator] if separator in text else []
+    if separator not in text:
+        return [text.strip()] if text.strip() else []
+    cuts = [at for at, word in operators(text) if word == separator]
     starts = [0, *(at + len(separator) for at in cuts)]
     parts = [text[start:end].strip() for start, end in zip(starts, [*cuts, None], strict=True)]
     return parts if any(parts) else []
 
 
+@lru_cache(maxsize=16384)
 def bracketed(text: str, opener: int) -> tuple[str, int]:
     """What is inside the bracket that opens at an offset, and the offset behind the closing one."""
     closers = (mark.start() for depth, mark in _marks(text, opener) if not depth and mark.start() > opener)
@@ -83,7 +84,15 @@ def substitute(text: str, values: Mapping[str, str]) -> str:
     """With each name that is not a member replaced by its value."""
     if text in values:
         return values[text]
-    return _FREE_NAME.sub(lambda name: enclosed(values[name[0]]) if name[0] in values else name[0], text)
+    pieces = list(_cut_at_names(text))
+    pieces[1::2] = [enclosed(values[name]) if name in values else name for name in pieces[1::2]]
+    return "".join(pieces)
+
+
+@lru_cache(maxsize=16384)
+def _cut_at_names(text: str) -> tuple[str, ...]:
+    """Every second piece is a name or a string. One statement is read with many sets of values."""
+    return tuple(_FREE_NAME.split(text))
 
 
 @lru_cache(maxsize=16384)

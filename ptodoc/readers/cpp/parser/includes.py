@@ -12,7 +12,7 @@ from ptodoc.workspace.tree import digest
 
 # Also in comments and in branches that are not taken: watching a place too many does no harm.
 _INCLUDED = re.compile(r'(?:include(?:_next)?|import)(?:[\s(\\]|/\*[^\n*]*\*/)*+[<"]([^>"\n]{1,300})[>"]')
-_COMPUTED = re.compile(r"(?:^[ \t]*#[ \t]*include(?:_next)?[ \t]+|__has_include\s*\(\s*)\w", re.MULTILINE)
+_COMPUTED = re.compile(r"#[ \t]*include(?:_next)?[ \t]+\w|__has_include\s*\(\s*\w")
 _DEFINED_NAME = re.compile(r'define[ \t]+\w+[ \t]+[<"]([^>"\n]{1,300})[>"]')
 
 

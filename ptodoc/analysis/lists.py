@@ -73,13 +73,6 @@ class OpList(Struct, frozen=True, dict=True):
         return "zh" if _CHINESE_KEY.search(field.key) else language_of(facts.settings.parity, self.path)
 
 
-class Description(Struct, frozen=True):
-    """By language, without what no list says."""
-
-    summary: dict[Language, str]
-    category: dict[Language, str]
-
-
 def list_path(settings: ListSettings) -> str:
     return posixpath.normpath(settings.path.lstrip("/")) if settings.path else ""
 
@@ -156,24 +149,18 @@ def _resolve(facts: Facts, path: str, scope: str, label: str, link: str) -> tupl
 
 
 @fact
-def descriptions(facts: Facts) -> dict[str, Description]:
-    found: dict[str, Description] = defaultdict(lambda: Description({}, {}))
+def _all_summaries(facts: Facts) -> dict[str, dict[Language, str]]:
+    found: dict[str, dict[Language, str]] = defaultdict(dict)
     for file in (file for file in all_lists(facts) if not file.is_generated):
-        is_grouped = len({each.group for each in file.entries}) > 1
         for each in (each for each in file.entries if each.op and each.is_alone):
-            said = found[each.op]
-            for field in (field for field in each.entry.fields if field.value):
-                language = file.language(facts, field)
-                if file.is_summary(field) and "](" not in field.value:  # a link would not work elsewhere
-                    said.summary.setdefault(language, " ".join(field.value.split()))
-                elif file.is_category(field):
-                    said.category.setdefault(language, field.value)
-            if is_grouped and each.group:
-                said.category.setdefault(language_of(facts.settings.parity, file.path), each.group[-1])
+            for field in each.entry.fields:
+                # A link would not work elsewhere.
+                if field.value and file.is_summary(field) and "](" not in field.value:
+                    found[each.op].setdefault(file.language(facts, field), " ".join(field.value.split()))
     return dict(found)
 
 
 @fact
-def described(facts: Facts, op: str) -> Description:
-    """What the manifest, or else another list, says of an op with this qualified name."""
-    return descriptions(facts).get(op, Description({}, {}))
+def listed_summaries(facts: Facts, op: str) -> dict[Language, str]:
+    """By language, how the manifest, or else another list, sums up the op with this qualified name."""
+    return _all_summaries(facts).get(op, {})

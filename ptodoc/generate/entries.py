@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ptodoc.analysis.claims.support_tables import StatusWords
 from ptodoc.analysis.claims.target_names import targets_named
 from ptodoc.analysis.list_groups import group_for
-from ptodoc.analysis.lists import Listed, OpList, all_lists, described, read_list
+from ptodoc.analysis.lists import Listed, OpList, all_lists, listed_summaries, read_list
 from ptodoc.analysis.op_pages import loose, pages_of, stem
 from ptodoc.analysis.twins.pairs import language_of
 from ptodoc.model.api import Op
@@ -130,7 +130,7 @@ class EntryWriter:
         if model.link and not link:
             return Addition((), "the op has no page that it could link to")
         summaries = {key[1]: text for key, text in self.summaries.items() if key[0] == op.qualified}
-        summaries.update(described(self.facts, op.qualified).summary.items())
+        summaries.update(listed_summaries(self.facts, op.qualified).items())
         text = form.entry(model, op, link, summaries)
         neighbour = group[max(at - 1, 0)].entry
         if at:
@@ -143,7 +143,7 @@ class EntryWriter:
         at = each.entry.place
         passage = Passage(each.entry.text, at.line, (at.column, *[1] * (at.end_line - at.line)))
         for field in (field for field in each.entry.fields if file.is_summary(field) and not field.value):
-            summary = described(self.facts, each.op).summary.get(file.language(self.facts, field), "")
+            summary = listed_summaries(self.facts, each.op).get(file.language(self.facts, field), "")
             if summary and (text := self._formats[file.path].summary(field, summary)):
                 yield Edit(passage.place(file.path, field.start, field.end), text)
 

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from ptodoc.analysis.backends.offered_types import offered_types
 from ptodoc.analysis.compiler.chain import bare_chains
 from ptodoc.analysis.compiler.dps import dps_form
-from ptodoc.analysis.lists import described
+from ptodoc.analysis.lists import listed_summaries
 from ptodoc.analysis.twins.pairs import CHINESE, Language, language_of
 from ptodoc.generate import declarations, layout
 from ptodoc.generate.comments import comment_of, summary_of
@@ -55,7 +55,7 @@ def _language(facts: Facts, page: str) -> Language:
 
 def _listed_summary(facts: Facts, page: str, op: Op) -> str:
     """That of the manifest or an index, unless they only repeat the header."""
-    listed = described(facts, op.qualified).summary.get(_language(facts, page), "")
+    listed = listed_summaries(facts, op.qualified).get(_language(facts, page), "")
     return listed if listed != summary_of(op) else ""
 
 

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from ptodoc.analysis.lists import described
+from ptodoc.analysis.lists import listed_summaries
 from ptodoc.generate.diagram import is_untouched
 
 RULE = "api/unlisted-op"
@@ -278,9 +278,8 @@ def test_a_broken_manifest_is_named_with_its_line(listed):
 
 def test_the_manifest_describes_an_op_before_the_index_does(listed):
     listed.replace(INDEX, "Mixes.", "Other words.")
-    said = listed.get(described, "pto::TMIX")
-    assert said.summary == {"en": "Mixes.", "zh": "搅拌。"}
-    assert said.category == {"en": "Arithmetic", "zh": "算术"}
+    said = listed.get(listed_summaries, "pto::TMIX")
+    assert said == {"en": "Mixes.", "zh": "搅拌。"}
 
 
 def test_generate_enters_a_new_op_and_rename_carries_it_on(listed):

@@ -51,7 +51,7 @@ def slips_for(facts: Facts, word: str, is_member: bool) -> list[str]:
     if not (_SHORTEST_MEMBER if is_member else _SHORTEST_SLIP) <= len(word) <= _LONGEST_SLIP:
         return []
     is_distinctive = len(word) >= _SHORTEST_SLIP or (len(word) > _SHORTEST_MEMBER and word.istitle())
-    near = {*_mistimed(word), *(_one_letter_away(word) if is_distinctive else ())}
+    near = {*_swapped_or_doubled(word), *(_one_letter_away(word) if is_distinctive else ())}
     near = {each for index in indexes(facts) for each in index.in_files.keys() & near}
     if word.islower():  # a term is often a name in lower case
         near = {each for each in near if each.lower() != word}
@@ -64,7 +64,7 @@ def has_family(facts: Facts, beginning: str) -> bool:
     return any(beginning in index.families for index in indexes(facts))
 
 
-def _mistimed(word: str) -> Iterator[str]:
+def _swapped_or_doubled(word: str) -> Iterator[str]:
     """With two letters swapped back, or a doubled one undone. These seldom make another word."""
     for at in range(1, len(word)):
         head, tail = word[:at], word[at:]

@@ -15,7 +15,7 @@ from ptodoc.analysis.twins.pairs import Language, language_of, twin_of
 from ptodoc.model.api import Op
 from ptodoc.model.entry import EntryField, ListEntry
 from ptodoc.model.facts import Facts, fact
-from ptodoc.model.page import MARKDOWN_SUFFIXES
+from ptodoc.model.page import is_markdown
 from ptodoc.model.region import generated_lines
 from ptodoc.model.settings.lists import ListSettings
 from ptodoc.model.settings.section import says
@@ -48,7 +48,7 @@ class OpList(Struct, frozen=True, dict=True):
 
     @property
     def is_page(self) -> bool:
-        return self.path.lower().endswith(MARKDOWN_SUFFIXES)
+        return is_markdown(self.path)
 
     def wants(self, op: Op) -> bool:
         namespaces = self.settings.namespaces
@@ -98,7 +98,7 @@ def is_manifest(file: OpList) -> bool:
 
 
 def _read(facts: Facts, path: str, settings: ListSettings) -> OpList:
-    if path.lower().endswith(MARKDOWN_SUFFIXES):
+    if is_markdown(path):
         entries, generated = markdown_entries(facts, path), generated_lines(read_page(facts, path))
     else:
         from ptodoc.readers.lists.data import data_entries  # YAML is slow to import

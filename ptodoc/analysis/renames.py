@@ -1,12 +1,11 @@
 """Which ops are gone, and which of them have only changed their name."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
 from ptodoc.analysis.api.overload_match import identity
-from ptodoc.analysis.claims.header_claims import header_claims, said_undeclared
+from ptodoc.analysis.claims.header_claims import header_claims, planned_marks, said_undeclared
 from ptodoc.analysis.lists import all_lists
 from ptodoc.analysis.op_pages import documented_by, loose, op_page_paths, pages_of, stem, subjects_of
 from ptodoc.model.api import Op, Overload
@@ -18,7 +17,6 @@ from ptodoc.readers.cpp.text.snippets import read_snippets
 from ptodoc.readers.markdown.page import read_page
 
 _ALIKE = 0.7  # of the letters of two names
-_PLANNED = re.compile(r"ptodoc:\s*planned\b", re.IGNORECASE)
 
 
 def renamed_ops(gone: Sequence[Op], come: Sequence[Op]) -> dict[str, str]:
@@ -110,7 +108,7 @@ def _claims_its_op(facts: Facts, path: str) -> bool:
     """Whether a page presents the op that it is named for as one of the headers, which lack it."""
     page, shown = read_page(facts, path), _own_declarations(facts, path)
     name = shown[0].name if shown else stem(facts, path)
-    if ops_named(facts, name) or any(_PLANNED.match(comment) for _, _, comment in page.comments()):
+    if ops_named(facts, name) or planned_marks(page):
         return False
     claims = any(claim.bare or name in claim.names for claim in header_claims(page, facts.settings))
     is_marked = any(overload.marked or not facts.settings.api.macro for overload in shown)

@@ -32,7 +32,7 @@ def figure(facts: Facts, op: Op, page: str) -> str:
     """Where the figure that a page shows of an op is, in any letter case, or else belongs. "" for none."""
     pattern = facts.settings.generate.figure
     if pattern is None:
-        return posixpath.join(posixpath.dirname(page), "figures", f"{inner_name(op).replace('::', '-')}.svg")
+        return posixpath.join(posixpath.dirname(page), "figures", f"{op.inner_name.replace('::', '-')}.svg")
     path = _inside(_filled(_for_each_op(pattern, "figure"), op), "figure", suffix="")
     present = facts.files([f"/{posixpath.dirname(path)}/*".replace("//", "/")]) if path else ()
     return next((each for each in (path, *present) if each in present and each.lower() == path.lower()), path)
@@ -47,11 +47,6 @@ def is_vacant(facts: Facts, path: str) -> bool:
         return is_vacant(facts, folder)
     is_empty = facts.kind(f"{folder}/?") == "unknown"
     return is_empty and folder not in read_submodules(facts)
-
-
-def inner_name(op: Op) -> str:
-    """An op's qualified name, without the library's own namespace."""
-    return "::".join([*op.namespace.split("::")[1:], op.name])
 
 
 def _filled(pattern: str, op: Op) -> str:

@@ -129,7 +129,7 @@ def _assembly(facts: Facts, page: str, op: Op) -> Values:
 
 
 def _is_named_after(facts: Facts, mnemonic: str, op: Op) -> bool:
-    keys = (mnemonic_key(name, facts.settings) for name in (layout.inner_name(op), op.qualified))
+    keys = (mnemonic_key(name, facts.settings) for name in (op.inner_name, op.qualified))
     return mnemonic_key(mnemonic, facts.settings) in keys
 
 
@@ -214,7 +214,7 @@ def listing(facts: Facts, page: str, ops: Sequence[Op], part: str, new: Collecti
         pages = [usual] if usual in new else layout.pages_in(facts, op, language)
         rows.append(
             {
-                "name": layout.inner_name(op),
+                "name": op.inner_name,
                 "link": relative_link(page, pages[0]) if pages else "",
                 "summary": summary_of(op),
                 "statuses": [each.status for each in support.get(op.qualified, {}).values()],

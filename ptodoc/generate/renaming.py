@@ -21,7 +21,7 @@ from ptodoc.model.api import Op, qualify
 from ptodoc.model.facts import Facts, Sources
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Edit, Note, Place
-from ptodoc.model.page import MARKDOWN_SUFFIXES
+from ptodoc.model.page import is_markdown
 from ptodoc.model.region import checksum
 from ptodoc.readers.cpp.headers.header import ops_named
 from ptodoc.readers.cpp.headers.symbols import SymbolTable
@@ -52,7 +52,7 @@ def renaming_of(facts: Facts, old: str, new: str) -> Renaming:
     scopes = sorted({*(each.namespace for each in olds), *members} - {op.namespace})
     namesakes = tuple(replace(op, namespace=scope) for scope in scopes)
     moves = {path: to for path, to in named.items() if nearest_namespace((op, *namesakes), path)[0] is op}
-    for page in [path for path in moves if path.lower().endswith(MARKDOWN_SUFFIXES)]:
+    for page in [path for path in moves if is_markdown(path)]:
         # A drawing may have the namespace in its name.
         path, to = (layout.figure(facts, each, page) for each in (op, replace(op, name=new)))
         if path and "file" in (facts.kind(path), facts.kind(to)):

@@ -13,7 +13,7 @@ from ptodoc.analysis.renames import pages_by_key
 from ptodoc.model.api import Op
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Note, Place, line_starts
-from ptodoc.model.page import MARKDOWN_SUFFIXES
+from ptodoc.model.page import is_markdown
 from ptodoc.model.strings import any_of, beside
 from ptodoc.readers.markdown.page import read_page
 
@@ -201,7 +201,7 @@ class Respelling:
     @cached_property
     def _rivals(self) -> dict[int, Op]:
         """By line: a namesake in an inner namespace, which that section of a page speaks of."""
-        if not self.path.lower().endswith(MARKDOWN_SUFFIXES):
+        if not is_markdown(self.path):
             return {}
         rivals: dict[int, Op] = {}
         depth = len(self.renaming.nearest(self.path).namespace)

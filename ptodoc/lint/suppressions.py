@@ -11,7 +11,7 @@ from ptodoc.config.catalogue import expand, read_rules
 from ptodoc.model.facts import Facts
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Finding, Place, place_at
-from ptodoc.model.page import MARKDOWN_SUFFIXES, Block, Container, Table, Verbatim
+from ptodoc.model.page import Block, Container, Table, Verbatim, is_markdown
 from ptodoc.workspace.files import read_text
 
 UNUSED = "text/unused-suppression"
@@ -35,7 +35,7 @@ class Suppression(Struct, frozen=True, tag=True):
 
 
 def comments_of(facts: Facts, path: str) -> Iterator[Suppression]:
-    if not path.lower().endswith(MARKDOWN_SUFFIXES) or "<!--" not in read_text(facts, path).text:
+    if not is_markdown(path) or "<!--" not in read_text(facts, path).text:
         return
     from ptodoc.readers.markdown.page import read_page  # a warm run loads no parser
 

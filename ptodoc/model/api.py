@@ -113,6 +113,11 @@ class Op(Struct, frozen=True, array_like=True):
         return qualify(self.namespace, self.name)
 
     @property
+    def inner_name(self) -> str:
+        """The qualified name without the library's own namespace."""
+        return self.qualified.split("::", 1)[-1]
+
+    @property
     def place(self) -> Place:
         return self.overloads[0].place
 

@@ -15,6 +15,10 @@ CPP_LANGUAGES = frozenset({"cpp", "c++", "cxx", "cc", "hpp", "c", "h"})  # as fe
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 
 
+def is_markdown(path: str) -> bool:
+    return path.lower().endswith(MARKDOWN_SUFFIXES)
+
+
 class Span(Struct, frozen=True, array_like=True, gc=False):
     """An inline element. `start` and `end` are offsets in its passage.
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Note, Place, Report
-from ptodoc.model.page import MARKDOWN_SUFFIXES
+from ptodoc.model.page import is_markdown
 from ptodoc.workspace import git
 from ptodoc.workspace.files import top_of
 from ptodoc.workspace.names import on_disk
@@ -52,9 +52,7 @@ class Repository:
         """Relative if the host is not known, and empty for a place in another checkout."""
         if place.path.startswith(("../", "/")):
             return ""
-        unrendered = (
-            "?plain=1" if place.path.lower().endswith(MARKDOWN_SUFFIXES) else ""
-        )  # only that view has lines
+        unrendered = "?plain=1" if is_markdown(place.path) else ""  # only that view has lines
         return f"{self._base}{quote(os.fsencode(on_disk(place.path)))}{unrendered}#L{place.line}"
 
     def read(self, path: str) -> bytes | None:

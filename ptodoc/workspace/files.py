@@ -9,7 +9,7 @@ from pathlib import Path
 from ptodoc.model import patterns
 from ptodoc.model.facts import Facts, Sources, fact
 from ptodoc.model.failure import Failure
-from ptodoc.model.page import MARKDOWN_SUFFIXES, FileText
+from ptodoc.model.page import FileText, is_markdown
 from ptodoc.workspace.tree import decode, repository_top
 
 MAX_FOLDER_DEPTH = 100
@@ -117,7 +117,7 @@ def _plain(path: str) -> str:
 
 @fact(kept=False)
 def read_text(sources: Sources, path: str) -> FileText:
-    return _as_text(sources.read(path), path.lower().endswith(MARKDOWN_SUFFIXES))
+    return _as_text(sources.read(path), is_markdown(path))
 
 
 @lru_cache(maxsize=4)  # several rules ask for the same file in turn

@@ -17,6 +17,7 @@ from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
 
 HEADER = re.compile(r"[\w./-]+\.(?:h|hh|hpp|hxx|cuh)\b")
+_PLANNED = re.compile(r"ptodoc:\s*planned\b(.*)", re.IGNORECASE)
 
 
 class HeaderClaim(Struct, frozen=True):
@@ -58,6 +59,12 @@ def header_claims(page: Page, settings: Settings) -> Iterator[HeaderClaim]:
                     last_line=next(following, page.blocks[-1].end_line),
                 )
                 break
+
+
+def planned_marks(page: Page) -> list[list[str]]:
+    """The names in each `<!-- ptodoc: planned -->`. One without any is about the page's own op."""
+    marks = (_PLANNED.match(comment) for _, _, comment in page.comments())
+    return [re.findall(r"\w+", mark[1]) for mark in marks if mark]
 
 
 def said_undeclared(page: Page, settings: Settings) -> Callable[[str], bool]:

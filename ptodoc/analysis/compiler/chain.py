@@ -57,7 +57,7 @@ def intrinsics(facts: Facts) -> dict[str, tuple[Op, ...]]:
 
 def intrinsic_key(facts: Facts, op: Op) -> str:
     """`lib::net::SEND` has the key of `ir.net.send`."""
-    return mnemonic_key(op.qualified.split("::", 1)[-1], facts.settings)
+    return mnemonic_key(op.inner_name, facts.settings)
 
 
 @fact

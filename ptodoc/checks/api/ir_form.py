@@ -72,7 +72,9 @@ def _is_form_of(form: AssemblyForm, op: Op) -> bool:
 
 def _values(form: AssemblyForm, api: ApiSettings) -> list[str]:
     """The operands, without events, and without the scratch space that the assembler may provide itself."""
-    return [name for name in form.values if api.kind_named(name) != "event" and not api.is_scratch(name)]
+    return [
+        name for name in form.values if not api.is_event(api.kind_named(name)) and not api.is_scratch(name)
+    ]
 
 
 def _against_intrinsic(form: AssemblyForm, op: Op, api: ApiSettings) -> str:
@@ -158,7 +160,7 @@ def _misfit(values: list[FormValue], operands: list[Parameter], settings: Settin
 
 
 def _no_event(form: AssemblyForm, op: Op, api: ApiSettings) -> str:
-    returns_event = all(api.kind_named(" ".join(overload.returns)) == "event" for overload in op.overloads)
+    returns_event = all(api.is_event(api.kind_named(" ".join(overload.returns))) for overload in op.overloads)
     if api.ir_event and returns_event and api.ir_event not in form.text:
         return f"{op.name} returns an event, and this {form.style} form has no `{api.ir_event}` result"
     return ""

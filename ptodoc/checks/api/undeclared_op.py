@@ -11,7 +11,7 @@ from ptodoc.analysis.api.meant import Meant, meant_on
 from ptodoc.analysis.api.overload_match import is_implicit
 from ptodoc.analysis.api.scopes import Scopes, is_own_namespace, last_name, lies_in
 from ptodoc.analysis.api.unseen import may_be_written
-from ptodoc.analysis.claims.header_claims import HeaderClaim, header_claims, said_undeclared
+from ptodoc.analysis.claims.header_claims import HeaderClaim, header_claims, planned_marks, said_undeclared
 from ptodoc.analysis.op_pages import is_op_page, loose, stem, subjects_of, title_word
 from ptodoc.analysis.renames import rename_advice
 from ptodoc.model.api import Overload, qualify
@@ -29,7 +29,6 @@ _DISTINCTIVE = 7  # letters: a name this long is not nearly an op's by chance
 _LONGEST_STAND_IN = 2  # characters, as in `T` and `R1`
 _TYPE_PARAMETER = re.compile(r"\b(?:typename|class)[\s.]+(\w+)\s*[,=>]")
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
-_PLANNED = re.compile(r"ptodoc:\s*planned\b(.*)", re.IGNORECASE)
 
 AHEAD = library_index
 
@@ -174,9 +173,8 @@ class _Check:
 
     @cached_property
     def _planned(self) -> set[str]:
-        markers = filter(None, (_PLANNED.match(comment) for _, _, comment in self.page.comments()))
         own = [stem(self.facts, self.page.path), title_word(self.page)]
-        return {loose(name) for marker in markers for name in re.findall(r"\w+", marker[1]) or own}
+        return {loose(name) for names in planned_marks(self.page) for name in names or own}
 
     def _passes_for_op(self, call: Call) -> bool:
         """Other libraries have such names too: an op's call is given data, or is a slip of the pen."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Place
-from ptodoc.model.page import MARKDOWN_SUFFIXES, Fence, Paragraph
+from ptodoc.model.page import Fence, Paragraph, is_markdown
 from ptodoc.readers.markdown.page import read_page
 from ptodoc.workspace.files import read_text
 
@@ -20,7 +20,7 @@ def check(facts: Facts, path: str) -> Iterator[Finding]:
         return
     # Blank lines at the end are text/eof's.
     lines = text.split("\n")[: text.rstrip(" \t\n").count("\n") + 1]
-    meant = _meant_spaces(facts, path, lines) if path.lower().endswith(MARKDOWN_SUFFIXES) else set()
+    meant = _meant_spaces(facts, path, lines) if is_markdown(path) else set()
     for number, line in enumerate(lines, 1):
         content = line.rstrip(" \t")
         if content != line and number not in meant:

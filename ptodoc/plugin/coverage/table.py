@@ -106,7 +106,7 @@ def _op_row(facts: Facts, op: Op, languages: Sequence[Language], links: Sequence
         cells.append(Cell(_OF_BACKEND[support.status], support.place, reason=support.reason))
     if links:
         cells += _compiler_cells(facts, chains_named(facts, op.qualified), links, op.place)
-    return Row(op.qualified.split("::", 1)[-1], op.place, tuple(cells), tuple(dict.fromkeys(shown)))
+    return Row(op.inner_name, op.place, tuple(cells), tuple(dict.fromkeys(shown)))
 
 
 def _page_cell(facts: Facts, op: Op, pages: Sequence[str], language: Language) -> Cell:

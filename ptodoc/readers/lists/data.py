@@ -9,7 +9,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 from ptodoc.model.entry import NAME, EntryField, ListEntry
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.finding import Place, line_starts
-from ptodoc.model.page import MARKDOWN_SUFFIXES
+from ptodoc.model.page import is_markdown
 from ptodoc.readers.yaml_nodes import compose
 
 
@@ -64,7 +64,7 @@ class _Reader:
     def fields(self, item: Node, origin: int) -> Iterator[EntryField]:
         pairs = item.value if isinstance(item, MappingNode) else []
         label, page = pairs[0] if len(pairs) == 1 else (None, item)
-        if isinstance(page, ScalarNode) and page.value.lower().endswith(MARKDOWN_SUFFIXES):
+        if isinstance(page, ScalarNode) and is_markdown(page.value):
             source = self.text[origin : self.end(item)]
             yield EntryField(
                 NAME, 0, len(source), source, "text", ((str(label.value) if label else "", page.value),)
@@ -93,7 +93,7 @@ class _Reader:
         start, end, value = self.start(node) - origin, self.end(node) - origin, node.value.strip()
         if not node.tag.endswith(":str"):
             return EntryField(key, start, end, "", "quoted", empty="null")
-        is_page = value.lower().endswith(MARKDOWN_SUFFIXES)
+        is_page = is_markdown(value)
         names = (("", value),) if is_page else ((value, ""),) if re.fullmatch(r"[\w:.]+", value) else ()
         return EntryField(
             key, start, end, value, "quoted" if node.style == '"' else "plain", names, empty='""'

@@ -48,7 +48,7 @@ def _first_configuration(project: Project) -> str:
         return configuration.for_preset(preset, sources)
     found = survey(project)
     is_pto = found.library.macro == preset_table("pto")["api"]["macro"]
-    return configuration.for_survey(found, "pto" if is_pto else "", sources)
+    return configuration.for_survey(found, "pto" if is_pto else "library", sources)
 
 
 def _toml(path: Path) -> dict[str, dict[str, object]]:

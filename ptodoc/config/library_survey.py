@@ -22,18 +22,13 @@ from ptodoc.readers.cpp.text.snippets import read_snippets
 from ptodoc.store.project import Project
 
 VENDORED = ("third_party", "thirdparty", "3rdparty", "third-party", "external", "extern", "vendor", "deps")
-_NOT_PUBLIC = (
-    "test",
-    "tests",
-    "example",
-    "examples",
-    "benchmark",
-    "benchmarks",
-    "doc",
-    "docs",
-    "detail",
-    "internal",
+# A word in the name of a folder, such as `demo_server`.
+_BESIDE_LIBRARY = re.compile(
+    r"(?:^|[/_.-])(?:(?:unit)?test(?:s|ing|bed)?|examples?|demos?|samples?|bench(?:marks?)?|docs?|tools|bindings"
+    r"|fuzz\w*|tutorials?)[/_.-]",
+    re.IGNORECASE,
 )
+_STANDARD = re.compile(r"(?:cxx_std_|CXX_STANDARD +|cpp_std=c\+\+)(\d\d)\b")
 _ENDINGS = ("*.h", "*.hh", "*.hpp", "*.hxx", "*.cuh")
 # Such macros stand for a keyword, and say nothing of what is public.
 _SPECIFIER = re.compile("INLINE|CONSTEXPR|NODISCARD|NOEXCEPT|DEPRECATED|UNUSED")
@@ -41,10 +36,12 @@ _SOME, _HALF, _MOST = 0.25, 0.5, 0.8
 
 
 class LibrarySurvey(Struct, frozen=True):
-    """Every field but the last is the setting of `[api]` with that name, or empty where nothing was found."""
+    """A field is the setting of `[api]` or `[names]` with that name, or empty where nothing was found."""
 
     headers: list[str] = []
     include: list[str] = []
+    standard: str = ""
+    marks: list[str] = []
     macro: str = ""
     op_pages: list[str] = []
     has_op_pages: bool = False  # for so many of its ops that the rest may be asked for
@@ -58,15 +55,37 @@ def up_to(path: str, names: Sequence[str]) -> str:
 
 def survey_library(project: Project, pages: Sequence[str]) -> LibrarySurvey:
     with project.facts() as facts:
-        headers = facts.files([*_ENDINGS, *(f"!**/{name}/**" for name in (*VENDORED, *_NOT_PUBLIC))])
+        headers = facts.files([*_ENDINGS, *(f"!**/{name}/**" for name in (*VENDORED, "detail", "internal"))])
+        # Below `include`, any name may be the library's own.
+        folders = {path: f"{up_to(path, ('include',)) or posixpath.dirname(path)}/" for path in headers}
+        headers = tuple(path for path in headers if not _BESIDE_LIBRARY.search(folders[path]))
         headers = tuple(path for path in headers if up_to(path, ("include",))) or headers
         if not headers:
             return LibrarySurvey()
-        include = _include_folders(facts, headers)
+        include, standard = _include_folders(facts, headers), _standard(facts)
+    if standard:
+        api = replace(project.settings.api, standard=standard)
+        project = replace(project, settings=replace(project.settings, api=api))
     with _with_api(project, include=tuple(include)).facts() as facts:
         headers = _outermost_first(facts, headers)
     with _with_api(project, optional_headers=headers, include=tuple(include)).facts() as facts:
-        return _documented(facts, LibrarySurvey(_without_strays(facts, headers), include), pages)
+        found = LibrarySurvey(_without_strays(facts, headers), include, standard, marks=_marks(facts))
+        return _documented(facts, found, pages)
+
+
+def _standard(facts: Sources) -> str:
+    """The oldest that the build names, if that is newer than the default."""
+    builds = facts.files(["/CMakeLists.txt", "/src/CMakeLists.txt", "/meson.build"])
+    years = {year for path in builds for year in _STANDARD.findall(facts.text(path))}
+    return "c++23" if years and years <= {"23", "26"} else ""
+
+
+def _marks(facts: Sources) -> list[str]:
+    """The word that most of the library's macros begin with."""
+    names = (name for name in SymbolTable(facts).names() if name.isupper() and "_" in name.strip("_"))
+    prefixes = Counter(name.partition("_")[0] for name in names)
+    common = prefixes.most_common(1)
+    return [word.lower() for word, count in common if word and count >= max(3, _HALF * prefixes.total())]
 
 
 def _with_api(project: Project, **settings: tuple[str, ...]) -> Project:
@@ -100,11 +119,15 @@ def _outermost_first(facts: Sources, headers: Sequence[str]) -> tuple[str, ...]:
 
 
 def _without_strays(facts: Sources, headers: Sequence[str]) -> list[str]:
-    """Without those that do not compile and that no other includes: they are not in use."""
+    """Without those that no other includes, and that do not compile or need another library."""
     problems = (
         problem for target in facts.settings.api.target_names for problem in header_problems(facts, target)
     )
-    broken = {problem.place.path for problem in problems if problem.kind == "error"}
+    broken = {
+        problem.place.path
+        for problem in problems
+        if problem.kind == "error" or (problem.kind == "missing" and problem.place.path != headers[0])
+    }
     used = {path for header in headers for path in included_by(facts, header)[1:]}
     return [path for path in headers if path not in broken or path in used] or list(headers)
 

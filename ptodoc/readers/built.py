@@ -35,6 +35,13 @@ def is_generated(sources: Sources, name: str) -> bool:
 
 
 @fact
+def script_naming(sources: Sources, name: str) -> str:
+    """A script or a workflow that has the name of a file, or ""."""
+    scripts = sources.files(["*.py", "*.sh", "*.yml", "*.yaml"])
+    return next((path for path in scripts if name.encode() in sources.read(path)), "")
+
+
+@fact
 def _templates(sources: Sources) -> dict[str, None]:
     return dict.fromkeys(map(posixpath.basename, sources.files(["*.in", "*.cmake", "*.in.*"])))
 

@@ -7,6 +7,10 @@ from ptodoc.config.survey import Survey
 from ptodoc.report.terminal import json_line
 
 _RULES = '# `ptodoc explain` lists the rules. A rule or group is "error", "warning" or "off".'
+_PRESETS = {
+    "pto": "The words that PTO pages use for operands, types and targets.",
+    "library": "For pages that also show the reader's code, and name things of other libraries.",
+}
 
 
 def for_preset(preset: str, sources: Mapping[str, str]) -> str:
@@ -16,9 +20,9 @@ def for_preset(preset: str, sources: Mapping[str, str]) -> str:
     return _document(extends, _sources(sources), ["[rules]", _RULES])
 
 
-def for_survey(found: Survey, vocabulary: str, sources: Mapping[str, str]) -> str:
+def for_survey(found: Survey, preset: str, sources: Mapping[str, str]) -> str:
     top = [
-        *_setting("The words that PTO pages use for operands, types and targets.", "extends", vocabulary),
+        *_setting(_PRESETS[preset], "extends", preset),
         *_setting("The pages to check, as .gitignore patterns.", "pages", found.pages),
         *_setting(
             'Other people\'s code. "..." stands for the default list.',
@@ -32,7 +36,10 @@ def for_survey(found: Survey, vocabulary: str, sources: Mapping[str, str]) -> st
         rules += _setting(
             "Few ops have a page of their own, so none is asked for.", '"api/missing-page"', "off"
         )
-    return _document(top, _api(found.library), parity and ["[parity]", *parity], _sources(sources), rules)
+    marks = found.library.marks if preset == "library" else []
+    names = _setting("What the project's macros and build options begin with.", "marks", marks)
+    tables = (names and ["[names]", *names], parity and ["[parity]", *parity])
+    return _document(top, _api(found.library), *tables, _sources(sources), rules)
 
 
 def _api(found: LibrarySurvey) -> list[str]:
@@ -51,6 +58,7 @@ def _api(found: LibrarySurvey) -> list[str]:
             "The headers that declare the API. What they include is read too.", "headers", found.headers
         ),
         *_setting("Where #include looks.", "include", found.include),
+        *_setting("The C++ standard that the build asks for.", "standard", found.standard),
         *(
             marker
             or [

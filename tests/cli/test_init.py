@@ -34,6 +34,7 @@ def initialised(project, *arguments):
 def test_a_library_gets_its_headers_pages_and_twins(scratch):
     project = scratch("geo").write(LIBRARY)
     assert initialised(project) == {
+        "extends": "library",
         "pages": ["*.md", "*.markdown", "!/CHANGELOG.md"],
         "exclude": ["...", "/third_party/"],
         "api": {
@@ -105,3 +106,33 @@ def test_a_library_of_classes_gets_the_header_that_users_include(scratch):
         "op-pages": ["/docs/*.md"],
     }
     assert project.findings("api") == [("api/signature-mismatch", "docs/Path/size.md", 4)]
+
+
+def test_headers_beside_the_library_are_left_out_whatever_the_library_is_called(scratch):
+    files = {
+        "include/benchmark/run.hpp": "#define BM_A\n#define BM_B\n#define BM_C\nvoid run_all();\n",
+        "demo_server/io.hpp": "void write_all();\n",
+        "bindings/rust/include/glue.hpp": "void run_all(int);\n",
+        "CMakeLists.txt": "target_compile_features(bm INTERFACE cxx_std_23)\n",
+        "README.md": "Call `run_all()` and `write_all()`.\n",
+    }
+    table = initialised(scratch("bm").write(files))
+    assert table["api"] == {
+        "headers": ["include/benchmark/run.hpp"],
+        "include": ["include"],
+        "standard": "c++23",
+    }
+    assert table["names"] == {"marks": ["bm"]}
+
+
+def test_a_copy_of_another_project_and_an_optional_header_are_left_out(scratch):
+    files = {
+        "LICENSE": "Ours\n",
+        "README.md": "Call `open_log()` or `open_kafka()`.\n",
+        "include/log/log.hpp": '#include "level.hpp"\nvoid open_log();\n',
+        "include/log/level.hpp": "",
+        "include/log/kafka.hpp": "#include <rdkafka/client.h>\nvoid open_kafka();\n",
+        **dict.fromkeys(("test/mock/LICENSE", "test/mock/README.md", "test/mock/CMakeLists.txt"), "Theirs\n"),
+    }
+    table = initialised(scratch("log").write(files))
+    assert (table["exclude"], table["api"]["headers"]) == (["...", "/test/mock/"], ["include/log/log.hpp"])

@@ -59,6 +59,8 @@ def symbols_meant(reading: Reading, shown: Definition) -> list[Symbol]:
         return [
             s for s in symbols if _is_that_enum(table, shown, s, is_example, is_named or bool(shown.scope))
         ]
+    if not (reading.assumes_own or is_named or shown.scope):
+        return []
     if is_example or (shown.kind == "variable" and not {"const", "constexpr"} & set(shown.keywords)):
         return []
     # An example gives one instance of a template the template's own name.

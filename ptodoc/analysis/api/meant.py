@@ -86,6 +86,7 @@ class Reading:
     def __init__(self, facts: Facts, path: str) -> None:
         self.facts = facts
         self.path = path
+        self.assumes_own = facts.settings.claims.assume_own
         self.snippets = read_snippets(facts, path)
         self.scopes = Scopes(facts)
         self.table = self.scopes.table
@@ -122,7 +123,18 @@ class Reading:
         topics = (scope for scope in self.topics.classes(line) if self._functions(scope, name))
         if owner := next(topics, ""):
             return replace(self._member(shown, [owner]), is_loose=not self._is_named(shown))
-        return self._alone(shown)
+        meant = self._alone(shown)
+        return replace(meant, doubt=meant.doubt or self._why_not_that(shown))
+
+    def _why_not_that(self, shown: Shown) -> str:
+        """Why a declaration that nothing ties to a scope need not be the function that has its name."""
+        page = shown.overload
+        if page.marked or page.namespace:
+            return ""
+        if any(map(self.scopes.has_unknown_base, self.topics.classes(page.place.line))):
+            return "it may come from a base that is not known"
+        is_in_example = shown.fence in self.snippets.examples and not self._is_named(shown)
+        return "it may be an example's own" if is_in_example and not self.assumes_own else ""
 
     def unless_foreign(self, meant: Meant) -> Meant:
         """A library of queries or templates also documents the functions of its own language."""
@@ -182,6 +194,8 @@ class Reading:
         is_synopsis = bool(functions) and not any(function.has_body for function in functions)
         is_named = bool(definition.scope) or self.topics.mentions(definition.place.line, definition.name)
         is_example = definition.fence in self.snippets.examples
+        if not (self.assumes_own or is_named or is_synopsis) and (functions or is_example):
+            return []  # it implements a class of its own
         is_alike = 2 * most > len(names) if is_example else 2 * most >= len(names) > 0
         if is_alike or (not is_example and (is_named or is_synopsis)):
             return [scope for scope, count in shared.items() if count == most]

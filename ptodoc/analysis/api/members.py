@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from ptodoc.analysis.absent_words import is_known_word
-from ptodoc.analysis.api.scopes import is_class, last_name, lies_in
+from ptodoc.analysis.api.scopes import is_class, is_private, is_shared_namespace, last_name, lies_in
 from ptodoc.analysis.claims.cpp_names import Basis
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Place
@@ -25,7 +25,6 @@ from ptodoc.readers.cpp.text.type_texts import (
 _SCOPES = ("namespace", "class", "enum", "alias", "using")
 _MOST_BASES = 50
 _SHORTEST = 3  # letters. A page calls any type `T` or `It`, and any object `e`
-_PRIVATE = frozenset({"detail", "details", "internal", "impl"})
 
 
 class Lack(Struct, frozen=True):
@@ -69,6 +68,10 @@ def lack_in(facts: Facts, names: tuple[str, ...], basis: Basis) -> Lack | None:
         return None
     if lack and lack.index == 1 and _may_be_namesake(names[0], scopes, basis):
         return Lack(lack.index, lack.home, doubt=f"the page may mean another `{names[0]}`")
+    if lack and lack.index == 1 and not (lack.meant or _is_evidently_own(facts, scopes, basis)):
+        return Lack(lack.index, lack.home, doubt=f"the reader may have a `{names[0]}` too")
+    if lack and not lack.meant and lack.index == 1 and is_shared_namespace(facts, names[0]):
+        return Lack(lack.index, lack.home, doubt="other libraries may share that namespace")
     if lack and not lack.doubt and _is_elsewhere(facts, *names[lack.index - 1 : lack.index + 1]):
         return Lack(lack.index, lack.home, doubt="another type of that name has it")
     return lack
@@ -91,7 +94,15 @@ def _may_be_namesake(name: str, scopes: list[Symbol], basis: Basis) -> bool:
     """Whether a placeholder or a variable may have a type's name by chance."""
     if len(name) < _SHORTEST:
         return not any(scope.kind == "namespace" for scope in scopes)
-    return basis == "guessed" and all(_PRIVATE.intersection(scope.scope.split("::")) for scope in scopes)
+    return basis == "guessed" and all(is_private(scope.scope) for scope in scopes)
+
+
+def _is_evidently_own(facts: Facts, scopes: list[Symbol], basis: Basis) -> bool:
+    """Whether a scope's name, as the page has it, is one that the API offers."""
+    # A lone word in lower case, such as `type`, also serves to stand for any class.
+    named = (s for s in scopes if s.kind == "namespace" or not (s.name.isalpha() and s.name.islower()))
+    is_offered = any(not is_private(scope.scope) for scope in named)
+    return facts.settings.claims.assume_own or (is_offered and basis != "guessed")
 
 
 def _stands_alone(table: SymbolTable, symbol: Symbol, basis: Basis) -> bool:
@@ -109,10 +120,14 @@ def _lack_in_table(facts: Facts, names: Sequence[str], scopes: list[Symbol]) -> 
         if any(scope.kind == "namespace" for scope in scopes) and not found:
             # Pages leave inner namespaces out, and any file may add to a namespace.
             found = [s for s in table.named(name) if any(lies_in(s.scope, owner) for owner in owners)]
+            if found and not facts.settings.claims.assume_own:
+                return None  # it may also be the name of an inline namespace
             if not found and is_known_word(facts, name) and not _is_slip_in(facts, owners, name):
                 return None
         if not found and name not in (names[index - 1], "operator", "template"):
             text = _text_of(facts, names[index - 1])
+            if any(symbol.kind == "macro" for symbol in table.named(name)):
+                return None
             if name in text.words:
                 return None  # clang passes over an `#if` branch, and drops a member whose types it lacks
             is_complete = (text.places and not text.is_open) or all(

@@ -125,6 +125,8 @@ class OverloadMatcher:
         if not real.marked and _generalises(page, real, found):
             found = [replace(difference, is_proven=False) for difference in found]
         found += _qualifiers(self._table, page, real)
+        if types.is_cautious and self._shown.has_comment:  # it may stand for any part
+            found = [replace(difference, is_proven=False) for difference in found]
         return found if distance(found) else [*found, *_swapped(operands)]
 
 
@@ -205,6 +207,7 @@ def _matters(difference: Difference, real: Overload, names: Mapping[str, str]) -
 
 def _qualifiers(table: SymbolTable, page: Overload, real: Overload) -> Iterator[Difference]:
     words = [word for word in _OVERLOADING if (word in page.qualifiers) != (word in real.qualifiers)]
+    words = [] if "static" in real.specifiers and page.name == "operator()" else words  # called alike
     mine, theirs = (next((w for w in o.qualifiers if w.startswith("noexcept")), "") for o in (page, real))
     # A condition may be always true, or never. The compiler decides for a defaulted member.
     theirs = theirs or ("noexcept?" if "default" in real.specifiers else "")
@@ -266,8 +269,10 @@ def _compare(types: Types, pairs: Pairs, names: Mapping[str, str], part: Part) -
 def _same_type(types: Types, shown: Parameter, real: Parameter, names: Mapping[str, str]) -> bool | None:
     if shown.type[:1] == real.type[:1] == ("template",):
         return True
-    if shown.pack != real.pack or (shown.type == ("typename",)) != (real.type == ("typename",)):
+    if shown.pack != real.pack:
         return False
+    if (shown.type == ("typename",)) != (real.type == ("typename",)):
+        return None if types.is_cautious else False  # the other may be a concept
     if shown.kind and real.kind and shown.kind != real.kind and shown.type != real.type:
         return False  # a tile for a global tensor is no mere renaming
     return ("auto",) in (shown.type, real.type) or types.same(shown.type, real.type, names)

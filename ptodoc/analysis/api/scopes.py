@@ -18,7 +18,7 @@ from ptodoc.readers.cpp.headers.symbols import SymbolTable
 _MARKUP = re.compile(r"</?(?:small|code|sub|sup|span|a|b|i|em|strong)\b[^<>]*>|\]\([^()]*\)|\{#[^}]*\}|[`\\]")
 _ARGUMENTS = re.compile(r"<[\w\s,:.]*>")
 _NAME = re.compile(r"(?:\w+::)*(?:operator\s*(?:\(\)|[^\w\s(,]+\w*|\w+)|~?\w+)", re.ASCII)
-_PRIVATE = re.compile(r"\b(?:detail|details|internal|impl)\b")
+_PRIVATE = re.compile(r"\b(?:details?|internal|impl|priv)_?\b")
 _LONGEST = 200  # characters of a heading
 
 
@@ -42,6 +42,11 @@ def lies_in(scope: str, written: str) -> bool:
     return all(part in parts for part in written.split("::") if part)
 
 
+def ends_with(scope: str, written: str) -> bool:
+    """Whether a scope is the one written, of which only outer namespaces are left out."""
+    return not written or f"::{scope}".endswith(f"::{written}")
+
+
 def is_class(table: SymbolTable, scope: str) -> bool:
     return any(s.kind == "class" and s.qualified == scope for s in table.named(last_name(scope)))
 
@@ -57,6 +62,16 @@ def is_own_namespace(facts: Facts, name: str) -> bool:
     )
     kinds = ("class", "enum", "alias", "namespace")
     return not facts.settings.api.macro and any(s.kind in kinds and not s.is_specialization for s in inside)
+
+
+@fact
+def is_shared_namespace(facts: Facts, name: str) -> bool:
+    """Whether it holds only namespaces, as an author's does that has one for each of their libraries."""
+    if facts.settings.claims.assume_own:
+        return False
+    table = SymbolTable(facts)
+    members = table.member_names(name)
+    return bool(members) and all(any(s.kind == "namespace" for s in table.named(each)) for each in members)
 
 
 def is_deprecated(symbol: Symbol) -> bool:
@@ -82,7 +97,8 @@ class Scopes:
         """The classes that a name may mean, also as an alias. Public ones hide the others."""
         qualifier, _, name = written.rpartition("::")
         symbols = [s for s in self.table.named(name) if s.kind in ("class", "alias")]
-        within = [s for s in symbols if lies_in(s.scope, qualifier)]
+        fits = lies_in if self.table.facts.settings.claims.assume_own else ends_with
+        within = [s for s in symbols if fits(s.scope, qualifier)]
         if symbols and qualifier and not within:
             within = [s for owner in self.classes(qualifier) for s in self.table.lookup(owner, name)]
         if not qualifier:  # a member alias, such as `iterator`, needs its class

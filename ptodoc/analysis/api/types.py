@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from ptodoc.analysis.api.scopes import enclosing, last_name
+from ptodoc.analysis.api.scopes import enclosing, is_private, last_name
 from ptodoc.model.api import Parameter, Tokens
 from ptodoc.model.symbol import Symbol
+from ptodoc.model.wording import suggestion
 from ptodoc.readers.cpp.headers.symbols import SymbolTable
 from ptodoc.readers.cpp.text.written import definition_of
 
@@ -15,6 +16,7 @@ _INTEGER_WORDS = ("unsigned", "signed", "short", "long")
 _INTEGER = re.compile(r"(-?)(0x[\da-f]+|0b[01]+|\d+)[ulz]*")
 _FLOAT = re.compile(r"(-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)[fl]?")
 _USUAL_DEFAULT = re.compile(r" , (?:allocator|char_traits|default_delete|less) < [^<>]* >(?= >)")
+_DESCRIPTION = re.compile(r"[a-z] - [a-z]|< >|unspecified|implementation.defined|see.below", re.IGNORECASE)
 _DEEPEST = 6  # aliases of aliases
 _LONGEST = 200  # tokens
 
@@ -87,6 +89,7 @@ class Types:
 
         Where the page may show one instance of a class template, any type may stand for its parameters.
         """
+        self.is_cautious = not table.facts.settings.claims.assume_own
         self._table = table
         self._scope = scope
         self._implied = implied
@@ -108,7 +111,17 @@ class Types:
         # The page may have the alias of one instance for a template: `string` for `basic_string<Char>`.
         is_alias = "<" in real and "<" not in shown and _may_be_alias(mine, theirs)
         is_instance = self._may_be_instance(mine, theirs) or _may_be_trait_result(mine, theirs)
-        return None if is_notation or has_macro or is_alias or is_instance else False
+        is_unknown = is_notation or has_macro or is_alias or is_instance or self._is_abstracted(shown, real)
+        return None if is_unknown else False
+
+    def _is_abstracted(self, shown: Tokens, real: Tokens) -> bool:
+        """Whether the page has a description for a type, or the header one that is not for users to see."""
+        if not self.is_cautious:
+            return False
+        if _DESCRIPTION.search(" ".join(shown)) or is_private(" ".join(real)) or self._is_computed(real):
+            return True
+        coined = (word for word in shown if word[0].isupper() and word not in real)
+        return any(not self._table.named(word) and not suggestion(word, real) for word in coined)
 
     def same_result(self, shown: Tokens, real: Tokens, names: Mapping[str, str]) -> bool | None:
         """A page may show what a computed type comes to."""

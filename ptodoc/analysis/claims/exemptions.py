@@ -19,6 +19,11 @@ _TITLE = re.compile(r"""title\s*=\s*["']([^"']*)""")
 _THESE = re.compile(r"\b(?:the following|these)\b|(?:以下|下列|如下|这些|下面的?)", re.IGNORECASE)
 
 
+def why_dated(path: str, settings: Settings) -> str:
+    """Why a whole page does not speak of today's source, or ""."""
+    return "the page tells of earlier versions, or of plans" if says(settings.names.history, path) else ""
+
+
 class Exemptions:
     """Ask only about what would otherwise be a finding. An answer is the reason for an `Unchecked`, or ""."""
 
@@ -35,7 +40,7 @@ class Exemptions:
             return ""
         if index not in self._reasons:
             self._reasons[index] = self._wrong_lines(index, fence)
-        return self._reasons[index].get(line, "")
+        return self._reasons[index].get(line) or self._why_dated(line)
 
     def of_mention(self, passage: Passage, start: int, end: int, cues: tuple[str, ...] = ()) -> str:
         """Why the call, name or path between two offsets of a heading, paragraph or cell is not to be judged.
@@ -53,7 +58,14 @@ class Exemptions:
         said = said or next(
             filter(None, self._denials_around(passage, words.list_at(start, end)[0], tied)), ""
         )
-        return f'the page denies it ("{_quoted(said)}")' if said else ""
+        return f'the page denies it ("{_quoted(said)}")' if said else self._why_dated(passage.line)
+
+    def _why_dated(self, line: int) -> str:
+        claims, index = self._settings.claims, self._page.index_at(line)
+        above = self._headings[index] if claims.history_headings and index >= 0 else ()
+        if any(says(claims.history_headings, heading.body.text) for heading in above):
+            return "the section tells of earlier versions, or of plans"
+        return "" if claims.assume_own else why_dated(self._page.path, self._settings)
 
     def _wrong_lines(self, index: int, fence: Fence) -> dict[int, str]:
         """The label nearest to a line decides, so a right form may stand under "Common mistakes"."""

@@ -4,11 +4,10 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
-from ptodoc.analysis.claims.exemptions import Exemptions
+from ptodoc.analysis.claims.exemptions import Exemptions, why_dated
 from ptodoc.model.finding import Finding, Place, Unchecked
 from ptodoc.model.page import Page, Passage, Span
 from ptodoc.model.settings import Settings
-from ptodoc.model.settings.section import says
 
 
 def unless_exempt(
@@ -34,11 +33,6 @@ def unless_exempt(
             else:
                 reason = exemptions.of_line(outcome.place.line)
         yield Unchecked(outcome.place, outcome.rule, reason) if reason else outcome
-
-
-def why_dated(path: str, settings: Settings) -> str:
-    """Why a whole page does not speak of today's source, or ""."""
-    return "the page tells of earlier versions, or of plans" if says(settings.names.history, path) else ""
 
 
 class CodeSpans:

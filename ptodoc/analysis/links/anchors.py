@@ -15,7 +15,8 @@ from ptodoc.readers.mkdocs.site import read_site
 
 _MARKUP = re.compile(
     r"(?P<ticks>`+)(?P<code>[^`]+)(?P=ticks)|\\(?P<escaped>\W|_)|(?<!\w)(?P<bars>__?)(?P<stressed>[^_]+)(?P=bars)(?!\w)"
-    r"|!\[[^\]]*\]\([^()]*\)|\](?:\([^()]*\)|\[[^\[\]]*\])|<!--.*?-->|</?[a-zA-Z][^<>]*>"
+    r"|!\[[^\]]*\]\([^()]*\)|\](?:\([^()]*\)|\[[^\[\]]*\])|<!--.*?-->"
+    r"""|</?[a-zA-Z][a-zA-Z\d-]*(?:\s+[a-zA-Z_:][\w.:-]*(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'=<>`]+))?)*\s*/?>"""
 )
 # mkdocstrings, macros and the like add headings before the Markdown is read.
 _FILLED_IN = re.compile(r"^(?:::: +[\w.]+ *$|\{[%{!])", re.MULTILINE)

@@ -5,8 +5,11 @@ import re
 from fnmatch import fnmatchcase
 
 from ptodoc.model.facts import Facts, fact
+from ptodoc.model.page import Verbatim
 from ptodoc.model.patterns import ignore_file
 from ptodoc.readers.copies import read_copies
+from ptodoc.readers.markdown.page import read_page
+from ptodoc.readers.mkdocs.site import read_site
 from ptodoc.workspace.files import read_text
 
 # Ignoring `*.png` says nothing of a build: it is how a picture comes to be left out of a commit.
@@ -60,11 +63,20 @@ def _is_copy(facts: Facts, path: str, source: str, destination: str) -> bool:
 
 
 def other_generator(facts: Facts, page: str) -> str:
-    """The name of a site generator other than MkDocs whose configuration lies above the page, or ""."""
+    """The name of a site generator other than MkDocs whose configuration lies above the page, or "".
+
+    Front matter is written for some generator, if only for an unknown one.
+    """
     marks = (
         (posixpath.join(f, mark), name) for f in folders_above(page) for mark, name in _GENERATORS.items()
     )
-    return next((name for path, name in marks if facts.kind(path) in ("file", "folder")), "")
+    if name := next((name for path, name in marks if facts.kind(path) in ("file", "folder")), ""):
+        return name
+    site = read_site(facts)
+    is_for_site = any(
+        isinstance(b, Verbatim) and b.kind == "front-matter" for b in read_page(facts, page).blocks[:1]
+    )
+    return "generated" if is_for_site and not (site and site.holds(page)) and not page.startswith(".") else ""
 
 
 @fact

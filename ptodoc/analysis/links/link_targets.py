@@ -12,6 +12,7 @@ from ptodoc.model.facts import Facts, PathKind
 from ptodoc.model.finding import Place
 from ptodoc.model.page import MARKDOWN_SUFFIXES, Passage, Span
 from ptodoc.model.site import Site
+from ptodoc.readers.built import script_naming
 from ptodoc.readers.markdown.page import read_page
 from ptodoc.readers.mkdocs.includes import includers
 from ptodoc.readers.mkdocs.site import read_site, read_submodules
@@ -104,6 +105,10 @@ def _resolve(facts: Facts, page: str, address: str, is_html: bool) -> tuple[str,
     if kind != "missing" or "\0" in target:
         return target, kind, ""
     doubt = why_built(facts, target) or _in_other_site(facts, page, address, target)
+    is_download = "." in posixpath.basename(target) and not target.endswith(MARKDOWN_SUFFIXES)
+    if not doubt and is_download and site and site.holds(page) and not facts.settings.claims.assume_own:
+        script = script_naming(facts, posixpath.basename(target))
+        doubt = script and f"{script} may make {target}"
     return target, "unknown" if doubt else "missing", doubt
 
 
@@ -118,11 +123,18 @@ def _routes(facts: Facts, site: Site, page: str, address: str, is_html: bool) ->
 
 def _in_other_site(facts: Facts, page: str, address: str, target: str) -> str:
     """Most generators take addresses from the top of the site, and those of the built pages."""
-    if target.endswith(".html") and (maker := api_generator(facts)):
-        return f"{maker} may make {target}"
-    stem = target.removesuffix(".html")
-    pages = (f"{stem}.md", f"{stem}.rst")
-    is_address = address.startswith("/") or any(facts.kind(it) == "file" for it in pages)
+    suffix = posixpath.splitext(target)[1]
+    from_above = (posixpath.normpath(posixpath.join(folder, address)) for folder in folders_above(page))
+    is_page_above = suffix in MARKDOWN_SUFFIXES and any(facts.kind(path) == "file" for path in from_above)
+    if maker := api_generator(facts):
+        if suffix == ".html":
+            return f"{maker} may make {target}"
+        is_image = suffix in (".png", ".jpg", ".svg", ".gif") and "/" not in address  # on its IMAGE_PATH
+        if is_page_above or is_image or address.startswith(("@ref", "\\ref")) or "::" in address:
+            return f"{maker} may resolve {address}"
+    sources = (f"{target.removesuffix('.html')}{ending}" for ending in (".md", ".rst"))
+    is_built_page = not suffix or any(facts.kind(source) == "file" for source in sources)
+    is_address = address.startswith("/") or is_built_page or is_page_above
     generator = other_generator(facts, page) if is_address else ""
     return generator and f"ptodoc does not know the addresses of a {generator} site"
 

@@ -46,6 +46,8 @@ class DefinitionFaults:
                 yield ListingFault(subject, said, mine.place, edits, is_proven=is_proven)
             elif mine and not theirs and mine.name:
                 yield ListingFault(subject, f"it has no template parameter `{mine}`", mine.place)
+            elif theirs and theirs.default == ("void",):
+                continue  # it only serves to choose a specialization
             elif theirs and not mine and theirs.name and (theirs.required or not is_partial):
                 yield ListingFault(subject, f"the template parameter `{theirs}` is missing", shown.place)
 
@@ -59,9 +61,8 @@ class DefinitionFaults:
             is_alias = any(self._types.same(base, other, self._names) for other in direct)
             if _base_name(base) not in names and not is_alias:
                 said = f"it has no base `{spell(base)}`"
-                yield ListingFault(
-                    f"base {spell(base)}", said, self._shown.place, is_proven=all(symbol.refers_to)
-                )
+                is_proven = all(symbol.refers_to) and not (self._types.is_cautious and "<" in base)
+                yield ListingFault(f"base {spell(base)}", said, self._shown.place, is_proven=is_proven)
 
     def _of_type(self) -> Iterator[ListingFault]:
         shown, real = self._shown, self._real.definition
@@ -91,6 +92,8 @@ class DefinitionFaults:
         shown, lists = self._shown, (mine.parameters, theirs.parameters)
         counts = {None if names is None else len(names) for names in lists}
         is_variadic = any(names and names[-1] in ("...", "__VA_ARGS__") for names in lists)
+        if mine.parameters is None and not mine.body:
+            return  # it only names the macro
         if len(counts) > 1 and (None in counts or not is_variadic):
             takes = "no arguments" if theirs.parameters is None else f"({', '.join(theirs.parameters)})"
             yield ListingFault("parameters", f"it takes {takes}", shown.place)

@@ -20,6 +20,7 @@ from ptodoc.analysis.api.overload_match import (
     is_short_form,
 )
 from ptodoc.analysis.api.scopes import Scopes, is_class, last_name
+from ptodoc.analysis.api.simplified import is_counterpart, only_simplifies
 from ptodoc.analysis.api.types import Types
 from ptodoc.analysis.api.unseen import other_spellings
 from ptodoc.analysis.links.link_targets import links_in
@@ -57,6 +58,7 @@ class _Comparison:
     def __init__(self, facts: Facts, path: str, meanings: Sequence[Meant], subjects: Sequence[Op]) -> None:
         self.facts = facts
         self.path = path
+        self.assumes_own = facts.settings.claims.assume_own
         self.meanings = meanings
         self.subjects = subjects
         self.documented = (*subjects, *members_documented(facts, path))
@@ -95,6 +97,7 @@ class _Comparison:
             fences = rivals[real and _key(real)]
             is_only = fences.count(each.meant.shown.fence) == 1
             is_evident = is_evident and len(fences) == 1 and not each.meant.is_loose
+            is_evident &= self.assumes_own or self._is_own_page(each.ranked[0][0])
             yield self._mismatch(each, real if is_only else None, is_evident)
 
     def _unmatched(self, meant: Meant) -> Ranked:
@@ -144,9 +147,20 @@ class _Comparison:
         if meant.is_guess and not self._is_recognised(meant):
             return "the page does not say which function of that name it is"
         if distance(found):
-            return ""
+            return self._why_inexact(wrong)
         self._cover(meant, [overload for overload, each in wrong.ranked if not distance(each)])
         return f"{describe(found[0], page, real, 'the header')[0]}, which may be the same"
+
+    def _why_inexact(self, wrong: _Wrong) -> str:
+        """Why a declaration need not be the header's to the letter. On a function's own page it has to be."""
+        meant, (real, found) = wrong.meant, wrong.ranked[0]
+        if self.assumes_own or self._is_own_page(real):
+            return ""
+        if meant.shown.is_inline:
+            return "a sentence or a table need not write a declaration in full"
+        if not is_counterpart(meant, real):
+            return "it cannot be told which function it is"
+        return "it may be a simplified form" if only_simplifies(meant, real, found) else ""
 
     def _may_be_instantiated(self, meant: Meant, real: Overload) -> bool:
         """Whether an inherited member is spelt with its base's template parameters, or may be hidden."""
@@ -157,6 +171,8 @@ class _Comparison:
         types = Types(self.table, real.namespace)
         spelt = (real.returns, *(operand.type for operand in real.operands))
         words = {word for type_ in spelt for word in (*type_, *types.resolved(type_))}
+        if last_name(real.namespace) in words:  # the page has the derived class there
+            return True
         is_dependent = any(parameter.name in words for parameter in types.class_parameters(real.namespace))
         shapes = {(len(o.operands), o.returns == ("void",)) for o in (real, meant.shown.overload)}
         return is_dependent and len(shapes) == 1
@@ -169,11 +185,11 @@ class _Comparison:
     def _is_short_form(self, wrong: _Wrong) -> bool:
         """A guide may leave out operands that have defaults: each call that it allows is right."""
         real, found = wrong.ranked[0]
-        return (
-            is_short_form(real, found)
-            and not real.marked
-            and all(op.name != real.name for op in self.documented)
-        )
+        return is_short_form(real, found) and not self._is_own_page(real)
+
+    def _is_own_page(self, real: Overload) -> bool:
+        """Whether this is where a function is documented. A marked one is exact wherever it is shown."""
+        return real.marked or any(op.name == real.name for op in self.documented)
 
     def _short_form(self, wrong: _Wrong) -> Finding:
         finding = self._mismatch(wrong, wrong.ranked[0][0], wrong.meant.is_stated)
@@ -260,6 +276,8 @@ class _Comparison:
         for op in self.documented:
             shown = [m for m in self.meanings if m.overloads and m.overloads[0].name == op.name]
             absent = {identity(o): o for o in reversed(op.overloads) if _key(o) not in self.covered}
+            if not self.assumes_own and any(m.shown.has_comment for m in shown):
+                continue  # it cannot be told which overloads those stand for
             if absent and op.name not in misnamed and (shown or self._owes_signature(op)):
                 in_order = sorted(absent.values(), key=lambda overload: overload.place)
                 finding = self._missing(op, in_order, shown)
@@ -270,6 +288,8 @@ class _Comparison:
         """A signpost does not: it has no code, names no header, and links to another page."""
         facts, path = self.facts, self.path
         page = read_page(facts, path)
+        if not self.assumes_own and not op.overloads[0].marked:
+            return False  # a guide may have the name of a function
         if not facts.settings.api.op_pages and not op.overloads[0].marked and title_word(page) != op.name:
             return False  # its file may have the op's name by chance
         if any(isinstance(block, Fence) or op.place.path in block.body.text for block in page.blocks):

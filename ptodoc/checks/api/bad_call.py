@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from ptodoc.analysis.api.excuses import Excuses
-from ptodoc.analysis.api.scopes import Scopes, overload_of
+from ptodoc.analysis.api.scopes import Scopes, ends_with, overload_of
 from ptodoc.analysis.api.unseen import other_spellings
 from ptodoc.analysis.op_pages import loose, nearest_namespace
 from ptodoc.model.api import Overload, Parameter
@@ -16,6 +16,7 @@ from ptodoc.model.snippet import Argument, Call
 from ptodoc.readers.cpp.headers.header import ops_named
 from ptodoc.readers.cpp.headers.symbols import SymbolTable
 from ptodoc.readers.cpp.text.snippets import read_snippets
+from ptodoc.readers.markdown.page import read_page
 
 _RULE = "api/bad-call"
 _NUMBERS = ("scalar", "enum", "value")
@@ -35,7 +36,7 @@ def check(facts: Facts, path: str) -> Iterator[Finding | Unchecked]:
         overloads, namesakes = _callees(facts, path, call)
         if not overloads or not all(_misfit(call, o, api) for o in (*overloads, *namesakes)):
             continue
-        if reason := _doubt(facts, call, overloads, excuses.is_step(call)):
+        if reason := _doubt(facts, path, call, overloads, excuses.is_step(call)):
             yield Unchecked(call.place, _RULE, reason)
             continue
         misfits = [(misfit, o) for o in overloads if (misfit := _misfit(call, o, api))]
@@ -44,6 +45,8 @@ def check(facts: Facts, path: str) -> Iterator[Finding | Unchecked]:
         note = f"the nearest overload is {real.brief}" if several else f"declared as {real.brief}"
         message = f"no overload fits: {misfit.message}" if several else misfit.message
         written = f"({', '.join(argument.text for argument in call.arguments)})"
+        if call.template:
+            written = f"<{', '.join(argument.text for argument in call.template)}>{written}"
         related = (Note(real.place, note),)
         finding = Finding(
             _RULE, misfit.place, message, call.name, misfit.label, related, subjects=(written[:80],)
@@ -65,13 +68,15 @@ def _callees(facts: Facts, path: str, call: Call) -> tuple[Sequence[Overload], S
     return members if is_known and any("static" in o.specifiers for o in members) else (), ()
 
 
-def _doubt(facts: Facts, call: Call, overloads: Sequence[Overload], is_step: bool) -> str:
+def _doubt(facts: Facts, path: str, call: Call, overloads: Sequence[Overload], is_step: bool) -> str:
     """Why a call that fits no overload may be right all the same."""
     api = facts.settings.api
     if call.setting == "sentence" and all(_is_shorthand(call, o, api, is_step) for o in overloads):
         return "it names no data, so it is shorthand and not a call"
     if overloads[0].marked:
         return ""
+    if not facts.settings.claims.assume_own and (reason := _why_not_ours(facts, path, call, overloads)):
+        return reason
     others = [*other_spellings(facts, overloads)]
     others += (
         [o for symbol in SymbolTable(facts).named(call.name) for o in overload_of(symbol)]
@@ -79,6 +84,19 @@ def _doubt(facts: Facts, call: Call, overloads: Sequence[Overload], is_step: boo
         else []
     )
     return "another function of that name takes it" if not all(_misfit(call, o, api) for o in others) else ""
+
+
+def _why_not_ours(facts: Facts, path: str, call: Call, overloads: Sequence[Overload]) -> str:
+    if call.setting != "fence":
+        return "a sentence or a table need not write a call in full"
+    if any(not symbol.overload for symbol in SymbolTable(facts).named(call.name)):
+        return "a type or an object has that name too"
+    namespace, page = overloads[0].namespace, read_page(facts, path)
+    code = page.blocks[page.index_at(call.place.line)].body.text
+    is_used = not namespace or f"using namespace {namespace};" in code
+    if ends_with(namespace, call.namespace) if call.namespace else is_used:
+        return ""
+    return f"nothing says that it is the function of {namespace}"
 
 
 def _is_shorthand(call: Call, real: Overload, api: ApiSettings, is_step: bool) -> bool:
@@ -148,6 +166,8 @@ def _template_misfit(call: Call, real: Overload) -> _Misfit | None:
     if call.template_elided:
         return None
     for argument, parameter in zip(call.template, real.template, strict=False):
+        if parameter.pack:
+            break  # it takes all the rest
         is_type = parameter.type == ("typename",)
         if argument.kind == ("value" if is_type else "type"):
             takes = "type" if is_type else "value"

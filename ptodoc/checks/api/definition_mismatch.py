@@ -56,6 +56,8 @@ class _Comparison:
                 excuse = (self._excuse(shown) or self._inherited(shown, symbol)) if faults else ""
                 if latest.get((shown.fence, shown.scope, shown.name), shown).place != shown.place:
                     excuse = "the page goes on to show another version of it"
+                if not self.reading.assumes_own and shown.kind == "class" and self._has_alias(shown):
+                    excuse = "an alias has that name too"
                 is_certain = len(symbols) == 1 and self._is_in_named_class(shown, symbol)
                 yield from self._outcomes(symbol, faults, excuse, is_certain)
             elif shown.owner and not shown.is_specialization:
@@ -72,6 +74,9 @@ class _Comparison:
                     else:
                         faults.append(fault)
                 yield from self._outcomes(enum, faults, "", is_certain=True)
+
+    def _has_alias(self, shown: Definition) -> bool:
+        return any(symbol.kind == "alias" for symbol in self.table.named(shown.name))
 
     def _excuse(self, shown: Definition) -> str:
         if (shown.kind == "class" or shown.owner) and self.excuses.is_sketch(shown.place):

@@ -3,9 +3,10 @@
 import posixpath
 from collections.abc import Iterator
 
-from ptodoc.analysis.claims.exemptions import Exemptions
+from ptodoc.analysis.claims.exemptions import Exemptions, why_dated
 from ptodoc.analysis.claims.paths import DrawnTree, command_paths, paths_in, trees
-from ptodoc.analysis.claims.vouched import unless_exempt, why_dated
+from ptodoc.analysis.claims.vouched import unless_exempt
+from ptodoc.analysis.links.link_repairs import meant_file
 from ptodoc.analysis.links.link_targets import kind_of, missing_folder
 from ptodoc.analysis.links.paths import paths_meant, top_folders, why_unknown, with_name
 from ptodoc.checks.link._line_references import stale_lines
@@ -13,6 +14,7 @@ from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Place, Unchecked
 from ptodoc.model.page import Page
 from ptodoc.model.settings.section import says
+from ptodoc.model.wording import closest
 from ptodoc.readers.markdown.page import read_page
 
 _RULE = "link/source-path"
@@ -90,15 +92,25 @@ def _is_missing(facts: Facts, page: str, named: str) -> bool:
     if says(facts.settings.links.placeholders, named):
         return False
     top, _, rest = named.partition("/")
-    if rest and facts.kind(top) == "missing" and kind_of(facts, posixpath.normpath(rest)) == "folder":
+    kind = kind_of(facts, posixpath.normpath(rest)) if rest else "missing"
+    if (kind == "folder" and facts.kind(top) == "missing") or (kind != "missing" and _is_library(facts, top)):
         return False  # it starts with the folder that the repository is cloned into
     return not paths_meant(facts, page, named) and not _is_shorthand(facts, named)
+
+
+def _is_library(facts: Facts, folder: str) -> bool:
+    """Whether the API's headers are included from a folder of this name, which is then the library's own."""
+    api = facts.settings.api
+    tops = tuple(posixpath.normpath(f"{root}/{folder}") + "/" for root in api.include)
+    return any(header.startswith(tops) for header in api.headers)
 
 
 def _outcome(facts: Facts, place: Place, named: str) -> Finding | Unchecked:
     beside = posixpath.normpath(posixpath.join(posixpath.dirname(place.path), named))
     if reason := why_unknown(facts, beside if named.startswith("../") else named):
         return Unchecked(place, _RULE, reason)
+    if not facts.settings.claims.assume_own and not _is_evidently_own(facts, place.path, named):
+        return Unchecked(place, _RULE, f"{named} may be the reader's, or what a build makes")
     is_from_root = not named.startswith("../") and facts.kind(named.partition("/")[0]) == "folder"
     others = with_name(facts, posixpath.basename(named.rstrip("/")))
     return Finding(
@@ -109,6 +121,16 @@ def _outcome(facts: Facts, place: Place, named: str) -> Finding | Unchecked:
         subjects=(named,),
         cause=missing_folder(facts, named) if is_from_root else "",
     )
+
+
+def _is_evidently_own(facts: Facts, page: str, named: str) -> bool:
+    """Whether a file was moved or misspelt, or lies deeper than those of a reader's project do."""
+    folder, name = posixpath.split(named)
+    if not name.endswith(_EXTENSIONS):
+        return False
+    beside = map(posixpath.basename, facts.files([f"/{folder}/*.*"]))
+    is_deep = "/" in folder and not named.startswith(("include/", "src/"))
+    return is_deep or bool(meant_file(facts, page, named) or closest(name, beside, 0.8))
 
 
 def _top_of(page: str, named: str) -> str:

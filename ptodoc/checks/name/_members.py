@@ -3,16 +3,21 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from ptodoc.analysis.absent_words import absent_words
 from ptodoc.analysis.api.members import lack_in, type_meant
 from ptodoc.analysis.claims.cpp_names import uses_on
 from ptodoc.analysis.claims.mentions import NameMention, mentions
+from ptodoc.analysis.claims.vouched import CodeSpans
 from ptodoc.analysis.python.objects import Package
+from ptodoc.checks.name._ownership import may_be_foreign
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Note, Place, Unchecked
-from ptodoc.model.page import Page
+from ptodoc.model.page import Fence, Page
 from ptodoc.model.settings.section import says
 from ptodoc.model.wording import respelling
+from ptodoc.readers.cpp.text.type_texts import types_in
 
 _RULE = "name/unknown"
 _BEHIND_TYPE = re.compile(r"<(?:[\w\s]|$)|(?: const)?(?:[&*]+ +| +[&*]*)[A-Za-z_]\w* *(?:[;=({,)>]|$)")
@@ -27,11 +32,25 @@ def unknown_members(facts: Facts, page: Page) -> Iterator[Finding | Unchecked]:
         # A project may have stand-ins for a few names of another's namespace.
         if says(facts.settings.names.placeholders, name) or says(facts.settings.names.external, owner):
             continue
-        if doubt := lack.doubt or (use.is_loose and _loose_reading(facts, owner, name, lack.meant)):
+        doubt = lack.doubt or (not lack.meant and _why_not_ours(facts, page, place, name))
+        if doubt := doubt or (use.is_loose and _loose_reading(facts, owner, name, lack.meant)):
             yield Unchecked(place, _RULE, f"`{name}` is not found in `{owner}`, but {doubt}")
         else:
             note = Note(lack.home, f"`{owner}` is defined")
-            yield _finding(place, f"`{owner}` has no `{name}`", name, lack.meant, (note,))
+            finding = _finding(place, f"`{owner}` has no `{name}`", name, lack.meant, (note,))
+            # `Tools::DiffMerge` and `Tools::DIFF_MERGE` may be a class and a constant.
+            is_restyled = lack.meant.isupper() and lack.meant.lower() != name.lower() and not name.isupper()
+            yield replace(finding, unsafe=True) if is_restyled else finding
+
+
+def _why_not_ours(facts: Facts, page: Page, place: Place, name: str) -> str:
+    if facts.settings.claims.assume_own:
+        return ""
+    fences = [block for block in page.blocks if isinstance(block, Fence)]
+    if any(any(types_in(fence.body.text, name)) for fence in fences):
+        return "the page defines it"
+    in_code = any(fence.line < place.line < fence.end_line for fence in fences) or CodeSpans(page).at(place)
+    return "" if in_code else "it is not written as code"
 
 
 def _loose_reading(facts: Facts, owner: str, name: str, meant: str) -> str:
@@ -51,6 +70,8 @@ def unknown_types(facts: Facts, page: Page) -> Iterator[Finding]:
     ]
     for mention in mentions(page, absent, facts.settings) if absent else ():
         if _is_type(mention) and (meant := type_meant(facts, mention.word)):
+            if may_be_foreign(facts, page.path, mention, [meant]):
+                continue
             message = f"the source has no type `{mention.word}`"
             yield _finding(mention.at.place(page.path), message, mention.word, meant)
 

@@ -10,6 +10,7 @@ from ptodoc.analysis.claims.code_words import page_words
 from ptodoc.analysis.claims.mentions import NameMention, mentions
 from ptodoc.analysis.claims.vouched import unless_exempt
 from ptodoc.checks.name._flags import unknown_flags
+from ptodoc.checks.name._ownership import may_be_foreign
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Unchecked
 from ptodoc.model.page import Page, Paragraph
@@ -59,6 +60,8 @@ def _names(facts: Facts, page: Page) -> Iterator[Finding | Unchecked]:
             continue
         if other := _other_repository(facts, page, mention):
             yield Unchecked(place, _RULE, f"`{word}` may be a name of {other}, which is not at hand")
+        elif may_be_foreign(facts, page.path, mention, slips):
+            yield Unchecked(place, _RULE, f"`{word}` may be the reader's, or another library's")
         elif not slips and (maker := _maker(facts, mention)):
             yield Unchecked(place, _RULE, f"`{word}` may stand for what `{maker}` returns")
         else:

@@ -7,6 +7,7 @@ from ptodoc.analysis.absent_words import Absent, absent_words
 from ptodoc.analysis.claims.mentions import NameMention, mentions
 from ptodoc.analysis.claims.vouched import unless_exempt
 from ptodoc.checks.name._members import unknown_members, unknown_types
+from ptodoc.checks.name._ownership import may_be_foreign
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Note, Unchecked
 from ptodoc.model.page import Table
@@ -43,6 +44,7 @@ def _respelled(facts: Facts, path: str) -> Iterator[Finding]:
             real
             for real in absent[mention.word].spellings
             if _may_mean(mention, absent[mention.word], real, called)
+            and not may_be_foreign(facts, path, mention, [real])
         ]
         # A table of renamings, or a sentence that contrasts the two, means both.
         alike = [] if any(_stands_beside(mention, real) for real in alike) else alike
@@ -73,6 +75,8 @@ def _stands_beside(mention: NameMention, word: str) -> bool:
 def _may_mean(mention: NameMention, absent: Absent, real: str, called: set[str]) -> bool:
     """The same words in another style (`RowMax`, `row_max`, `ROW_MAX`) usually name another thing."""
     word, is_called = mention.word, mention.word in called
+    if mention.at.before.endswith("std::"):
+        return False
     if _margins(word) != _margins(real) or (absent.names_file and not is_called):
         return False
     styles = _style(word), _style(real)

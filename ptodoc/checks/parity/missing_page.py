@@ -1,5 +1,6 @@
 """parity/missing-page."""
 
+import posixpath
 from collections.abc import Iterator
 
 from ptodoc.analysis.twins.expected import lacking_twins
@@ -23,6 +24,8 @@ def check(facts: Facts) -> Iterator[Finding | Unchecked]:
         elif (name.folders or name.language == "zh") and path not in lacking:
             reason = "few pages around it are translated; to ask for its twin, list it in `parity.translated`"
             yield Unchecked(Place(path), _RULE, reason)
+        elif path in lacking and (other := _renamed_twin(facts, path)):
+            yield Unchecked(Place(path), _RULE, f"its twin may have another name, such as {other}")
         elif path in lacking and (twin := twin_path(facts, path)) and not _is_there(facts, twin):
             wanted = LANGUAGE_NAMES[OTHER[name.language]]
             message, remedy = f"this page has no {wanted} twin", f"translate it as {twin}"
@@ -35,3 +38,14 @@ def check(facts: Facts) -> Iterator[Finding | Unchecked]:
 def _is_there(facts: Facts, twin: str) -> bool:
     """One that is left out of `pages` is, and one that git ignores is not."""
     return facts.kind(twin) == "file" and not git_ignores(facts, twin)
+
+
+def _renamed_twin(facts: Facts, path: str) -> str:
+    """The root's README for a folder's, or a page without a twin where file names are translated too."""
+    if facts.settings.claims.assume_own:
+        return ""
+    parity, twins = facts.settings.parity, twin_pairs(facts)
+    language, name = name_of(parity, path).language, posixpath.basename(path)
+    lone = (page for page in facts.files(facts.settings.pages) if page not in twins)
+    others = (page for page in lone if name_of(parity, page).language != language)
+    return next((page for page in others if CHINESE.search(page + name) or page.lower() == name.lower()), "")

@@ -1,5 +1,6 @@
 """Compiles examples for a target, and tells real errors from those of an incomplete example or set-up."""
 
+import glob
 import os
 import posixpath
 import re
@@ -8,9 +9,12 @@ from itertools import accumulate
 
 from ptodoc.model.example import Compiled, Complaint, library_includes
 from ptodoc.model.facts import Sources, fact
+from ptodoc.model.symbol import API
+from ptodoc.readers.built import is_generated
 from ptodoc.readers.cpp.compiling.compiler import Result, run
 from ptodoc.readers.cpp.compiling.example_text import ExampleText
 from ptodoc.readers.cpp.headers.symbols import SymbolTable
+from ptodoc.readers.cpp.headers.unread import unread_names
 from ptodoc.readers.cpp.parser import prelude
 from ptodoc.readers.cpp.parser.layers import standard_flags
 from ptodoc.readers.cpp.parser.parse import Job
@@ -18,15 +22,18 @@ from ptodoc.readers.cpp.parser.precompiled import library_flags, read_library
 from ptodoc.readers.cpp.parser.targets import api_headers
 from ptodoc.readers.cpp.parser.unit import NOT_FOUND
 from ptodoc.readers.cpp.text.written import written_as
+from ptodoc.readers.words import users_of
 
 _MOST_COMPLAINTS = 50
 # An operand of the wrong kind. Stand-ins are not in namespaces, so the type is the library's own.
 _NO_MEMBER = re.compile(r"no member named '\w+' in '\w+::")
-_MEMBER_OF = re.compile(r"no member named '(\w+)' in '(?:\w+::)*(\w+)")
+_MEMBER_OF = re.compile(r"no member named '(\w+)' in (?:namespace )?'(?:\w+::)*(\w+)")
 _STANDARD = re.compile(
     r"in namespace 'std[':]|(?:undefined template|incomplete type) '(?:const )?std::"
     r"|undeclared identifier '(?:assert|f?printf|puts|mem(?:cpy|set|cmp)|str(?:len|cmp|cpy)|malloc|exit)'"
 )
+_UNFINISHED = re.compile(r"^(?:expected|extraneous|module) |incomplete type")
+_MAIN = re.compile(r"\bmain ?\(")
 _CLASH = re.compile(r"^redefinition|is ambiguous$")
 _DEFINES = re.compile(r"^[ \t]*#[ \t]*(?:define|undef)\b", re.MULTILINE)
 _QUOTED_NAME = re.compile(r"(?<!namespace )(?<!\w)'(?:const )?(?:\w+::)*(\w+)")
@@ -119,7 +126,19 @@ def _may_clash(sources: Sources, code: str, result: Result) -> bool:
 def _foreign_header(sources: Sources, complaints: list[Complaint]) -> str:
     """A missing include that is someone else's. One that is missing from the library's folders is a fault."""
     missing = next((found[1] for c in complaints if (found := NOT_FOUND.match(c.message))), "")
-    return missing if missing and not list(library_includes(f"#include <{missing}>", sources)) else ""
+    if not any(True for _ in library_includes(f"#include <{missing}>", sources)):
+        return missing
+    if is_generated(sources, posixpath.basename(missing)):
+        return missing
+    return "" if sources.settings.claims.assume_own or _is_evidently_own(sources, missing) else missing
+
+
+def _is_evidently_own(sources: Sources, header: str) -> bool:
+    """Whether it has moved, or belongs in the folder of the main header."""
+    api = sources.settings.api
+    tops = tuple(posixpath.normpath(f"{folder}/{header.partition('/')[0]}") + "/" for folder in api.include)
+    has_moved = bool(sources.files([glob.escape(posixpath.basename(header))]))
+    return has_moved or any(main.startswith(tops) for main in api.headers[:1])
 
 
 def _passed(sources: Sources, target: str, code: str) -> Compiled:
@@ -139,7 +158,31 @@ def _sort_out(sources: Sources, target: str, code: str, complaints: list[Complai
     text = ExampleText(code)
     if reason := text.why_partial or (text.excuse(certain[0]) if certain else doubts[0]):
         return Compiled("doubtful", reason=reason)
+    if not sources.settings.claims.assume_own and (reason := _why_excerpt(sources, target, code, complaints)):
+        return Compiled("doubtful", reason=reason)
     return Compiled("invalid", tuple(complaint for complaint in certain if not text.excuse(complaint)))
+
+
+def _why_excerpt(sources: Sources, target: str, code: str, complaints: list[Complaint]) -> str:
+    """Why the errors may come from what the reader is to add. The first error may cause all the others."""
+    first, is_program = complaints[0], bool(_MAIN.search(code))
+    for complaint in (complaint for complaint in complaints if complaint.undeclared):
+        # A program that qualifies the library's other names does not count on a using-directive.
+        scopes = (symbol.scope for symbol in SymbolTable(sources).named(complaint.undeclared))
+        if not (is_program and any(scope and f"{scope}::" in code for scope in scopes)):
+            return f"it may leave `{complaint.undeclared}` to the reader"
+    if code.count("{") > code.count("}") and not code.endswith("}"):
+        return "it stops inside a function, which a later block may continue"
+    damage = read_library(sources, target).damage
+    if damage and damage.lacking:
+        return f"the headers include `{damage.lacking}`, which this machine lacks"
+    if _CLASH.search(first.message):
+        return "a name may clash with a header that it does not include"
+    if not first.own and not (is_program and first.assertion and not damage):
+        return "it fails inside the headers, which may need an option or another compiler"
+    if not is_program and _UNFINISHED.search(first.message):
+        return "it is no whole program, and may leave out code"
+    return _doubt(sources, target, first)
 
 
 def _doubt(sources: Sources, target: str, complaint: Complaint) -> str:
@@ -169,6 +212,9 @@ def _doubt(sources: Sources, target: str, complaint: Complaint) -> str:
 def _is_switched_off(sources: Sources, member: str, owner: str) -> bool:
     """Whether a class's header declares a member that no target compiles, as for an optional feature."""
     table = SymbolTable(sources)
+    if not sources.settings.claims.assume_own:
+        is_unread = member in unread_names(sources, API)
+        return is_unread or (not table.named(member) and bool(users_of(sources, member)))
     classes = (s for s in table.named(owner) if s.kind == "class" and not table.lookup(s.qualified, member))
     for listing in (written_as(sources, symbol.place.path, member) for symbol in classes):
         scopes = [shown.overload.namespace for shown in listing.functions]

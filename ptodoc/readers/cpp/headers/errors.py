@@ -21,7 +21,10 @@ LAST_LINE = f"\nextern int {_LAST_NAME};\n"
 OPEN_BRACE = "a '}' is missing after this '{'"
 
 _MOST_KEPT = 1000
-_ALWAYS_WRONG = re.compile(r"unterminated|#e(?:ndif|lse|lif) (?:without|after)|version control conflict")
+# A `#pragma` may be closed in a body that was skipped.
+_ALWAYS_WRONG = re.compile(
+    r"unterminated (?!'#pragma)|#e(?:ndif|lse|lif) (?:without|after)|version control conflict"
+)
 _ENDS_LINE = re.compile(rb"[ \t]*(?://|\r|\n|\Z)")
 _CATEGORIES: dict[str, ErrorKind] = {
     "Parse Issue": "syntax",

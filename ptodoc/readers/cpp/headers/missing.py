@@ -35,7 +35,16 @@ def is_own(sources: Sources, headers: Headers, include: Error) -> bool:
     tops = (posixpath.normpath(posixpath.join(folder, top)) for folder in places if rest)
     if not any(sources.kind(each) == "folder" for each in tops):
         return False
+    if not sources.settings.claims.assume_own and _is_shared(sources, headers, top):
+        return False
     return not _may_be_generated(sources, include.header) and not _is_elsewhere(sources, include.header)
+
+
+@fact
+def _is_shared(sources: Sources, headers: Headers, top: str) -> bool:
+    """Whether a folder lacks several headers, as it does if an author's libraries all install into it."""
+    errors = (error for each in outlines(sources, headers).values() for error in each.errors)
+    return len({error.header for error in errors if error.header.startswith(f"{top}/")}) > 1
 
 
 def intended_header(sources: Sources, headers: Headers, include: Error) -> str:

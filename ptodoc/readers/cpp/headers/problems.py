@@ -124,6 +124,8 @@ class _Judge:
         if error.kind == "slip":  # only a missing semicolon can follow from another error
             same_file = (each for each in earlier if each.place.path == error.place.path)
             return "';'" not in error.message or all(each.kind == "slip" for each in same_file)
+        if error.kind != "syntax" and not self.sources.settings.claims.assume_own:
+            return False  # the library may be for another compiler or platform
         if self.has_stand_ins or error.kind == "refusal" or not find_toolchain(self.sources).folders:
             return False
         if any(self._may_cause(each, error) for each in earlier) or _OF_STANDARD_LIBRARY.search(
@@ -152,6 +154,8 @@ class _Judge:
         lines = self.sources.text(error.place.path).split("\n", error.place.line)
         near = "\n".join(lines[max(error.place.line - 1 - (error.kind != "slip"), 0) : error.place.line])
         words = set(_MACRO_LIKE.findall(re.sub(_NO_MACRO, "", near)))
+        if not self.sources.settings.claims.assume_own:
+            return bool(words)  # another order of the headers may define it in time
         api = self.sources.settings.api
         defines = (define.partition("=")[0] for define in api.target(self.target).defines)
         given = (*left_to_the_build(self.sources), *defines)

@@ -99,6 +99,8 @@ class Declarations:
         constraints = head.constraints
         operands = list(self._operands(opener, constraints))
         end, qualifiers, trailing = self._tail(code.after(opener))
+        if trailing and code.word(end) == "(":
+            return None  # `make()->run()` is a call
         end = self._requires(end, constraints)
         spelt = self._name(at, opener)
         has_type = not re.match(r"~|operator (?!new\b|delete\b)", spelt)
@@ -180,7 +182,7 @@ class Declarations:
             kept = kept[:-2] if words[kept[-2]] == "<" and len(kept) > 2 else kept[:-1]
             names.append(words[kept[-1]])
             kept = kept[:-1]
-        return qualify(*reversed(names)), kept
+        return qualify(*reversed(names)), [] if [words[at] for at in kept] == ["::"] else kept
 
     def one_type(self, kept: list[int]) -> list[int]:
         """Without the macros around a type, as in `INTERNAL void`: no type has two names side by side."""

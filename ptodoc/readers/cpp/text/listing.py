@@ -111,9 +111,10 @@ class _Scanner:
                 inner = ListingScope(qualify(definition.scope, definition.name), definition.place, self.fence)
                 self.scan(opener + 1, min(stop - 1, end), inner, depth + 1)
             return stop
-        if function := self.declarations.function(start):
+        function = self.declarations.function(start)
+        if function and not self._is_assigned_to(function[1].stop):
             return self._function(*function, scope)
-        if stop := self._broken_function(start, end, scope):
+        if not function and (stop := self._broken_function(start, end, scope)):
             return stop
         stop = self._statement_end(start, end)
         if variables := reader.variables(stop):
@@ -121,6 +122,10 @@ class _Scanner:
         elif code.words[start] not in _HARMLESS and not scope.owner:
             self.runs = True
         return stop
+
+    def _is_assigned_to(self, at: int) -> bool:
+        """As the result of a call is in `limit() = other;`."""
+        return self.code.word(at) == "=" and self.code.word(at + 1) not in ("0", "default", "delete")
 
     def _statement_end(self, start: int, end: int) -> int:
         code = self.code

@@ -40,6 +40,7 @@ _POINTER = re.compile(r"(?:std::shared|std::unique|shared|unique)_ptr<\s*(?:cons
 _ARGUMENTS = re.compile(r"<(?<=\w<)(?<!template<)(?:[^<>;{}&|]++|&(?!& ))*+>")
 _PIECE = re.compile(r"[A-Za-z_]\w*|[(){};]")
 _BRANCH = re.compile(r"#\s*(?:if|el)([^#]*)(?=#\s*el|#\s*endif)")
+_COMPUTED = re.compile(r"\w +::|\bdecltype\b")  # `Select<T>::Type`, with spaces for its arguments
 _WORD = re.compile(r"[A-Za-z_]\w*")
 _MACRO = re.compile(r"[A-Z][A-Z\d]*_[A-Z\d_]+")
 # The one standard base whose members a page could not mistake.
@@ -144,12 +145,14 @@ def types_in(text: str, name: str) -> Iterator[TypeText]:
             words += [word for base in bases for word in _SHARING.get(base, ())]
             bases = tuple(base for base in bases if base not in _SHARING)
             is_open |= any(base.partition("::")[0] in parameters for base in bases)
+            is_open |= bool(_COMPUTED.search(found[3] or ""))
             kind: Literal["enum", "class"] = "enum" if found[1] == "enum" else "class"
             yield TypeText(name, found.start(2), tuple(dict.fromkeys(words)), bases, is_open, kind)
     for found in _ALIAS.finditer(code):
         if found[1] == name:
             bases = _types(found[2])
             is_open = len(bases) != 1 or bases[0].partition("::")[0] in parameters
+            is_open |= bool(_COMPUTED.search(found[2]))
             yield TypeText(name, found.start(1), (), bases, is_open, "alias")
 
 

@@ -1,0 +1,64 @@
+"""The ways in which a guide shortens a declaration without misleading a caller."""
+
+from collections.abc import Sequence
+
+from ptodoc.analysis.api.meant import Meant
+from ptodoc.analysis.api.overload_match import Difference
+from ptodoc.analysis.api.scopes import is_private
+from ptodoc.model.api import Overload, Tokens
+
+
+def is_counterpart(meant: Meant, real: Overload) -> bool:
+    """Whether the nearest overload is the only one that a declaration can be meant for."""
+    page, others = meant.shown.overload, {*meant.overloads, *meant.namesakes} - {real}
+    sizes = len(page.operands), len(real.operands)
+    if is_private(real.namespace) or (sizes[0] != sizes[1] and any(o.pack for o in real.operands)):
+        return False
+    names = [operand.name for operand in page.operands]
+    alike = [each for each in (real, *others) if len(each.operands) == len(names)]
+    named_alike = [each for each in alike if [operand.name for operand in each.operands] == names]
+    return not others or [real] in (alike, named_alike)
+
+
+def only_simplifies(meant: Meant, real: Overload, found: Sequence[Difference]) -> bool:
+    """Whether the page says less than the header, and nothing that a caller would find untrue."""
+    page = meant.shown.overload
+    filled_in = {p.name for p in real.template} - {p.name for p in page.template}
+    if len(page.template) >= len(real.template):
+        filled_in = set()  # the page only has other names for them
+
+    def is_simpler(shown: Tokens, declared: Tokens) -> bool:
+        """Whether a type is only written more briefly, or stands for a template parameter."""
+        unqualified = {word for before, word in zip(("", *shown), shown, strict=False) if before != "::"}
+        is_respelt = (shown != declared or bool(filled_in)) and _bare(shown) == _bare(declared)
+        return is_respelt or bool(filled_in.intersection(declared) - unqualified)
+
+    def is_harmless(difference: Difference) -> bool:
+        mine, theirs = difference.shown, difference.real
+        if difference.what == "qualifier":
+            is_static = difference.word == "const" and "static" in real.specifiers
+            return is_static or difference.word in real.qualifiers
+        if difference.what == "returns":
+            return is_simpler(page.returns, real.returns)
+        if difference.part == "template parameter":  # unless a caller has to write it out
+            parameter = mine or theirs
+            return parameter is not None and (
+                not parameter.required or parameter.name in (*page.deduced, *real.deduced)
+            )
+        if mine and theirs and difference.what == "type":
+            is_passed_alike = theirs.type in (("const", *mine.type, "&"), (*mine.type, "&&"))
+            return is_passed_alike or is_simpler(mine.type, theirs.type)
+        return difference.what == "default" and mine is not None and not mine.default
+
+    # One declaration with a default may stand for two overloads.
+    required = sum(operand.required for operand in page.operands)
+    is_merged = required < len(page.operands) and any(
+        len(other.operands) == required for other in meant.overloads if other != real
+    )
+    return is_merged or all(is_harmless(difference) for difference in found if difference.is_proven)
+
+
+def _bare(type_: Tokens) -> list[str]:
+    """`Queue::Event` as `Event`."""
+    pairs = zip(type_, (*type_[1:], ""), strict=False)
+    return [word for word, after in pairs if word not in ("::", "typename") and after != "::"]

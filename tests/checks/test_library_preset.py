@@ -1,0 +1,193 @@
+"""With the `library` preset, a name, call or example counts only if something ties it to the project."""
+
+import pytest
+
+FILES = {
+    "ptodoc.toml": """
+        extends = "library"
+        api.headers = ["include/net/net.hpp", "include/net/clock.hpp"]
+        api.include = ["include"]
+        names.marks = ["net"]
+        rules."api/missing-page" = "off"
+    """,
+    "include/net/net.hpp": """
+        #pragma once
+        #define NET_CONFIG_TLS 0
+        namespace net {
+        struct Socket { void shutdown(int how); };
+        struct Timer { Timer(int ticks, int slack); void cancel(); };
+        int write(Socket& socket, int byte);
+        #ifdef NET_PROXY
+        int tunnel();
+        #endif
+        }
+    """,
+    "include/net/clock.hpp": "#pragma once\n",
+    "include/net/version.hpp.in": "",
+    "include/boost/net.hpp": "",
+    "src/flags.cpp": "int net_filter, sync_await, setup; std::condition_variable done;\n",
+}
+
+
+@pytest.fixture
+def library(project):
+    return project.write(FILES)
+
+
+def judged(library, rules, text, page="guide.md"):
+    """The lines of the findings, and of what is unchecked."""
+    library.write({page: text.encode() + b"\n"})
+    report = library.report("--select", rules, "--unchecked")
+    return [each["line"] for each in report["findings"]], [each["line"] for each in report["unchecked"]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Like `ReadFileEx` on Windows.",
+        "```cpp\nother::sync_wait(task);\n```",
+        "Set `NET_FILTER` in the environment.",
+        "Add a `NET_CONFIG` option like `NET_CONFIG_TLS`.",
+        "## Migrating from 1.x\n\nDelete `NET_MAIN`.",
+    ],
+)
+def test_a_name_that_may_be_anyones_is_unchecked(library, text):
+    found, unchecked = judged(library, "name", text)
+    assert (found, len(unchecked)) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Define `NET_TRACE`.", "Call `shutdwon()`.", "`net::Timre`"],
+)
+def test_a_name_that_is_tied_to_the_project_is_reported(library, text):
+    assert judged(library, "name", text) == ([1], [])
+
+
+def test_an_examples_helper_is_not_respelled_as_a_word_from_elsewhere(library):
+    assert judged(library, "name", "```cpp\nset_up();\nshut_down();\n```")[0] == [3]
+
+
+def test_a_call_is_the_librarys_if_it_says_so(library):
+    code = "```cpp\nwrite(file, data, size);\nnet::write(file, data, size);\n```\n\nSee `net::write(socket)`."
+    assert judged(library, "api/bad-call", code) == ([3], [2, 6])
+    assert judged(library, "api/bad-call", "```cpp\nusing namespace net;\nwrite(1);\n```") == ([3], [])
+
+
+def test_an_example_may_have_a_function_or_a_class_of_its_own(library):
+    own = "int write(int byte);\nwrite(1);\n```\n\n```cpp\nstruct Timer {\n  Timer(int ticks) {}\n  void cancel() {}\n};"
+    assert judged(library, "api", f"```cpp\n{own}\n```")[0] == []
+    assert judged(library, "api", "```cpp\nstruct Timer {\n  Timer(int ticks);\n};\n```")[0] == [3]
+
+
+def test_a_migration_guide_may_show_the_old_api(library):
+    assert judged(library, "api", "```cpp\nnet::write(1);\n```", "migrate-v1-to-v2.md") == ([], [2])
+
+
+@pytest.mark.parametrize(
+    ("code", "is_fault"),
+    [
+        ("void run(Socket& socket) {}", False),
+        ("int main() { return work(); }", False),
+        ("int main() { return net::tunnel(); }", False),
+        ("#include <boost/test.hpp>\nint main() {}", False),
+        ("#include <net/version.hpp>\nint main() {}", False),
+        ("void run() { int count = <your number>; }", False),
+        ("int main() {\n  net::Timer timer(1, 2);", False),
+        ("int main() { int count = nullptr; }", True),
+        ("int main() { net::Timer timer(1, 2); Socket socket; }", True),
+        ("void run(net::Socket& socket) { socket.close(); }", True),
+        ("#include <net/timers.hpp>\nint main() {}", True),
+    ],
+)
+def test_an_example_fails_only_for_what_it_shows(library, code, is_fault):
+    found, unchecked = judged(library, "example", f"```cpp\n#include <net/net.hpp>\n{code}\n```")
+    assert (found, unchecked) == (([3], []) if is_fault else ([], [1]))
+
+
+SHAPES = """
+    #pragma once
+    #define NET_DISPATCH(name) struct name {}
+    namespace net {
+    namespace detail { struct Cursor { Cursor(int at); }; template <class T> concept Small = true; }
+    namespace dimension { struct length {}; }
+    inline namespace length { struct meters {}; }
+    namespace hooks { void invoke(); }
+    inline constexpr auto invoke = [](int) {};
+    enum class type { text };
+    template <int Size> struct Buffer {};
+    using Length = Buffer<1>;
+    struct Pool {
+      using iterator = detail::Cursor;
+      template <detail::Small T> using Slot = Buffer<sizeof(T)>;
+      detail::Cursor begin();
+      void take(Buffer<1> into);
+      void put(int value);
+      void put(double value);
+      int size(bool exact);
+    };
+    }
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "is_fault"),
+    [
+        (
+            "struct Pool { template <class T> using Slot = Buffer</* see below */>; int size(bool exact); };",
+            False,
+        ),
+        ("struct Pool { unspecified begin(); };", False),
+        ("struct Pool { void take(AnyContainer into); };", False),
+        ("struct Pool { void put(long number); };", False),
+        ("struct Pool { long size(bool exact); };", True),
+        ("#define NET_DISPATCH // see below", False),
+        ("using Length = Buffer<2>;", False),
+        ("namespace net { using Length = Buffer<2>; }", True),
+        ("auto a = net::length::meters();", False),
+        ("net::invoke(1);", False),
+        ("net::foo();", False),
+        ("net::hooks::invoke()->run(1)", False),
+        ("struct Pool { static int size(bool exact) const; };", True),
+        ("bind(&type::member);", False),
+        ("auto a = net::type::member;", True),
+        ("namespace net { struct Extension {}; }\nnet::Extension extension;", False),
+    ],
+)
+def test_code_is_wrong_only_if_it_is_plain_what_it_means(library, code, is_fault):
+    library.write({"include/net/net.hpp": SHAPES})
+    assert judged(library, "api,name", f"```cpp\n{code}\n```")[0] == [2] * is_fault
+
+
+def test_a_path_is_the_projects_if_it_was_moved_or_lies_deep(library):
+    text = "`src/main.cpp`\n\n`src/tool`\n\n`src/flag.cpp`\n\n`net/custom.hpp`\n\n`demos/echo/server.cpp`"
+    assert judged(library.write({"demos/a.cpp": ""}), "link", text) == ([5, 9], [1, 3, 7])
+
+
+def test_a_script_may_make_a_download_of_the_site(library):
+    library.write({"mkdocs.yml": "site_name: net\n", "tools/pack.py": 'open("net_all.hpp", "w")\n'})
+    assert judged(library, "link", "[a](net_all.hpp)\n\n[b](net_few.hpp)", "docs/index.md") == ([3], [1])
+
+
+def test_a_folder_that_lacks_several_headers_is_shared_with_a_dependency(library):
+    library.write({"include/net/clock.hpp": "#include <net/base/span.hpp>\n"})
+    assert library.findings("api/header-error") == [("api/header-error", "include/net/clock.hpp", 1)]
+    library.write({"include/net/clock.hpp": "#include <net/base/span.hpp>\n#include <net/base/text.hpp>\n"})
+    assert library.findings("api/header-error") == []
+
+
+def test_a_twin_may_have_a_translated_file_name(library):
+    pages = ("docs/en/a.md", "docs/zh/a.md", "docs/en/sockets.md")
+    library.write(dict.fromkeys(pages, "# A\n"))
+    assert library.findings("parity/missing-page") == [("parity/missing-page", "docs/en/sockets.md", 1)]
+    assert library.write({"docs/zh/套接字.md": "# A\n"}).findings("parity/missing-page") == []
+
+
+def test_an_authors_namespace_may_hold_other_libraries(library):
+    library.write({"include/net/net.hpp": "namespace acme::net { void open(); }\n"})
+    assert judged(library, "api,name", "```cpp\nacme::Log log;\nacme::net::close();\n```")[0] == [3]
+
+
+def test_a_header_may_count_on_a_macro_that_a_later_one_defines(library):
+    library.write({"include/net/net.hpp": "struct A {\n  ~A() NET_THROWS\n  {}\n};\n"})
+    assert library.write({"include/net/clock.hpp": "#define NET_THROWS\n"}).findings("api/header-error") == []

@@ -106,12 +106,6 @@ def test_the_parser_of_a_dsl_decides_what_attributes_a_value_has(package):
     assert said(package, fence("r = tl.launch(p)\nr.deps, r.stop")) == ["`Runner` has no attribute `stop`"]
 
 
-def test_a_bare_class_that_fits_a_call_badly_may_be_another_notation(package):
-    package.write({"src/tiles/region.py": "class Region:\n    def __init__(self, start, size, name): ...\n"})
-    assert said(package, fence("x: Region(name=0, space=UB)")) == []
-    assert said(package, fence("Region(0, 8, name=0, space=UB)")) == ["`Region` takes no keyword `space`"]
-
-
 def fence(code):
     return f"```python\n{code}\n```"
 

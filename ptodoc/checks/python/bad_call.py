@@ -75,7 +75,7 @@ def _doubt(
     names = {parameter.name for parameter in signature.parameters}
     if unknown := [misfit.name for misfit in misfits if misfit.kind == "unknown"]:
         fitting = sum(argument.keyword in names for argument in step.arguments)
-        is_meant = not called.assumed or fitting >= max(len(unknown), len(misfits) - len(unknown))
+        is_meant = not called.assumed or fitting >= len(unknown)
         if is_meant or not all(reading.is_in_source(keyword) for keyword in unknown):
             return ""
     elif not called.assumed:

@@ -46,6 +46,14 @@ def found(project, text, *arguments):
     return [finding["subjects"][0] for finding in report(project, text, *arguments)["findings"]]
 
 
+def test_the_advice_keeps_to_a_names_style(project):
+    header = "namespace net { struct Gather {}; void TGATHER(); }"
+    project.write({"ptodoc.toml": 'api.headers = ["net.hpp"]', "net.hpp": header})
+    assert [each["help"] for each in report(project, "`net::GATHER`")["findings"]] == [
+        "Did you mean `TGATHER`?"
+    ]
+
+
 def test_qualified_names(library):
     text = """
 `geo::Layout::Wide`, `Tile<Layout::Wide, 2>::Rows`, `Square::Packed`, `Tile::Side::Left`, `Tile::span_`,

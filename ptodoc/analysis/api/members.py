@@ -143,7 +143,9 @@ def _lack_in_table(facts: Facts, names: Sequence[str], scopes: list[Symbol]) -> 
 def _meant_in(facts: Facts, owners: list[str], name: str) -> str:
     table = SymbolTable(facts)
     alike = (each for each in table.names() if suggestion(name, [each]))
-    return suggestion(name, (each for each in alike if any(table.lookup(owner, each) for owner in owners)))
+    members = [each for each in alike if any(table.lookup(owner, each) for owner in owners)]
+    # `GATHER` is likelier a slip for `TGATHER` than for `Gather`.
+    return suggestion(name, [each for each in members if each.isupper() == name.isupper()] or members)
 
 
 def _is_slip_in(facts: Facts, namespaces: list[str], name: str) -> bool:

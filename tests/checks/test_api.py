@@ -299,6 +299,11 @@ def test_a_page_may_be_named_after_a_mnemonic_that_is_not_the_ops_name(review):
     assert review(page, "TSCALE.md") == ["ir-form 10: this SSA form is of pto.ttscale, not of TSCALE"]
 
 
+def test_a_dated_note_is_not_held_to_todays_api(review):
+    assert review("`TSCALE(dst, src)`", "design-20240131.md") == []
+    assert review("`TSCALE(dst, src)`") == ["bad-call 1: TSCALE takes 3 operands, this call passes 2"]
+
+
 def test_an_event_result_can_be_required(review, library):
     library.write({"ptodoc.toml": library.read("ptodoc.toml") + 'api.ir-event = "!pto.event"\n'})
     assert review(f"{fence(SCALE)}\n## SSA\n\n```\n%d = pto.tscale %a, %k\n```\n", "TSCALE.md") == [

@@ -65,7 +65,7 @@ class Exemptions:
         above = self._headings[index] if claims.history_headings and index >= 0 else ()
         if any(says(claims.history_headings, heading.body.text) for heading in above):
             return "the section tells of earlier versions, or of plans"
-        return "" if claims.assume_own else why_dated(self._page.path, self._settings)
+        return why_dated(self._page.path, self._settings)
 
     def _wrong_lines(self, index: int, fence: Fence) -> dict[int, str]:
         """The label nearest to a line decides, so a right form may stand under "Common mistakes"."""

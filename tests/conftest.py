@@ -60,6 +60,14 @@ class Scratch:
             (f["rule"], f["path"], f["line"]) for f in self.report("--select", rules, *arguments)["findings"]
         ]
 
+    def messages(self, rules, *arguments):
+        return [finding["message"] for finding in self.report("--select", rules, *arguments)["findings"]]
+
+    def contents(self):
+        """The bytes of every file outside `.git`, by its path."""
+        files = (path for path in self.root.rglob("*") if path.is_file() and ".git" not in path.parts)
+        return {path.relative_to(self.root).as_posix(): path.read_bytes() for path in files}
+
     def get(self, fact, *key):
         with Project(str(self.root), load_settings(str(self.root)), jobs=1).facts() as facts:
             return fact(facts, *key)
@@ -68,6 +76,14 @@ class Scratch:
         identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
         line = ["git", *identity, *arguments]
         return subprocess.run(line, cwd=self.root, check=True, capture_output=True, text=True).stdout
+
+    def commit(self):
+        """Commits every file, to a new repository unless the root or the folder above it is one."""
+        if not any((folder / ".git").exists() for folder in (self.root, self.root.parent)):
+            self.git("init", "-q")
+        self.git("add", "-A")
+        self.git("commit", "-qm", "change")
+        return self
 
 
 @pytest.fixture(autouse=True)

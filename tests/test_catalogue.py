@@ -11,9 +11,7 @@ def lay_out(project, entry, variant):
     """Returns the arguments that the example is checked with."""
     project.write({name: text.encode() for name, text in entry.example.files.items()})
     if entry.example.since:
-        project.git("init", "-q")
-        project.git("add", ".")
-        project.git("commit", "-qm", "before")
+        project.commit()
     project.write({name: text.encode() for name, text in variant.items()})
     return ["--since", "HEAD"] if entry.example.since else []
 

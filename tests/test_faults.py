@@ -33,10 +33,6 @@ main()
 """
 
 
-def contents(project):
-    return {str(path): path.read_bytes() for path in project.root.rglob("*") if path.is_file()}
-
-
 def start(project, command, *arguments, python=("-m", "ptodoc"), **options):
     line = [sys.executable, *python, command, "--root", project.root, *arguments]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -51,24 +47,24 @@ def untidy(sample):
 
 @pytest.mark.parametrize("command", WRITERS, ids=lambda command: command[0])
 def test_a_kill_loses_nothing_and_the_next_run_tidies_up(untidy, command):
-    before = contents(untidy)
+    before = untidy.contents()
     killed = start(untidy, *command, python=("-c", SIGNALLED, str(signal.SIGKILL.value)))
     killed.communicate(timeout=PATIENCE)
     assert killed.returncode == -signal.SIGKILL
-    left = contents(untidy)
+    left = untidy.contents()
     (scratch,) = left.keys() - before.keys()
     assert left.items() > before.items()
     assert untidy.run(*command).exit_code == 0
-    assert not os.path.exists(scratch)
-    assert contents(untidy) != before
+    assert scratch not in untidy.contents()
+    assert untidy.contents() != before
 
 
 @pytest.mark.parametrize(("number", "word"), [(signal.SIGINT, "interrupted"), (signal.SIGTERM, "terminated")])
 def test_an_interruption_leaves_nothing_behind(untidy, number, word):
-    before = contents(untidy)
+    before = untidy.contents()
     process = start(untidy, *WRITERS[0], python=("-c", SIGNALLED, str(number.value)))
     assert process.communicate(timeout=PATIENCE)[1].startswith(f"error: {word}\n")
-    assert (process.returncode, contents(untidy)) == (128 + number, before)
+    assert (process.returncode, untidy.contents()) == (128 + number, before)
 
 
 def test_workers_end_with_a_killed_parent(project):
@@ -96,10 +92,10 @@ def full_disk():
 
 @pytest.mark.parametrize("command", WRITERS, ids=lambda command: command[0])
 def test_a_full_disk_changes_nothing(untidy, command):
-    before = contents(untidy)
+    before = untidy.contents()
     result = untidy.spawn(*command, preexec_fn=full_disk, env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"})
     assert (bool(result.returncode), "cannot write" in result.stderr) == (True, True)
-    assert contents(untidy) == before
+    assert untidy.contents() == before
 
 
 @pytest.mark.parametrize("command", WRITERS[:2], ids=lambda command: command[0])

@@ -15,9 +15,7 @@ def test_real_pre_commit_passes_a_clean_commit_and_stops_a_header_edit(
         shutil.copytree(REPOSITORY / name, hooks.root / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", ".pre-commit-hooks.yaml"):
         shutil.copy(REPOSITORY / name, hooks.root)
-    hooks.git("init")
-    hooks.git("add", ".")
-    hooks.git("commit", "-m", "hooks")
+    hooks.commit()
     config = f"""
         repos:
           - repo: {hooks.root}

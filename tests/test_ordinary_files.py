@@ -108,9 +108,7 @@ def test_headers_may_use_all_of_cpp(project, declaration):
 def test_any_name_is_checked_patched_fixed_and_recorded(project, name):
     path = f"{name}/{name}.md"
     project.write({path: UNTIDY})
-    project.git("init", "-q")
-    project.git("add", ".")
-    project.git("commit", "-qm", "first")
+    project.commit()
     assert [rule for rule, *_ in said(project)] == ["text/trailing-space"]
     for form in ("text", "github", "gitlab", "sarif"):
         assert not re.search("[\r\x1b]", project.run("check", "--format", form).stdout)

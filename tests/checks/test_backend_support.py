@@ -27,10 +27,6 @@ def library(project):
     return project.write({"ptodoc.toml": CONFIG, "ops.hpp": HEADER})
 
 
-def messages(project, rule=RULE):
-    return [finding["message"] for finding in project.report("--select", rule)["findings"]]
-
-
 def test_an_op_without_any_backend_is_reported_at_its_declaration(library):
     library.replace("ops.hpp", "#ifndef OLD", "#if 0")
     assert library.findings("backend/unimplemented") == [("backend/unimplemented", "ops.hpp", 6)]
@@ -52,7 +48,7 @@ def test_status_cells_are_fixed_in_the_tables_own_words(library):
     )
     library.write({"status.md": (table + rows.format("todo", "是")).encode()})
     library.replace("status.md", "| TOTHER", "| TMORE | TODO | TODO | ? |\r\n| TOTHER")
-    assert messages(library) == [
+    assert library.messages(RULE) == [
         "TADD is implemented on CPU, but the CPU 仿真 column says `todo`",
         "TMX is not implemented on A2/A3, but the A2 column says `是`",
     ]
@@ -198,7 +194,7 @@ def test_a_contradicted_claim_is_reported_on_its_line(library, op, text):
 )
 def test_true_claims_and_claims_about_something_else_pass(library, op, text):
     library.write({f"{op}.md": f"# {op}\n\n{text}\n"})
-    assert messages(library) == []
+    assert library.messages(RULE) == []
 
 
 def test_the_sample_agrees_with_its_backends(sample):

@@ -133,9 +133,7 @@ def test_a_new_word_in_the_source_is_noticed(source):
 @pytest.fixture
 def committed(source):
     page = "A `TileShape` holds `row_max` rows, see `compute_strides`.\n\n```cpp\nTileShape s;\nint row_max = 0;\n```\n"
-    source.write({"guide.md": page}).git("init", "-q")
-    source.git("add", ".")
-    source.git("commit", "-qm", "first")
+    source.write({"guide.md": page}).commit()
     return source
 
 
@@ -167,9 +165,7 @@ def test_a_class_is_removed_though_a_test_still_imports_it(project):
         "test_run.py": "from tiles import RunConfig\n",
         "guide.md": "Pass a `RunConfig`, from `tiles.RunConfig`.\n",
     }
-    project.write(files).git("init", "-q")
-    project.git("add", ".")
-    project.git("commit", "-qm", "first")
+    project.write(files).commit()
     project.replace("src/tiles/__init__.py", "RunConfig", "RunOptions")
     rules = [rule for rule, _, _ in project.findings("name,python", "--since", "HEAD")]
     assert rules == ["name/removed", "python/unknown-name"]

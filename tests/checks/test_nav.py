@@ -44,15 +44,11 @@ def test_bad_yaml_is_named_with_its_line(project):
     assert (result.exit_code, "mkdocs.yml:2" in result.output) == (2, True)
 
 
-def messages(project):
-    return [finding["message"] for finding in project.report("--select", "link/nav")["findings"]]
-
-
 def test_entries_that_a_strict_build_rejects(project):
     site = "exclude_docs: old/\ndraft_docs: new.md\nnav: [index.md, old/a.md, new.md, 'index.md#use']"
     project.write({"mkdocs.yml": site})
     project.write(dict.fromkeys(("docs/index.md", "docs/README.md", "docs/old/a.md", "docs/new.md"), ""))
-    assert messages(project) == [
+    assert project.messages("link/nav") == [
         "MkDocs leaves this page out, because docs/index.md has the same address",
         "the nav lists old/a.md, but the configuration excludes it from the site",
         "the nav lists new.md, but the configuration excludes it from the site",
@@ -64,21 +60,23 @@ def test_each_language_needs_its_pages_without_a_fallback(project):
     languages = "[{locale: en, default: true}, locale: zh, {locale: fr, nav: [c.md]}]"
     site = f"plugins: [i18n: {{fallback_to_default: false, languages: {languages}}}]\nnav: [a.md, b.md]"
     project.write({"mkdocs.yml": site, **{f"docs/{name}.md": "" for name in ("a", "a.zh", "b.en", "c.fr")}})
-    assert messages(project) == ["the nav lists b.md, but there is no such page in the build for `zh`"]
+    assert project.messages("link/nav") == [
+        "the nav lists b.md, but there is no such page in the build for `zh`"
+    ]
 
 
 def test_the_environment_is_read_anew(project, monkeypatch):
     project.write(
         {"mkdocs.yml": "docs_dir: !ENV [PAGES, docs]\nnav: [a.md]", "docs/a.md": "", "web/x.png": ""}
     )
-    assert messages(project) == []
+    assert project.messages("link/nav") == []
     monkeypatch.setenv("PAGES", "web")
-    assert messages(project) == ["the nav lists a.md, but there is no such page"]
+    assert project.messages("link/nav") == ["the nav lists a.md, but there is no such page"]
 
 
 def test_the_only_site_is_found_in_any_folder(project):
     project.write({"web/site/mkdocs.yml": "nav: [gone.md]", "tests/data/mkdocs.yml": "nav: [other.md]"})
-    assert messages(project) == ["the nav lists gone.md, but there is no such page"]
+    assert project.messages("link/nav") == ["the nav lists gone.md, but there is no such page"]
 
 
 def test_translations_are_asked_for_only_if_the_nav_has_some(project):

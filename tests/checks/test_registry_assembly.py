@@ -38,10 +38,6 @@ def compiler(project):
     return project.write({"ptodoc.toml": COMPILER, "ops.td": TABLEGEN, "ops.cpp": ops, "parser.cpp": parser})
 
 
-def messages(project, rule):
-    return [finding["message"] for finding in project.report("--select", rule)["findings"]]
-
-
 def test_the_dps_form_follows_from_the_format_or_else_from_the_names(compiler):
     scale, flip = compiler.get(dps_form, "pto.tscale"), compiler.get(dps_form, "pto.tflip")
     tile = "!pto.tile_buf<...>"
@@ -81,13 +77,13 @@ def test_the_operands_that_a_lowering_prints(compiler, body, count):
     helper = "void Unary(string name) { EmitInsOuts(out, name, {{a, t}}); }"
     compiler.write({"backend.cpp": f'{helper}\nvoid All() {{ RegisterOp("tile.scale", [] {{ {body} }}); }}'})
     expected = [f"tile.scale gives pto.tscale {count}, {TAKES}"] * bool(count)
-    assert messages(compiler, "registry/wrong-lowering") == expected
+    assert compiler.messages("registry/wrong-lowering") == expected
 
 
 def test_a_row_is_held_to_the_assembler_when_it_agrees_with_the_registry(compiler):
     compiler.write({"backend.cpp": 'Row rows[] = {{"tile.scale", "pto.tscale", 2}};'})
     compiler.replace("ops.td", "Optional<PTODpsType>", "PTODpsType")
-    assert messages(compiler, "registry/wrong-lowering") == [
+    assert compiler.messages("registry/wrong-lowering") == [
         "tile.scale gives pto.tscale 2 operands, and the assembler takes ins(src, factor, tmp)"
     ]
 
@@ -108,7 +104,7 @@ def test_the_attributes_that_a_lowering_prints(compiler, body, wrong):
     entry = f'RegisterOp("tile.scale", [] {{ out << "pto.tscale "; {body} }});'
     compiler.write({"backend.cpp": f"{helper}\nvoid All() {{ {entry} }}"})
     expected = [f"tile.scale prints the attribute `{wrong}`, which pto.tscale does not have"] * bool(wrong)
-    assert messages(compiler, "registry/wrong-lowering") == expected
+    assert compiler.messages("registry/wrong-lowering") == expected
 
 
 @pytest.mark.parametrize(
@@ -136,7 +132,7 @@ def test_the_assembly_on_a_compilers_pages(compiler, form, problem):
         {"backend.cpp": '{"tile.scale", "pto.tscale", 2}', "a.md": f"```mlir\n{form}\n```\n".encode()}
     )
     expected = [f"this DPS form of pto.tscale {problem}"] * bool(problem)
-    assert messages(compiler, "registry/wrong-lowering") == expected
+    assert compiler.messages("registry/wrong-lowering") == expected
 
 
 @pytest.mark.parametrize(
@@ -177,4 +173,4 @@ def test_the_kinds_and_direction_of_an_op_pages_form(project, op, form, expected
     config = 'extends = "pto"\napi.headers = ["ops.hpp"]\ncompiler.assembler = "ops.td"'
     page = f"# {op}\n\n## SSA or DPS\n\n```\n{form}\n```\n"
     project.write({"ptodoc.toml": config, "ops.hpp": header, "ops.td": TABLEGEN, f"{op}.md": page})
-    assert messages(project, "api/ir-form") == [expected] * bool(expected)
+    assert project.messages("api/ir-form") == [expected] * bool(expected)

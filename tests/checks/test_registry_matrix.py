@@ -12,10 +12,6 @@ FIXABLE = "registry/matrix-cell,registry/matrix-total"
 DIV = "| pto.tdiv | TDIV | ✅ | ✅ | ❌ | ❌ | |\n"
 
 
-def messages(project, rules):
-    return [finding["message"] for finding in project.report("--select", rules)["findings"]]
-
-
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
     [
@@ -33,13 +29,13 @@ def messages(project, rules):
 )
 def test_rows(sample, old, new, expected):
     sample.replace(EN, old, new)
-    assert messages(sample, "registry/matrix-row") == expected
+    assert sample.messages("registry/matrix-row") == expected
 
 
 def test_a_new_assembler_op_that_does_not_stand_out_is_counted(sample):
     sample.replace("compiler/assembler/Ops.td", "def YieldOp", 'def NewOp : PTO_Op<"new">;\ndef YieldOp')
     assert (
-        messages(sample, "registry/matrix-row")
+        sample.messages("registry/matrix-row")
         == ["2 assembler ops have no row, but the page leaves out 1"] * 2
     )
 
@@ -67,7 +63,7 @@ def test_a_new_assembler_op_that_does_not_stand_out_is_counted(sample):
 )
 def test_cells(sample, old, new, expected):
     sample.replace(EN, old, new)
-    assert messages(sample, "registry/matrix-cell") == [f"column {expected}"]
+    assert sample.messages("registry/matrix-cell") == [f"column {expected}"]
     assert sample.findings("registry/matrix-cell", "--fix") == []
 
 
@@ -75,12 +71,12 @@ def test_cells(sample, old, new, expected):
 def test_where_an_op_is_only_used_by_another_people_decide(sample, mark):
     sample.replace("compiler/src/passes/tensor_to_tile.cpp", '"tile.exp"', 'Both("tile.exp", "tile.div")')
     sample.replace(EN, "TDIV | ✅ | ✅ | ❌", f"TDIV | ✅ | ✅ | {mark}")
-    assert messages(sample, "registry/matrix-cell") == []
+    assert sample.messages("registry/matrix-cell") == []
 
 
 def test_a_row_stands_for_the_variants_that_have_no_row(sample):
     sample.replace("compiler/src/backend/npu.cpp", '"pto.tcvt "', '"pto.tcvt_round "')
-    assert messages(sample, "registry/matrix-cell,registry/test-evidence") == []
+    assert sample.messages("registry/matrix-cell,registry/test-evidence") == []
     sample.replace(EN, DIV, DIV + "| pto.tcvt_round | TCVT | ✅ | ✅ | ❌ | ✅ | |\n")
     assert sample.findings("registry/matrix-cell") == [
         ("registry/matrix-cell", EN, 21),
@@ -166,7 +162,7 @@ def test_a_cell_is_not_ticked_beside_a_note_that_calls_it_missing(sample):
 )
 def test_brackets_count_what_their_sentence_counts(sample, sentence, expected):
     sample.write({EN: f"{sample.read(EN)}\n{sentence}\n"})
-    assert messages(sample, "registry/matrix-total") == [f"the page counts {text}" for text in expected]
+    assert sample.messages("registry/matrix-total") == [f"the page counts {text}" for text in expected]
 
 
 @pytest.mark.parametrize(("stated", "expected"), [(12, []), (13, []), (14, ["12 to 13"])])

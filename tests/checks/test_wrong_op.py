@@ -10,29 +10,25 @@ def ops(project):
     return project.write({"ptodoc.toml": settings, "ops.hpp": OPS, "ADD.svg": "", "SUB.svg": "", **pages})
 
 
-def messages(project, *arguments):
-    return [each["message"] for each in project.report("--select", "link/wrong-op", *arguments)["findings"]]
-
-
 def test_a_title(ops):
     ops.write({"ops/SUB.md": "# `isa.mul`: Subtract\n", "ops/ADD_ACC.md": "# ADD\n"})
-    assert messages(ops, "--fix") == ["the page of SUB is titled after MUL"]
-    assert messages(ops, "--fix", "--unsafe-fixes") == []
+    assert ops.messages("link/wrong-op", "--fix") == ["the page of SUB is titled after MUL"]
+    assert ops.messages("link/wrong-op", "--fix", "--unsafe-fixes") == []
     assert ops.read("ops/SUB.md") == "# `isa.sub`: Subtract\n"
 
 
 def test_a_picture_counts_if_the_op_has_its_own(ops):
     ops.write({"ops/SUB.md": "# SUB\n\n![SUB](../ADD.svg)\n", "ops/MUL.md": "# MUL\n\n![](../ADD.svg)\n"})
     ops.write({"ops/ADD.md": "# ADD\n\n![](../ADD.svg) is unlike ![](../SUB.svg)\n"})
-    assert messages(ops) == ["the page of SUB shows the picture of ADD"]
-    assert messages(ops, "--fix", "--unsafe-fixes") == []
+    assert ops.messages("link/wrong-op") == ["the page of SUB shows the picture of ADD"]
+    assert ops.messages("link/wrong-op", "--fix", "--unsafe-fixes") == []
     assert "![SUB](../SUB.svg)" in ops.read("ops/SUB.md")
 
 
 def test_assembly(ops):
     forms = "```\n%d = add %a, %b\n```\n\n```\n%t = isa.mul %a\n%d = isa.sub %t\n```\n"
     ops.write({"ops/SUB.md": f"# SUB\n\n## Syntax\n\n{forms}\n## Notes\n\n```\n%d = mul %a\n```\n"})
-    assert messages(ops) == ["the page of SUB shows `add`, the assembly of ADD"]
+    assert ops.messages("link/wrong-op") == ["the page of SUB shows `add`, the assembly of ADD"]
 
 
 @pytest.mark.parametrize(
@@ -47,11 +43,11 @@ def test_assembly(ops):
 )
 def test_a_label(ops, link, expected):
     ops.write({"guide.md": link, "ops/MUL.md": "# MUL\n\n## With ADD\n", "ops/README.md": "# README\n"})
-    assert messages(ops) == expected
+    assert ops.messages("link/wrong-op") == expected
 
 
 def test_numbered_pages_need_no_headers(project):
     project.write({"01-fold_loops.md": "# FoldLoops Pass\n", "02-split.md": "# Split\n"})
     project.write({"guide.md": "[`FoldLoops`](02-split.md)\n"})
-    assert messages(project, "--fix", "--unsafe-fixes") == []
+    assert project.messages("link/wrong-op", "--fix", "--unsafe-fixes") == []
     assert project.read("guide.md") == "[`FoldLoops`](01-fold_loops.md)\n"

@@ -124,8 +124,7 @@ def test_the_file_is_sorted_ascii_and_keeps_its_line_ends(project):
 def test_two_branches_that_prune_merge_cleanly(project):
     project.git("init", "-qb", "main")
     record(project.write({f"{name}.md": b"Text \n" for name in "abc"}))
-    project.git("add", ".")
-    project.git("commit", "-qm", "adopt")
+    project.commit()
     for name in "ac":
         project.git("switch", "-qc", name, "main")
         record(project.write({f"{name}.md": b"Text\n"}), "--prune")

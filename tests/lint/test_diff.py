@@ -10,11 +10,6 @@ def declare(project, *declarations):
     return project.write({"ops.hpp": "\n".join(["void keep();", *declarations, ""])})
 
 
-def commit(project):
-    project.git("add", "-A")
-    project.git("commit", "-qm", "change")
-
-
 def ops(project, *revisions):
     result = project.run("diff", "--format", "json", *revisions)
     assert result.exit_code == 0, result.output
@@ -25,7 +20,7 @@ def ops(project, *revisions):
 def library(project):
     pages = {"add.md": "# add\n", "guide.md": "Call `add(x, y, z)`.\n", "index.md": "- add\n"}
     declare(project.write({"ptodoc.toml": CONFIGURATION, **pages}), ADD).git("init", "-q", "..")
-    commit(project)
+    project.commit()
     return project
 
 
@@ -71,7 +66,7 @@ def test_the_pages_to_revisit(library, declarations, pages):
 
 
 def test_two_revisions_as_text_and_release_notes(library):
-    commit(declare(library, ADD.replace(", T &b", ""), "void sub();").write({"add.md": "# add\n\nTwo.\n"}))
+    declare(library, ADD.replace(", T &b", ""), "void sub();").write({"add.md": "# add\n\nTwo.\n"}).commit()
     declare(library, "void uncommitted();")
     assert library.run("diff", "HEAD~1", "HEAD").stdout.splitlines() == [
         "changed add (ops.hpp:2)",
@@ -103,10 +98,9 @@ def test_a_project_without_headers_is_told_so(project):
 
 def test_backend_support_is_lost_and_gained(sample):
     sample.write({"docs/support.md": "| Op | NPU |\n|---|---|\n| TMUL | Yes |\n"})
-    sample.git("init", "-q")
-    commit(sample)
+    sample.commit()
     sample.replace("include/pto/npu/backend.hpp", "TMUL_IMPL", "TMUL_RETIRED")
-    commit(sample)
+    sample.commit()
     for revisions, backends in (
         (("HEAD~1", "HEAD"), {"gained": [], "lost": ["npu"]}),
         (("HEAD", "HEAD~1"), {"gained": ["npu"], "lost": []}),
@@ -117,8 +111,7 @@ def test_backend_support_is_lost_and_gained(sample):
 
 
 def test_element_types_and_constraints_are_compared(sample):
-    sample.git("init", "-q")
-    commit(sample)
+    sample.commit()
     backend = "include/pto/npu/backend.hpp"
     sample.replace(backend, 'half, float>,\n                  "TADD', 'int64_t, float>,\n"TADD')
     sample.replace(backend, 'TileDst::isRowMajor, "TADD', 'TileSrc0::isRowMajor, "TADD')
@@ -136,7 +129,7 @@ def test_element_types_and_constraints_are_compared(sample):
 
 def test_enums_and_members_that_pages_name_are_compared(library):
     types = "enum class Mode { Fast, Exact };\nstruct Tile { int rows() const; private: int n; };\nstruct Own { int a; };"
-    commit(declare(library, ADD, types).write({"modes.md": "`Mode::Exact` of a `Tile`.\n"}))
+    declare(library, ADD, types).write({"modes.md": "`Mode::Exact` of a `Tile`.\n"}).commit()
     for old, new in (("Exact", "Precise"), ("int rows", "long rows"), ("int n", "int m"), ("int a", "int b")):
         library.replace("ops.hpp", old, new)
     assert library.run("diff", "HEAD").stdout.splitlines() == [

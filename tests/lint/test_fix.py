@@ -11,14 +11,6 @@ from ptodoc.model.finding import Edit, Finding, Place
 from ptodoc.workspace.write import Change, write
 
 
-def contents(project):
-    return {
-        path: path.read_bytes()
-        for path in project.root.rglob("*")
-        if path.is_file() and ".git" not in path.parts
-    }
-
-
 def spoil(text, chance):
     """Faults that have a fix, in a file with a byte-order mark and line ends of its own."""
     text = re.sub(r"(?m)^PTO_INST.*\(", lambda m: m[0] + chance.choice(["", "int extra, "]), text)
@@ -40,19 +32,19 @@ def test_fixing_converges_adds_no_finding_and_matches_the_patch(sample, seed):
     def faults(*options):
         return {(f["rule"], f["path"]) for f in sample.report(*rules, *options)["findings"]}
 
-    spoilt, before = contents(sample), faults()
+    spoilt, before = sample.contents(), faults()
     patch = sample.run("check", *rules, "--diff").stdout_bytes
-    assert (contents(sample), faults()) == (spoilt, before)
+    assert (sample.contents(), faults()) == (spoilt, before)
     assert faults("--fix") < before
-    fixed = contents(sample)
+    fixed = sample.contents()
     assert sample.report(*rules, "--fix")["summary"].get("fixed", 0) == 0
-    assert contents(sample) == fixed
+    assert sample.contents() == fixed
     for path, old in spoilt.items():
         assert re.sub(rb"[\x00-\x7f]", b"", fixed[path]) == re.sub(rb"[\x00-\x7f]", b"", old)
         assert b"\r\n" not in fixed[path] or b"\r\n" in old
     (sample.root.parent / "fixes.patch").write_bytes(patch)
     sample.git("apply", "--reverse", "../fixes.patch")
-    assert contents(sample) == spoilt
+    assert sample.contents() == spoilt
 
 
 def test_the_mode_stays(project):

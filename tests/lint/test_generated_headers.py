@@ -17,8 +17,7 @@ def test_old_errors_stay_old_and_new_ones_are_found(project, folder, ignored):
             "old.md": PAGE,
         }
     ).git("init", "-q")
-    project.git("add", "-A")
-    project.git("commit", "-qm", "first")
+    project.commit()
     project.replace("include/lib/ops.hpp", "void add", "void other();\nvoid add")
     project.write({"new.md": PAGE})
     assert project.findings(RULE, "--since", "HEAD") == [(RULE, "new.md", 5)]

@@ -39,8 +39,7 @@ def test_an_older_revision_may_lack_an_include_folder(project):
     project.write(
         {"ptodoc.toml": f'{API}include = ["include"]', "ops.h": "void add();", "a.md": "`add(x)`"}
     ).git("init", "-q")
-    project.git("add", "-A")
-    project.git("commit", "-qm", "first")
+    project.commit()
     assert project.write({"include/a.h": ""}).findings("api/bad-call", "--since", "HEAD") == []
 
 

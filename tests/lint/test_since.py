@@ -19,11 +19,6 @@ TWINS = {
 }
 
 
-def commit(project):
-    project.git("add", "-A")
-    project.git("commit", "-qm", "change")
-
-
 def since(project, revision="main", *arguments):
     return project.findings(RULES, "--since", revision, *arguments)
 
@@ -32,13 +27,13 @@ def since(project, revision="main", *arguments):
 def topic(project, request):
     """On a branch from main, with one old fault."""
     project.write({"guide.md": OLD, **TWINS}).git("init", "-qb", "main", request.param)
-    commit(project)
+    project.commit()
     project.git("switch", "-qc", "topic")
     return project
 
 
 def test_only_new_faults_are_reported_committed_or_not(topic):
-    commit(topic.write({"guide.md": b"New \n\n" + OLD}))
+    topic.write({"guide.md": b"New \n\n" + OLD}).commit()
     topic.write({"untracked.md": b"Fault \n"})
     assert since(topic) == [(SPACE, "guide.md", 1), (SPACE, "untracked.md", 1)]
     assert since(topic, "HEAD") == since(topic, "HEAD", "--no-cache") == [(SPACE, "untracked.md", 1)]
@@ -54,14 +49,14 @@ def test_of_two_identical_faults_the_added_one_is_new_with_a_baseline_too(topic)
 
 def test_the_merge_base_counts_and_not_what_main_did_since(topic):
     topic.git("switch", "-q", "main")
-    commit(topic.write({"guide.md": b"# Mended\n"}))
+    topic.write({"guide.md": b"# Mended\n"}).commit()
     topic.git("switch", "-q", "topic")
     assert since(topic) == []
 
 
 def test_faults_that_a_merge_brings_in_are_not_new(topic):
     topic.git("switch", "-q", "main")
-    commit(topic.write({"theirs.md": b"Fault \n"}))
+    topic.write({"theirs.md": b"Fault \n"}).commit()
     topic.git("switch", "-q", "topic")
     topic.git("merge", "--no-ff", "--no-commit", "main")
     assert since(topic) == []
@@ -154,15 +149,15 @@ def test_inside_a_hook_of_a_linked_work_tree(topic, scratch, tmp_path):
     hook.chmod(0o755)
     topic.git("config", "core.hooksPath", str(hook.parent))
     linked = scratch(f"linked/{below}")
-    commit(linked.write({"guide.md": OLD + b"\nClean.\n"}))
+    linked.write({"guide.md": OLD + b"\nClean.\n"}).commit()
     with pytest.raises(subprocess.CalledProcessError) as stopped:
-        commit(linked.write({"guide.md": OLD + b"\nFault \n"}))
+        linked.write({"guide.md": OLD + b"\nFault \n"}).commit()
     assert "guide.md:11" in stopped.value.stderr
 
 
 @pytest.mark.parametrize("revision", ["HEAD~1", "origin/main"])
 def test_a_shallow_clone_gets_the_remedy(topic, scratch, revision):
-    commit(topic.write({"more.md": "More.\n"}))
+    topic.write({"more.md": "More.\n"}).commit()
     top = topic.git("rev-parse", "--show-toplevel").strip()
     clone = scratch("clone")
     clone.git("clone", "-q", "--depth=1", "--no-single-branch", f"file://{top}", ".")
@@ -172,7 +167,7 @@ def test_a_shallow_clone_gets_the_remedy(topic, scratch, revision):
 
 @pytest.mark.parametrize("kept_out", ["blob:none", "tree:0"])
 def test_a_partial_clone_gets_a_remedy_that_works(topic, scratch, kept_out):
-    commit(topic.write({"guide.md": OLD + b"\nMore.\n"}))
+    topic.write({"guide.md": OLD + b"\nMore.\n"}).commit()
     topic.git("config", "uploadpack.allowFilter", "true")
     top = topic.git("rev-parse", "--show-toplevel").strip()
     clone = scratch("clone")
@@ -184,7 +179,7 @@ def test_a_partial_clone_gets_a_remedy_that_works(topic, scratch, kept_out):
 
 
 def test_a_revision_that_lacks_a_folder_is_not_taken_for_a_smaller_one(topic):
-    commit(topic.write({"more/page.md": "More.\n"}))
+    topic.write({"more/page.md": "More.\n"}).commit()
     name = topic.git("rev-parse", "HEAD:./more").strip()
     (topic.root / topic.git("rev-parse", "--git-path", f"objects/{name[:2]}/{name[2:]}").strip()).unlink()
     result = topic.run("check", "--since", "HEAD")
@@ -218,21 +213,19 @@ def test_a_suppression_covers_a_stale_twin(topic):
 
 def test_a_header_edit_is_reported_in_the_pages_that_it_breaks(project):
     files = {"ops.hpp": "void add(int a, int b);\n", "guide.md": "Old: `add(x)`.\n\nRight: `add(x, y)`.\n"}
-    project.write({"ptodoc.toml": '[api]\nheaders = ["ops.hpp"]\n', **files}).git("init", "-q")
-    commit(project)
+    project.write({"ptodoc.toml": '[api]\nheaders = ["ops.hpp"]\n', **files}).commit()
     project.replace("ops.hpp", "int b", "int b, int c")
     assert project.findings("api/bad-call", "--since", "HEAD") == [("api/bad-call", "guide.md", 3)]
 
 
 def test_examples_are_compiled_against_each_revisions_own_headers(sample):
-    sample.git("init", "-q")
-    commit(sample)
+    sample.commit()
     sample.replace("include/pto/ops.hpp", " TADD(", " TPLUS(")
     broken = sample.findings("example/compile-error")
     if not broken and sample.report("--select", "example")["skipped"]:
         pytest.skip("there is no C++ standard library")
     assert sample.findings("example/compile-error", "--since", "HEAD") == broken != []
-    commit(sample)
+    sample.commit()
     sample.replace("include/pto/tile.hpp", "#pragma once", "#pragma once\n// Compiled anew.")
     assert sample.findings("example/compile-error", "--since", "HEAD") == []
 
@@ -244,8 +237,7 @@ def library(project):
         "ops.hpp": "void add(int a, int b);\n",
         "guide.md": "Call `add(x)`, see [a](a.md) and [b](b.md).\n",
     }
-    project.write({"ptodoc.toml": '[api]\nheaders = ["ops.hpp"]\n', "b.md": "B\n", **files}).git("init", "-q")
-    commit(project)
+    project.write({"ptodoc.toml": '[api]\nheaders = ["ops.hpp"]\n', "b.md": "B\n", **files}).commit()
     return project
 
 
@@ -267,14 +259,14 @@ def test_the_faults_that_a_configuration_brings_are_new(project):
     project.write({"ptodoc.toml": 'exclude = ["old.md"]\n', "old.md": b"Old \n", "a.md": b"A \n"}).git(
         "init", "-q"
     )
-    commit(project)
+    project.commit()
     assert since(project.write({"ptodoc.toml": ""}), "HEAD") == [(SPACE, "old.md", 1)]
 
 
 def test_a_first_configuration_makes_no_old_fault_new(library):
     configuration = library.read("ptodoc.toml")
     (library.root / "ptodoc.toml").unlink()
-    commit(library)
+    library.commit()
     assert library.write({"ptodoc.toml": configuration}).findings("api/bad-call", "--since", "HEAD") == []
 
 
@@ -288,12 +280,11 @@ def test_a_rule_that_loses_its_setting_fails_unless_it_is_turned_off(library):
 @pytest.mark.parametrize("form", ["text", "json", "markdown", "github", "sarif", "gitlab"])
 def test_a_rule_that_the_change_stops_fails_and_one_that_never_ran_does_not(project, form):
     site = {"ptodoc.toml": '[links]\nsite = "site.yml"\n', "site.yml": "site_name: A\n", "docs/a.md": "A\n"}
-    project.write(site).git("init", "-q")
-    commit(project)
+    project.write(site).commit()
     (project.root / "site.yml").unlink()
     arguments = ("check", "--select", "link/nav", "--since", "HEAD", "--format", form)
     assert project.run(*arguments).exit_code == 1
-    commit(project)
+    project.commit()
     assert project.run(*arguments).exit_code == 0
 
 
@@ -307,8 +298,7 @@ def test_only_the_pages_with_findings_are_read_on_the_base(topic, monkeypatch):
 
 
 def test_an_edit_of_one_page_compiles_its_examples_and_finds_the_same(sample):
-    sample.git("init", "-q")
-    commit(sample)
+    sample.commit()
     sample.replace("docs/en/ops/TADD.md", "TADD(out, a, b);", "TADD(out, a, nope);")
     broken = sample.findings("example/compile-error", "--since", "HEAD")
     assert broken == sample.findings("example/compile-error")
@@ -334,8 +324,7 @@ def test_judging_fewer_pages_gives_what_judging_all_would(sample, monkeypatch, s
             path.write_text(path.read_text("utf-8").replace(*chance.choice(SPOILS), 1), "utf-8")
 
     spoil(6)
-    sample.git("init", "-q")
-    commit(sample)
+    sample.commit()
     spoil(3)
     if seed == 0:
         sample.replace("include/pto/ops.hpp", "TEXP(TileDst& dst,", "TEXP(TileDst& dst, TileDst& tmp,")

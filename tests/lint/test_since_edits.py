@@ -9,15 +9,8 @@ from ptodoc.lint import since
 API = {"ptodoc.toml": '[api]\nheaders = ["ops.hpp"]\n', "ops.hpp": "void add(int a, int b);\n"}
 
 
-def commit(project):
-    project.git("init", "-q")
-    project.git("add", "-A")
-    project.git("commit", "-qm", "before")
-    return project
-
-
 def test_the_calls_of_other_pages_are_not_judged(project):
-    commit(project.write({**API, "a.md": "Call `add(x)`.\n", "b.md": "Call `add(x, y)`.\n"}))
+    project.write({**API, "a.md": "Call `add(x)`.\n", "b.md": "Call `add(x, y)`.\n"}).commit()
     project.replace("b.md", "x, y", "y")
     report = project.report("--select", "api/bad-call", "--since", "HEAD")
     assert [finding["path"] for finding in report["findings"]] == ["b.md"]
@@ -25,20 +18,20 @@ def test_the_calls_of_other_pages_are_not_judged(project):
 
 
 def test_a_renamed_heading_breaks_the_links_of_other_pages(project):
-    commit(project.write({"a.md": "See [it](b.md#limits) and [c](c.md).\n", "b.md": "# B\n\n## Limits\n"}))
+    project.write({"a.md": "See [it](b.md#limits) and [c](c.md).\n", "b.md": "# B\n\n## Limits\n"}).commit()
     project.replace("b.md", "Limits", "Bounds")
     (finding,) = project.report("--since", "HEAD")["findings"]
     assert (finding["path"], finding["subjects"]) == ("a.md", ["b.md#limits"])
 
 
 def test_an_op_loses_its_page(project):
-    commit(project.write({**API, "a.md": "# Sums\n\n```cpp\nvoid add(int a, int b);\n```\n"}))
+    project.write({**API, "a.md": "# Sums\n\n```cpp\nvoid add(int a, int b);\n```\n"}).commit()
     project.write({"a.md": "# Sums\n"})
     assert project.findings("api", "--since", "HEAD") == [("api/missing-page", "ops.hpp", 1)]
 
 
 def test_a_new_text_file_is_checked(project):
-    commit(project.write({"ptodoc.toml": '[text]\nfiles = ["*.txt"]\n', "a.md": "A\n"}))
+    project.write({"ptodoc.toml": '[text]\nfiles = ["*.txt"]\n', "a.md": "A\n"}).commit()
     project.write({"notes.txt": b"Note \n"})
     assert project.findings("text", "--since", "HEAD") == [("text/trailing-space", "notes.txt", 1)]
 
@@ -57,7 +50,7 @@ def test_the_result_is_that_of_running_every_rule_on_every_page(sample, monkeypa
     generator = random.Random(seed)
     for _ in range(6):
         damage(sample, generator)
-    commit(sample)
+    sample.commit()
     for _ in range(4):
         damage(sample, generator)
     arguments = ("--since", "HEAD", "--no-compile")

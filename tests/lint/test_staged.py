@@ -10,8 +10,7 @@ RULES = f"{SPACE},{STALE},link/broken"
 @pytest.fixture
 def repository(project):
     project.write({"a.md": "A.\n", "a_zh.md": "甲。\n", "b.md": "B.\n"}).git("init", "-qb", "main")
-    project.git("add", ".")
-    project.git("commit", "-qm", "first")
+    project.commit()
     return project
 
 

@@ -28,11 +28,6 @@ main()
 """
 
 
-def contents(project):
-    files = (path for path in project.root.rglob("*") if path.is_file() and ".git" not in path.parts)
-    return {path.relative_to(project.root).as_posix(): path.read_bytes() for path in files}
-
-
 def rename_in_source(project, old, new):
     for path in project.root.rglob("*.hpp"):
         path.write_text(re.sub(rf"\b{old}(?=\b|_IMPL)", new, path.read_text()))
@@ -61,9 +56,9 @@ def test_everything_but_the_name_stays(renamed):
     def expected(data):
         return re.sub(rb"\btmix(?!_acc)", b"tstir", re.sub(rb"\bTMIX(?!_ACC)", b"TSTIR", data))
 
-    before = contents(renamed)
+    before = renamed.contents()
     rename(renamed, "TMIX", "TSTIR")
-    assert contents(renamed) == {
+    assert renamed.contents() == {
         expected(path.encode()).decode(): data if path.endswith(".png") else expected(data)
         for path, data in before.items()
     }
@@ -72,13 +67,13 @@ def test_everything_but_the_name_stays(renamed):
 
 
 def test_the_patch_does_what_the_command_does(renamed, scratch):
-    before = contents(renamed)
+    before = renamed.contents()
     patch = rename(renamed, "TMIX", "TSTIR", "--diff").stdout_bytes
-    assert contents(renamed) == before
+    assert renamed.contents() == before
     copy = scratch("copy").write(before)
     subprocess.run(["git", "apply"], input=patch, cwd=copy.root, check=True)
     rename(renamed, "TMIX", "TSTIR")
-    assert contents(copy) == contents(renamed)
+    assert copy.contents() == renamed.contents()
 
 
 MENTIONS = [
@@ -205,16 +200,16 @@ def test_links_follow_a_page_that_was_moved_by_hand(renamed):
     ],
 )
 def test_a_refusal_changes_nothing(renamed, arguments, files, message):
-    before = contents(renamed.write(files))
+    before = renamed.write(files).contents()
     result = renamed.run("rename", *arguments)
-    assert (result.exit_code, message in result.stderr, contents(renamed)) == (2, True, before)
+    assert (result.exit_code, message in result.stderr, renamed.contents()) == (2, True, before)
 
 
 def test_a_read_only_file_stops_it_before_any_change(renamed):
-    before = contents(renamed)
+    before = renamed.contents()
     (renamed.root / "mkdocs.yml").chmod(0o444)
     result = renamed.run("rename", "TMIX", "TSTIR")
-    assert (result.exit_code, "mkdocs.yml is read-only" in result.stderr, contents(renamed)) == (
+    assert (result.exit_code, "mkdocs.yml is read-only" in result.stderr, renamed.contents()) == (
         2,
         True,
         before,
@@ -222,7 +217,7 @@ def test_a_read_only_file_stops_it_before_any_change(renamed):
 
 
 def test_killed_before_any_step_it_ends_as_if_it_never_was(renamed, scratch):
-    whole = scratch("whole").write(contents(renamed))
+    whole = scratch("whole").write(renamed.contents())
     rename(whole, "TMIX", "TSTIR")
     kills = 0
     while True:  # each run gets one step further than the last
@@ -231,11 +226,11 @@ def test_killed_before_any_step_it_ends_as_if_it_never_was(renamed, scratch):
         if status != -signal.SIGKILL:
             break
         kills += 1
-    assert (status, kills, contents(renamed)) == (0, 13, contents(whole))
+    assert (status, kills, renamed.contents()) == (0, 13, whole.contents())
 
 
 def test_a_full_disk_loses_nothing(renamed, scratch):
-    before = contents(renamed)
+    before = renamed.contents()
     whole = scratch("whole").write(before)
     rename(whole, "TMIX", "TSTIR")
     options = {
@@ -246,9 +241,9 @@ def test_a_full_disk_loses_nothing(renamed, scratch):
     }
     result = renamed.spawn("rename", "TMIX", "TSTIR", **options)
     assert (result.returncode, "cannot write docs/manifest.json" in result.stderr) == (2, True)
-    assert contents(renamed).keys() == before.keys()
+    assert renamed.contents().keys() == before.keys()
     rename(renamed, "TMIX", "TSTIR")
-    assert contents(renamed) == contents(whole)
+    assert renamed.contents() == whole.contents()
 
 
 def test_check_suggests_the_command_and_removes_no_entry(renamed):
@@ -274,9 +269,7 @@ def test_a_signature_alone_is_too_little_for_an_old_or_an_empty_one(listed, oper
 
 
 def test_diff_suggests_the_command_for_the_likest_names(listed):
-    listed.git("init", "-q")
-    listed.git("add", ".")
-    listed.git("commit", "-qm", "before")
+    listed.commit()
     rename_in_source(listed, "TMIX", "TMIXED")
     rename_in_source(listed, "TBLEND", "TBLENDED")
     ops = json.loads(listed.run("diff", "HEAD", "--format", "json").stdout)["ops"]

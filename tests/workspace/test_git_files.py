@@ -20,9 +20,7 @@ def staged(project):
 
 @pytest.fixture
 def repository(project):
-    project.write({"a.md": "A", "out/kept.md": "B"}).git("init", "-q")
-    project.git("add", ".")
-    project.git("commit", "-qm", "first")
+    project.write({"a.md": "A", "out/kept.md": "B"}).commit()
     return project
 
 

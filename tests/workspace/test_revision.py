@@ -10,8 +10,7 @@ from ptodoc.workspace.tree import Seen, Tree
 
 def committed(repository, *options):
     repository.git("init", "-q", *options)
-    repository.git("add", ".")
-    repository.git("commit", "-qm", "first")
+    repository.commit()
     return repository
 
 

@@ -184,12 +184,6 @@ def test_a_siblings_page_is_not_the_projects(apart, scratch):
     assert "pages" in [missing["link"] for missing in op["missing"]]
 
 
-def commit(checkout):
-    checkout.git("init")
-    checkout.git("add", "-A")
-    checkout.git("commit", "-m", "A change")
-
-
 def changes(sample, *arguments):
     result = sample.run("diff", "--format", "json", *arguments)
     assert result.exit_code == 0, result.output
@@ -198,10 +192,10 @@ def changes(sample, *arguments):
 
 def test_the_diff_of_the_assembler_leads_to_lowerings_and_pages(apart):
     sample, assembler, options = apart
-    commit(assembler)
+    assembler.commit()
     assembler.replace(TABLEGEN, '"tdiv"', '"tmod"')
     assembler.replace(TABLEGEN, "StrAttr:$mode", "StrAttr:$rounding")
-    commit(assembler)
+    assembler.commit()
     found = changes(sample, "--sibling", "ptoas", "HEAD~", "HEAD", *options)["ops"]
     rows = ["docs/en/status.md", "docs/zh-cn/status.md"]
     assert [
@@ -224,7 +218,7 @@ def test_the_diff_of_the_assembler_leads_to_lowerings_and_pages(apart):
 
 def test_the_diff_of_the_intrinsics_leads_to_lowerings(apart, scratch):
     sample, _, options = apart
-    commit(library := scratch("library"))
+    library = scratch("library").commit()
     library.replace("include/pto/ops.hpp", " TSHL(", " TSHIFT(")
     found = changes(sample, "--sibling", "pto-isa", "HEAD", *options)["ops"]
     assert {op["op"]: (op["change"], [each["op"] for each in op["lowerings"]]) for op in found} == {
@@ -239,7 +233,7 @@ def test_the_diff_of_the_intrinsics_leads_to_lowerings(apart, scratch):
 
 def test_a_compilers_own_diff_is_of_its_registry(apart):
     sample, _, _ = apart
-    commit(sample)
+    sample.commit()
     assert sample.run("diff", "HEAD").stdout == "No op changed.\n"
     sample.replace("compiler/src/ops/tile.cpp", 'set_attr<int>("axis")', 'add_argument("tmp", "Optional")')
     sample.replace("compiler/src/ops/tile.cpp", '"tile.square"', '"tile.cube"')

@@ -143,21 +143,27 @@ def test_other_sections_are_not_read(project):
 
 
 @pytest.mark.parametrize(
-    ("inside", "use", "faults"),
+    ("inside", "use", "faults", "unchecked"),
     [
-        ("static_assert(S::isRowMajor);", "Check<S> check;", 0),
-        ("Check(S& s) { static_assert(S::isRowMajor); }", "Check<S> check(src);", 0),
-        ("void operator()(S& s) { static_assert(S::isRowMajor); }", "Check<S>{}(src);", 0),
-        ("static_assert(S::Rows == 1);", "Check<S> check;", 1),
-        ("static_assert(S::isRowMajor);", "", 1),
+        ("static_assert(S::isRowMajor);", "Check<S> check;", 0, 0),
+        ("using U = S; static constexpr bool ok = U::isRowMajor; static_assert(ok);", "Check<S>{};", 0, 0),
+        ("static_assert(!S::isRowMajor); static void run() {}", "Check<S>::run();", 1, 0),
+        ("static_assert(!S::isRowMajor);", "Check<S>* unused;", 0, 1),
+        ("static_assert(!S::isRowMajor); }; template <class S> struct Check<S*> {", "Check<S> check;", 0, 1),
+        ("Check(S& s) { static_assert(S::isRowMajor); }", "Check<S> check(src);", 0, 1),
+        ("void operator()(S& s) { static_assert(S::isRowMajor); }", "Check<S>{}(src);", 0, 1),
+        ("static_assert(S::Rows == 1);", "Check<S> check;", 1, 0),
+        ("static_assert(S::isRowMajor);", "", 1, 0),
     ],
 )
-def test_an_assertion_in_a_class_may_be_the_check_that_the_page_means(project, inside, use, faults):
+def test_an_assertion_in_a_class_may_be_the_check_that_the_page_means(
+    project, inside, use, faults, unchecked
+):
     report(project, CHECKS + "- `src` must be row-major.")
     project.replace("ops.hpp", "enum class", f"template <class S> struct Check {{ {inside} }};\nenum class")
     project.replace("ops.hpp", "#ifdef OLD", f"{use}\n#ifdef OLD")
     found = project.report("--select", RULE, "--unchecked")
-    assert (len(found["findings"]), len(found["unchecked"])) == (faults, 1 - faults)
+    assert (len(found["findings"]), len(found["unchecked"])) == (faults, unchecked)
 
 
 def test_a_rule_for_all_tiles_is_wrong_although_the_page_also_has_it_right(project):

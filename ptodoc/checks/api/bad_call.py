@@ -111,7 +111,9 @@ def _is_shorthand(call: Call, real: Overload, api: ApiSettings, is_step: bool) -
 
 
 def _misfit(call: Call, real: Overload, settings: ApiSettings) -> _Misfit | None:
-    return (None if call.elided else _operand_misfit(call, real, settings)) or _template_misfit(call, real)
+    return (None if call.elided else _operand_misfit(call, real, settings)) or _template_misfit(
+        call, real, settings
+    )
 
 
 def _operand_misfit(call: Call, real: Overload, settings: ApiSettings) -> _Misfit | None:
@@ -162,7 +164,7 @@ def _fits(argument: Argument, operand: Parameter, real: Overload, settings: ApiS
     return argument.kind in ("", operand.kind) or (operand.kind in settings.generic_kinds and not constrained)
 
 
-def _template_misfit(call: Call, real: Overload) -> _Misfit | None:
+def _template_misfit(call: Call, real: Overload, settings: ApiSettings) -> _Misfit | None:
     if call.template_elided:
         return None
     for argument, parameter in zip(call.template, real.template, strict=False):
@@ -173,6 +175,13 @@ def _template_misfit(call: Call, real: Overload) -> _Misfit | None:
             takes = "type" if is_type else "value"
             message = f"`{parameter}` of {call.name} takes a {takes}, not `{argument.text}`"
             return _Misfit(0, message, argument.place)
+        typed = (operand for operand in real.operands if operand.type[:1] == (parameter.name,))
+        for operand in typed if argument.kind in settings.kinds else ():
+            if operand.kind in settings.kinds and not _fits(argument, operand, real, settings):
+                message = (
+                    f"`{parameter}` of {call.name} is the type of {_a(operand.kind)}, not `{argument.text}`"
+                )
+                return _Misfit(0, message, argument.place, _a(argument.kind))
     if len(call.template) < real.explicit and call.setting != "sentence":
         head = ", ".join(parameter.brief for parameter in real.template[: real.explicit])
         message = f"{call.name} needs its template arguments written out: {call.name}<{head}>(...)"

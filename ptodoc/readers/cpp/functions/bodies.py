@@ -24,6 +24,7 @@ _STOP = re.compile(
 )
 _ASSERTION = re.compile(r"(?:\w*::)*\w*assert\w*\(", re.IGNORECASE)
 _CALLED = re.compile(rf"{STRING}|\b([A-Za-z_]\w*)(?=[(<])")
+_INSTANTIATED = re.compile(r"::|\{| \w")  # what follows a class, unless it is only named
 _QUALIFIER = re.compile(r"(?:(?:\w+(?:<.*>)?)?::)*$")
 _VARIABLE = re.compile(r"(?P<type>[\w:].*[ *&])(?P<name>[A-Za-z_]\w*)(?: __attribute__\(\(.*\)\))?")
 _CHANGED = re.compile(
@@ -284,11 +285,15 @@ def _calls(text: str, path: Path, values: dict[str, str], wanted: Container[str]
         template, at = (
             bracketed(text, found.end()) if text.startswith("<", found.end()) else ("", found.end())
         )
-        if not text.startswith("(", at):
+        is_called = text.startswith("(", at)
+        if not (is_called or (template and _INSTANTIATED.match(text, at))):
             continue
         before = text[: found.start()].removesuffix("template ")
         qualifier = "." if before.endswith((".", "->")) else ""
         if before.endswith("::") and (scope := _QUALIFIER.search(before)):
             qualifier = _resolved(scope[0].strip(":"), values)
-        lists = (split(_resolved(inside, values)) for inside in (template, bracketed(text, at)[0]))
+        lists = (
+            split(_resolved(inside, values))
+            for inside in (template, bracketed(text, at)[0] if is_called else "")
+        )
         yield PrintedCall(path, found[1], qualifier, next(lists), next(lists), text.startswith("return"))

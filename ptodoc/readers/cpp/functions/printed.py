@@ -39,6 +39,7 @@ _CLASSES = _kinds("STRUCT_DECL CLASS_DECL CLASS_TEMPLATE CLASS_TEMPLATE_PARTIAL_
 _FUNCTIONS = _kinds("FUNCTION_DECL FUNCTION_TEMPLATE CXX_METHOD")
 _VARIABLES = _kinds("VAR_DECL UNEXPOSED_DECL")  # the latter is a variable template
 _PARAMETERS = _kinds("TEMPLATE_TYPE_PARAMETER TEMPLATE_NON_TYPE_PARAMETER")
+_IN_CLASS_BODY = _kinds("TYPE_ALIAS_DECL VAR_DECL STATIC_ASSERT")
 _REFERENCES = _kinds("DECL_REF_EXPR OVERLOADED_DECL_REF")
 _STATEMENTS = range(CursorKind.UNEXPOSED_STMT.value, CursorKind.DECL_STMT.value + 1)
 _LANDMARKS: dict[int, Landmark] = {
@@ -186,7 +187,9 @@ class _Declaration:
     @cached_property
     def text(self) -> str:
         """`__FILE__` must not bring in the checkout's path."""
-        return libclang.pretty_printed(self.cursor).replace(f'"{self.root}', '"')
+        is_class = kind_of(self.cursor) in _CLASSES
+        text = _as_function(self.cursor) if is_class else libclang.pretty_printed(self.cursor)
+        return text.replace(f'"{self.root}', '"')
 
     @cached_property
     def words(self) -> set[str]:
@@ -233,7 +236,16 @@ class _Reader:
                 self.namespaces.add(name)
                 is_hidden = libclang.is_inline_namespace(cursor)
                 self._collect(cursor, namespace if is_hidden else qualify(namespace, name), None)
-            elif kind in _CLASSES and self._place(cursor.location):
+            elif kind in _CLASSES and (place := self._place(cursor.location)):
+                if owner is None and _asserts(cursor):
+                    self.declared[name].append(
+                        _Declaration(cursor, name, place, namespace, None, self.unit.root)
+                    )
+                elif name in self.declared and kind != CursorKind.CLASS_TEMPLATE.value:
+                    # It is not known whether a use means the template or this specialisation.
+                    self.declared[name] = [
+                        d for d in self.declared[name] if kind_of(d.cursor) not in _CLASSES
+                    ]
                 self._collect(cursor, namespace, cursor)
             elif kind == CursorKind.ENUM_DECL.value:
                 self.enums.add(name)
@@ -274,7 +286,7 @@ class _Reader:
         )
 
     def _errors_within(self, path: str, cursor: Cursor) -> list[Note]:
-        if path not in self._errors:
+        if path not in self._errors or kind_of(cursor) in _CLASSES:
             return []
         lines = range(cursor.extent.start.line, cursor.extent.end.line + 1)
         return [note for note in self._errors[path] if note.place.line in lines]
@@ -297,6 +309,21 @@ class _Reader:
 def _is_unwalked(kind: int, name: str, class_name: str) -> bool:
     """Whether a member takes effect without a call that names it. A constructor may be a template."""
     return kind == CursorKind.STATIC_ASSERT.value or name.partition("<")[0] in ("operator()", class_name)
+
+
+def _asserts(class_: Cursor) -> bool:
+    is_template = kind_of(class_) == CursorKind.CLASS_TEMPLATE.value
+    return is_template and CursorKind.STATIC_ASSERT.value in map(kind_of, children(class_))
+
+
+def _as_function(class_: Cursor) -> str:
+    """To use a class template is to call a function with its aliases, its constants and its assertions."""
+    members = children(class_)
+    template = ", ".join(libclang.pretty_printed(each) for each in members if kind_of(each) in _PARAMETERS)
+    body = "".join(
+        f"{libclang.pretty_printed(each)};\n" for each in members if kind_of(each) in _IN_CLASS_BODY
+    )
+    return f"template <{template}> void {name_of(class_)}(...) {{\n{body}}}\n"
 
 
 def _class_of(cursor: Cursor) -> Cursor | None:

@@ -145,6 +145,8 @@ class Calls:
 
     def _template_argument(self, start: int, end: int) -> Argument:
         word = self.code.words[start]
+        if end - start == 1 and self._kinds.get(word, "scalar") not in ("", "scalar", "enum"):
+            return self._made(start, end, self._kinds[word], True)  # an alias of an operand's type
         is_type = end - start == 1 and word not in self._kinds and kind_of((word,), self.settings) == "scalar"
         return self._made(
             start, end, "value" if self._is_value(start, end) else "type" if is_type else "", True

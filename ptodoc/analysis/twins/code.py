@@ -9,17 +9,17 @@ from operator import eq
 
 from ptodoc.analysis.twins.alignment import landmarks
 from ptodoc.analysis.twins.pairs import CHINESE, in_english
+from ptodoc.model.cpp_syntax import COMMENT, STRING
 from ptodoc.model.page import Fence, Passage
 from ptodoc.model.settings.parity import ParitySettings
 
 _TO_ASCII = {0xFF01 + i: 0x21 + i for i in range(94)} | str.maketrans("、。“”‘’【】×", ",.\"\"''[]x")
-_SLASHES = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
-_TOKEN = r""""(?:[^"\\\n]|\\.)*"|\.\.\.|\d+|\w+|\S"""
+_TOKEN = rf"{STRING}|\.\.\.|\d+|\w+|\S"
 # Comments and docstrings match outside the group, and so leave no token.
 _LEXERS = {
-    "slashes": re.compile(rf"{_SLASHES}|({_TOKEN})"),
+    "slashes": re.compile(rf"{COMMENT}|({_TOKEN})"),
     "hash": re.compile(rf"""#.*|\"\"\"(?s:.*?)\"\"\"|'''(?s:.*?)'''|('[^'\n]*'|{_TOKEN})"""),
-    "either": re.compile(rf"(?<!:){_SLASHES}|(?<!\S)(?:#(?![A-Za-z])|;[ ;]|-- ).*|({_TOKEN})"),
+    "either": re.compile(rf"(?<!:){COMMENT}|(?<!\S)(?:#(?![A-Za-z])|;[ ;]|-- ).*|({_TOKEN})"),
 }
 _LANGUAGES = {
     "slashes": "cpp c++ cxx cc hpp c h cuda rust java go js ts tablegen",

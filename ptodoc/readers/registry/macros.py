@@ -2,14 +2,14 @@
 
 import re
 
+from ptodoc.model.cpp_syntax import COMMENT, STRING
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.settings import Settings
 
 _DEFINE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)\(([\w, \t.]*)\)((?:\\\n|.)*)", re.MULTILINE)
-_STRING = r'"(?:\\.|[^"\\\n])*"'
-_COMMENT = re.compile(rf"({_STRING})|//.*|/\*.*?\*/")
-_PUNCTUATION = re.compile(rf"{_STRING}|[(),]")
-_PART = re.compile(rf"{_STRING}|##|#\s*\w+|\w+")
+_COMMENT = re.compile(rf"({STRING})|{COMMENT}")
+_PUNCTUATION = re.compile(rf"{STRING}|[(),]")
+_PART = re.compile(rf"{STRING}|##|#\s*\w+|\w+")
 _LONGEST = 4000  # characters of a macro, or of its arguments
 
 

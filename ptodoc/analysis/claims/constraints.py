@@ -16,6 +16,7 @@ from ptodoc.model.page import Page, Paragraph, Passage, Table
 from ptodoc.model.region import generated_lines
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import remembered, says
+from ptodoc.model.strings import any_of
 from ptodoc.readers.cpp.functions.conditions import Condition, Test, join, parts_of, spelled
 
 _LONGEST = 600  # characters of a clause that may be a rule
@@ -114,7 +115,7 @@ def _under(settings: Settings, label: str, outer: Context) -> Context:
     """What a heading or a lead-in adds."""
     known = settings.backends.constraints
     text = plain(label)[:_LONGEST]
-    general = re.compile(rf"(?<![a-z])(?:{'|'.join(known.general) or '(?!)'})(?![a-z])", re.IGNORECASE)
+    general = re.compile(rf"(?<![a-z]){any_of(known.general)}(?![a-z])", re.IGNORECASE)
     runs = list(target_lists(settings, text))
     for run in reversed(runs):
         text = f"{text[: run.start]} {text[run.end :]}"

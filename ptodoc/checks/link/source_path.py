@@ -14,6 +14,7 @@ from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Place, Unchecked
 from ptodoc.model.page import Page
 from ptodoc.model.settings.section import says
+from ptodoc.model.strings import beside
 from ptodoc.model.wording import closest
 from ptodoc.readers.markdown.page import read_page
 
@@ -106,8 +107,7 @@ def _is_library(facts: Facts, folder: str) -> bool:
 
 
 def _outcome(facts: Facts, place: Place, named: str) -> Finding | Unchecked:
-    beside = posixpath.normpath(posixpath.join(posixpath.dirname(place.path), named))
-    if reason := why_unknown(facts, beside if named.startswith("../") else named):
+    if reason := why_unknown(facts, beside(place.path, named) if named.startswith("../") else named):
         return Unchecked(place, _RULE, reason)
     if not facts.settings.claims.assume_own and not _is_evidently_own(facts, place.path, named):
         return Unchecked(place, _RULE, f"{named} may be the reader's, or what a build makes")

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from ptodoc.model.facts import Facts, Sources, fact
 from ptodoc.model.finding import Place
+from ptodoc.model.strings import beside
 
 _NAMES = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml")
 _OTHERS = "test tests example examples samples templates third_party 3rdparty external vendor"
@@ -50,11 +51,6 @@ def _merged(parent: dict[str, Any], own: dict[str, Any], seen: set[int]) -> dict
         if isinstance(value, dict) and isinstance(parent.get(key), dict) and id(value) not in seen:
             merged[key] = _merged(parent[key], value, seen)
     return merged
-
-
-def beside(configuration: str, path: str) -> str:
-    """A path that the configuration names, from the root."""
-    return posixpath.normpath(posixpath.join(posixpath.dirname(configuration), path))
 
 
 def text(value: object) -> str:

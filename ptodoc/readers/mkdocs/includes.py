@@ -6,8 +6,8 @@ from collections import defaultdict
 
 from ptodoc.model.facts import Facts, Sources, fact
 from ptodoc.model.page import Paragraph
+from ptodoc.model.strings import beside
 from ptodoc.readers.markdown.page import read_page
-from ptodoc.readers.mkdocs.configuration import beside
 from ptodoc.readers.mkdocs.dialect import SNIPPETS, read_dialect
 from ptodoc.readers.mkdocs.site import read_site
 

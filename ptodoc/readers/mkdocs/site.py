@@ -8,9 +8,9 @@ from typing import Any
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.finding import Place
 from ptodoc.model.site import Languages, Nav, Site
+from ptodoc.model.strings import beside
 from ptodoc.readers.mkdocs.configuration import (
     Text,
-    beside,
     configuration_path,
     listed,
     load,

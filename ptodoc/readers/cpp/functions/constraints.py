@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ptodoc.model.constraint import Constraint, Contract
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Place
+from ptodoc.model.strings import any_of
 from ptodoc.readers.cpp.functions.aspects import Aspects
 from ptodoc.readers.cpp.functions.backends import doubt_about, support_on
 from ptodoc.readers.cpp.functions.bodies import Path, PrintedCall
@@ -60,7 +61,7 @@ class _Walk:
         self.operands = tuple(each.name for each in wrapper.function.operands if each.name and not each.pack)
         self.types = wrapper.function.deduced
         names = (each.name for each in (*wrapper.function.template, *wrapper.function.operands) if each.name)
-        self._of_the_call = cache(re.compile(rf"(?<![\w:.$])(?:{'|'.join(names) or '(?!)'})\b").search)
+        self._of_the_call = cache(re.compile(rf"(?<![\w:.$]){any_of(names)}\b").search)
         numbers = "".join(rf"|(?<![\w:]){name}\b(?!::)" for name in self.operands if name not in self.types)
         self._of_run_time = cache(re.compile(rf"\$|\w(?:\.|->)\w+\({numbers}").search)
         self.complete = True

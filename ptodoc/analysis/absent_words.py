@@ -21,7 +21,7 @@ class Absent(Struct, frozen=True, array_like=True):
 
 
 def indexes(facts: Facts) -> list[Words]:
-    """Of the project and of each sibling checkout."""
+    """The word indexes of the project and of each sibling checkout."""
     return [read_words(facts, source=source) for source in ("", *sorted(facts.settings.sources))]
 
 

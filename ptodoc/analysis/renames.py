@@ -59,7 +59,7 @@ def former_name(facts: Facts, op: str) -> str:
 
 @fact
 def rename_advice(facts: Facts, name: str) -> str:
-    """For a finding about either name of an op that seems to have been renamed. Otherwise ""."""
+    """Advice for a finding about either name of an op that seems to have been renamed. Otherwise ""."""
     for qualified, old in former_names(facts).items():
         if loose(name) in (loose(old), loose(new := qualified.rpartition("::")[2])):
             return f"If {old} was renamed, run `ptodoc rename {old} {new}`."
@@ -83,7 +83,7 @@ def _pairs(candidates: Iterable[tuple[str, Op]]) -> dict[str, str]:
 
 @fact
 def pages_by_key(facts: Facts) -> dict[str, list[str]]:
-    """By their loose names."""
+    """The pages, by their loose names."""
     pages = defaultdict(list)
     for path in facts.files(facts.settings.pages):
         pages[loose(stem(facts, path))].append(path)
@@ -91,7 +91,7 @@ def pages_by_key(facts: Facts) -> dict[str, list[str]]:
 
 
 def is_gone(facts: Facts, name: str) -> bool:
-    """Of a name that is no op's. An op of the IR, whose page claims no header, is not gone."""
+    """Whether a name that is no op's is gone. An op of the IR, whose page claims no header, is not."""
     pages = pages_by_key(facts).get(loose(name), [])
     if pages:
         return any(_claims_its_op(facts, path) for path in pages)
@@ -99,7 +99,7 @@ def is_gone(facts: Facts, name: str) -> bool:
 
 
 def _own_declarations(facts: Facts, path: str) -> list[Overload]:
-    """Those that bear the name of the page."""
+    """The declarations that bear the name of the page."""
     key, declarations = loose(stem(facts, path)), read_snippets(facts, path).declarations
     return [each.overload for each in declarations if each.is_evident and loose(each.overload.name) == key]
 

@@ -187,7 +187,7 @@ class _Call:
         return self._enumerator(self._declared(parameter))
 
     def _aliases(self) -> dict[str, str]:
-        """By type. One is named after its operands if they have one role, and otherwise after their kind."""
+        """An alias for each type, named after its operands if they have one role, or else their kind."""
         users: dict[str, list[Parameter]] = defaultdict(list)
         for operand, text in self.types.items():
             users[text] += [operand] * ("<" in text)

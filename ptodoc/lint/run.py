@@ -81,7 +81,7 @@ def _from_root(finding: Finding, root: str) -> Finding:
 
 
 def to_record(facts: ProjectStore, request: Request) -> Report:
-    """For a baseline: also the findings that yield to another rule's, and so appear in a run without it."""
+    """The report for a baseline, also with the findings that yield to those of another rule."""
     selection, scope = _plan(facts, request)
     report = collect(facts, scope)
     return replace(report, skipped=tuple(sorted((*report.skipped, *selection.skipped))))

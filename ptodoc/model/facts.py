@@ -100,10 +100,10 @@ class Sources(Facts, Protocol):
         """The root, for a fact whose value holds it."""
 
     def unpack(self) -> None:
-        """Before a library reads below `root` for itself: a revision's files are written only on demand."""
+        """Writes a revision's files to disk. Call it before a library reads below `root` for itself."""
 
     def listing(self, folder: str) -> dict[str, str]:
-        """By name: "file", "folder" or "link". Ignored and excluded ones are there too."""
+        """A folder's entries, each "file", "folder" or "link". Ignored and excluded ones are there too."""
 
     def is_linked(self, path: str) -> bool:
         """Whether a file, or a folder above it, is a symbolic link."""

@@ -109,7 +109,10 @@ class Fence(_Block, frozen=True):
 
     @property
     def is_whole(self) -> bool:
-        """One that lost its end may be closed by the next one's, and then holds that one's opening line."""
+        """Whether it has its own end.
+
+        One that lost it may be closed by the next one's, and hold that opening line.
+        """
         if self.marker not in self.body.text:
             return self.closed
         return self.closed and not re.search(

@@ -15,7 +15,10 @@ _WRITES = re.compile(
 
 @fact
 def is_ignored(sources: Sources, path: str) -> bool:
-    """By any `.gitignore` above it. Git itself lists only the ignored files that exist."""
+    """Whether any `.gitignore` above a path matches it.
+
+    Git itself lists only the ignored files that exist.
+    """
     parts = posixpath.normpath(path).split("/")
     for depth in reversed(range(len(parts))):
         ignore_file = "/".join([*parts[:depth], ".gitignore"])

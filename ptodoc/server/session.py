@@ -40,7 +40,7 @@ class Session:
 
     @property
     def store(self) -> ProjectStore:
-        """It opens when first needed, and so fails for as long as the configuration is broken."""
+        """The store. It opens when first needed, and so fails while the configuration is broken."""
         if self._store is None:
             project = Project(self.root, load_settings(self.root, self._sources))
             self._store = self._opened.enter_context(project.facts(self._unsaved))

@@ -31,7 +31,7 @@ class Real(Struct, frozen=True):
 
 
 def symbols_meant(reading: Reading, shown: Definition) -> list[Symbol]:
-    """Empty for what an example defines for itself."""
+    """The symbols that a shown definition may mean. There are none for an example's own."""
     table, line = reading.table, shown.place.line
     named = table.named(shown.name)
     if not named or shown.is_specialization:
@@ -110,7 +110,7 @@ def definitions_of(reading: Reading, symbol: Symbol) -> Iterator[Real]:
 
 
 def enumerators_of(table: SymbolTable, enum: Symbol) -> tuple[Parameter, ...]:
-    """Each with its number as its type, and the header's own spelling of a value as its default."""
+    """An enum's enumerators, each with its number as its type and its value as written as its default."""
     members = table.members(enum.qualified) if enum.kind == "enum" else ()
     return tuple(
         Parameter(

@@ -243,7 +243,10 @@ class Reading:
         return ""
 
     def _is_stated(self, shown: Shown, owners: list[str]) -> bool:
-        """Not so under an alias, which stands for one instance of a class template."""
+        """Whether the page names the one class of a member.
+
+        An alias, for one instance of a template, does not.
+        """
         written = {
             shown.overload.name,
             last_name(shown.overload.namespace),

@@ -79,7 +79,7 @@ def is_deprecated(symbol: Symbol) -> bool:
 
 
 def overload_of(symbol: Symbol) -> list[Overload]:
-    """In the scope in which its types are looked up. Empty for what is no function."""
+    """A function's overload, in the scope in which its types are looked up. Empty for what is no function."""
     return [replace(symbol.overload, namespace=symbol.friend_of or symbol.scope)] if symbol.overload else []
 
 
@@ -88,7 +88,10 @@ class Scopes:
         self.table = SymbolTable(facts)
 
     def namespaces(self, written: str, outermost: bool = False) -> list[str]:
-        """Those that a name may mean. An inner one alone, such as `detail`, may be another library's."""
+        """The namespaces that a name may mean.
+
+        An inner one alone, such as `detail`, may be another library's.
+        """
         found = (s.qualified for s in self.table.named(last_name(written)) if s.kind == "namespace")
         fitting = (name for name in found if (name == written if outermost else lies_in(name, written)))
         return [name for name in dict.fromkeys(fitting) if name.partition("::")[0] != "std"]
@@ -174,7 +177,7 @@ class Topics:
         return any(last_name(written) == name for written in self.names(line))
 
     def classes(self, line: int) -> list[str]:
-        """Those that the names are, or are members of, the nearest first."""
+        """The classes that the names above a line are, or are members of, the nearest first."""
         names = (name for name in (*self.names(line), self._file[0]) if len(name) > 1)  # not `apply<A>`'s
         return list(dict.fromkeys(scope for name in names for scope in self._classes_of(name)))
 

@@ -56,7 +56,7 @@ def targets_to_ask(facts: Facts, op: str, named: Sequence[str]) -> list[str]:
 def answer(
     facts: Facts, target: str, op: str, claim: DtypeClaim, offered: Collection[str] | None = None
 ) -> Answer:
-    """If the claim has to be complete, `offered` are its types and those of the lists that continue it.
+    """What a target says of a claim. For a complete one, `offered` has its types and those that continue it.
 
     Only a target with its own toolchain can reject a type without an assertion, so it is probed first.
     """

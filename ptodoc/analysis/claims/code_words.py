@@ -41,7 +41,7 @@ def _words_in(code: str) -> frozenset[str]:
 
 @fact
 def page_words(facts: Facts, path: str) -> tuple[str, ...]:
-    """Of its code spans and fences. The word of `-DNAME` is `NAME`."""
+    """The words of a page's code spans and fences. The word of `-DNAME` is `NAME`."""
     code = {passage.text[start:end] for _, passage, start, end in _code(read_page(facts, path))}
     return tuple(sorted(set[str]().union(*map(_words_in, code))))
 

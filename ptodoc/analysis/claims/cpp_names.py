@@ -114,7 +114,7 @@ class _OwnTypes:
         return dict.fromkeys(_variables(self._code), "")
 
     def resolved(self, uses: Iterator[Use]) -> Iterator[Use]:
-        """With the page's aliases replaced, and without the members that the page gives to a type."""
+        """The uses with aliases replaced, and without the members that the page gives to a type."""
         for use in uses:
             first, members = self._meaning(use.names[0].rstrip("*"))
             names = (first + "*" * use.names[0].endswith("*")).split("::")

@@ -81,7 +81,7 @@ class Exemptions:
         }
 
     def _verdicts_around(self, index: int, fence: Fence) -> Iterator[labels.LabelVerdict | None]:
-        """Nearest first."""
+        """The verdicts of all that labels a fence, nearest first."""
         settings = self._settings
         title = _TITLE.search(fence.info)
         yield labels.of_label(title[1] if title else fence.info[len(fence.language) :].strip(), settings)

@@ -71,7 +71,7 @@ def sources_in(claims: ClaimSettings, blocks: Iterable[Block]) -> Iterator[str]:
 
 
 def explicit_sources_in(claims: ClaimSettings, blocks: Iterable[Block]) -> list[str]:
-    """Those that speak of figures. Away from any, "the simulator" may be named for another reason."""
+    """The sources that speak of figures. Away from any, "the simulator" may be named for another reason."""
     found = sources_in(claims, blocks)
     return [clause for clause in found if _OF_FIGURES.search(clause) or says(claims.measures, clause)]
 
@@ -109,7 +109,7 @@ def files_in(claims: ClaimSettings, blocks: Iterable[Block]) -> Iterator[NamedFi
 
 
 def _words(block: Block) -> Iterable[Passage]:
-    """Its prose, or all of it if it is a listing of results."""
+    """A block's prose, or all of it if it is a listing of results."""
     is_listing = isinstance(block, Fence) and block.language in ("", "text", "txt")
     return (block.body,) if is_listing else prose_of(block)
 

@@ -32,7 +32,7 @@ class HeaderClaim(Struct, frozen=True):
 
 
 def header_claims(page: Page, settings: Settings) -> Iterator[HeaderClaim]:
-    """Those about the API headers."""
+    """The sentences that say which API header declares something."""
     api = settings.api
     known = (*api.headers, *api.optional_headers)
     file_names = {posixpath.basename(header) for header in known}

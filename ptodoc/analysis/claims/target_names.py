@@ -49,7 +49,7 @@ def targets_named(settings: Settings, text: str) -> tuple[str, ...]:
 
 
 def plain(text: str) -> str:
-    """Without link destinations, emphasis and backticks."""
+    """The text without link destinations, emphasis and backticks."""
     return " ".join(re.sub(r"\]\([^()]*\)|[\[\]`*\ufe0f]", "", text).split())
 
 

@@ -49,7 +49,7 @@ def site_anchors(facts: Facts, path: str) -> Anchors:
 
 
 def anchors_of(facts: Facts, path: str) -> Anchors:
-    """Those that work in either place."""
+    """A page's anchors that work on GitHub or in the site."""
     site, on_github = read_site(facts), github_anchors(facts, path)
     built = site_anchors(facts, path) if site and site.holds(path) else Anchors()
     return Anchors(on_github.names + built.names, on_github.doubt or built.doubt)

@@ -28,7 +28,7 @@ _GENERATORS = {
 
 
 def folders_above(path: str) -> list[str]:
-    """From the root, which is "", down to the path's own."""
+    """The folders from the root, which is "", down to the path's own."""
     parts = path.rstrip("/").split("/")
     return ["/".join(parts[:depth]) for depth in range(len(parts))]
 

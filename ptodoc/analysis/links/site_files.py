@@ -46,7 +46,7 @@ class Build(NamedTuple):
 
 
 def uri_of(facts: Facts, site: Site, path: str) -> str:
-    """Of a file in `docs_dir`, or in a folder that the build copies there. "" for any other."""
+    """The site's name for a file in `docs_dir`, or in a folder that the build copies there. Otherwise ""."""
     for root in _roots(facts, site):
         if root == "." or path.startswith(f"{root}/"):
             return path.removeprefix(f"{root}/")

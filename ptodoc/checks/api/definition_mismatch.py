@@ -88,7 +88,7 @@ class _Comparison:
         return doubt or self.excuses.of(shown.place if shown.body else shown.extent)
 
     def _is_in_named_class(self, shown: Definition, symbol: Symbol) -> bool:
-        """Not so for a member that the page shows under a derived class or an alias."""
+        """Whether the page names a member's own class, and not a derived class or an alias."""
         if shown.kind in ("class", "enum") or not is_class(self.table, symbol.scope):
             return True
         named = {last_name(shown.scope)} if shown.scope else self.reading.topics.words(shown.place.line)

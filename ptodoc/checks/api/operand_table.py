@@ -82,7 +82,7 @@ class _Comparison:
             )
 
     def _is_unmatched(self, name: str) -> bool:
-        """Not an operand's name, nor an event, nor one for a template parameter or a property of a type."""
+        """Whether a name stands for no operand, event, template parameter or property of a type."""
         if (name[0].isupper() and len(name) > 1) or self.api.is_event(self.api.kind_named(name)):
             return False
         values = [p for overload in self.overloads for p in overload.template if p.type != ("typename",)]

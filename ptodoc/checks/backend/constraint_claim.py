@@ -77,7 +77,7 @@ class _Judge:
             yield Unchecked(place, RULE, f"a constraint of {self.op.name}: {doubt}")
 
     def _statement(self, statement: Statement) -> list[_Fault] | str:
-        """Its faults, or why it cannot be judged."""
+        """A statement's faults, or why it cannot be judged."""
         if isinstance(statement, Requirement):
             return [] if self._is_type_list(statement) else self._rule(statement)
         return self._denial(statement) if isinstance(statement, Denial) else "its wording is not understood"

@@ -93,7 +93,7 @@ class _List:
         return next((f"on {label(t)}, {each.doubt}" for t, each in self.answers.items() if each.doubt), "")
 
     def _finding(self, answers: Mapping[str, Answer]) -> Finding | None:
-        """Only what holds on all these targets counts against the claim."""
+        """The finding about a claim. Only what holds on all these targets counts against it."""
         claim, first = self.claim, next(iter(answers.values()))
         rejected = [name for name in first.rejected if all(name in a.rejected for a in answers.values())]
         picked = [name for name in first.picked if all(name in each.picked for each in answers.values())]
@@ -165,7 +165,7 @@ class _List:
         return other.kind == "open" and other.lead_in in (0, claim.lead_in, claim.passage.line)
 
     def _edits(self, wrong: Sequence[str], omitted: Sequence[str]) -> tuple[Edit, ...]:
-        """None that would make the list false for another of its targets."""
+        """The edits that mend a claim, unless they would make it false for another of its targets."""
         claim, answers = self.claim, self.answers
         if claim.given or COLUMN_MAJOR in wrong:
             return ()

@@ -36,7 +36,7 @@ def check(facts: Facts) -> Iterator[Finding | Unchecked]:
 
 
 def _is_there(facts: Facts, twin: str) -> bool:
-    """One that is left out of `pages` is, and one that git ignores is not."""
+    """Whether a twin exists. One that is left out of `pages` does, and one that git ignores does not."""
     return facts.kind(twin) == "file" and not git_ignores(facts, twin)
 
 

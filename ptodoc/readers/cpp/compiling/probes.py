@@ -145,7 +145,7 @@ def _is_hopeless(error: Complaint, overload: Overload) -> bool:
 
 
 def overloads_on(facts: Facts, name: str, target: str) -> list[Overload]:
-    """Those of a qualified op that a target declares."""
+    """The overloads of a qualified op that a target declares."""
     ops = [op for op in ops_named(facts, name.rpartition("::")[2]) if op.qualified == name]
     return [overload for op in ops for overload in op.overloads if target in overload.targets]
 
@@ -213,7 +213,7 @@ class _Prober:
     def errors(
         self, overload: Overload, call: ProbeCall, names: Sequence[str], unless_failing: str
     ) -> Errors:
-        """Of the call with each type, unless it fails with that one."""
+        """The errors of the call with each type, unless it fails with that one."""
         head, errors = self._head(overload, call), Errors()
         while not errors.get(unless_failing) and (waiting := [name for name in names if name not in errors]):
             errors |= self._round(head, {name: f"ptodoc_rows<{name}>" for name in waiting})
@@ -237,7 +237,10 @@ class _Prober:
         return None
 
     def row(self, overload: Overload) -> TypeVerdicts | None:
-        """Under a recipe that does not fit, errors are about shapes, and a type or two may pass by luck."""
+        """An overload's verdicts by type.
+
+        Under a recipe that does not fit, a type or two may pass by luck.
+        """
         narrow = []
         for call in calls(overload, self.settings.recipes):
             if row := self._try(overload, call):

@@ -44,7 +44,7 @@ class Aspects:
         self.operands = operands
 
     def oriented(self, condition: Condition) -> Condition:
-        """With the first operand on the left of each comparison, and a constant on the right."""
+        """The condition with the first operand on the left of each comparison, and constants right."""
 
         def turned(test: Test) -> Test:
             is_backwards = self._rank(test.right) < self._rank(test.left)

@@ -118,13 +118,13 @@ class _Walk:
             yield from self._along(frame, call.path, found)
 
     def _about_the_call(self, met: _Met) -> Iterator[_Met]:
-        """Without the clauses that name only the backend's own variables."""
+        """The assertions, without the clauses that name only the backend's own variables."""
         for part in parts_of(met.condition, "&&"):
             if part is False or self._of_the_call(spelled(part)):
                 yield met._replace(condition=part)
 
     def _through(self, frame: Frame, call: PrintedCall) -> Iterator[_Met]:
-        """Of several overloads that the call may mean, only what all of them assert is certain."""
+        """The assertions behind a call. Of several overloads, only what all of them assert is certain."""
         # An operand's own accessors check the operand, whatever the op.
         if call.qualifier == "." and not any(frame.resolved(each) in self.types for each in call.arguments):
             return

@@ -184,7 +184,7 @@ class Frame:
         return inherited | dict(zip(names, given, strict=False))
 
     def _settled(self, test: Test) -> Condition:
-        """With enumerators compared, and with constants and helpers replaced by what they stand for."""
+        """A test with enumerators compared, and constants and helpers replaced by their meaning."""
         if test not in self.dispatch.settled:
             self.dispatch.settled[test] = self._settle(test)
         return self.dispatch.settled[test]

@@ -69,19 +69,19 @@ def bracketed(text: str, opener: int) -> tuple[str, int]:
 
 @lru_cache(maxsize=16384)
 def bare(text: str) -> str:
-    """Without parentheses around the whole."""
+    """The expression without parentheses around the whole."""
     while text.startswith("(") and bracketed(text, 0)[1] == len(text):
         text = text[1:-1].strip()
     return text
 
 
 def enclosed(text: str) -> str:
-    """In parentheses, if it needs them to stand inside another expression."""
+    """The expression in parentheses, if it needs them to stand inside another expression."""
     return f"({text})" if " " in text and operators(text) else text
 
 
 def substitute(text: str, values: Mapping[str, str]) -> str:
-    """With each name that is not a member replaced by its value."""
+    """The expression with each name that is not a member replaced by its value."""
     if text in values:
         return values[text]
     pieces = list(_cut_at_names(text))
@@ -97,7 +97,7 @@ def _cut_at_names(text: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=16384)
 def simplified(text: str) -> str:
-    """Without the keywords, casts and qualifiers that change neither which value nor which type is meant."""
+    """The expression without keywords, casts and qualifiers that change neither its value nor its type."""
     text = _NOISE.sub(r"\1", text)
     while cast := _CAST.search(text):
         value, end = bracketed(text, bracketed(text, cast.end() - 1)[1])

@@ -137,7 +137,10 @@ class Declarations:
                 yield operand
 
     def template_head(self, at: int) -> Head:
-        """Of several, as before a member that is defined outside its class, the last."""
+        """The template head at a token.
+
+        Of several, as before a member defined outside its class, the last.
+        """
         code, head = self.code, Head([], [], at)
         while code.word(head.end) == "template" and head.end + 1 in code.closer:
             parameters: list[Parameter] = []
@@ -185,7 +188,7 @@ class Declarations:
         return qualify(*reversed(names)), [] if [words[at] for at in kept] == ["::"] else kept
 
     def one_type(self, kept: list[int]) -> list[int]:
-        """Without the macros around a type, as in `INTERNAL void`: no type has two names side by side."""
+        """A type without the macros around it, as in `INTERNAL void`: no type has two names side by side."""
         code = self.code
         starts = [
             at

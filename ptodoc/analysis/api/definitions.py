@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ptodoc.analysis.api.meant import Reading
+from ptodoc.analysis.api.listings import Listings
 from ptodoc.analysis.api.scopes import is_class, is_deprecated, is_private, last_name, lies_in
 from ptodoc.model.api import Parameter
 from ptodoc.model.snippet import Definition
@@ -30,36 +30,36 @@ class Real(Struct, frozen=True):
     is_compiled: bool
 
 
-def symbols_meant(reading: Reading, shown: Definition) -> list[Symbol]:
+def symbols_meant(listings: Listings, shown: Definition) -> list[Symbol]:
     """The symbols that a shown definition may mean. There are none for an example's own."""
-    table, line = reading.table, shown.place.line
+    table, line = listings.table, shown.place.line
     named = table.named(shown.name)
     if not named or shown.is_specialization:
         return []
     if shown.kind == "class":
-        scopes = reading.listed_class(shown.place)
+        scopes = listings.listed_class(shown.place)
         return [s for s in named if s.kind == "class" and s.qualified in scopes and not s.is_specialization]
     if shown.owner:
         return _of_kind(
-            table, shown, [s for c in reading.listed_class(shown.owner) for s in table.lookup(c, shown.name)]
+            table, shown, [s for c in listings.listed_class(shown.owner) for s in table.lookup(c, shown.name)]
         )
     if shown.kind == "variable" and _holds_a_result(shown):
         return []
     symbols = [symbol for symbol in named if lies_in(symbol.scope, shown.scope) and symbol.access == "public"]
-    is_named = reading.topics.mentions(line, shown.name)
-    members = (table.lookup(owner, shown.name) for owner in reading.topics.classes(line) if is_named)
+    is_named = listings.topics.mentions(line, shown.name)
+    members = (table.lookup(owner, shown.name) for owner in listings.topics.classes(line) if is_named)
     if found := _of_kind(table, shown, list(next(filter(None, members), ()))):
         # A member alias may be shown as the alias that it passes on.
         return [*found, *(s for s in symbols if s.kind == shown.kind == "alias" and is_private(s.scope))]
     if shown.kind != "enum":
         symbols = [symbol for symbol in symbols if not is_class(table, symbol.scope)]
     symbols = _of_kind(table, shown, [s for s in symbols if not is_private(s.scope)])
-    is_example = shown.fence in reading.snippets.examples
+    is_example = shown.fence in listings.snippets.examples
     if shown.kind == "enum":
         return [
             s for s in symbols if _is_that_enum(table, shown, s, is_example, is_named or bool(shown.scope))
         ]
-    if not (reading.assumes_own or is_named or shown.scope):
+    if not (listings.assumes_own or is_named or shown.scope):
         return []
     if is_example or (shown.kind == "variable" and not {"const", "constexpr"} & set(shown.keywords)):
         return []
@@ -92,16 +92,16 @@ def _is_that_enum(
     return 2 * shared > len(names) if is_example else is_named or shared > 0
 
 
-def definitions_of(reading: Reading, symbol: Symbol) -> Iterator[Real]:
+def definitions_of(listings: Listings, symbol: Symbol) -> Iterator[Real]:
     """The compiled one first."""
-    facts = reading.facts
+    facts = listings.facts
     if symbol.kind == "macro":
         compiled = Definition(
             "macro", symbol.name, "", symbol.place, symbol.extent, 0, None, macro=symbol.macro
         )
         yield Real(symbol, compiled, True)
     elif definition := definition_of(symbol):
-        yield Real(symbol, replace(definition, enumerators=enumerators_of(reading.table, symbol)), True)
+        yield Real(symbol, replace(definition, enumerators=enumerators_of(listings.table, symbol)), True)
     for written in written_as(facts, symbol.place.path, symbol.name).definitions:
         is_fellow = symbol.kind in _KINDS[written.kind] and not written.is_specialization
         is_beside = last_name(written.scope) == last_name(symbol.scope) or not written.owner

@@ -7,9 +7,8 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ptodoc.analysis.api.listings import Listings
 from ptodoc.analysis.api.scopes import (
-    Scopes,
-    Topics,
     is_class,
     is_deprecated,
     is_private,
@@ -21,15 +20,13 @@ from ptodoc.analysis.api.scopes import (
 from ptodoc.analysis.api.types import Types
 from ptodoc.analysis.api.unseen import members_written, uncompiled_members
 from ptodoc.analysis.op_pages import nearest_namespace, ops_meant
-from ptodoc.model.api import Op, Overload, qualify
+from ptodoc.model.api import Op, Overload
 from ptodoc.model.facts import Facts, fact
-from ptodoc.model.finding import Place
 from ptodoc.model.page import Heading
-from ptodoc.model.snippet import Definition, Shown
+from ptodoc.model.snippet import Shown
 from ptodoc.readers.cpp.headers.symbols import SymbolTable
 from ptodoc.readers.cpp.text.declarations import is_built_in
 from ptodoc.readers.cpp.text.snippets import read_snippets
-from ptodoc.readers.cpp.text.written import definition_of
 from ptodoc.readers.markdown.page import read_page
 
 
@@ -52,12 +49,12 @@ def meant_on(facts: Facts, path: str) -> tuple[Meant, ...]:
     snippets = read_snippets(facts, path)
     if not snippets.declarations and not snippets.unlabelled:
         return ()
-    reading = Reading(facts, path)
+    functions = _Functions(facts, path)
     # What need not be C++ is held only to a function that exists.
-    unlabelled = (meant for meant in map(reading.meant, snippets.unlabelled) if meant and meant.overloads)
+    unlabelled = (meant for meant in map(functions.meant, snippets.unlabelled) if meant and meant.overloads)
     return (
-        *filter(None, map(reading.meant, snippets.declarations)),
-        *map(reading.unless_foreign, unlabelled),
+        *filter(None, map(functions.meant, snippets.declarations)),
+        *map(functions.unless_foreign, unlabelled),
     )
 
 
@@ -80,18 +77,8 @@ def _own_names(facts: Facts, path: str) -> set[str]:
     return {last_name(name) for name in names} if len(names) == 1 else set()
 
 
-class Reading:
-    """One page's listings, held against the library's scopes."""
-
-    def __init__(self, facts: Facts, path: str) -> None:
-        self.facts = facts
-        self.path = path
-        self.assumes_own = facts.settings.claims.assume_own
-        self.snippets = read_snippets(facts, path)
-        self.scopes = Scopes(facts)
-        self.table = self.scopes.table
-        self.topics = Topics(facts, read_page(facts, path), self.scopes)
-        self._listed: dict[Place, list[str]] = {}
+class _Functions(Listings):
+    """Finds the functions that a page's declarations mean."""
 
     def meant(self, shown: Shown) -> Meant | None:
         overload = shown.overload
@@ -149,17 +136,6 @@ class Reading:
             return meant
         return replace(meant, doubt=f"`{result}` is no known type, so it may not be C++")
 
-    def renaming(self, listing: Place | None) -> dict[str, str]:
-        """The header's names for a listed class's template parameters, where the page has others."""
-        if not listing or not (owners := self.listed_class(listing)):
-            return {}
-        heads = (definition_of(s) for s in self.scopes.lineage(owners[0])[:1] if not s.is_specialization)
-        theirs = next((head.template for head in heads if head), None) or ()
-        pairs = zip(self._definitions[listing].template or (), theirs, strict=False)
-        return {
-            mine.name: its.name for mine, its in pairs if mine.name and its.name and mine.name != its.name
-        }
-
     def _functions(self, owner: str, name: str) -> list[Overload]:
         found = self.scopes.functions(owner, name)
         if found or self.table.is_complete(owner, name):
@@ -169,37 +145,6 @@ class Reading:
             for symbol in self.scopes.lineage(owner)[:1]
             for o in uncompiled_members(self.facts, symbol, name)
         ]
-
-    def listed_class(self, place: Place) -> list[str]:
-        """The library's classes that the listing of a class shows, unless it is an example's own."""
-        if place not in self._listed:
-            definition = self._definitions[place]
-            self._listed[place] = self._listed_class(definition) if not definition.is_specialization else []
-        return self._listed[place]
-
-    def members_of(self, place: Place) -> list[Shown | Definition]:
-        return self._members.get(place, [])
-
-    def _listed_class(self, definition: Definition) -> list[str]:
-        if definition.owner and not self.listed_class(definition.owner):
-            return []
-        members = self.members_of(definition.place)
-        names = {_name(member) for member in members} - {definition.name, f"~{definition.name}"}
-        shared = {
-            scope: sum(bool(self.table.lookup(scope, name)) for name in names)
-            for scope in self.scopes.classes(qualify(definition.scope, definition.name))
-        }
-        most = max(shared.values(), default=0)
-        functions = [member for member in members if isinstance(member, Shown)]
-        is_synopsis = bool(functions) and not any(function.has_body for function in functions)
-        is_named = bool(definition.scope) or self.topics.mentions(definition.place.line, definition.name)
-        is_example = definition.fence in self.snippets.examples
-        if not (self.assumes_own or is_named or is_synopsis) and (functions or is_example):
-            return []  # it implements a class of its own
-        is_alike = 2 * most > len(names) if is_example else 2 * most >= len(names) > 0
-        if is_alike or (not is_example and (is_named or is_synopsis)):
-            return [scope for scope, count in shared.items() if count == most]
-        return []
 
     def _member(self, shown: Shown, owners: list[str]) -> Meant:
         page = shown.overload
@@ -235,12 +180,6 @@ class Reading:
         if page.name in unknown or (unknown and is_constructor):
             return replace(meant, doubt="it may come from a base that is not known")
         return meant
-
-    def doubt_about(self, written: str) -> str:
-        """Why the listing of a class need not be its declaration."""
-        if not is_private(written) and self.scopes.is_internal(last_name(written)):
-            return f"{last_name(written)} is internal, so the page may show only the idea of it"
-        return ""
 
     def _is_stated(self, shown: Shown, owners: list[str]) -> bool:
         """Whether the page names the one class of a member.
@@ -419,20 +358,3 @@ class Reading:
     def _own_classes(self) -> set[str]:
         classes = (each for each in self.snippets.definitions if each.kind == "class" and each.body)
         return {each.name for each in classes if not self.table.named(each.name)}
-
-    @cached_property
-    def _definitions(self) -> dict[Place, Definition]:
-        return {definition.place: definition for definition in self.snippets.definitions}
-
-    @cached_property
-    def _members(self) -> dict[Place, list[Shown | Definition]]:
-        members: dict[Place, list[Shown | Definition]] = {}
-        everything: tuple[Shown | Definition, ...] = (*self.snippets.declarations, *self.snippets.definitions)
-        for member in everything:
-            if member.owner:
-                members.setdefault(member.owner, []).append(member)
-        return members
-
-
-def _name(member: Shown | Definition) -> str:
-    return member.overload.name if isinstance(member, Shown) else member.name

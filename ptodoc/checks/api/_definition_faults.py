@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ptodoc.analysis.api.definitions import Real
-from ptodoc.analysis.api.meant import Reading
+from ptodoc.analysis.api.listings import Listings
 from ptodoc.analysis.api.overload_match import compare_heads
 from ptodoc.analysis.api.types import Types, meaning
 from ptodoc.checks.api._faults import ListingFault
@@ -15,13 +15,13 @@ from ptodoc.readers.cpp.text.written import is_configurable
 
 
 class DefinitionFaults:
-    def __init__(self, reading: Reading, rewriter: Rewriter, shown: Definition, real: Real) -> None:
-        self._reading = reading
+    def __init__(self, listings: Listings, rewriter: Rewriter, shown: Definition, real: Real) -> None:
+        self._listings = listings
         self._rewriter = rewriter
         self._shown = shown
         self._real = real
         self._types = Types(
-            reading.table, real.symbol.qualified if shown.kind == "class" else real.symbol.scope
+            listings.table, real.symbol.qualified if shown.kind == "class" else real.symbol.scope
         )
         pairs = zip(shown.template or (), real.definition.template or (), strict=False)
         self._names = shown.renamed | {mine.name: theirs.name for mine, theirs in pairs}
@@ -56,7 +56,7 @@ class DefinitionFaults:
         for base in self._shown.bases:
             names = {
                 *map(_base_name, direct),
-                *(s.name for s in self._reading.scopes.lineage(symbol.qualified)),
+                *(s.name for s in self._listings.scopes.lineage(symbol.qualified)),
             }
             is_alias = any(self._types.same(base, other, self._names) for other in direct)
             if _base_name(base) not in names and not is_alias:
@@ -99,7 +99,7 @@ class DefinitionFaults:
             yield ListingFault("parameters", f"it takes {takes}", shown.place)
         # Where users may define a macro themselves, a page's `#define` shows how.
         elif shown.value_place and not is_configurable(
-            self._reading.facts, self._real.symbol.place.path, shown.name
+            self._listings.facts, self._real.symbol.place.path, shown.name
         ):
             names = dict(zip(mine.parameters or (), theirs.parameters or (), strict=False))
             same = bool(theirs.body) and self._types.same_value(_bare(mine.body), _bare(theirs.body), names)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ptodoc.analysis.api.definitions import Real, definitions_of, enumerators_of
-from ptodoc.analysis.api.meant import Reading
+from ptodoc.analysis.api.listings import Listings
 from ptodoc.analysis.api.scopes import last_name, lies_in
 from ptodoc.analysis.api.types import number
 from ptodoc.analysis.claims.enum_lists import NameList
@@ -88,9 +88,9 @@ def _value_of(enumerator: Parameter) -> str:
     )
 
 
-def enum_listed(reading: Reading, names: NameList) -> Symbol | None:
+def enum_listed(listings: Listings, names: NameList) -> Symbol | None:
     """The enum that has most of a list's entries, and that they or the words before them name."""
-    table = reading.table
+    table = listings.table
     qualifiers = {entry.qualifier for entry in names.entries} - {""}
     said = qualifiers or re.findall(r"[A-Za-z_][\w:]*\w", f"{names.label} {names.heading}"[:600], re.ASCII)
     if len(qualifiers) > 1:
@@ -107,15 +107,15 @@ def enum_listed(reading: Reading, names: NameList) -> Symbol | None:
     return best if best and 2 * shared[best] > len(listed) - is_all_qualified else None
 
 
-def entry_faults(reading: Reading, names: NameList, enum: Symbol) -> Iterator[ListingFault]:
-    reals = list(definitions_of(reading, enum))
-    real = {each.name: each for each in enumerators_of(reading.table, enum)}
+def entry_faults(listings: Listings, names: NameList, enum: Symbol) -> Iterator[ListingFault]:
+    reals = list(definitions_of(listings, enum))
+    real = {each.name: each for each in enumerators_of(listings.table, enum)}
     written = {each.name for other in reals for each in other.definition.enumerators}
     mentioned = set(re.findall(r"\w+", names.section, re.ASCII))
     absent = [name for name in real if name not in mentioned]
     for entry in names.entries:
         if entry.name not in written and not any(
-            reading.table.lookup(q, entry.name) for q in _namesakes(reading, enum)
+            listings.table.lookup(q, entry.name) for q in _namesakes(listings, enum)
         ):
             meant = suggestion(entry.name, real)
             absent = [name for name in absent if name != meant]
@@ -128,15 +128,17 @@ def entry_faults(reading: Reading, names: NameList, enum: Symbol) -> Iterator[Li
             yield ListingFault(
                 f"value {entry.name}", said, entry.value_place, (Edit(entry.value_place, value),), unsafe=True
             )
-    if _claims_all(reading, names, enum):
+    if _claims_all(listings, names, enum):
         place: Place = names.entries[0].place
         for name in absent:
             if not _SENTINEL.search(name) and not _is_second_name(real[name], real, mentioned):
                 yield ListingFault(f"missing {name}", f"`{name}` is missing", place)
 
 
-def _namesakes(reading: Reading, enum: Symbol) -> list[str]:
-    return [symbol.qualified for symbol in reading.table.named(enum.name) if symbol.kind in ("enum", "class")]
+def _namesakes(listings: Listings, enum: Symbol) -> list[str]:
+    return [
+        symbol.qualified for symbol in listings.table.named(enum.name) if symbol.kind in ("enum", "class")
+    ]
 
 
 def _is_second_name(enumerator: Parameter, real: dict[str, Parameter], mentioned: set[str]) -> bool:
@@ -145,9 +147,9 @@ def _is_second_name(enumerator: Parameter, real: dict[str, Parameter], mentioned
     )
 
 
-def _claims_all(reading: Reading, names: NameList, enum: Symbol) -> bool:
+def _claims_all(listings: Listings, names: NameList, enum: Symbol) -> bool:
     """An op's page lists the values that the op takes. Only a list of the enum itself has to be whole."""
-    api = reading.facts.settings.api
+    api = listings.facts.settings.api
     if says(api.partial_cues, f"{names.label} {names.heading}"):
         return False
     others = re.sub(rf"(?:\w+::)*{re.escape(enum.name)}", "", names.heading)

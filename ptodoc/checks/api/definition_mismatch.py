@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ptodoc.analysis.api.definitions import definitions_of, symbols_meant
 from ptodoc.analysis.api.excuses import Excuses
-from ptodoc.analysis.api.meant import Reading
+from ptodoc.analysis.api.listings import Listings
 from ptodoc.analysis.api.scopes import is_class, is_deprecated, last_name
 from ptodoc.analysis.api.types import Types
 from ptodoc.analysis.claims.enum_lists import name_lists
@@ -31,7 +31,7 @@ def check(facts: Facts, path: str) -> Iterator[Finding | Unchecked]:
     yield from check_sets(facts, path)
     if facts.settings.api.headers:
         comparison = _Comparison(facts, path)
-        yield from comparison.listings()
+        yield from comparison.in_fences()
         yield from comparison.lists()
 
 
@@ -39,24 +39,24 @@ class _Comparison:
     def __init__(self, facts: Facts, path: str) -> None:
         self.api = facts.settings.api
         self.page = read_page(facts, path)
-        self.reading = Reading(facts, path)
-        self.table = self.reading.table
+        self.listings = Listings(facts, path)
+        self.table = self.listings.table
         self.excuses = Excuses(facts, path)
         self.rewriter = Rewriter(facts, path)
 
-    def listings(self) -> Iterator[Finding | Unchecked]:
-        definitions = self.reading.snippets.definitions
+    def in_fences(self) -> Iterator[Finding | Unchecked]:
+        definitions = self.listings.snippets.definitions
         # No enum is defined twice, so all but the last in a fence are earlier versions.
         latest = {(each.fence, each.scope, each.name): each for each in definitions if each.enumerators}
         for shown in definitions:
-            if symbols := symbols_meant(self.reading, shown):
-                shown = replace(shown, renamed=self.reading.renaming(shown.owner))
+            if symbols := symbols_meant(self.listings, shown):
+                shown = replace(shown, renamed=self.listings.renaming(shown.owner))
                 compared = [(symbol, self._faults(shown, symbol)) for symbol in symbols]
                 symbol, faults = min(compared, key=lambda pair: _gravity(pair[1]))
                 excuse = (self._excuse(shown) or self._inherited(shown, symbol)) if faults else ""
                 if latest.get((shown.fence, shown.scope, shown.name), shown).place != shown.place:
                     excuse = "the page goes on to show another version of it"
-                if not self.reading.assumes_own and shown.kind == "class" and self._has_alias(shown):
+                if not self.listings.assumes_own and shown.kind == "class" and self._has_alias(shown):
                     excuse = "an alias has that name too"
                 is_certain = len(symbols) == 1 and self._is_in_named_class(shown, symbol)
                 yield from self._outcomes(symbol, faults, excuse, is_certain)
@@ -65,9 +65,9 @@ class _Comparison:
 
     def lists(self) -> Iterator[Finding | Unchecked]:
         for names in name_lists(self.page, self.api):
-            if enum := enum_listed(self.reading, names):
+            if enum := enum_listed(self.listings, names):
                 entries, faults = {entry.place: entry for entry in names.entries}, []
-                for fault in entry_faults(self.reading, names, enum):
+                for fault in entry_faults(self.listings, names, enum):
                     entry = entries.get(fault.place) if fault.subject.startswith("extra") else None
                     if denial := entry and self.excuses.of_mention(entry.passage, *entry.span):
                         yield Unchecked(fault.place, _RULE, denial)
@@ -84,30 +84,30 @@ class _Comparison:
         if self.excuses.is_contract(shown.place):
             return "the page shows what users have to implement"
         listed = qualify(shown.scope, shown.name) if shown.kind == "class" else shown.scope
-        doubt = self.reading.doubt_about(listed) if shown.kind == "class" or shown.owner else ""
+        doubt = self.listings.doubt_about(listed) if shown.kind == "class" or shown.owner else ""
         return doubt or self.excuses.of(shown.place if shown.body else shown.extent)
 
     def _is_in_named_class(self, shown: Definition, symbol: Symbol) -> bool:
         """Whether the page names a member's own class, and not a derived class or an alias."""
         if shown.kind in ("class", "enum") or not is_class(self.table, symbol.scope):
             return True
-        named = {last_name(shown.scope)} if shown.scope else self.reading.topics.words(shown.place.line)
+        named = {last_name(shown.scope)} if shown.scope else self.listings.topics.words(shown.place.line)
         return last_name(symbol.scope) in named
 
     def _inherited(self, shown: Definition, symbol: Symbol) -> str:
         """A template's member is spelt with its parameters, and a mixin may replace any member."""
         if self._is_in_named_class(shown, symbol):
             return ""
-        reading, types = self.reading, Types(self.table, symbol.scope)
+        listings, types = self.listings, Types(self.table, symbol.scope)
         owners = (
-            reading.listed_class(shown.owner) if shown.owner else reading.topics.classes(shown.place.line)
+            listings.listed_class(shown.owner) if shown.owner else listings.topics.classes(shown.place.line)
         )
-        if types.class_parameters(symbol.scope) or any(map(reading.scopes.has_unknown_base, owners)):
+        if types.class_parameters(symbol.scope) or any(map(listings.scopes.has_unknown_base, owners)):
             return f"{shown.name} comes from a template, whose arguments are not known"
         return ""
 
     def _unknown_member(self, shown: Definition, listing: Place) -> Iterator[Finding | Unchecked]:
-        table, owners = self.table, self.reading.listed_class(listing)
+        table, owners = self.table, self.listings.listed_class(listing)
         if not owners or any(table.lookup(owner, shown.name) for owner in owners):
             return
         close = suggestion(shown.name, table.member_names(owners[0]))
@@ -117,19 +117,19 @@ class _Comparison:
             said = f"`{shown.name}` is not in it, but in {outer}"
         is_known = all(table.is_complete(owner, shown.name) for owner in owners)
         excuse = self._excuse(shown) if is_known else f"{owners[0]} may have members that were not read"
-        for symbol in self.reading.scopes.lineage(owners[0])[:1]:
+        for symbol in self.listings.scopes.lineage(owners[0])[:1]:
             yield from self._outcomes(
                 symbol, [ListingFault(f"extra {shown.name}", said, shown.place)], excuse, True
             )
 
     def _faults(self, shown: Definition, symbol: Symbol) -> list[ListingFault]:
         """A page that agrees with any `#if` branch is right."""
-        reals = list(definitions_of(self.reading, symbol))
+        reals = list(definitions_of(self.listings, symbol))
         if not reals or not reals[0].is_compiled:
             return [ListingFault("", "its definition could not be read", shown.place, is_proven=False)]
         is_partial = self._is_partial(shown)
         each = [
-            DefinitionFaults(self.reading, self.rewriter, shown, real).found(is_partial) for real in reals
+            DefinitionFaults(self.listings, self.rewriter, shown, real).found(is_partial) for real in reals
         ]
         faults = each[0] if all(_gravity(found)[0] for found in each) else min(each, key=_gravity)
         if len({real.definition.place.line for real in reals[1:]}) > 1:  # no fix chooses between branches
@@ -142,7 +142,7 @@ class _Comparison:
 
     def _missing_fields(self, shown: Definition, symbol: Symbol) -> Iterator[ListingFault]:
         """A listing of a class's data has to be whole. Nobody expects that of its functions."""
-        listed = {each.name for each in self.reading.members_of(shown.place) if isinstance(each, Definition)}
+        listed = {each.name for each in self.listings.members_of(shown.place) if isinstance(each, Definition)}
         members = self.table.members(symbol.qualified)
         fields = [member for member in members if member.kind == "field" and member.access == "public"]
         has_forms = any(other.is_specialization for other in self.table.named(symbol.name))

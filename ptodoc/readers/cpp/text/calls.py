@@ -8,7 +8,7 @@ from ptodoc.model.settings.api import ApiSettings
 from ptodoc.model.snippet import Argument, Call
 from ptodoc.readers.cpp.parser.libclang import IDENTIFIER, KEYWORD, LITERAL
 from ptodoc.readers.cpp.text.code import Code
-from ptodoc.readers.cpp.text.declarations import Locate, kind_of
+from ptodoc.readers.cpp.text.parameters import Locate, kind_of
 
 _NOTATION = re.compile(r"\.\.\.|…|[^\0-\x7f]|(?<![\w)\]])->|->(?![a-z_])|^\*$|\w ?/ ?[A-Za-z]|\|")
 _COMMENT_FOR_OPERAND = re.compile(r"(^|,)\s*(/\*((?!\*/).)*\*/|//.*\n)\s*(,|$)|,\s*$")

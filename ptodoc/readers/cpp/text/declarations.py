@@ -5,40 +5,34 @@ and a page's declarations know none. A macro that was not expanded is passed ove
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from ptodoc.model.api import Overload, Parameter, Tokens, qualify, spell
-from ptodoc.model.finding import Place
+from ptodoc.model.api import Overload, Tokens, qualify, spell
 from ptodoc.model.settings.api import ApiSettings
 from ptodoc.readers.cpp.text.code import Code
-
-Locate = Callable[[int, int], Place]  # from offsets in the text
+from ptodoc.readers.cpp.text.parameters import (
+    ARITHMETIC,
+    ATTRIBUTES,
+    QUALIFIERS,
+    Locate,
+    Parameters,
+    kind_of,
+    without_concepts,
+)
 
 _SPECIFIERS = ("static", "explicit", "virtual", "constexpr", "friend")
 _PASSED_OVER = frozenset(
     {"inline", "consteval", "constinit", "extern", '"C"', "mutable", "thread_local", "["}
 )
-_ATTRIBUTES = frozenset({"__attribute__", "__declspec", "alignas"})
-_QUALIFIERS = frozenset({"const", "volatile", "typename", "struct", "class", "enum", "union"})
-_ARITHMETIC = re.compile(r"bool|char|short|int|long|signed|unsigned|float|double|u?int\w+_t|size_t")
 _BUILT_IN = re.compile(r"void|auto|decltype|bool|w?char(\d*_t)?|short|int|long|(un)?signed|float|double|_\w+")
 _TYPE_PUNCTUATION = frozenset({"::", "*", "&", "&&", "template"})
 MACRO_LIKE = re.compile(r"[A-Z][A-Z0-9]*_[A-Z0-9_]+|__\w+")
 
 
 def is_built_in(word: str) -> bool:
-    return bool(_BUILT_IN.fullmatch(word) or _ARITHMETIC.fullmatch(word))
-
-
-class Head(Struct, frozen=True):
-    """A template head, or its absence."""
-
-    parameters: list[Parameter]
-    constraints: list[Tokens]
-    end: int
+    return bool(_BUILT_IN.fullmatch(word) or ARITHMETIC.fullmatch(word))
 
 
 def read_function(
@@ -51,12 +45,7 @@ def read_function(
     return Declarations(code, locate, settings).function(start, name)
 
 
-class Declarations:
-    def __init__(self, code: Code, locate: Locate, settings: ApiSettings) -> None:
-        self.code = code
-        self.locate = locate
-        self.settings = settings
-
+class Declarations(Parameters):
     def scan(self) -> Iterator[tuple[Overload, range]]:
         """Each function at namespace scope, with the tokens of its declaration."""
         code, at = self.code, 0
@@ -109,7 +98,7 @@ class Declarations:
         if kept and (guard := self._enable_if(kept[0], code.after(kept[-1]))):
             constraints.append(guard[0])
             returns = guard[1]
-        template = _without_concepts(head.parameters, operands, constraints)
+        template = without_concepts(head.parameters, operands, constraints)
         specifiers = [word for word in _SPECIFIERS if word in written]
         if code.word(end) == "=" and code.word(end + 1) in ("delete", "default"):
             specifiers.append(code.words[end + 1])
@@ -128,34 +117,6 @@ class Declarations:
         )
         return overload, range(start, end)
 
-    def _operands(self, opener: int, constraints: list[Tokens]) -> Iterator[Parameter]:
-        for item in self.code.items(opener):
-            operand = self.parameter(*item)
-            if operand.default and not operand.name and (guard := self._enable_if(*item)):
-                constraints.append(guard[0])
-            elif operand.type != ("void",):
-                yield operand
-
-    def template_head(self, at: int) -> Head:
-        """The template head at a token.
-
-        Of several, as before a member defined outside its class, the last.
-        """
-        code, head = self.code, Head([], [], at)
-        while code.word(head.end) == "template" and head.end + 1 in code.closer:
-            parameters: list[Parameter] = []
-            constraints: list[Tokens] = []
-            for first, last in code.items(head.end + 1):
-                parameter = self.parameter(first, last, in_template=True)
-                if guard := self._enable_if(first, last):
-                    constraints.append(guard[0])
-                elif parameter.default and not parameter.name:  # `typename = void_t<...>` can only be a guard
-                    constraints.append(parameter.default)
-                else:
-                    parameters.append(parameter)
-            head = Head(parameters, constraints, self._requires(code.after(head.end + 1), constraints))
-        return head
-
     def type_before_name(self, at: int, name: int = -1) -> tuple[list[int], int]:
         """The tokens that may belong to a type, and where they end: at a function's name at the latest."""
         code = self.code
@@ -166,7 +127,7 @@ class Declarations:
                 kept += [at, at + 1]
                 at += 1
             elif is_applied and (
-                word in _ATTRIBUTES or word == "explicit" or self._is_decoration(at, kept, name)
+                word in ATTRIBUTES or word == "explicit" or self._is_decoration(at, kept, name)
             ):
                 at += 1
             elif name < 0 and self._operands_after(at):
@@ -246,7 +207,7 @@ class Declarations:
             word, following = code.word(at), at + 1
             if word == "->":
                 trailing, following = self._trailing_type(at + 1)
-            elif word in ("noexcept", "throw", *_ATTRIBUTES):
+            elif word in ("noexcept", "throw", *ATTRIBUTES):
                 has_condition = code.word(at + 1) == "("
                 following = code.after(at + 1) if has_condition else at + 1
                 qualifiers += _exception_promise(word, code.slice(at + 2, following - 1))
@@ -295,112 +256,12 @@ class Declarations:
             trailing.append(at)
         return trailing, code.after(trailing[-1]) if trailing else start
 
-    def _requires(self, start: int, constraints: list[Tokens]) -> int:
-        code, at = self.code, start
-        if code.word(at) != "requires":
-            return at
-        while at == start or code.word(at) in ("&&", "||", "and", "or", "::"):
-            at += 1
-            if code.word(at) == "requires":
-                at = code.after(at + 1) if code.word(at + 1) == "(" else at + 1
-            at = code.after(at)
-            at = code.after(at) if code.word(at) == "<" else at
-        constraints.append(code.slice(start + 1, at))
-        return min(at, len(code.words))
-
-    def _enable_if(self, start: int, end: int) -> tuple[Tokens, Tokens] | None:
-        """The condition and the type of an `enable_if` in the range."""
-        code = self.code
-        for at in code.top(start, end):
-            if code.words[at] in ("enable_if_t", "enable_if") and at + 1 in code.closer:
-                parts = [code.slice(*item) for item in code.items(at + 1)] or [()]
-                around = [
-                    code.words[i] for i in code.top(start, end) if code.words[i] in ("const", "*", "&", "&&")
-                ]
-                return parts[0], (*(parts[1] if len(parts) > 1 else ("void",)), *around)
-        return None
-
-    def parameter(self, start: int, end: int, in_template: bool = False) -> Parameter:
-        code = self.code
-        equals = next((at for at in code.top(start, end) if code.words[at] == "="), end)
-        names = self._names(start, equals, in_template)
-        left_out = set(names)
-        for at in code.top(start, equals):
-            if code.words[at] == "...":
-                left_out.add(at)
-            elif code.slice(at, at + 2) == ("[", "["):
-                left_out.update(range(at, code.after(at)))
-            elif code.words[at] in _ATTRIBUTES:
-                left_out.update(range(at, code.after(at + 1)))
-        type_ = tuple(code.words[at] for at in range(start, equals) if at not in left_out)
-        return Parameter(
-            name=code.word(names[0]) if names else "",
-            type=("typename",) if type_ == ("class",) else type_,
-            default=code.slice(equals + 1, end),
-            pack=any(code.word(at) == "..." for at in left_out),
-            place=self.place(start, end),
-        )
-
-    def _names(self, start: int, end: int, in_template: bool = False) -> list[int]:
-        """The name that a parameter declares, if any, then those inside it: `float (*step)(float sum)`."""
-        code = self.code
-        top = [at for at in code.top(start, end) if code.words[at] not in ("...", "[")]
-        for index, at in enumerate(top):
-            if (
-                code.words[at] == "("
-                and at in code.closer
-                and code.word(at - 1) not in ("decltype", *_ATTRIBUTES)
-            ):
-                last = code.closer[at] - 1
-                is_nested = code.word(last + 2) in ("(", "[")
-                own = (
-                    [last]
-                    if is_nested and code.is_name(last)
-                    else []
-                    if is_nested
-                    else self._names(start, at)
-                )
-                inner = [group for group in top[index + is_nested :] if code.words[group] == "("]
-                items = [item for group in inner if group in code.closer for item in code.items(group)]
-                return (own or [-1]) + [name for item in items for name in self._names(*item)]
-        if len(top) > 1 and code.is_name(top[-1]) and code.words[top[-2]] != "::":
-            has_type = any(code.words[at] not in _QUALIFIERS for at in top[:-1])
-            return [top[-1]] if has_type or in_template else []
-        return []
-
-    def place(self, start: int, end: int) -> Place:
-        tokens = self.code.tokens
-        return self.locate(tokens[start].start, tokens[min(end, len(tokens)) - 1].end)
-
 
 def _is_type_word(word: str) -> bool:
-    return word in _QUALIFIERS or word in _TYPE_PUNCTUATION or bool(_BUILT_IN.fullmatch(word))
+    return word in QUALIFIERS or word in _TYPE_PUNCTUATION or bool(_BUILT_IN.fullmatch(word))
 
 
 def _exception_promise(keyword: str, condition: Tokens) -> list[str]:
-    if keyword in _ATTRIBUTES or condition == ("false",) or (keyword == "throw" and condition):
+    if keyword in ATTRIBUTES or condition == ("false",) or (keyword == "throw" and condition):
         return []
     return ["noexcept" if condition in ((), ("true",)) else "noexcept?"]
-
-
-def _without_concepts(
-    template: list[Parameter], operands: list[Parameter], constraints: list[Tokens]
-) -> tuple[Parameter, ...]:
-    """A parameter that types an operand is a type, so what stands before it is a concept: `<TileLike T>`."""
-    types = {next((word for word in o.type if word not in _QUALIFIERS), "") for o in operands}
-    plain = []
-    for parameter in template:
-        if parameter.name in types and parameter.type[:1] not in ((), ("typename",), ("template",)):
-            constraints.append((*parameter.type, "<", parameter.name, ">"))
-            parameter = replace(parameter, type=("typename",))
-        plain.append(parameter)
-    return tuple(plain)
-
-
-def kind_of(type_: Tokens, settings: ApiSettings) -> str:
-    """What sort of operand a type's spelling says that it is."""
-    words = [word for word in type_ if word not in ("const", "volatile", "std", "::", "&")]
-    is_number = all(_ARITHMETIC.fullmatch(word) or word in settings.scalar_types for word in words)
-    if words and (is_number or ("typename" in words and settings.kinds)):
-        return "scalar"  # a type taken from another operand, as `typename Tile::DType` is, is its element
-    return settings.kind_named(" ".join(words).partition("<")[0])

@@ -11,7 +11,8 @@ from ptodoc.model.api import Macro, Parameter, qualify
 from ptodoc.model.finding import Place
 from ptodoc.model.snippet import Definition
 from ptodoc.readers.cpp.parser.libclang import COMMENT, Token
-from ptodoc.readers.cpp.text.declarations import Declarations, Locate
+from ptodoc.readers.cpp.text.declarations import Declarations
+from ptodoc.readers.cpp.text.parameters import Locate
 
 _DEFINE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)(\([^()]*\))?((?:.*\\\n)*.*)", re.MULTILINE)
 _ELLIPSES = frozenset({"...", "…"})

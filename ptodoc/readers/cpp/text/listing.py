@@ -14,8 +14,9 @@ from ptodoc.model.settings.api import ApiSettings
 from ptodoc.model.snippet import Definition, Listing, Shown
 from ptodoc.readers.cpp.parser.libclang import COMMENT, Token
 from ptodoc.readers.cpp.text.code import Code
-from ptodoc.readers.cpp.text.declarations import MACRO_LIKE, Declarations, Locate
+from ptodoc.readers.cpp.text.declarations import MACRO_LIKE, Declarations
 from ptodoc.readers.cpp.text.listed_definitions import Definitions, ListingScope, macros_in
+from ptodoc.readers.cpp.text.parameters import Locate
 
 _ACCESS = ("public", "protected", "private")
 _ELLIPSES = ("...", "…")

@@ -14,8 +14,8 @@ from ptodoc.readers.cpp.headers.header import all_op_names
 from ptodoc.readers.cpp.parser.libclang import Token, tokenize_each
 from ptodoc.readers.cpp.text.calls import Calls
 from ptodoc.readers.cpp.text.code import Code, without_directives
-from ptodoc.readers.cpp.text.declarations import Locate
 from ptodoc.readers.cpp.text.listing import read_listing
+from ptodoc.readers.cpp.text.parameters import Locate
 from ptodoc.readers.markdown.page import read_page
 
 _APPLIED = re.compile(r"\b([A-Za-z_]\w*)\s*[(<]")

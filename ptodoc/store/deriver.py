@@ -263,6 +263,7 @@ class Deriver(ABC):
                 self._failed[request] = failure, list(asked)
             finally:
                 self._asked.pop()
+                self._prepared = prepared  # the fact that asked for this one has spread nothing by that
         problem, causes = self._failed[request]
         if self._asked:  # a fact that deals with the failure must run again once its cause is mended
             self._asked[-1].update(dict.fromkeys(causes))

@@ -18,9 +18,11 @@ from ptodoc.model.facts import Need, Sources, fact
 from ptodoc.model.failure import Failure, UnreadableModule
 from ptodoc.model.finding import Finding, Outcome, Skipped
 from ptodoc.model.rule import Rule
+from ptodoc.store.graph import Request
 from ptodoc.store.store import Store
 
 _WORTH_A_WORKER = 100  # files
+_ASIDE_SECONDS = 0.01  # a guess, for each fact
 _BATCH = 64  # files
 _FAR_COLUMN = 2000  # a very long line must not be copied into each of its many findings
 
@@ -102,21 +104,28 @@ def _prepare(store: Store, tasks: list[_Task], compiling: bool) -> None:
         for rule in rules:
             waiting[rule].append(path)
 
-    def hooks(name: str) -> list[tuple[Callable[..., Any], list[str]]]:
+    def hooks(name: str) -> list[tuple[Any, list[str]]]:
         found = ((getattr(module_of(rule), name, None), paths) for rule, paths in waiting.items())
         return [(hook, paths) for hook, paths in found if hook]
 
     # A check meets each of these failures too, if it gets that far.
     needed: list[Need] = []
-    for needs, paths in hooks("needs"):
-        with suppress(Failure):
-            needed += needs(store, paths)
-    requests = dict.fromkeys(request for each, key in needed for request in store.pending(each, [(key,)]))
+    aside = _pending(store, (need for needs, _ in hooks("ASIDE") for need in needs))
+    # Finding the needs may take a first parse, which keeps only one core busy for its first second.
+    pays = store.settings.api.headers and store.scheduler.pays(len(aside) * _ASIDE_SECONDS)
+    with store.scheduler.in_background(store, aside if pays else ()):
+        for needs, paths in hooks("needs"):
+            with suppress(Failure):
+                needed += needs(store, paths)
     with suppress(Failure):
-        store.scheduler.run(store, list(requests), slow=True)
+        store.scheduler.run(store, _pending(store, needed), slow=True)
     for prepare, paths in hooks("prepare") + hooks("prepare_compiling") * compiling:
         with suppress(Failure):
             prepare(store, paths)
+
+
+def _pending(store: Store, needs: Iterable[Need]) -> list[Request]:
+    return list(dict.fromkeys(request for each, key in needs for request in store.pending(each, [(key,)])))
 
 
 def _batches(tasks: list[_Task]) -> Iterator[tuple[tuple[str, ...], bool, tuple[str, ...]]]:

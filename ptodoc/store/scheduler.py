@@ -28,7 +28,7 @@ class Scheduler:
         took = _WORTH_A_WORKER if slow else 0.0
         for done, request in enumerate(requests):
             left = len(requests) - done
-            if left > 1 and self._pays(took * left):
+            if left > 1 and self.pays(took * left):
                 with self.in_background(store, [r for r in requests[done:] if not store.is_current(r)]):
                     return
             started = time.perf_counter()
@@ -36,7 +36,8 @@ class Scheduler:
             took = time.perf_counter() - started
             self.progress(done + 1, len(requests))
 
-    def _pays(self, seconds: float) -> bool:
+    def pays(self, seconds: float) -> bool:
+        """Whether so much work is worth starting workers for."""
         # While the queue holds work, further workers would only derive the same facts twice.
         if self.jobs < 2 or seconds <= _WORTH_A_WORKER or (self._workers and self._workers.are_busy()):
             return False

@@ -82,7 +82,7 @@ class Store(Deriver):
     ) -> None:
         alike: dict[object, list[tuple[*Key]]] = defaultdict(list)
         for key in (key for key in dict.fromkeys(keys) if self.pending(fact, [key])):
-            alike[key[:1]].append(key)
+            alike[next(iter(key))].append(key)
         groups: list[tuple[tuple[*Key], ...]] = []
         for waiting in alike.values():
             count = -(-len(waiting) // size) if len(waiting) > 1 else 0

@@ -18,6 +18,9 @@ from ptodoc.model.settings.names import NameSettings
 from ptodoc.model.settings.section import says
 from ptodoc.model.wording import did_you_mean
 from ptodoc.readers.markdown.page import read_page
+from ptodoc.readers.words import SHARDS, shard_words
+
+ASIDE = [(shard_words, shard) for shard in range(SHARDS)]
 
 _RULE = "name/absent"
 _KINDS = {"option": "the build option ", "variable": "the environment variable "}

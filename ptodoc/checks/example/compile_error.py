@@ -14,7 +14,7 @@ from ptodoc.model.facts import Facts, Need, fact
 from ptodoc.model.finding import Finding, Note, Outcome, Place, Skipped, Tally, Unchecked
 from ptodoc.readers.cpp.compiling.examples import compile_example, compile_together
 from ptodoc.readers.cpp.headers.symbols import SymbolTable
-from ptodoc.readers.cpp.parser.precompiled import read_library, why_incomplete
+from ptodoc.readers.cpp.parser.precompiled import damage_on, read_library, why_incomplete
 from ptodoc.readers.cpp.parser.toolchain import compiler_problem
 from ptodoc.readers.markdown.page import read_page
 
@@ -174,7 +174,7 @@ class _Verdict:
         by_target = list(self._complaints().values())
         lines = set.intersection(*({error.line for error in errors} for errors in by_target))
         errors = [error for error in by_target[0] if error.line in lines and not self._left_to_reader(error)]
-        damages = [read_library(self.facts, target).damage for target in self.results]
+        damages = [damage_on(self.facts, target) for target in self.results]
         if all(damage and damage.lacking for damage in damages):  # the missing header may declare any name
             return [error for error in errors if not error.undeclared]
         return errors or ([] if any(damages) else [by_target[0][0]])

@@ -5,12 +5,12 @@ import os
 import posixpath
 import re
 from collections import defaultdict
-from itertools import accumulate
 
 from ptodoc.model.example import Compiled, Complaint, library_includes
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.symbol import API
 from ptodoc.readers.built import is_generated
+from ptodoc.readers.cpp.compiling.batch import Batch
 from ptodoc.readers.cpp.compiling.compiler import Result, run
 from ptodoc.readers.cpp.compiling.example_text import ExampleText
 from ptodoc.readers.cpp.headers.symbols import SymbolTable
@@ -18,7 +18,7 @@ from ptodoc.readers.cpp.headers.unread import unread_names
 from ptodoc.readers.cpp.parser import prelude
 from ptodoc.readers.cpp.parser.layers import standard_flags
 from ptodoc.readers.cpp.parser.parse import Job
-from ptodoc.readers.cpp.parser.precompiled import library_flags, read_library
+from ptodoc.readers.cpp.parser.precompiled import damage_on, library_flags
 from ptodoc.readers.cpp.parser.targets import api_headers
 from ptodoc.readers.cpp.parser.unit import NOT_FOUND
 from ptodoc.readers.cpp.text.written import written_as
@@ -77,24 +77,19 @@ def compile_together(sources: Sources, examples: tuple[tuple[str, str], ...]) ->
 
 
 def _passing(sources: Sources, target: str, includes: str, bodies: dict[str, str]) -> list[str]:
-    """clang reports an error in shared code only once, so only a unit without any error proves anything."""
+    """Those that fail are left out, until the others pass."""
     waiting = list(bodies)
     while len(waiting) > 1:
-        parts = [f"namespace ptodoc_{at} {{\n{bodies[code]}\n}}\n" for at, code in enumerate(waiting)]
-        job = Job(includes + "".join(parts), library_flags(sources, target))
+        batch = Batch(includes, [bodies[code] for code in waiting])
+        job = Job(batch.code, library_flags(sources, target))
         result = run(sources, job, sources.settings.examples.seconds)
         if result is None or _reads_private(sources, result):
             break
         if not result.complaints:
             return waiting
-        ends = list(accumulate(part.count("\n") for part in (includes, *parts)))
-        faulty = {complaint.line for complaint in result.complaints}
-        if min(faulty) <= ends[0]:  # the error is in the includes, or cannot be traced
+        if (failing := batch.failing(result.complaints)) is None:
             break
-        spans = zip(waiting, ends, ends[1:], strict=False)
-        waiting = [code for code, last, end in spans if faulty.isdisjoint(range(last + 1, end + 1))]
-        if len(waiting) == len(parts):
-            break
+        waiting = [code for at, code in enumerate(waiting) if at not in failing]
     return []
 
 
@@ -143,7 +138,7 @@ def _is_evidently_own(sources: Sources, header: str) -> bool:
 
 def _passed(sources: Sources, target: str, code: str) -> Compiled:
     """clang is silent about the uses of a declaration that has an error."""
-    damage = read_library(sources, target).damage
+    damage = damage_on(sources, target)
     called = set(re.findall(r"(\w+)\s*[(<]", code)).intersection(damage.near) if damage else ()
     return (
         Compiled("doubtful", reason=_damaged(sources, target, min(called))) if called else Compiled("valid")
@@ -173,7 +168,7 @@ def _why_excerpt(sources: Sources, target: str, code: str, complaints: list[Comp
             return f"it may leave `{complaint.undeclared}` to the reader"
     if code.count("{") > code.count("}") and not code.endswith("}"):
         return "it stops inside a function, which a later block may continue"
-    damage = read_library(sources, target).damage
+    damage = damage_on(sources, target)
     if damage and damage.lacking:
         return f"the headers include `{damage.lacking}`, which this machine lacks"
     if _CLASH.search(first.message):
@@ -187,7 +182,7 @@ def _why_excerpt(sources: Sources, target: str, code: str, complaints: list[Comp
 
 def _doubt(sources: Sources, target: str, complaint: Complaint) -> str:
     """Why the target's own compiler might not object, or might not if the headers were sound."""
-    settings, damage = sources.settings.examples, read_library(sources, target).damage
+    settings, damage = sources.settings.examples, damage_on(sources, target)
     stands_in = target in settings.stand_in_targets
     if complaint.assertion or (complaint.own and complaint.message.startswith("redefinition")):
         return ""

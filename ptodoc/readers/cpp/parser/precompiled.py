@@ -99,12 +99,18 @@ def _declared_in(lines: Iterable[str]) -> tuple[str, ...]:
 
 
 @fact
+def damage_on(sources: Sources, target: str) -> Damage | None:
+    """Unlike the library's contents, this stays the same after most edits of the headers."""
+    return read_library(sources, target).damage
+
+
+@fact
 def why_incomplete(sources: Sources, target: str) -> str:
     """Why a target's headers cannot answer every question, with the remedy; "" when they can.
 
     Errors are expected among stand-ins. Elsewhere the headers or the set-up are wrong.
     """
-    damage = read_library(sources, target).damage
+    damage = damage_on(sources, target)
     if damage is None or target in sources.settings.examples.stand_in_targets:
         return ""
     label, rest = sources.settings.api.label(target), "so what depends on it is not judged"

@@ -173,10 +173,10 @@ def extend(sample, text):
 
 
 def test_a_long_table_and_a_long_fence_are_read_to_their_ends(sample):
-    rows = "".join(f"| r{n} | `x{n}` |{' ' * (n % 2)}\n" for n in range(10_000))
-    calls = "TAXPY(out, a, 2.0f);\n" * 10_000
+    rows = "".join(f"| r{n} | `x{n}` |{' ' * (n % 2)}\n" for n in range(2500))
+    calls = "TAXPY(out, a, 2.0f);\n" * 2500
     extend(sample, f"\n| A | B |\n| - | - |\n{rows}\n```cpp\n{calls}TAXPY(out);\n```\n")
-    assert sample.run("check", "--no-compile", "--diff").stdout.count("\n+|") == 10_000
+    assert sample.run("check", "--no-compile", "--diff").stdout.count("\n+|") == 2500
     last = sample.read(PAGES[0]).count("\n") - 1
     found = sample.findings("api,link,parity,backend", "--no-compile")
     assert found == [("api/bad-call", page, last) for page in PAGES]

@@ -161,6 +161,7 @@ def test_a_shallow_clone_gets_the_remedy(topic, scratch, revision):
     top = topic.git("rev-parse", "--show-toplevel").strip()
     clone = scratch("clone")
     clone.git("clone", "-q", "--depth=1", "--no-single-branch", f"file://{top}", ".")
+    clone = scratch(f"clone/{topic.root.relative_to(top)}")
     result = clone.run("check", "--since", revision)
     assert (result.exit_code, "git fetch --unshallow" in result.stderr) == (2, True)
 
@@ -172,6 +173,7 @@ def test_a_partial_clone_gets_a_remedy_that_works(topic, scratch, kept_out):
     top = topic.git("rev-parse", "--show-toplevel").strip()
     clone = scratch("clone")
     clone.git("clone", "-q", "-c", "maintenance.auto=false", f"--filter={kept_out}", f"file://{top}", ".")
+    clone = scratch(f"clone/{topic.root.relative_to(top)}")
     result = clone.run("check", "--since", "HEAD~")
     assert (result.exit_code, "git fetch --refetch --no-filter" in result.stderr) == (2, True)
     clone.git("fetch", "-q", "--refetch", "--no-filter")

@@ -25,6 +25,8 @@ def group_for(op: Op, file: OpList, lists: Sequence[OpList], ops: Sequence[Op]) 
     if known := _known_group(op, own, lists):
         # The list may be meant for one namespace only.
         doubt = "" if neighbours else f"it has no other op of `{op.namespace}`"
+        if any(each.name == op.name for each in own):
+            doubt = "it has another op of that name, and a reader could not tell the two apart"
         return known._replace(doubt=known.doubt or doubt)
     group = _members(own, listed[neighbours[0].qualified]) if neighbours else []
     if group and {each.op for each in group} == {each.qualified for each in neighbours}:

@@ -41,9 +41,10 @@ def render_part(
     doubts = {target: doubt for target in targets if (doubt := doubt_about(facts, target))}
     if broken := [doubt.message(t, api.label(t)) for t, doubt in doubts.items() if doubt.place]:
         return Rendered(unavailable=broken[0])
+    unknown = tuple((api.label(t), doubt.message(t, api.label(t))) for t, doubt in doubts.items())
     if part in PARTS_OF_THE_PROJECT:
         values = listing(facts, page, ops or read_api(facts).ops, part, new)
-        return Rendered(render(facts, part, page, **values), unsure=bool(doubts))
+        return Rendered(render(facts, part, page, **values), unsure=bool(doubts), unknown=unknown)
     if not (ops := ops or list(subjects_of(facts, page))):
         return Rendered(mistake=f"this is no op's page, so name the op: `ptodoc:{part} OP`")
     for figure in (figure_to_draw(facts, op, page) for op in ops if part == "diagram"):
@@ -60,6 +61,7 @@ def render_part(
     return Rendered(
         "\n\n".join(filter(None, (render(facts, part, page, **values) for values in gathered))),
         unsure=bool(doubts) or bool(errors),
+        unknown=unknown,
         is_filler=all(values.get("is_filler") for values in gathered),
         is_untranslated=any(values.get("is_untranslated") for values in gathered),
     )

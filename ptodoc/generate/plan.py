@@ -206,8 +206,8 @@ class Plan:
                 new = {*self._new, *self._figures}
                 fresh = render_part(self.sources, place.path, written.part, written.ops, new)
             state = written.state(fresh.text)
-            if fresh.unavailable:
-                self.skipped[f"`{written.part}` regions were left as they are: {fresh.unavailable}"] = None
+            if reason := written.why_left(fresh):
+                self.skipped[f"`{written.part}` regions were left as they are: {reason}"] = None
             elif fresh.mistake:
                 self.problems.append(Note(place, fresh.mistake))
             elif state == "edited" and not self.options.force:

@@ -12,6 +12,7 @@ from ptodoc.model.region import (
     BrokenMarker,
     Marker,
     Region,
+    Rendered,
     after_opening,
     checksum,
     regions_of,
@@ -52,6 +53,14 @@ class WrittenRegion(Struct, frozen=True):
         if "".join(self.text.split()) == "".join(fresh.split()):
             return "current" if sealed else "stale"
         return "stale" if sealed or not self.text.strip() else "edited"
+
+    def why_left(self, fresh: Rendered) -> str:
+        """Why it cannot be compared or refreshed, or "". What it says of an unknown target stays."""
+        # A matrix keeps the target's column, and fills it with this word.
+        is_blanked = any(word in fresh.text and word not in self.text for word in ("Unknown", "未知"))
+        told = ((label, why) for label, why in fresh.unknown if label in self.text)
+        lost = (why for label, why in told if is_blanked or label not in fresh.text)
+        return fresh.unavailable or next(lost, "")
 
     def refreshed(self, fresh: str) -> Edit:
         """The opening marker stays as its author wrote it."""

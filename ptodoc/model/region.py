@@ -66,6 +66,7 @@ class Rendered(Struct, frozen=True):
     unavailable: str = ""  # this machine lacks something, and another may not; with the remedy
     mistake: str = ""  # the marker asks for something that does not exist
     unsure: bool = False  # the text is right only if the configuration reaches every target that it can
+    unknown: tuple[tuple[str, str], ...] = ()  # the label of each target that it leaves out, and why
     is_filler: bool = False  # it only says that there is nothing to say, so a new page leaves it out
     is_untranslated: bool = False  # its prose is in the other language
 

@@ -87,3 +87,16 @@ def test_a_finding_needs_the_compiler_to_agree(project, body, stand_ins, text, o
     project.write({"TFILL.md": f"# TFILL\n\n## Implementation checks\n\n- {text}\n"})
     found = project.report("--select", "backend/constraint-claim", "--unchecked")
     assert [f["message"] for f in found["findings"]] + [u["reason"] for u in found["unchecked"]] == [outcome]
+
+
+def test_an_assertion_behind_a_pointer_is_not_taken_for_absent(project):
+    through_pointer = "{ auto fill = &TFILL_IMPL<T>; fill(dst); }"
+    header = HEADER.replace("T& src) {}", f"T& src) {through_pointer}").replace(
+        "{ TFILL_IMPL(dst); TJOIN", "{ TJOIN"
+    )
+    project.write({"ptodoc.toml": 'extends = "pto"\napi.headers = ["ops.hpp"]\n', "ops.hpp": header})
+    project.write(
+        {"TMIX.md": "# TMIX\n\n## Implementation checks\n\n- `dst.ValidCol` must be `1` or `-1`.\n"}
+    )
+    found = project.report("--select", "backend/constraint-claim", "--unchecked")
+    assert (found["findings"], ["pointer" in each["reason"] for each in found["unchecked"]]) == ([], [True])

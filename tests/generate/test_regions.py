@@ -176,3 +176,13 @@ def test_templates_keep_the_variables_of_the_first_release(library):
     library.replace("ptodoc.toml", "[generate]", '[generate]\ntemplates = "own"')
     library.write({f"own/{name}.md.jinja": text for name, text in templates.items()}).generate()
     assert library.read("docs/TNEG.md").split("\n\n")[::2] == ["# TNEG True True False", "[] [] template"]
+
+
+def test_a_region_keeps_what_it_says_of_a_target_that_is_unknown_now(sample):
+    page = "docs/en/backends.md"
+    before = sample.read(page)
+    sample.replace("include/pto/ops.hpp", "#if defined(TILES_NPU)", "#if defined(ON_DEVICE)")
+    report = sample.report("--select", RULE, "--no-compile", page)
+    assert (report["findings"], [each["rule"] for each in report["skipped"]]) == ([], [RULE])
+    sample.run("generate", "--no-compile", "--jobs", "1")
+    assert sample.read(page) == before

@@ -149,7 +149,7 @@ def test_a_namesake_does_not_stand_in_and_unknown_support_is_left_blank(listed):
     row = "| [`TPULL`](docs/ops/net/TPULL.md)   |     |      |\n"
     whole = listed.read("STATUS.md")
     listed.replace("STATUS.md", row, "")
-    # The list has no other op of that namespace, and may not be meant for it.
+    # The list may not be meant for that namespace, and would show the name twice.
     assert (found(listed), fix(listed, "--unsafe-fixes")) == ([("STATUS.md", "TPULL", "unsafe")], [])
     assert listed.read("STATUS.md") == whole
 

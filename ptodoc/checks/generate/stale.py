@@ -37,8 +37,8 @@ def _judge(facts: Facts, written: WrittenRegion) -> Iterator[Finding | Skipped]:
     fresh = read_part(facts, *written.key())
     place, op = written.region.place, next(iter(written.ops), "")
     name = " ".join([written.part, *written.ops])
-    if fresh.unavailable:
-        yield Skipped(RULE, f"`{written.part}` regions were not looked at: {fresh.unavailable}")
+    if reason := written.why_left(fresh):
+        yield Skipped(RULE, f"`{written.part}` regions were not looked at: {reason}")
     elif fresh.mistake:
         yield Finding(RULE, written.region.opening.place, fresh.mistake, op, subjects=(name,))
     elif (state := written.state(fresh.text)) == "stale":

@@ -16,13 +16,12 @@ from ptodoc.model.finding import Place
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
 from ptodoc.readers.cpp.text.code import Code
-from ptodoc.readers.cpp.text.source import SourceFile
+from ptodoc.readers.cpp.text.source import SourceFile, without_disabled
 from ptodoc.readers.registry.macros import expanded
 
 Range = tuple[int, int]
 
 _BOUNDARIES = frozenset(";{}")
-_DISABLED = re.compile(r"^[ \t]*#[ \t]*if[ \t]+(?:0|false)[ \t]*(?:$|/)", re.MULTILINE)
 _AFTER_PARAMETERS = frozenset({"const", "noexcept", "override"})
 
 
@@ -34,25 +33,10 @@ class EntrySite(NamedTuple):
     end: int
 
 
-def _without_disabled(text: str) -> str:
-    """Blank what `#if 0` switches off. Other conditions are the build's, and both branches are read."""
-    if not _DISABLED.search(text):
-        return text
-    lines, depth = text.split("\n"), 0
-    for at, line in enumerate(lines):
-        directive = found[1] if (found := re.match(r"\s*#\s*(if|el|endif)", line)) else ""
-        if depth:
-            lines[at] = ""
-            depth += (directive == "if") - (directive == "endif" or (directive == "el" and depth == 1))
-        elif _DISABLED.match(line):
-            depth = 1
-    return "\n".join(lines)
-
-
 class Outline:
     def __init__(self, path: str, text: str, settings: Settings) -> None:
         self.settings = settings
-        text = expanded(_without_disabled(text), settings)
+        text = expanded(without_disabled(text), settings)
         self.source = SourceFile(path, text)
         if opened := self.source.open_comment():
             problem = f"{path}:{opened}: this comment is never closed"

@@ -78,6 +78,7 @@ def statuses(project, op="pto::TFOO"):
         ("#define REFUSE(T) static_assert(sizeof(T) == 0)\n" + HEAD + " { REFUSE(T); }", "missing"),
         ("void BAR_IMPL() { assert(0); }\n" + HEAD + " { BAR_IMPL(); }", "missing"),
         (HEAD + " { VENDOR_IMPL(a); }", "unknown"),
+        (f"#ifdef HAS_UNIT\n{WORKS}\n#endif", "unknown"),
         ("template <typename T> void TFOO_IMPL(T& a, T& b) { a.run(b); }", "unknown"),
         (f"void unfinished() {{\n{WORKS}", "unknown"),
         (f'#include "absent.hpp"\n{WORKS}', "implemented"),

@@ -12,12 +12,15 @@ from ptodoc.model.backend import Backend, Doubt, Support
 from ptodoc.model.facts import Facts, Sources, fact
 from ptodoc.model.finding import Note, Place
 from ptodoc.model.reason import Why
+from ptodoc.model.symbol import API
 from ptodoc.readers.cpp.functions.dispatch import Dispatch, Frame
 from ptodoc.readers.cpp.functions.printed import read_program
 from ptodoc.readers.cpp.functions.support import op_support
 from ptodoc.readers.cpp.headers.header import read_api
 from ptodoc.readers.cpp.headers.problems import why_ops_unknown
+from ptodoc.readers.cpp.headers.unread import unread_names
 from ptodoc.readers.cpp.parser.includes import header_patterns
+from ptodoc.readers.cpp.text.source import without_disabled
 
 _FEW = 5  # a target with less than one in this many implementations may not be set up
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
@@ -63,11 +66,11 @@ def read_backends(facts: Facts) -> dict[str, dict[str, Support]]:
 
 @fact
 def implementations_in(sources: Sources, path: str) -> dict[str, int]:
-    """The line of each implementation that a file seems to define, in any branch of the preprocessor."""
+    """The line of each implementation that a file seems to define, in any branch but `#if 0`."""
     suffixes, text = sources.settings.backends.suffixes, sources.text(path)
     if not any(suffix in text for suffix in suffixes):
         return {}
-    text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), without_disabled(text))
     found: dict[str, int] = {}
     has_suffix = re.compile("|".join(map(re.escape, suffixes))).search
     for number, line in enumerate(text.split("\n"), 1):
@@ -126,6 +129,10 @@ class _Target:
                 not is_caller and mention.search(self.sources.text(path))
             ):
                 return self._hidden(name, error)
+        for path in self.program.files:
+            line = implementations_in(self.sources, path).get(name)
+            if line and any(path == at for at, _ in unread_names(self.sources, API).get(name, ())):
+                return Support("unknown", Why.SWITCHED_OFF(name), Place(path, line))
         for place in self._outside.get(name, ()):
             if posixpath.dirname(place.path) == self._folder:
                 return Support("missing", Why.NOT_INCLUDED(name), place)

@@ -9,6 +9,7 @@ from ptodoc.readers.cpp.parser.libclang import COMMENT, tokenize
 from ptodoc.readers.cpp.text.code import without_directives
 
 _COMMENT_MARKS = re.compile(r"^[ \t]*(?://[/!]?|/\*[*!]?|\*(?!/))[ ]?|[ \t]*\*/\s*$", re.MULTILINE)
+_DISABLED = re.compile(r"^[ \t]*#[ \t]*if[ \t]+(?:0|false)[ \t]*(?:$|/)", re.MULTILINE)
 
 
 class SourceFile:
@@ -67,3 +68,18 @@ class SourceFile:
 def source_file(path: str, text: str) -> SourceFile:
     """Every target reads the same few headers."""
     return SourceFile(path, text)
+
+
+def without_disabled(text: str) -> str:
+    """Blank what `#if 0` switches off. Other conditions are the build's, and both branches are read."""
+    if not _DISABLED.search(text):
+        return text
+    lines, depth = text.split("\n"), 0
+    for at, line in enumerate(lines):
+        directive = found[1] if (found := re.match(r"\s*#\s*(if|el|endif)", line)) else ""
+        if depth:
+            lines[at] = ""
+            depth += (directive == "if") - (directive == "endif" or (directive == "el" and depth == 1))
+        elif _DISABLED.match(line):
+            depth = 1
+    return "\n".join(lines)

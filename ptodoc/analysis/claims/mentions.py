@@ -20,6 +20,7 @@ Role = Literal["name", "member", "call", "prototype", "option", "variable", "oth
 
 _CALL = re.compile(r"(?:<[^()<>]*>)?\(")
 _OWNER = re.compile(r"(?:\w|\)|>)(?:::|\.|->)$")
+_SCOPE = re.compile(r"(\w+)(?:::\w+)*::$")
 _REST_OF_NAME = re.compile(r"(?:::\w+|\.\w+)*(?:<.*>|\[.*\])?[*&]?|=\S*")
 _PART_OF_OTHER = re.compile(r"(?:[/\\%!$*{<-]|\.\.\.)$")
 _SHORTHAND = re.compile(r"\*|\{|<\w+>_|/|-\w|\.\.\.|…|\[\d+:\d+\]")  # the last is a register's bits
@@ -77,6 +78,12 @@ class NameMention(NamedTuple):
         assert isinstance(table, Table)
         row = table.rows[cell.line - table.line - 2] if cell.line > table.line else table.header
         return row.index(cell) if cell in row else 0
+
+    @property
+    def scope(self) -> str:
+        """The outermost name of its C++ qualifier, or ""."""
+        found = _SCOPE.search(self.at.before)
+        return found[1] if found else ""
 
     @property
     def in_cpp(self) -> bool:

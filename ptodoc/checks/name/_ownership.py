@@ -1,7 +1,5 @@
 """Whether a name that the source lacks is meant as one of the project's, where that is not assumed."""
 
-import re
-
 from ptodoc.analysis.absent_words import absent_words
 from ptodoc.analysis.claims.code_words import page_words
 from ptodoc.analysis.claims.mentions import NameMention
@@ -11,15 +9,14 @@ from ptodoc.readers.cpp.headers.symbols import SymbolTable
 from ptodoc.readers.cpp.text.type_texts import is_defined
 
 _SHORTEST = 5  # letters
-_SCOPE = re.compile(r"(\w+)(?:::\w+)*::$")
 
 
 def may_be_foreign(facts: Facts, path: str, mention: NameMention, meant: list[str]) -> bool:
     """Whether it may be the reader's or another library's. It may be a slip for the words in `meant`."""
     if facts.settings.claims.assume_own:
         return False
-    scope = _SCOPE.search(mention.at.before)
-    if scope and (says(facts.settings.names.external, scope[1]) or not is_defined(facts, scope[1])):
+    scope = mention.scope
+    if scope and (says(facts.settings.names.external, scope) or not is_defined(facts, scope)):
         return True
     if any(_is_slip_for(facts, path, mention, word) for word in meant):
         return False

@@ -1,20 +1,17 @@
 """name/absent."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator
 
-from ptodoc.analysis.absent_words import absent_words, has_family, is_known_word, slips_for
+from ptodoc.analysis.absent_words import absent_words, is_known_word, slips_for
 from ptodoc.analysis.api.members import api_slips
-from ptodoc.analysis.claims.code_words import page_words
-from ptodoc.analysis.claims.mentions import NameMention, mentions
+from ptodoc.analysis.claims.mentions import NameMention
+from ptodoc.analysis.claims.name_claims import has_external_scope, name_claims, other_repository
 from ptodoc.analysis.claims.vouched import unless_exempt
 from ptodoc.checks.name._flags import unknown_flags
 from ptodoc.checks.name._ownership import may_be_foreign
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Unchecked
 from ptodoc.model.page import Page, Paragraph
-from ptodoc.model.settings.names import NameSettings
 from ptodoc.model.settings.section import says
 from ptodoc.model.wording import did_you_mean
 from ptodoc.readers.markdown.page import read_page
@@ -24,12 +21,6 @@ ASIDE = [(shard_words, shard) for shard in range(SHARDS)]
 
 _RULE = "name/absent"
 _KINDS = {"option": "the build option ", "variable": "the environment variable "}
-_TYPE_NAME = re.compile(r"[A-Z]+[a-z][a-z\d]*(?:[A-Z]+[a-z\d]*)*[A-Z][a-z]{2,}\w*")
-_CONSTANT = re.compile(r"_*[A-Z][A-Z\d]+(?:_[A-Z\d]+)+_*")
-_SCOPE = re.compile(r"(\w+)(?:::\w+)*::$")
-_BEGINNING = re.compile(r"prefix|(?:begin|start)\w* with|前缀|开头", re.IGNORECASE)
-_NOTATION = re.compile(r"\((?:\.\.\.\)|%|\w+\[[ijk][],])")  # of a grammar or a formula
-_SEVERAL_WORDS = re.compile(r"[a-z\d]{2}(?:_[a-z]{2}|[A-Z][a-z]{2})")
 
 
 def check(facts: Facts, path: str) -> Iterator[Finding | Unchecked]:
@@ -49,19 +40,12 @@ def _names(facts: Facts, page: Page) -> Iterator[Finding | Unchecked]:
     words = [
         word for word in absent if not absent[word].names_file and not says(settings.names.external, word)
     ]
-    found = mentions(page, words, settings) if words else []
-    own = {mention.word for mention in found if _is_of_example(mention)} | _foreign_constants(
-        facts, page, found
-    )
-    terms = {m.word for m in found if m.is_term and not _is_marked(m.word, settings.names)}
-    found = [mention for mention in found if mention.is_definite and mention.word not in own]
-    names = {mention.word for mention in found if _is_meant_as_name(facts, mention)} - terms
-    for mention in found:
+    for mention, is_name in name_claims(facts, page, words):
         word, place = mention.word, mention.at.place(page.path)
         slips = _slips(facts, mention)
-        if not slips and (word not in names or _has_external_scope(mention, settings.names)):
+        if not slips and not is_name:
             continue
-        if other := _other_repository(facts, page, mention):
+        if other := other_repository(facts, page, mention):
             yield Unchecked(place, _RULE, f"`{word}` may be a name of {other}, which is not at hand")
         elif may_be_foreign(facts, page.path, mention, slips):
             yield Unchecked(place, _RULE, f"`{word}` may be the reader's, or another library's")
@@ -78,7 +62,7 @@ def _slips(facts: Facts, mention: NameMention) -> list[str]:
     if before.endswith(".") and word.isalpha() and word.islower() and mention.role != "call":
         return []  # the mnemonics of a dialect differ by one letter
     is_member = before.endswith(("::", "->")) or (before.endswith(".") and mention.role == "call")
-    is_own = is_member and not mention.in_python and not _has_external_scope(mention, facts.settings.names)
+    is_own = is_member and not mention.in_python and not has_external_scope(mention, facts.settings.names)
     return (api_slips(facts, word) if is_own else []) or slips_for(facts, word, is_own)
 
 
@@ -86,102 +70,3 @@ def _maker(facts: Facts, mention: NameMention) -> str:
     """Pages call a thing `RowPlan` after `CreateRowPlan`, whatever its class is called."""
     makers = (verb + mention.word for verb in ("Create", "Make", "Get") if mention.role != "call")
     return next((maker for maker in makers if is_known_word(facts, maker)), "")
-
-
-def _has_external_scope(mention: NameMention, settings: NameSettings) -> bool:
-    scope = _SCOPE.search(mention.at.before)
-    return bool(scope and says(settings.external, scope[1]))
-
-
-def _foreign_constants(facts: Facts, page: Page, found: list[NameMention]) -> set[str]:
-    """Hardware and other programs have constants too. Their families are ones that the source hardly has."""
-    settings = facts.settings.names
-    constants = [mention for mention in found if _CONSTANT.fullmatch(mention.word)]
-    absent = Counter(_family(word) for word in {mention.word for mention in constants})
-    on_page = Counter(_family(word) for word in page_words(facts, page.path) if "_" in word) if absent else {}
-    own = {
-        _family(mention.word)
-        for mention in constants
-        if mention.role in ("option", "variable", "member", "call")
-        or _is_marked(mention.word, settings)
-        or _is_named(mention, settings)
-    }
-    return {
-        mention.word
-        for mention in constants
-        if (family := _family(mention.word)) not in own
-        and (not has_family(facts, family) or absent[family] > max(1, on_page[family] // 2))
-    }
-
-
-def _family(word: str) -> str:
-    return word.partition("_")[0]
-
-
-def _is_marked(word: str, settings: NameSettings) -> bool:
-    return "_" in word and not set(word.lower().split("_")).isdisjoint(settings.marks)
-
-
-def _is_named(mention: NameMention, settings: NameSettings) -> bool:
-    """Whether its sentence or the head of its column says what it is."""
-    texts = (mention.clause.replace(f"`{mention.word}`", "@"), f"@ {mention.column_head}")
-    return any(says(settings.kinds, text) for text in texts)
-
-
-def _is_of_example(mention: NameMention) -> bool:
-    """What an example declares, or uses without saying where it comes from, is the example's own."""
-    is_helper = mention.role == "prototype" or (mention.in_python and mention.word.islower())
-    return mention.in_fence and (is_helper or not mention.is_definite)
-
-
-def _is_meant_as_name(facts: Facts, mention: NameMention) -> bool:
-    """Code type also holds formulas, values and terms, so a word needs the shape or the company of a name."""
-    word, before, settings = mention.word, mention.at.before, facts.settings.names
-    is_method = mention.role == "call" and _TYPE_NAME.fullmatch(word)
-    if before.endswith(".") and not word.endswith("_") and not is_method:
-        return False  # it may be a mnemonic, a key or another library's attribute
-    if _has_external_scope(mention, settings):
-        return False
-    if word.isupper() and word.endswith("_") and not word.startswith("_"):
-        return False  # the beginning of some constants' names
-    if mention.role == "variable" or _is_marked(word, settings):
-        return True
-    if mention.role == "option":
-        return word.isupper()
-    if mention.in_fence or " = " in before:
-        return False  # an example may call helpers that it does not show, and `y = f(x)` is a formula
-    if _TYPE_NAME.fullmatch(word) or _CONSTANT.fullmatch(word):
-        return True
-    if word.endswith("_") and not word.startswith("_"):  # a field, unless it is one of the `items_`
-        is_continued = re.search(rf"\b{word}[A-Za-z]", mention.at.passage.text)
-        is_prefix = is_continued or _BEGINNING.search(mention.clause)
-        return not is_prefix and not is_known_word(facts, f"{word[:-1]}s_")
-    if before.endswith("::"):
-        return "_" in word or word[0].isupper()
-    is_called = mention.role == "call" and not before and not _NOTATION.match(mention.at.after)
-    return bool(_SEVERAL_WORDS.search(word)) and (is_called or _is_named(mention, settings))
-
-
-def _other_repository(facts: Facts, page: Page, mention: NameMention) -> str:
-    """One that the name or the text before it refers to, and whose words are not known."""
-    index = page.index_at(mention.at.block.line)
-    text = " ".join(
-        (
-            mention.word,
-            mention.at.passage.text,
-            *(block.body.text for block in page.blocks[max(0, index - 1) : index]),
-        )
-    )
-    for name in facts.settings.names.siblings:
-        if name not in facts.settings.sources and re.search(
-            rf"(?<![a-z]){re.escape(name)}(?![a-z])", text, re.I
-        ):
-            return name
-    if site := re.search(r"https?://([\w.-]+)", mention.clause):
-        return site[1]
-    lead = mention.clause.partition(f"`{mention.word}")[0]
-    for vendor in re.findall(r"\b[A-Z]{3,}\b", lead[-30:], re.ASCII):
-        if says(facts.settings.names.external, f"{vendor}_"):
-            return str(vendor)
-    possessor = re.search(r"\b([A-Z]\w+)(?:'s|’s| 的) ?[^.;,]*$", lead)
-    return possessor[1] if possessor and possessor[1].lower() not in facts.settings.names.marks else ""

@@ -9,7 +9,7 @@ from ptodoc.analysis.claims.comments import comments_in
 from ptodoc.analysis.claims.denials import denial, denial_between
 from ptodoc.analysis.claims.lead_ins import introduces, lead_ins
 from ptodoc.analysis.claims.sentences import clause_around, clauses
-from ptodoc.analysis.claims.words import THING, BlottedText, plain
+from ptodoc.analysis.claims.words import THING, BlottedText, normalised
 from ptodoc.model.page import Block, Fence, Heading, Page, Paragraph, Passage, Table, Verbatim
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
@@ -72,7 +72,7 @@ class Exemptions:
         whole = next(filter(None, self._verdicts_around(index, fence)), None)
         verdicts = dict.fromkeys(range(fence.line, fence.end_line + 1), whole)
         for comment in comments_in(fence):
-            if verdict := labels.of_label(plain(comment.text[:_NEAR]), self._settings):
+            if verdict := labels.of_label(normalised(comment.text[:_NEAR]), self._settings):
                 verdicts |= dict.fromkeys(comment.lines, verdict)
         return {
             line: f'the page labels it as wrong ("{_quoted(verdict.words)}")'

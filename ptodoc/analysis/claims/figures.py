@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from ptodoc.analysis.claims.commands import SHELL_LANGUAGES
 from ptodoc.analysis.claims.sentences import clause_around
 from ptodoc.analysis.links.link_targets import is_local
 from ptodoc.model.page import Block, Fence, Heading, Passage, Table, Verbatim, prose_of
@@ -24,7 +25,6 @@ _FILE = re.compile(
     r"(?<![\w./~-])[\w./~-]*\w\.(?:csv|tsv|json|txt|log|xlsx?|ya?ml|md|py|sh|[ch](?:pp)?)(?!\w|\.\w)",
     re.ASCII,
 )
-_SHELLS = ("sh", "bash", "shell", "console")
 _OF_FIGURES = re.compile(
     r"measur|benchmark|\b(?:figures|numbers|results|timings|platform\W{0,2}:)|测[得量试]|实测|数据来源|数值|平台\W{0,2}[:：]",
     re.IGNORECASE,
@@ -95,7 +95,7 @@ class NamedFile(NamedTuple):
 
 def files_in(claims: ClaimSettings, blocks: Iterable[Block]) -> Iterator[NamedFile]:
     for block in blocks:
-        is_run = isinstance(block, Fence) and block.language in _SHELLS
+        is_run = isinstance(block, Fence) and block.language in SHELL_LANGUAGES
         for passage in (block.body,) if is_run else prose_of(block):
             links = (span for span in passage.of("link") if not is_local(span.value))
             remote = {at for span in links for at in range(span.start, span.end)}

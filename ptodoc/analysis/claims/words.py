@@ -39,7 +39,7 @@ class BlottedText:
 
     def between(self, start: int = 0, end: int | None = None) -> str:
         """The words between two offsets, on one line."""
-        return plain(_PIECE.sub(OTHER, self._text[start:end].replace(_HIDDEN, "")))
+        return normalised(_PIECE.sub(OTHER, self._text[start:end].replace(_HIDDEN, "")))
 
     def piece_at(self, start: int, end: int) -> Range:
         """The whole piece of code that holds a thing, or the thing itself if it stands in plain words."""
@@ -66,7 +66,7 @@ class BlottedText:
         return lists
 
 
-def plain(text: str) -> str:
+def normalised(text: str) -> str:
     return re.sub(r"\s+", " ", text.replace(THING, " ")).replace("’", "'")
 
 

@@ -25,7 +25,7 @@ from ptodoc.readers.registry.tablegen import read_tablegen
 Part = tuple[str, ...] | frozenset[str]  # a list whose order matters, or a set
 
 
-class Summary(NamedTuple):
+class OpSummary(NamedTuple):
     """What a revision says of one op, by part."""
 
     place: Place
@@ -83,7 +83,7 @@ def _touching(facts: Facts, change: ChainChange, names: list[str]) -> ChainChang
     return replace(change, lowerings=lowerings, pages=_pages_naming(facts, [*names, *ops]))
 
 
-def compare(old: Mapping[str, Summary], new: Mapping[str, Summary]) -> Iterator[ChainChange]:
+def compare(old: Mapping[str, OpSummary], new: Mapping[str, OpSummary]) -> Iterator[ChainChange]:
     for name in sorted({*old, *new}):
         if name not in old or name not in new:
             yield ChainChange(name, "added" if name in new else "removed", (new.get(name) or old[name]).place)
@@ -91,7 +91,7 @@ def compare(old: Mapping[str, Summary], new: Mapping[str, Summary]) -> Iterator[
             yield ChainChange(name, "changed", new[name].place, parts)
 
 
-def _parts(old: Summary, new: Summary) -> Iterator[PartChange]:
+def _parts(old: OpSummary, new: OpSummary) -> Iterator[PartChange]:
     """A part that one side lacks is not known there."""
     for part in (part for part in new.parts if part in old.parts):
         before, after = old.parts[part], new.parts[part]
@@ -101,14 +101,14 @@ def _parts(old: Summary, new: Summary) -> Iterator[PartChange]:
             yield PartChange(part, ", ".join(before), ", ".join(after))
 
 
-def assembler_summaries(settings: Settings, sibling: Facts) -> dict[str, Summary]:
+def assembler_summaries(settings: Settings, sibling: Facts) -> dict[str, OpSummary]:
     """The settings are those of the project, which say where its sibling has the ops."""
     assembler = read_tablegen(sibling, settings.api.ir_prefix, settings.compiler.assembler)
     if not assembler.ops:
         path = settings.compiler.assembler or "the TableGen file"
         raise Failure(f"{path} is missing or defines no op", "Check `compiler.assembler`.")
     found = {
-        name: Summary(
+        name: OpSummary(
             op.place,
             {
                 "operands": tuple(f"{field.name}: {field.type}" for field in op.operands),
@@ -134,13 +134,13 @@ def _admitted(admission: Admission, where: str = "") -> Iterator[tuple[str, Part
         yield f"{trait}{where}", ("admitted" if trait in accepted else "not admitted",)
 
 
-def registry_summaries(facts: Facts) -> dict[str, Summary]:
+def registry_summaries(facts: Facts) -> dict[str, OpSummary]:
     ops, found = compiler_ops(facts), {}
     admitted = admitted_by_compiler(facts, list(ops.values())) if ops else {}
     for op in ops.values():
         if not (entry := op.registration):
             continue
-        found[op.name] = Summary(
+        found[op.name] = OpSummary(
             entry.place,
             {
                 "arguments": tuple(argument.brief for argument in entry.arguments),

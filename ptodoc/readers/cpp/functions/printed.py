@@ -77,7 +77,7 @@ class Printed(Struct, frozen=True, array_like=True):
         return [found[1] for error in self.errors if (found := _UNDECLARED.match(error))]
 
 
-class Scopes(Struct, frozen=True):
+class ScopeNames(Struct, frozen=True):
     """The names that may stand before `::`."""
 
     namespaces: tuple[str, ...]
@@ -88,7 +88,7 @@ class Program(Struct, frozen=True):
     """One target's ops, their implementations, and whatever leads from there to an assertion."""
 
     functions: dict[str, list[Printed]]  # by name
-    scopes: Scopes
+    scopes: ScopeNames
     files: tuple[str, ...]
     errors: dict[str, Note]  # by file, its first error outside a function's body
     missing_includes: tuple[Note, ...]
@@ -114,7 +114,7 @@ def printed_named(sources: Sources, target: str, name: str) -> list[Printed]:
 
 
 @fact
-def scopes_on(sources: Sources, target: str) -> Scopes:
+def scopes_on(sources: Sources, target: str) -> ScopeNames:
     return read_program(sources, target).scopes
 
 
@@ -141,7 +141,7 @@ def _print_program(unit: Unit, wanted: tuple[frozenset[str], tuple[str, ...], bo
     is_syntax_sure = is_unpaired or not (has_stand_ins or unit.missing)
     return Program(
         {name: [reader.printed(each, is_followed) for each in declared[name]] for name in sorted(kept)},
-        Scopes(tuple(sorted(reader.namespaces)), tuple(sorted(reader.enums))),
+        ScopeNames(tuple(sorted(reader.namespaces)), tuple(sorted(reader.enums))),
         tuple(path for path, file in unit.files.items() if unit.path(file)),
         {note.place.path: note for note in reversed(errors)},
         tuple(note for note in errors if NOT_FOUND.match(note.message)),

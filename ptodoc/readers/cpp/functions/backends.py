@@ -9,6 +9,7 @@ from itertools import chain
 
 from ptodoc.model.api import Op
 from ptodoc.model.backend import Backend, Doubt, Support
+from ptodoc.model.cpp_syntax import COMMENT
 from ptodoc.model.facts import Facts, Sources, fact
 from ptodoc.model.finding import Note, Place
 from ptodoc.model.reason import Why
@@ -23,7 +24,7 @@ from ptodoc.readers.cpp.parser.includes import header_patterns
 from ptodoc.readers.cpp.text.source import without_disabled
 
 _FEW = 5  # a target with less than one in this many implementations may not be set up
-_COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_COMMENT = re.compile(COMMENT)
 _AFTER_TYPE = re.compile(r"(?:[\w>]\s+|[*&]\s*)\Z")
 
 

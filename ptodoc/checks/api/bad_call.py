@@ -13,6 +13,7 @@ from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place, Unchecked
 from ptodoc.model.settings.api import ApiSettings
 from ptodoc.model.snippet import Argument, Call
+from ptodoc.model.wording import quoted
 from ptodoc.readers.cpp.headers.header import ops_named
 from ptodoc.readers.cpp.headers.symbols import SymbolTable
 from ptodoc.readers.cpp.text.snippets import read_snippets
@@ -129,7 +130,7 @@ def _operand_misfit(call: Call, real: Overload, settings: ApiSettings) -> _Misfi
     if passed < required:
         given = {loose(argument.text) for argument in call.arguments}
         absent = [o.brief for o in fixed if o.required and loose(o.name) not in given][passed - required :]
-        return _Misfit(distance, counts, call.place, f"lacks {', '.join(f'`{name}`' for name in absent)}")
+        return _Misfit(distance, counts, call.place, f"lacks {quoted(absent)}")
     if extra:
         after = f" follow `{fixed[-1].brief}`" if fixed else " be passed"
         label = f"only {pack.kind}s may{after}" if pack else "one operand too many"

@@ -34,7 +34,7 @@ _Check = Callable[..., Iterable[Outcome]]
 def outcomes_of(
     sources: Store, selected: tuple[str, ...], compiling: bool, within: tuple[str, ...] | None = None
 ) -> list[Outcome | Suppression]:
-    """With the suppressions of every page that may need them.
+    """Runs the selected rules, and adds the suppressions of every page that may need them.
 
     Given files `within`, no other file's checks run. The rules about the project run whole or not at all.
     """

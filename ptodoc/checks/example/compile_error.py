@@ -89,7 +89,7 @@ def _settles(compiled: Compiled) -> bool:
 
 
 def _compile(facts: Facts, example: PageExample) -> _Results:
-    """For one target after another, until one settles it."""
+    """Compiles an example for one target after another, until one settles it."""
     results: _Results = {}
     for target in (target for target in _target_order(facts) if target in example.targets):
         results[target] = compile_example(facts, target, example.code)
@@ -165,7 +165,7 @@ class _Verdict:
         return namespaces[0] if len(namespaces) == 1 else ""
 
     def _complaints(self) -> dict[str, tuple[Complaint, ...]]:
-        """By target. One that does not implement the op says nothing about the example, and so comes last."""
+        """The errors by target. One that does not implement the op says little, and so comes last."""
         found = {target: compiled.complaints for target, compiled in self.results.items()}
         return dict(sorted(found.items(), key=lambda item: _is_unimplemented(item[1][0])))
 

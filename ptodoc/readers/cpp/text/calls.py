@@ -42,7 +42,7 @@ class Calls:
                 yield self._call(start, at, opener, setting)
 
     def _is_call(self, start: int, opener: int) -> bool:
-        """Not a member's call, a declaration, or a macro that opens a definition."""
+        """Whether it is a call, and not a member's, a declaration, or a macro that opens a definition."""
         before, after = self.code.word(start - 1), self.code.word(self.code.after(opener))
         if before == "::" and self.code.word(start - 2) in (">", ")"):
             return False  # a member of `Box<T>` or of `decltype(x)`

@@ -82,6 +82,17 @@ def implementations_in(sources: Sources, path: str) -> dict[str, int]:
     return found
 
 
+@fact
+def _implementing_files(sources: Sources) -> dict[str, list[str]]:
+    """By implementation. It has no lines, so an edit of one backend leaves the others alone."""
+    paths = sources.files(header_patterns(sources))
+    found: dict[str, list[str]] = {}
+    for path, names in zip(paths, sources.many(implementations_in, paths), strict=True):
+        for name in names:
+            found.setdefault(name, []).append(path)
+    return found
+
+
 class _Target:
     def __init__(self, sources: Sources, name: str) -> None:
         self.sources = sources
@@ -134,8 +145,9 @@ class _Target:
             line = implementations_in(self.sources, path).get(name)
             if line and any(path == at for at, _ in unread_names(self.sources, API).get(name, ())):
                 return Support("unknown", Why.SWITCHED_OFF(name), Place(path, line))
-        for place in self._outside.get(name, ()):
-            if posixpath.dirname(place.path) == self._folder:
+        for path in self._outside.get(name, ()):
+            if posixpath.dirname(path) == self._folder:
+                place = Place(path, implementations_in(self.sources, path)[name])
                 return Support("missing", Why.NOT_INCLUDED(name), place)
         return Support("missing", Why.UNDEFINED(name), caller.printed.place)
 
@@ -201,14 +213,14 @@ class _Target:
         return next((folder for folder, _ in folders.most_common(1)), None)
 
     @cached_property
-    def _outside(self) -> dict[str, list[Place]]:
-        """The implementations in the headers that this target does not include."""
-        paths = self._not_included
-        found: dict[str, list[Place]] = {}
-        for path, lines in zip(paths, self.sources.many(implementations_in, paths), strict=True):
-            for name, line in lines.items():
-                found.setdefault(name, []).append(Place(path, line))
-        return found
+    def _outside(self) -> dict[str, list[str]]:
+        """By implementation, its headers that this target does not include."""
+        included = set(self.program.files)
+        return {
+            name: others
+            for name, paths in _implementing_files(self.sources).items()
+            if (others := [path for path in paths if path not in included])
+        }
 
     def _doubt(self) -> Doubt | None:
         """What shows that the configuration does not reach this target's backend, or reaches another too."""
@@ -236,7 +248,7 @@ class _Target:
         is_own = re.compile(rf"(?<![a-z\d]){re.escape(self.name)}(?![a-z\d])", re.IGNORECASE).search
         if any(is_own(path) for name in defined for path in self._defined[name]):
             return ""
-        own = {name: at.path for name in defined for at in self._outside.get(name, ()) if is_own(at.path)}
+        own = {name: path for name in defined for path in self._outside.get(name, ()) if is_own(path)}
         return min(own.values()) if 2 * len(own) > len(defined) else ""
 
     def _gathers_backends(self, path: str) -> bool:

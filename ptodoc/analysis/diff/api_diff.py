@@ -43,19 +43,21 @@ def _constraint_changes(
     before: Facts, after: Facts, was: Surface, now: Surface
 ) -> dict[str, list[ConstraintChange]]:
     """The changes of constraints, by op. One that several targets share is told once."""
-    found: dict[str, dict[ConstraintChange, list[str]]] = defaultdict(lambda: defaultdict(list))
+    reached = []
     for target in after.settings.api.target_names:
         kept = [op for op in now.ops if target in was.support.get(op, ())]
         names = touched(read_program(before, target), read_program(after, target)) if kept else set()
-        for op in (op for op in kept if now.ops[op].name in names):
-            old, new = contracts_of(before, target, op), contracts_of(after, target, op)
-            for change in constraint_changes(old, new) if old and new else ():
-                # What one side lacks may only have been unreadable there.
-                if all(
-                    each.complete
-                    for each in (() if change.old and change.new else new if change.old else old)
-                ):
-                    found[op][change].append(target)
+        reached += [(target, op) for op in kept if now.ops[op].name in names]
+    for side in (before, after):
+        side.prepare_each(contracts_of, reached)
+    found: dict[str, dict[ConstraintChange, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for target, op in reached:
+        old, new = contracts_of(before, target, op), contracts_of(after, target, op)
+        for change in constraint_changes(old, new) if old and new else ():
+            # What one side lacks may only have been unreadable there.
+            lacking = () if change.old and change.new else new if change.old else old
+            if all(each.complete for each in lacking):
+                found[op][change].append(target)
     return {
         op: [replace(change, targets=tuple(on)) for change, on in each.items()] for op, each in found.items()
     }

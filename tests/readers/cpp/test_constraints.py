@@ -6,6 +6,7 @@ import pytest
 
 from ptodoc.readers.cpp.functions.conditions import Junction, negated, parse, spelled
 from ptodoc.readers.cpp.functions.constraints import contracts_of
+from ptodoc.readers.cpp.functions.printed import read_program
 
 CONFIG = 'extends = "pto"\n[api]\nheaders = ["ops.hpp"]\n'
 HEADER = """\
@@ -184,3 +185,10 @@ def test_an_edit_of_one_function_walks_only_the_ops_that_reach_it(project, monke
     assert told(contract(project, "static_assert(TileD::Rows == 3);", other)) == ["dst::Rows == 3"]
     monkeypatch.delattr(contracts_of, "derive")
     assert project.get(contracts_of, "default", "pto::TBAR") == before
+
+
+def test_a_message_with_the_files_name_is_the_same_in_any_checkout(scratch):
+    checkouts = [scratch("one"), scratch("other")]
+    for each in checkouts:
+        contract(each, 'static_assert(TileD::Rows == 2, "See " __FILE__);')
+    assert checkouts[0].get(read_program, "default") == checkouts[1].get(read_program, "default")

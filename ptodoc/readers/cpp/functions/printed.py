@@ -4,6 +4,7 @@ Cursors say which functions there are, and where. They do not show the template 
 or the terms of a dependent condition. clang's printer does, with the macros expanded and in one layout.
 """
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -189,7 +190,7 @@ class _Declaration:
         """`__FILE__` must not bring in the checkout's path."""
         is_class = kind_of(self.cursor) in _CLASSES
         text = _as_function(self.cursor) if is_class else libclang.pretty_printed(self.cursor)
-        return text.replace(f'"{self.root}', '"')
+        return text.replace(os.path.join(self.root, ""), "")
 
     @cached_property
     def words(self) -> set[str]:

@@ -48,7 +48,7 @@ def outcomes_of(
         for kind in (False, True)
     )
     tasks = [*against_source, *plain]
-    _read_source_meanwhile(sources, plain, [name for name in selected if rules[name].scope != "run"])
+    _read_source_in_parallel(sources, plain, [name for name in selected if rules[name].scope != "run"])
     _prepare(sources, tasks, compiling)
     # The project's checks go one by one: each spreads its own reading over the cores.
     of_project = [run_checks(sources, *task) for task in _project_tasks(sources, rules, compiling, within)]
@@ -137,7 +137,7 @@ def _batches(tasks: list[_Task]) -> Iterator[tuple[tuple[str, ...], bool, tuple[
             yield rules, compiling, tuple(paths[at : at + _BATCH])
 
 
-def _read_source_meanwhile(store: Store, tasks: list[_Task], rules: list[str]) -> None:
+def _read_source_in_parallel(store: Store, tasks: list[_Task], rules: list[str]) -> None:
     """Reading the source leaves cores idle, and the `tasks`, which need none of it, fill them.
 
     A rule's module may name, as `AHEAD`, a fact about the source that its check will ask for.

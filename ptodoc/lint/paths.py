@@ -8,13 +8,14 @@ from msgspec.structs import replace
 from ptodoc.analysis.twins.pairs import twin_of
 from ptodoc.config.catalogue import read_rules, setting, severities
 from ptodoc.model import patterns
+from ptodoc.model.cpp_syntax import HEADER_SUFFIXES
 from ptodoc.model.facts import Facts
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Finding, Report
 
 WHOLE_PROJECT = frozenset((".", "ptodoc.toml", "pyproject.toml"))  # a configuration bears on every finding
 _SITES = ("mkdocs.yml", "mkdocs.yaml")
-_HEADERS = ("*.h", "*.hh", "*.hpp", "*.hxx", "*.cuh", "*.inc", "*.inl", "*.ipp")
+_HEADERS = tuple(f"*{suffix}" for suffix in (*HEADER_SUFFIXES, ".inc", ".inl", ".ipp"))
 
 
 def files_to_check(facts: Facts, paths: Sequence[str]) -> tuple[str, ...] | None:

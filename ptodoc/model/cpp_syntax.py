@@ -1,4 +1,6 @@
-"""Regular expressions for C++ that is searched as text. They hold no groups, so they can be combined."""
+"""C++ as it is searched without a parser. The patterns hold no groups, so they can be combined."""
+
+HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".cuh")
 
 STRING = r'"(?:[^"\\\n]|\\.)*"'
 CHARACTER = r"'(?:[^'\\\n]|\\.)*'"

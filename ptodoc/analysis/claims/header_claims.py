@@ -11,12 +11,14 @@ from msgspec import Struct
 
 from ptodoc.analysis.claims.exemptions import Exemptions
 from ptodoc.analysis.claims.sentences import clause_around
+from ptodoc.model.cpp_syntax import HEADER_SUFFIXES
 from ptodoc.model.finding import Place
 from ptodoc.model.page import Heading, Page, Paragraph, Passage, Span
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
+from ptodoc.model.strings import any_of
 
-HEADER = re.compile(r"[\w./-]+\.(?:h|hh|hpp|hxx|cuh)\b")
+HEADER = re.compile(rf"[\w./-]+{any_of(map(re.escape, HEADER_SUFFIXES))}\b")
 _PLANNED = re.compile(r"ptodoc:\s*planned\b(.*)", re.IGNORECASE)
 
 

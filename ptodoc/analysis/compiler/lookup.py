@@ -67,8 +67,8 @@ def _of_future_op(facts: Facts, name: str) -> list[Chain]:
 def _unlinked(facts: Facts, name: str) -> Chain:
     """An op that leads to no known mnemonic, with its namesakes at other levels and its intrinsic."""
     ops, declared = compiler_ops(facts), intrinsics(facts)
-    kin = [op for op in ops.values() if op.name != name and leaf(op.name) == leaf(name)]
-    related = [op for op in kin if _converts(facts, op.name, name) or _converts(facts, name, op.name)]
+    same_name = [op for op in ops.values() if op.name != name and leaf(op.name) == leaf(name)]
+    related = [op for op in same_name if _converts(facts, op.name, name) or _converts(facts, name, op.name)]
     keys = same_name_keys(name, facts.settings)
     same = [found[0] for found in declared.values() if mnemonic_key(found[0].name, facts.settings) in keys]
     return Chain("", tuple(same), None, (ops[name], *related), ())

@@ -3,7 +3,7 @@
 import ast
 import re
 
-from ptodoc.readers.python.syntax import dotted, parse
+from ptodoc.readers.python.syntax import UNREADABLE, dotted, parse
 
 _SKIP = re.compile(r"\b(?:(?:mark|unittest|pytest)\.skip\b|skip[iI]f\(\s*True\b)")
 _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -12,7 +12,7 @@ _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 def skipped_lines(text: str) -> set[int]:
     try:
         module = parse(text) if _SKIP.search(text) else ast.Module([], [])
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except UNREADABLE:
         return set()
     marks = (
         n.value for n in module.body if isinstance(n, ast.Assign) and dotted(n.targets[0]) == "pytestmark"

@@ -159,7 +159,7 @@ class _Scanner:
         first, last = code.tokens[tokens.start].start, code.tokens[tokens.stop - 1].end
         line_end = self.text.find("\n", code.tokens[stop - 1].start) % (len(self.text) + 1)
         has_head = code.words[tokens.start] == "template"
-        is_evident = has_head or bool(flaw) or self._is_evident(overload, tokens)
+        is_evident = has_head or bool(flaw) or self._is_evident(overload)
         self.runs |= not scope.owner and not overload.marked and (has_body or not is_evident)
         if code.slice(tokens.start, tokens.start + 3) != ("template", "<", ">") and not _is_call(overload):
             self.functions.append(
@@ -183,7 +183,7 @@ class _Scanner:
     def _initializes(self, at: int) -> bool:
         return self.code.word(at) == "{" and (self.code.is_name(at - 1) or self.code.word(at - 1) == ">")
 
-    def _is_evident(self, overload: Overload, tokens: range) -> bool:
+    def _is_evident(self, overload: Overload) -> bool:
         if overload.qualifiers or overload.specifiers or overload.name.startswith(("operator", "~")):
             return True
         if overload.returns and (overload.marked or overload.returns == ("void",) or not overload.operands):

@@ -100,3 +100,13 @@ def test_an_assertion_behind_a_pointer_is_not_taken_for_absent(project):
     )
     found = project.report("--select", "backend/constraint-claim", "--unchecked")
     assert (found["findings"], ["pointer" in each["reason"] for each in found["unchecked"]]) == ([], [True])
+
+
+def test_no_probe_can_change_an_operand_whose_type_the_call_writes_out(project):
+    header = PROBED.replace("BODY", "Check(dst, 0);").replace("<class TileDst>", "<class TileDst, int N>")
+    recipe = """'template typename' = "pto::Tile", 'template int' = "0", 'tile dst'"""
+    project.write({"ptodoc.toml": PROBED_CONFIG.replace("'tile dst'", recipe), "ops.hpp": header})
+    project.write({"TFILL.md": "# TFILL\n\n## Constraints\n\n- `dst` must be `TileType::Mat`.\n"})
+    assert [each["line"] for each in project.report("--select", "backend/constraint-claim")["findings"]] == [
+        5
+    ]

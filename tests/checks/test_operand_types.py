@@ -73,6 +73,11 @@ template <class TileD, class TileS, class TileT> OP void COPY(TileD& dst, TileS&
     static_assert(IS(TileS, float) || IS(TileS, int32_t));
     issue(&dst);
 }
+template <Way How, class TileS> OP void SEND(TileS& src) {
+    if constexpr (TileS::Loc == Place::Far) static_assert(IS(TileS, float));
+    else if constexpr (TileS::Loc == Place::Near && How == Way::Quick) static_assert(IS(TileS, int8_t));
+    issue(&src);
+}
 template <Way A, Way B, Way C, Way D, Way E, class TileS> OP void MAZE(TileS& src) {
     static_assert(IS(TileS, float) || IS(TileS, int16_t));
 #define TURN(W) if constexpr (W == Way::Quick) static_assert(!IS(TileS, int8_t)); \\
@@ -134,6 +139,9 @@ CASES = {
     "COPY": {
         "Supported types: `int32_t`.": [f"accepts `float`{LEFT_OUT}"],
         "In the fast mode, if it is on, the type must be `float` or `int8_t`.": ["rejects `int8_t`"],
+    },
+    "SEND": {
+        "With `Place::Far` and `Way::Quick`, the type must be `float` or `int8_t`.": ["rejects `int8_t`"]
     },
     "MAZE": {  # there are too many ways through it to try each
         "Supported types: `float`, `int16_t`.": [],
@@ -261,3 +269,15 @@ def test_show_and_a_region_offer_each_operand_only_the_types_that_are_named(libr
     assert "| NPU | `aTile`, `bTile` | `float`, `int8_t` |" in library.read("DOT.md")
     assert "| NPU | `dst` | Only the size in bytes is asserted: 2, 4 |" in library.read("BITS.md")
     assert library.findings(RULE) == []
+
+
+def test_a_probe_that_fails_for_another_operand_hides_no_omission(project):
+    op = """template <class TileD, class TileS> OP void FIND(TileD& dst, TileS& src) {
+        static_assert(IS(TileD, int32_t) || IS(TileD, int64_t));
+        static_assert(IS(TileS, int32_t) || IS(TileS, float));
+        issue(&dst); }"""
+    recipes = "recipes = [{ 'tile dst|tile src' = 'Tile<$dtype>' }]\n"
+    project.write({"ptodoc.toml": CONFIG + recipes, "ops.hpp": HEAD + op})
+    project.write({"FIND.md": "The destination type must be `int32_t`.\n"})
+    messages = [each["message"] for each in project.report("--select", RULE)["findings"]]
+    assert messages == [f"on NPU, FIND accepts `int64_t`{LEFT_OUT}"]

@@ -160,7 +160,8 @@ class _Question:
         is_astray = is_mixed and (2 * len(found.rejected) > len(self.listed) or not found.notes)
         if is_astray or (self.operands == () and self._likeness(nearest)[0] < 1 / 2):
             return Answer(doubt=_WHICH_OPERAND)
-        return replace(self._confirmed(found, nearest), operand=name if self.operands is not None else "")
+        found = self._confirmed(found, nearest, ways)
+        return replace(found, operand=name if self.operands is not None else "")
 
     def _verdicts(self, way: OperandTypes) -> TypeVerdicts:
         return way.sizes if is_size(self.listed[0]) else way.types
@@ -208,7 +209,7 @@ class _Question:
             omitted, doubt = [], "it may be about a form of the op whose types no assertion names"
         return Answer(rejected, picked, omitted, nearest.assertions, doubt=doubt)
 
-    def _confirmed(self, found: Answer, way: OperandTypes) -> Answer:
+    def _confirmed(self, found: Answer, way: OperandTypes, ways: Sequence[OperandTypes]) -> Answer:
         """Where a recipe makes the call, it has the last word on the types that would be reported."""
         agreed = [name for name in self.listed if name in way.types.accepted]
         names = (*found.omitted, *(name for name in found.rejected if name in way.types.assertions))
@@ -218,7 +219,10 @@ class _Question:
         if trial is None or not set(way.operands) <= set(trial.varied):
             return found
         found = replace(found, rejected=[name for name in found.rejected if name not in trial.passing])
-        if set(found.omitted) <= set(trial.passing):
+        # The recipe also gives the type to other operands, which may have lists of their own.
+        others = (each for each in ways if each.overload == way.overload and each.operands != way.operands)
+        barred = (each.types.assertions for each in others if each.operands[0] in trial.varied)
+        if set(found.omitted) <= set(trial.passing).union(*barred):
             return found
         # The assertion is then a helper's, which takes more than the op does.
         return replace(
@@ -231,9 +235,19 @@ def _ways_meant(ways: Sequence[OperandTypes], claim: DtypeClaim) -> list[Operand
     words, meant = set(re.findall(r"\w+", claim.context, re.ASCII)), list[OperandTypes]()
     for overload in dict.fromkeys(way.overload for way in ways):
         own = [way for way in ways if way.overload == overload]
-        own = [way for way in own if any(value.rpartition("::")[2] in words for value in way.path)] or own
+        named = {value for way in own for value in way.path if value.rpartition("::")[2] in words}
+        own = [way for way in own if named.intersection(way.path) and _agrees(way.path, named)] or own
         meant += [way for way in own if way.usual and not claim.conditional] or own
     return meant
+
+
+def _agrees(path: Sequence[str], named: set[str]) -> bool:
+    """Whether a way takes a named value of each enum that both it and the page have values of."""
+
+    def enums(values: Iterable[str]) -> set[str]:
+        return {value.rpartition("::")[0] for value in values}
+
+    return enums(path) & enums(named) <= enums(named.intersection(path))
 
 
 def _likeness(verdicts: TypeVerdicts, listed: Sequence[str]) -> float:

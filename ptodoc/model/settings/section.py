@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from typing import Annotated, Any, TypeVar, TypeVarTuple
 
 from msgspec import Meta, Struct
@@ -35,7 +35,7 @@ def remembered(function: Callable[[S, *Key], T]) -> Callable[[S, *Key], T]:
     def cached(settings: S, /, *key: *Key) -> T:
         nonlocal latest
         if latest[0] is not settings:
-            latest = settings, lru_cache(maxsize=16384)(partial(function, settings))
+            latest = settings, lru_cache(maxsize=16384)(lambda *each: function(settings, *each))
         answer: T = latest[1](*key)
         return answer
 

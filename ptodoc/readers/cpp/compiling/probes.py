@@ -221,6 +221,9 @@ class _Prober:
 
     def with_members(self, overload: Overload, changes: Sequence[tuple[str, str, str]]) -> bool | None:
         """A class that derives from the operand's hides the member. One that hides nothing is tried first."""
+        written = {parameter.name for parameter in overload.template[: overload.explicit]}
+        if any(written.intersection(operand.type) for operand in overload.operands):
+            return None  # the operand would be converted to the type that the call writes out
         classes, wrappers = "", dict[str, str]()
         for operand, member, value in changes:
             name = f"ptodoc_{member}_{value}".replace("-", "_")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 # A remark in brackets, in English or in Chinese.
-ASIDE = r"[(（][^()（）]*[)）]"
+IN_BRACKETS = r"[(（][^()（）]*[)）]"
 
 
 def any_of(patterns: Iterable[str]) -> str:

@@ -19,7 +19,7 @@ from ptodoc.model.region import generated_lines
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.dtypes import DtypeSettings
 from ptodoc.model.settings.section import says
-from ptodoc.model.strings import ASIDE
+from ptodoc.model.strings import IN_BRACKETS
 from ptodoc.readers.markdown.page import read_page
 
 # Between two types of one list: separators, a remark on the first, or a type that is not in the vocabulary.
@@ -31,7 +31,7 @@ _QUALIFIER = re.compile(
     r"[\s`*]*(?:only\s+)?(?:[(（](?![^)）]*(?:一致|相同|same|like|as on))|(?:for|on)\b|仅?(?:适用于|用于))",
     re.IGNORECASE,
 )
-_BRACKETED = re.compile(ASIDE)
+_BRACKETED = re.compile(IN_BRACKETS)
 _UNIT = r"[\s`-]*(?:(?:byte|bit)s?\b|字节|位)"
 _NUMBER = r"(?<![\w.])(?:[1248]|16|32|64)(?![\d.])"
 _SIZES = re.compile(rf"(?:{_NUMBER}(?:{_UNIT})?(?:[\s`,，、/或-]|or\b)+){{0,3}}{_NUMBER}({_UNIT})", re.ASCII)

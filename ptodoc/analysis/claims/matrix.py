@@ -11,7 +11,7 @@ from ptodoc.model.page import Passage, Table
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.matrix import MatrixSettings, Total
 from ptodoc.model.settings.section import says
-from ptodoc.model.strings import ASIDE, blanked
+from ptodoc.model.strings import IN_BRACKETS, blanked
 from ptodoc.readers.markdown.page import read_page
 
 _GROUP = re.compile(r"[*_\s]*(.*?)\s*[(（]\s*(\d{1,9})\s*[)）][*_\s]*")
@@ -97,7 +97,7 @@ def _cell(path: str, heading: Passage, cell: Passage, settings: MatrixSettings) 
 
 def _intrinsics(path: str, cell: Passage, settings: Settings) -> Iterator[Mention]:
     """Beside ordinary words, one in capitals may name a mechanism: it must then look like an op."""
-    text = blanked(ASIDE, cell.text)
+    text = blanked(IN_BRACKETS, cell.text)
     parts = [_CAPITALS.fullmatch(text, *part.span()) for part in re.finditer(r"[^/+,／＋，、]+", text)]
     op_like = (f"^(?:{settings.api.op_names})$",)
     for found in filter(None, parts):

@@ -8,7 +8,7 @@ from ptodoc.model.compiler import Mention
 from ptodoc.model.finding import Place
 from ptodoc.model.page import Fence, Page, Passage, Table
 from ptodoc.model.settings.compiler import CompilerSettings
-from ptodoc.model.strings import ASIDE, blanked
+from ptodoc.model.strings import IN_BRACKETS, blanked
 from ptodoc.readers.python.snippets import LANGUAGES
 
 _DOTTED = re.compile(r"(?<![\w./%@$\\-])[a-z]\w*(?:\.[A-Za-z_]\w*)+(?:/[a-z_]\w*(?![\w.]))*", re.ASCII)
@@ -56,7 +56,7 @@ def names_by_category(page: Page, categories: Container[str]) -> Iterator[tuple[
     tables = (block for block in page.blocks if isinstance(block, Table))
     for cell in (cell for table in tables for row in table.rows for cell in row):
         if (category := _CATEGORY.match(cell.text)) and category[1] in categories:
-            for found in _ITEM.finditer(blanked(ASIDE, cell.text)):
+            for found in _ITEM.finditer(blanked(IN_BRACKETS, cell.text)):
                 yield category[1], Mention(found[1], cell.place(page.path, *found.span(1)))
 
 

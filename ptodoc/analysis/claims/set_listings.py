@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from ptodoc.model.constant_set import SetListing
 from ptodoc.model.page import Page, Paragraph, Passage, Table
 from ptodoc.model.settings.compiler import SetSettings
-from ptodoc.model.strings import ASIDE
+from ptodoc.model.strings import IN_BRACKETS
 
 _MARKUP = "`* "
 _NAME = re.compile(r"[\s`*\[]*(?:\w+::)*([A-Za-z_]\w*)(?:\(\))?[`*]*(?:\]\([^()]*\))?[\s`*]*", re.ASCII)
 _LABEL = re.compile(r"\*\*([^*:：]{1,30})(?:\*\*\s*[:：]|[:：]\*\*)\s*")
 _RETURNS = re.compile(r"`(?:\w+::)*(\w+)(?:\(\))?`\s*(?:returns|is|=|返回|为)\s*(`\{[^`]*\}`)")
-_ASIDE = re.compile(rf"\s*{ASIDE}")
+_ASIDE = re.compile(rf"\s*{IN_BRACKETS}")
 _END = re.compile(r"\.(?:\s|$)|[。;；]|(?<=\S)\s+—\s|——")
 _SEPARATOR = re.compile(r",\s*and\s|\sand\s|[,，、和]|<br\s*/?>")
 _MEMBER = re.compile(r"(?:\w+(?:::|\.))*([A-Z]\w*|k[A-Z]\w*)", re.ASCII)

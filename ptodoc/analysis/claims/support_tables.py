@@ -13,10 +13,10 @@ from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit
 from ptodoc.model.page import Passage, Table
 from ptodoc.model.settings.section import says
-from ptodoc.model.strings import ASIDE
+from ptodoc.model.strings import IN_BRACKETS
 
 _Said = Literal["implemented", "missing"]
-_REMARK = re.compile(rf"\s*{ASIDE}$")
+_REMARK = re.compile(rf"\s*{IN_BRACKETS}$")
 
 
 def row_op(facts: Facts, path: str, row: tuple[Passage, ...]) -> Op | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ptodoc.model.facts import Facts
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import remembered, says
-from ptodoc.model.strings import ASIDE, any_of
+from ptodoc.model.strings import IN_BRACKETS, any_of
 from ptodoc.model.wording import series
 
 _JOINERS = r"[\s/,、和及与或&+-]|\b(?:and|or)\b"
@@ -43,7 +43,7 @@ def targets_named(settings: Settings, text: str) -> tuple[str, ...]:
         return found
     if len(label) > 200 or not names_a_target(settings, label):
         return ()
-    label = re.sub(rf"\s*{ASIDE}$", "", label)
+    label = re.sub(rf"\s*{IN_BRACKETS}$", "", label)
     whole = (run.targets for run in target_lists(settings, label) if (run.start, run.end) == (0, len(label)))
     return next(whole, ())
 

@@ -64,7 +64,7 @@ def _implementation(frame: Frame, call: PrintedCall, undefined: Undefined) -> Su
     if frame.is_member(call):
         doubt = Why.MEMBER
     elif callees := frame.callees(call):
-        return _best(_defined(callee, undefined) for callee in callees)
+        return _best(map(_defined, callees))
     elif frame.candidates(call):
         doubt = Why.NO_FIT
     elif _elsewhere(frame, call):
@@ -80,7 +80,7 @@ def _elsewhere(frame: Frame, call: PrintedCall) -> bool:
     return any(not (call.qualifier and frame.printed.namespace.startswith(home)) for home in homes)
 
 
-def _defined(frame: Frame, undefined: Undefined) -> Support:
+def _defined(frame: Frame) -> Support:
     name, place = frame.printed.name, frame.printed.place
     if _refuses(frame):
         return Support("missing", Why.REFUSES(name), place)

@@ -73,6 +73,9 @@ def stated_constraints(settings: Settings, page: Page) -> Iterator[Statement]:
         if isinstance(block, Paragraph):
             yield from _passage(settings, page.path, block.body, context)
         else:
+            firsts = [row[0].text for row in block.rows]
+            if len(set(firsts) - {""}) < len(firsts):  # rows about one thing are its cases
+                context = context._replace(conditional=True)
             for row in block.rows:
                 yield from _row(settings, page.path, block.header, row, context)
 
@@ -93,14 +96,13 @@ def _row(
         cases = (o.text for o, column in others if column.conditional or targets_named(settings, o.text))
         context = _under_all(settings, (head, *cases), outer)
         label = "" if cell is row[0] else f"{row[0].text}: "
+        words = _words(settings, cell.text)
         # A row may be one of several cases, or show what is not supported.
         is_listed = not (context.conditional or _of(_words(settings, label), "value", "quote"))
-        if cell is row[0] and any(column.targets for _, column in others):
-            is_listed = False
-        elif is_listed or _of(_words(settings, cell.text), "demand"):
+        is_caption = cell is row[0] and any(column.targets for _, column in others)
+        if not is_caption and (is_listed or _of(words, "demand")):
             yield from _passage(settings, path, cell, context._replace(is_cell=is_listed), label)
-            continue
-        if _is_demand(settings, cell.text, _words(settings, cell.text)):
+        elif _is_demand(settings, cell.text, words):
             yield Unread(cell.place(path))
 
 
@@ -251,11 +253,8 @@ def _rules(settings: Settings, text: str, context: Context) -> Iterator[tuple[Co
             yield from ((Test(f"{a}.{member}", "==", f"{b}.{member}"), context) for a, b, member in pairs)
             yield from ((quote.condition, context) for quote in quotes)
         return
-    is_demanded = bool(_of(words, "demand"))
-    if values and not (is_demanded or context.is_cell or owners or quotes):
+    if values and not (_of(words, "demand") or context.is_cell or owners or quotes):
         return
-    if context.is_cell and owners and not is_demanded:  # another row may give the operand another value
-        context = context._replace(conditional=True)
     # In "The layout must be row-major (`TileOut::isRowMajor`)", the words are about `TileOut`.
     in_code = {owner for quote in quotes for owner, _ in PROPERTY.findall(spelled(quote.condition))} - {ANY}
     if context.conditional and not owners and len(in_code) == 1:

@@ -5,8 +5,7 @@ import string
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property, reduce
-from operator import and_
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -44,7 +43,7 @@ _WITH_HASH_COMMENTS = (
 class Words(Struct, frozen=True, dict=True):
     """`word in words` tells whether the source has it, if only in a comment or a string."""
 
-    in_files: dict[str, int]  # the shards that hold each word, as bits
+    in_files: dict[str, None]
 
     def __contains__(self, word: str) -> bool:
         return word in self.in_files
@@ -80,11 +79,11 @@ def has_code(facts: Facts) -> bool:
 
 @fact
 def read_words(facts: Facts) -> Words:
-    in_files: dict[str, int] = defaultdict(int)
-    for shard, words in enumerate(facts.many(shard_words, range(SHARDS))):
-        for word in words.split():
-            in_files[word] |= 1 << shard
-    return Words(dict(in_files))
+    """It stays the same through any edit that neither brings a new word nor removes the last use of one."""
+    words: set[str] = set()
+    for text in facts.many(shard_words, range(SHARDS)):
+        words.update(text.split())
+    return Words(dict.fromkeys(sorted(words)))
 
 
 @fact
@@ -112,8 +111,8 @@ def users_of(sources: Sources, word: str) -> tuple[str, ...]:
 
 def files_with(sources: Sources, *words: str, endings: tuple[str, ...] = ("",)) -> list[str]:
     """The files that have the letters of all these words."""
-    bits = reduce(and_, (read_words(sources).in_files.get(word, 0) for word in words))
-    holding = (shard for shard in range(SHARDS) if bits >> shard & 1)
+    texts = sources.many(shard_words, range(SHARDS))
+    holding = (shard for shard, text in enumerate(texts) if all(f" {word} " in text for word in words))
     return sorted(path for shard in holding for path in _shard_files_with(sources, shard, words, endings))
 
 
@@ -158,7 +157,9 @@ def shard_files(facts: Facts, shard: int) -> list[str]:
 
 @fact
 def shard_words(sources: Sources, shard: int) -> str:
-    return " ".join(_words_in(content_of(sources, path) for path in shard_files(sources, shard)))
+    """With a space on either side of each."""
+    words = _words_in(content_of(sources, path) for path in shard_files(sources, shard))
+    return f" {' '.join(words)} "
 
 
 def content_of(sources: Sources, path: str) -> bytes:

@@ -41,24 +41,36 @@ def read_contracts(facts: Facts, names: tuple[str, ...]) -> tuple[OpContracts, .
     tiles = {op.name: len(tile_arguments(op.registration, facts.settings)) for op in ops if op.registration}
     admitted = admitted_by_compiler(facts, ops)
     verified = _of_assembler(facts, {op.lowerings[0].mnemonics[0]: tiles[op.name] for op in ops})
-    found = []
-    for op in (op for op in ops if op.name in admitted):
-        mnemonic = op.lowerings[0].mnemonics[0]
-        chain = bare_chains(facts).get(mnemonic)
-        intrinsic = chain.intrinsics[0].qualified if chain and len(chain.intrinsics) == 1 else ""
-        hardware = (
-            _of_hardware(facts, intrinsic, tiles[op.name], admitted[op.name].keeps_type) if intrinsic else {}
+    mnemonics = {op.name: op.lowerings[0].mnemonics[0] for op in ops if op.name in admitted}
+    calls = {
+        name: (_intrinsic_of(facts, mnemonic), tiles[name], admitted[name].keeps_type)
+        for name, mnemonic in mnemonics.items()
+    }
+    facts.prepare_each(_of_hardware, [call for call in calls.values() if call[0]])
+    return tuple(
+        OpContracts(
+            name,
+            mnemonic,
+            calls[name][0],
+            admitted[name],
+            verified.get(mnemonic, {}),
+            _of_hardware(facts, *calls[name]),
         )
-        found.append(
-            OpContracts(op.name, mnemonic, intrinsic, admitted[op.name], verified.get(mnemonic, {}), hardware)
-        )
-    return tuple(found)
+        for name, mnemonic in mnemonics.items()
+    )
+
+
+def _intrinsic_of(facts: Facts, mnemonic: str) -> str:
+    """The one intrinsic that an assembler op calls, or ""."""
+    chain = bare_chains(facts).get(mnemonic)
+    return chain.intrinsics[0].qualified if chain and len(chain.intrinsics) == 1 else ""
 
 
 def admitted_by_compiler(facts: Facts, ops: list[CompilerOp]) -> dict[str, Admission]:
     by_path: dict[str, tuple[str, ...]] = defaultdict(tuple)
     for registration in filter(None, (op.registration for op in ops)):
         by_path[registration.place.path] += (registration.op,)
+    facts.prepare_each(compiler_admissions, list(by_path.items()))
     found = {op: each for key in by_path.items() for op, each in compiler_admissions(facts, *key).items()}
     row_major = read_lowerings(facts).row_major
     for op in (op for op in ops if op.name in found):
@@ -102,9 +114,10 @@ def _with_scalars(admission: Admission, op: AssemblerOp, settings: Settings) -> 
     return replace(admission, verdicts=verdicts, proofs={**admission.proofs, UNSIGNED: op.place})
 
 
+@fact
 def _of_hardware(facts: Facts, intrinsic: str, tiles: int, keeps_type: bool) -> dict[str, Admission]:
     source = intrinsic_source(facts.settings)
-    if source is None or intrinsics_problem(facts):
+    if not intrinsic or source is None or intrinsics_problem(facts):
         return {}
     served = facts.settings.compiler.contracts.targets
     targets = [name for name in hardware_targets(facts, source=source) if name in served or not served]

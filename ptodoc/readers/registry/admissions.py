@@ -38,7 +38,7 @@ Run = Callable[[Sequence[Operand]], TrialResult]
 VerifiedOp = tuple[AssemblerOp, tuple[str, ...], tuple[str, ...]]
 
 
-@fact
+@fact(slow=True)
 def compiler_admissions(sources: Sources, path: str, ops: tuple[str, ...]) -> dict[str, Admission]:
     """What the compiler admits for those of a file's ops that have a type check and take a tile."""
     settings = sources.settings

@@ -78,7 +78,7 @@ def _title(group: tuple[str, ...]) -> str:
 
 def _peers(op: Op, file: OpList) -> list[Listed]:
     """The op's group in another list. A list without groups says nothing."""
-    if not any(each.op == op.qualified for each in file.entries):
+    if op.qualified not in {each.op for each in file.entries}:
         return []
     entries = _main_entries(file)
     own = next(each for each in entries if each.op == op.qualified)

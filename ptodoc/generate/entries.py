@@ -192,6 +192,7 @@ class _Format:
     def __init__(self, facts: Facts, file: OpList) -> None:
         self.facts = facts
         self.file = file
+        self._status_words: dict[int, StatusWords] = {}  # by table
 
     @cached_property
     def patterns(self) -> dict[str, str]:
@@ -253,5 +254,5 @@ class _Format:
         page = read_page(self.facts, self.file.path)
         table = page.blocks[page.index_at(model.entry.run)]
         assert isinstance(table, Table)
-        words = StatusWords(self.facts, table)
+        words = self._status_words.setdefault(table.line, StatusWords(self.facts, table))
         return words.word_for(status) if field.value.casefold() in (*words.meaning, "") else ""

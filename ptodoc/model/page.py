@@ -167,6 +167,14 @@ class Page(Struct, frozen=True, array_like=True, dict=True):
         """The index of the last block that starts on or before a line, or -1."""
         return bisect_right(self.blocks, line, key=lambda block: block.line) - 1
 
+    def row_at(self, line: int) -> list[tuple[Passage, Passage]]:
+        """Each cell on a line, behind the head of its column. Empty if the line is no row of a table."""
+        table = self.blocks[index] if (index := self.index_at(line)) >= 0 else None
+        if not isinstance(table, Table) or line > table.end_line or line == table.line + 1:
+            return []
+        row = table.rows[line - table.line - 2] if line > table.line else table.header
+        return list(zip(table.header, row, strict=True))
+
     def outline(self) -> list[tuple[tuple[Heading, ...], Block]]:
         """Each block with the headings that it stands under."""
         return [(section.above, block) for section in self.sections for block in section.blocks]

@@ -1,9 +1,11 @@
 """Turns a finding about something that the page does not vouch for into an `Unchecked`."""
 
+from itertools import pairwise
+
 from ptodoc.analysis.claims.exemptions import Exemptions
 from ptodoc.analysis.claims.sentences import clause_around, sentence_around
 from ptodoc.model.facts import Facts
-from ptodoc.model.finding import Finding, Place, Unchecked
+from ptodoc.model.finding import Finding, Place, Unchecked, line_starts
 from ptodoc.model.page import Paragraph, Passage
 from ptodoc.model.settings.section import says
 from ptodoc.model.snippet import Call
@@ -27,7 +29,8 @@ class Excuses:
         """Why a call, or the code at a place in a fence, is not to be judged; or ""."""
         if isinstance(thing, Place):
             body = self._page.blocks[self._page.index_at(thing.line)].body
-            lines = body.text.split("\n")[thing.line - body.line : thing.last_line - body.line + 1]
+            starts = line_starts(body.text)[thing.line - body.line : thing.last_line - body.line + 2]
+            lines = (body.text[start : end - 1] for start, end in pairwise(starts))
             if any(says(self._api.former_cues, line) for line in lines):
                 return "the page dates it to an earlier version"
             return self._exemptions.of_line(thing.last_line)

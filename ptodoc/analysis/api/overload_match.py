@@ -1,6 +1,7 @@
 """How a documented declaration differs from an overload, by meaning and not by spelling."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import Literal
 
 from msgspec import Struct
@@ -67,6 +68,7 @@ class OverloadMatcher:
         self._page = _with_elisions(shown)
         self._is_synopsis = is_synopsis
         self._stated = stated
+        self._differences = cache(self._find_differences)
 
     def nearest(self, overloads: Sequence[Overload]) -> Ranked:
         """Each overload with its differences, the nearest first."""
@@ -97,7 +99,7 @@ class OverloadMatcher:
             template, operands = (tuple(p for p in ps if p != last) for ps in (page.template, page.operands))
             page = replace(page, template=template, operands=operands)
 
-    def _differences(self, page: Overload, real: Overload) -> list[Difference]:
+    def _find_differences(self, page: Overload, real: Overload) -> list[Difference]:
         if self._is_synopsis and not any(operand.pack for operand in page.operands):
             real = _without_packs(real) if any(o.pack and o.kind for o in real.operands) else real
         declared = real

@@ -126,8 +126,6 @@ class _OwnTypes:
 
     def _meaning(self, name: str, depth: int = 0) -> tuple[str, set[str]]:
         """The type that a name stands for, or "" if that is unknown, and the members that the page shows."""
-        if name not in self._code:
-            return name, set()
         if name not in self._meanings:
             texts = list(types_in(self._code, name))
             targets = {text.bases[0] for text in texts if text.kind == "alias" and not text.is_open}

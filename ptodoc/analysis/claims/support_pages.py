@@ -35,11 +35,7 @@ def row_says_missing(facts: Facts, page: Page, claim: SupportClaim) -> bool:
     """Whether a note in the row of a cell that says "missing" says so too."""
     backends = facts.settings.backends
     statuses = {word.casefold() for word in (*backends.implemented_cells, *backends.missing_cells)}
-    tables = (b for b in page.blocks if isinstance(b, Table) and b.line <= claim.place.line <= b.end_line)
-    rows = (
-        zip(t.header, row, strict=False) for t in tables for row in t.rows if row[0].line == claim.place.line
-    )
-    cells = ((head.text, plain(cell.text)) for row in rows for head, cell in row)
+    cells = ((head.text, plain(cell.text)) for head, cell in page.row_at(claim.place.line))
     notes = (text for head, text in cells if text.casefold() not in statuses or says(_NOTE_HEADS, head))
     return claim.says == "missing" and any(says(backends.missing_notes, note) for note in notes)
 

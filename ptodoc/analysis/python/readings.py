@@ -1,6 +1,7 @@
 """What the steps of a page's Python stand for in the project's packages."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
@@ -12,7 +13,7 @@ from ptodoc.analysis.python.names import PythonName
 from ptodoc.analysis.python.objects import Package, Thing
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place, Unchecked
-from ptodoc.model.page import Fence, Page, Table, prose_of
+from ptodoc.model.page import Fence, Page, Table
 from ptodoc.model.python import ExpressionStep, PythonCode
 from ptodoc.readers.markdown.page import read_page
 from ptodoc.readers.python.docstrings import as_page, read_docstrings
@@ -154,24 +155,27 @@ class PythonReading:
 
     def is_repeated(self, text: str, place: Place) -> bool:
         """Whether the words at a place stand again in their section. Other rows of tables do not count."""
-        page, pattern = self.page(), re.compile(rf"(?<!\w){re.escape(text)}(?!\w)")
-        section = next((s for s in reversed(page.sections) if s.blocks[0].line <= place.line), None)
-        texts = []
-        for block in section.blocks if section else ():
-            passages = prose_of(block) or (block.body,)
-            texts += [p.text for p in passages if not isinstance(block, Table) or p.line == place.line]
-        return len(pattern.findall("\n".join(texts))) > 1
+        at = bisect_right(self._sections, place.line, key=lambda section: section[0])
+        row = (cell.text for _, cell in self.page().row_at(place.line))
+        near = "\n".join([self._sections[at - 1][1] if at else "", *row])
+        return near.count(text) > 1 and len(re.findall(rf"(?<!\w){re.escape(text)}(?!\w)", near)) > 1
+
+    @cached_property
+    def _sections(self) -> list[tuple[int, str]]:
+        """The first line of each, and its text without tables."""
+        return [
+            (each.blocks[0].line, "\n".join(b.body.text for b in each.blocks if not isinstance(b, Table)))
+            for each in self.page().sections
+        ]
 
     def is_repeated_in_row(self, text: str, place: Place) -> bool:
         """Whether another cell of the place's row has the same words in code type."""
-        table = self.page().blocks[self.page().index_at(place.line)]
-        cells = (cell for cell in prose_of(table) if isinstance(table, Table) and cell.line == place.line)
+        cells = (cell for _, cell in self.page().row_at(place.line))
         return sum(any(span.value == text for span in cell.of("code")) for cell in cells) > 1
 
     def escaped(self, place: Place, code: str) -> str:
         """As it must be written at a place: a bar ends a table's cell."""
-        tables = (block for block in self.page().blocks if isinstance(block, Table))
-        return code.replace("|", "\\|") if any(t.line <= place.line <= t.end_line for t in tables) else code
+        return code.replace("|", "\\|") if self.page().row_at(place.line) else code
 
     def definition(self, target: PythonName, written: str) -> tuple[Note, ...]:
         if not target.name:

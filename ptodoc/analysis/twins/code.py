@@ -57,6 +57,10 @@ class TwinCode:
         return list(filter(None, self._lexer.findall(self.text)))
 
     @cached_property
+    def uses(self) -> Counter[str]:
+        return Counter(self.tokens)
+
+    @cached_property
     def coined(self) -> list[str]:
         """The names of its IR results and of the functions that it defines. One in capitals may be an op."""
         return ["".join(groups) for groups in _COINED.findall(" ".join(self.tokens))]
@@ -64,7 +68,7 @@ class TwinCode:
     @cached_property
     def variables(self) -> list[str]:
         """The lower-case names that it introduces and then uses, in order."""
-        uses, first = Counter(self.tokens), dict[str, bool]()
+        uses, first = self.uses, dict[str, bool]()
         padded = ["", *self.tokens, ""]
         depth = 0
         for before, token, after in zip(padded, padded[1:], padded[2:], strict=False):
@@ -133,7 +137,7 @@ def only_adds_steps(code: TwinCode, found: list[tuple[Passage, Passage]]) -> boo
 
 def _renamed(code: TwinCode, twin: TwinCode) -> list[str]:
     """A listing's tokens, with the twin's names for the functions and variables that both make up."""
-    used, taken = set(code.tokens), set(twin.tokens)
+    used, taken = code.uses, twin.uses
     names: dict[str, str] = {}
     for own, theirs in ((code.coined, twin.coined), (code.variables, twin.variables)):
         if len(own) == len(theirs):
@@ -145,8 +149,8 @@ def _are_own_names(english: TwinCode, left: list[str], chinese: TwinCode, right:
     """Whether each twin has a name here that it makes up, and the two are not merely swapped."""
     if len(left) != 1 or len(right) != 1:
         return False
-    is_taken = left[0] in chinese.tokens and right[0] in english.tokens
-    return left[0] in english.coined and right[0] in chinese.coined and not is_taken
+    is_taken = left[0] in chinese.uses and right[0] in english.uses
+    return not is_taken and left[0] in english.coined and right[0] in chinese.coined
 
 
 def _is_last_comma(english: list[str], chinese: list[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -258,11 +259,14 @@ class _Comparison:
         is_inherited = bool(meant.owners) and real.namespace not in meant.owners
         if len(scopes) > 1 or is_inherited or why_ops_unknown(self.facts):
             return (), False
-        overloads = (overload for each in self.meanings for overload in each.overloads)
-        spare = {p.name for overload in overloads for p in (*overload.template, *overload.operands)}
         if meant.shown.fence in self.covered.get(_key(real), ()):
-            return self.rewriter.remove(meant.shown, real, spare), False
-        return self.rewriter.rewrite(meant.shown, real, spare)
+            return self.rewriter.remove(meant.shown, real, self._parameter_names), False
+        return self.rewriter.rewrite(meant.shown, real, self._parameter_names)
+
+    @cached_property
+    def _parameter_names(self) -> set[str]:
+        overloads = (overload for each in self.meanings for overload in each.overloads)
+        return {p.name for overload in overloads for p in (*overload.template, *overload.operands)}
 
     def _title(self, real: Overload) -> str:
         is_member = (

@@ -11,6 +11,7 @@ from markdown import Markdown
 from markdown.extensions import toc
 from markdown.inlinepatterns import SimpleTagInlineProcessor
 from markdown.treeprocessors import Treeprocessor
+from markdown.util import AtomicString
 
 from ptodoc.model.facts import Sources
 from ptodoc.model.site import Anchors, Dialect, Extension
@@ -90,7 +91,7 @@ class _DropProse(Treeprocessor):
     def run(self, root: Element) -> None:
         for element in root.iter():
             if element.text and element.tag not in _TITLES and not _MAY_ANCHOR.search(element.text):
-                element.text = "x"
+                element.text = AtomicString("x")
 
 
 class _Ids(HTMLParser):

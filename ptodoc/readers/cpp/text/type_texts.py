@@ -138,8 +138,8 @@ def _types_of(sources: Sources, path: str, name: str) -> list[tuple[Place, TypeT
 def types_in(text: str, name: str) -> Iterator[TypeText]:
     """The definitions of one name."""
     code, parameters = plain_code(text), template_parameters(text)
-    for found in _CLASS.finditer(code):
-        if found[2] == name:
+    for found in _heads(code).get(name, ()):
+        if found.re is _CLASS:
             bases = () if found[1] == "enum" else _types(found[3] or "")
             words, is_open = _members(code, found.end())
             words += [word for base in bases for word in _SHARING.get(base, ())]
@@ -148,12 +148,22 @@ def types_in(text: str, name: str) -> Iterator[TypeText]:
             is_open |= bool(_COMPUTED.search(found[3] or ""))
             kind: Literal["enum", "class"] = "enum" if found[1] == "enum" else "class"
             yield TypeText(name, found.start(2), tuple(dict.fromkeys(words)), bases, is_open, kind)
-    for found in _ALIAS.finditer(code):
-        if found[1] == name:
+        else:
             bases = _types(found[2])
             is_open = len(bases) != 1 or bases[0].partition("::")[0] in parameters
             is_open |= bool(_COMPUTED.search(found[2]))
             yield TypeText(name, found.start(1), (), bases, is_open, "alias")
+
+
+@lru_cache(maxsize=64)
+def _heads(code: str) -> dict[str, list[re.Match[str]]]:
+    """Of the classes and then the aliases, by name."""
+    heads = defaultdict(list)
+    for found in _CLASS.finditer(code):
+        heads[found[2]].append(found)
+    for found in _ALIAS.finditer(code):
+        heads[found[1]].append(found)
+    return heads
 
 
 @lru_cache(maxsize=64)

@@ -25,7 +25,7 @@ VENDORED = ("third_party", "thirdparty", "3rdparty", "third-party", "external", 
 # A word in the name of a folder, such as `demo_server`.
 _BESIDE_LIBRARY = re.compile(
     r"(?:^|[/_.-])(?:(?:unit)?test(?:s|ing|bed)?|examples?|demos?|samples?|bench(?:marks?)?|docs?|tools|bindings"
-    r"|fuzz\w*|tutorials?)[/_.-]",
+    r"|extras?|contrib|fuzz\w*|tutorials?)[/_.-]",
     re.IGNORECASE,
 )
 _STANDARD = re.compile(r"(?:cxx_std_|CXX_STANDARD +|cpp_std=c\+\+)(\d\d)\b")

@@ -25,6 +25,7 @@ FILES = {
     "include/net/clock.hpp": "#pragma once\n",
     "include/net/version.hpp.in": "",
     "include/boost/net.hpp": "",
+    "CMakeLists.txt": "option(NET_${protocol}_SKIP_TESTS OFF)\n",
     "src/flags.cpp": "int net_filter, sync_await, setup; std::condition_variable done;\n",
 }
 
@@ -46,6 +47,7 @@ def judged(library, rules, text, page="guide.md"):
     [
         "Like `ReadFileEx` on Windows.",
         "```cpp\nother::sync_wait(task);\n```",
+        "Set `NET_UDP_SKIP_TESTS` to skip them.",
         "Set `NET_FILTER` in the environment.",
         "Add a `NET_CONFIG` option like `NET_CONFIG_TLS`.",
         "## Migrating from 1.x\n\nDelete `NET_MAIN`.",
@@ -147,6 +149,10 @@ SHAPES = """
         ("auto a = net::length::meters();", False),
         ("net::invoke(1);", False),
         ("net::foo();", False),
+        ("struct Pool { void take(const Buffer<1>& into); };", False),
+        ("struct Pool { void take(Buffer<1>& into); };", True),
+        ("struct Pool { int size(bool exact) NET_NOEXCEPT; };", False),
+        ("namespace net { template <int Size, int Step> struct Buffer; }", False),
         ("net::hooks::invoke()->run(1)", False),
         ("struct Pool { static int size(bool exact) const; };", True),
         ("bind(&type::member);", False),
@@ -185,9 +191,29 @@ def test_a_twin_may_have_a_translated_file_name(library):
 
 def test_an_authors_namespace_may_hold_other_libraries(library):
     library.write({"include/net/net.hpp": "namespace acme::net { void open(); }\n"})
-    assert judged(library, "api,name", "```cpp\nacme::Log log;\nacme::net::close();\n```")[0] == [3]
+    assert judged(library, "api,name", "```cpp\nacme::Log log = acme::log();\nacme::net::close();\n```")[
+        0
+    ] == [3]
 
 
 def test_a_header_may_count_on_a_macro_that_a_later_one_defines(library):
     library.write({"include/net/net.hpp": "struct A {\n  ~A() NET_THROWS\n  {}\n};\n"})
     assert library.write({"include/net/clock.hpp": "#define NET_THROWS\n"}).findings("api/header-error") == []
+
+
+def test_a_page_whose_anchors_mostly_fail_is_for_another_renderer(library):
+    links = [f"[{name}](#{name})" for name in ("Open", "Close", "Read", "Write")]
+    assert judged(library, "link", "\n".join(links[:3])) == ([1, 2, 3], [])
+    assert judged(library, "link", "\n".join([*links, "[Gone](gone.md)"])) == ([5], [1, 2, 3, 4])
+    assert judged(library, "link", "###Open\n\n[Open](#open)") == ([], [3])
+
+
+def test_a_script_may_fill_in_an_address_or_move_a_page(library):
+    text = "[a]($repo/src)\n[](TOC_BEGIN)\n[b](src/flags.cpp)\n[c](src/gone.cpp)"
+    assert judged(library, "link", text, "tools/readme-template.md") == ([4], [1, 2, 3])
+
+
+def test_an_alias_may_be_another_type_on_another_platform(library):
+    header = "#ifdef _WIN32\nusing letter = wchar_t;\n#else\nusing letter = char;\n#endif\n"
+    library.write({"include/net/net.hpp": header + "struct Log { void add(letter mark); };\n"})
+    assert judged(library, "api", "```cpp\nvoid Log::add(wchar_t mark);\n```") == ([], [2])

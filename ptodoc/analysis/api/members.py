@@ -101,7 +101,8 @@ def _is_evidently_own(facts: Facts, scopes: list[Symbol], basis: Basis) -> bool:
     """Whether a scope's name, as the page has it, is one that the API offers."""
     # A lone word in lower case, such as `type`, also serves to stand for any class.
     named = (s for s in scopes if s.kind == "namespace" or not (s.name.isalpha() and s.name.islower()))
-    is_offered = any(not is_private(scope.scope) for scope in named)
+    outer = (s for s in named if s.kind != "class" or not is_class(SymbolTable(facts), s.scope))
+    is_offered = any(not is_private(scope.scope) for scope in outer)
     return facts.settings.claims.assume_own or (is_offered and basis != "guessed")
 
 

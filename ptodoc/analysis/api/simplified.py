@@ -14,7 +14,12 @@ def is_counterpart(meant: Meant, real: Overload) -> bool:
     sizes = len(page.operands), len(real.operands)
     if is_private(real.namespace) or (sizes[0] != sizes[1] and any(o.pack for o in real.operands)):
         return False
+    if page.name.startswith("operator") and not (meant.shown.owner or meant.shown.qualifier):
+        return False  # every class has the same few
     names = [operand.name for operand in page.operands]
+    shares_name = any(operand.name in names for operand in real.operands)
+    if sizes[0] != sizes[1] and meant.is_loose and not shares_name:
+        return False
     alike = [each for each in (real, *others) if len(each.operands) == len(names)]
     named_alike = [each for each in alike if [operand.name for operand in each.operands] == names]
     return not others or [real] in (alike, named_alike)
@@ -37,7 +42,8 @@ def only_simplifies(meant: Meant, real: Overload, found: Sequence[Difference]) -
         mine, theirs = difference.shown, difference.real
         if difference.what == "qualifier":
             is_static = difference.word == "const" and "static" in real.specifiers
-            return is_static or difference.word in real.qualifiers
+            is_macro = difference.word == "noexcept" and "noexcept?" in page.qualifiers
+            return is_static or is_macro or difference.word in real.qualifiers
         if difference.what == "returns":
             return is_simpler(page.returns, real.returns)
         if difference.part == "template parameter":  # unless a caller has to write it out
@@ -46,7 +52,7 @@ def only_simplifies(meant: Meant, real: Overload, found: Sequence[Difference]) -
                 not parameter.required or parameter.name in (*page.deduced, *real.deduced)
             )
         if mine and theirs and difference.what == "type":
-            is_passed_alike = theirs.type in (("const", *mine.type, "&"), (*mine.type, "&&"))
+            is_passed_alike = _by_value(mine.type) == _by_value(theirs.type)
             return is_passed_alike or is_simpler(mine.type, theirs.type)
         return difference.what == "default" and mine is not None and not mine.default
 
@@ -56,6 +62,14 @@ def only_simplifies(meant: Meant, real: Overload, found: Sequence[Difference]) -
         len(other.operands) == required for other in meant.overloads if other != real
     )
     return is_merged or all(is_harmless(difference) for difference in found if difference.is_proven)
+
+
+def _by_value(type_: Tokens) -> list[str]:
+    """`T`, `const T&` and `T&&` take much the same arguments, and `T&` does not."""
+    words = _bare(type_)
+    if words[-1:] == ["&"] and "const" in words:
+        return [word for word in words[:-1] if word != "const"]
+    return words[:-1] if words[-1:] == ["&&"] else words
 
 
 def _bare(type_: Tokens) -> list[str]:

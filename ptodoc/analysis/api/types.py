@@ -6,9 +6,10 @@ from functools import lru_cache
 
 from ptodoc.analysis.api.scopes import enclosing, is_private, last_name
 from ptodoc.model.api import Parameter, Tokens
-from ptodoc.model.symbol import Symbol
+from ptodoc.model.symbol import API, Symbol
 from ptodoc.model.wording import suggestion
 from ptodoc.readers.cpp.headers.symbols import SymbolTable
+from ptodoc.readers.cpp.headers.unread import unread_names
 from ptodoc.readers.cpp.text.written import definition_of
 
 _NOISE = frozenset({"typename", "template", "struct", "class", "enum", "::", "const"})
@@ -120,8 +121,15 @@ class Types:
             return False
         if _DESCRIPTION.search(" ".join(shown)) or is_private(" ".join(real)) or self._is_computed(real):
             return True
+        if any(map(self._is_conditional, real)):
+            return True
         coined = (word for word in shown if word[0].isupper() and word not in real)
         return any(not self._table.named(word) and not suggestion(word, real) for word in coined)
+
+    def _is_conditional(self, word: str) -> bool:
+        """Whether an alias may stand for another type in another `#if` branch."""
+        is_alias = any(symbol.kind == "alias" for symbol in self._table.named(word))
+        return is_alias and word in unread_names(self._table.facts, API)
 
     def same_result(self, shown: Tokens, real: Tokens, names: Mapping[str, str]) -> bool | None:
         """A page may show what a computed type comes to."""

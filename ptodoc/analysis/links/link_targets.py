@@ -19,6 +19,7 @@ from ptodoc.readers.mkdocs.site import read_site, read_submodules
 
 # Another site, or an address that a template fills in.
 _ELSEWHERE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+:|//|.*(?:\{[{%]|\$\{)")
+_COPIED = re.compile(r"^\.|template|\.(?:in|src|source)\.md$", re.IGNORECASE)
 
 
 class Link(NamedTuple):
@@ -105,11 +106,25 @@ def _resolve(facts: Facts, page: str, address: str, is_html: bool) -> tuple[str,
     if kind != "missing" or "\0" in target:
         return target, kind, ""
     doubt = why_built(facts, target) or _in_other_site(facts, page, address, target)
-    is_download = "." in posixpath.basename(target) and not target.endswith(MARKDOWN_SUFFIXES)
-    if not doubt and is_download and site and site.holds(page) and not facts.settings.claims.assume_own:
-        script = script_naming(facts, posixpath.basename(target))
-        doubt = script and f"{script} may make {target}"
+    if not doubt and not facts.settings.claims.assume_own:
+        doubt = _in_unknown_site(facts, page, address, target)
     return target, "unknown" if doubt else "missing", doubt
+
+
+def _in_unknown_site(facts: Facts, page: str, address: str, target: str) -> str:
+    """The signs of a script that builds a site, or that copies the page to another place."""
+    if not {"$", "|"}.isdisjoint(address) or re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+", address):
+        return f"a script may replace {address}"
+    if _COPIED.search(page) and kind_of(facts, posixpath.normpath(address)) != "missing":
+        return f"{address} is there if the page is shown at the root"
+    stem, site = target.removesuffix(".html").removesuffix("/index"), read_site(facts)
+    is_in_site = site and site.holds(page)
+    if not is_in_site and target.endswith(".html") and facts.kind(f"{stem}.md") == "file":
+        return f"a generator may make {target}"
+    name = posixpath.basename(target)
+    is_download = is_in_site and "." in name and not name.endswith(MARKDOWN_SUFFIXES)
+    script = script_naming(facts, name) if is_download else ""
+    return script and f"{script} may make {target}"
 
 
 def _routes(facts: Facts, site: Site, page: str, address: str, is_html: bool) -> Iterator[Route]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from ptodoc.analysis.api.definitions import Real
 from ptodoc.analysis.api.listings import Listings
 from ptodoc.analysis.api.overload_match import compare_heads
@@ -29,7 +31,10 @@ class DefinitionFaults:
     def found(self, is_partial: bool) -> list[ListingFault]:
         if self._shown.macro and self._real.definition.macro:
             return list(self._of_macro(self._shown.macro, self._real.definition.macro))
-        return [*self._of_template(is_partial), *self._of_bases(), *self._of_type(), *self._of_value()]
+        head = list(self._of_template(is_partial))
+        if self._types.is_cautious and not self._listings.topics.is_about_class():
+            head = [replace(fault, is_proven=False) for fault in head]  # a guide may show a simpler one
+        return [*head, *self._of_bases(), *self._of_type(), *self._of_value()]
 
     def _of_template(self, is_partial: bool) -> Iterator[ListingFault]:
         shown = self._shown

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ptodoc.analysis.api.excuses import Excuses, unless_misread
 from ptodoc.analysis.api.meant import Meant, meant_on
 from ptodoc.analysis.api.overload_match import is_implicit
-from ptodoc.analysis.api.scopes import Scopes, is_own_namespace, last_name, lies_in
+from ptodoc.analysis.api.scopes import Scopes, is_own_namespace, is_shared_namespace, last_name, lies_in
 from ptodoc.analysis.api.unseen import may_be_written
 from ptodoc.analysis.claims.header_claims import HeaderClaim, header_claims, planned_marks, said_undeclared
 from ptodoc.analysis.op_pages import is_op_page, loose, stem, subjects_of, title_word
@@ -84,6 +84,8 @@ class _Check:
             return None
         scopes = owners or self.scopes.namespaces(overload.namespace)
         doubt = meant.doubt or (self._stand_in(meant.shown.qualifier) if owners else "")
+        if not self.facts.settings.claims.assume_own and self.scopes.classes(name):
+            doubt = "it may be a constructor of the class of that name"
         if not overload.marked and self.excuses.is_contract(place):
             doubt = "the page shows what users have to implement"
         if doubt := doubt or self._doubt(name, scopes, bool(owners)):
@@ -107,6 +109,8 @@ class _Check:
         ):
             return None
         doubt = self._stand_in(call.namespace) if owners else ""
+        if is_shared_namespace(self.facts, call.namespace):
+            doubt = "other libraries may share that namespace"
         if doubt := doubt or self._doubt(call.name, scopes, bool(owners)):
             return Unchecked(call.place, _RULE, f"{qualify(call.namespace, call.name)} is not found: {doubt}")
         return self._judged(self._lacking(call.name, call.place, scopes), call.name, call)

@@ -20,7 +20,7 @@ from ptodoc.analysis.links.site_files import Build, Route, builds_of, displacing
 from ptodoc.analysis.twins.pairs import twin_of
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Unchecked
-from ptodoc.model.page import MARKDOWN_SUFFIXES
+from ptodoc.model.page import MARKDOWN_SUFFIXES, Heading
 from ptodoc.model.site import Site
 from ptodoc.readers.markdown.page import read_page
 from ptodoc.readers.mkdocs.includes import includers
@@ -28,11 +28,29 @@ from ptodoc.readers.mkdocs.site import read_site
 from ptodoc.workspace.files import git_ignores
 
 BROKEN, DEAD = "link/broken", "link/dead-in-site"
+_SEVERAL = 4
 
 
 def addresses(facts: Facts, path: str) -> Iterator[Finding | Unchecked]:
-    if links := links_on(facts, path):
-        yield from filter(None, map(_Judge(facts, path).judge, links))
+    if not (links := links_on(facts, path)):
+        return
+    judged = list(zip(links, map(_Judge(facts, path).judge, links), strict=True))
+    has_other_anchors = not facts.settings.claims.assume_own and _is_for_other_renderer(judged)
+    for link, outcome in judged:
+        if has_other_anchors and _lacks_anchor(link, outcome):
+            yield Unchecked(place_of(path, link), BROKEN, "so many anchors fail that a script may make them")
+        elif outcome:
+            yield outcome
+
+
+def _lacks_anchor(link: Link, outcome: Finding | Unchecked | None) -> bool:
+    return isinstance(outcome, Finding) and outcome.rule == BROKEN and link.kind == "file"
+
+
+def _is_for_other_renderer(judged: list[tuple[Link, Finding | Unchecked | None]]) -> bool:
+    """Anchors go stale one by one. If a third of them fail, they were never meant for GitHub."""
+    failing = {link.anchor for link, outcome in judged if _lacks_anchor(link, outcome)}
+    return len(failing) >= max(_SEVERAL, len({link.anchor for link, _ in judged if link.anchor}) / 3)
 
 
 class _Judge:
@@ -187,6 +205,9 @@ class _Judge:
             return "all-contributors writes placeholders for anchors"
         if lacking:
             return site_anchors(self.facts, lacking[0]).doubt
+        blocks = () if self.facts.settings.claims.assume_own else read_page(self.facts, page).blocks
+        if any(isinstance(block, Heading) and block.tight for block in blocks):
+            return f"{page} has headings that GitHub does not take, so it is for another renderer"
         anchors = github_anchors(self.facts, page)
         # Each generator spells anchors in its own way, but none makes up their words.
         generator = other_generator(self.facts, page)

@@ -1,6 +1,6 @@
 """Whether a name that the source lacks is meant as one of the project's, where that is not assumed."""
 
-from ptodoc.analysis.absent_words import absent_words
+from ptodoc.analysis.absent_words import absent_words, is_known_word
 from ptodoc.analysis.claims.code_words import page_words
 from ptodoc.analysis.claims.mentions import NameMention
 from ptodoc.model.facts import Facts
@@ -40,4 +40,8 @@ def _has_own_prefix(facts: Facts, path: str, mention: NameMention) -> bool:
     if not word.isupper() or word.partition("_")[0].lower() not in facts.settings.names.marks:
         return False
     is_prefix = word.endswith("_") or any(each.startswith(f"{word}_") for each in page_words(facts, path))
-    return "_" in word and not is_prefix and not absent_words(facts, path)[word].spellings
+    # A build or a macro may put it together: `TILES_${name}_TESTS`.
+    cuts = [at for at, letter in enumerate(word) if letter == "_"]
+    pieces = (*(word[at:] for at in cuts[1:]), *(word[: at + 1] for at in cuts[1:]))
+    is_assembled = any(is_known_word(facts, piece) for piece in pieces)
+    return bool(cuts) and not (is_prefix or is_assembled) and not absent_words(facts, path)[word].spellings

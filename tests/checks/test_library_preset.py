@@ -93,6 +93,7 @@ def test_a_migration_guide_may_show_the_old_api(library):
         ("int main() { return work(); }", False),
         ("int main() { return net::tunnel(); }", False),
         ("#include <boost/test.hpp>\nint main() {}", False),
+        ("#include <net/NAME.hpp>\nint main() {}", False),
         ("#include <net/version.hpp>\nint main() {}", False),
         ("void run() { int count = <your number>; }", False),
         ("int main() {\n  net::Timer timer(1, 2);", False),
@@ -149,6 +150,7 @@ SHAPES = """
         ("auto a = net::length::meters();", False),
         ("net::invoke(1);", False),
         ("net::foo();", False),
+        ("net::Pool pool; pool.put_...(1);", False),
         ("struct Pool { void take(const Buffer<1>& into); };", False),
         ("struct Pool { void take(Buffer<1>& into); };", True),
         ("struct Pool { int size(bool exact) NET_NOEXCEPT; };", False),
@@ -217,3 +219,17 @@ def test_an_alias_may_be_another_type_on_another_platform(library):
     header = "#ifdef _WIN32\nusing letter = wchar_t;\n#else\nusing letter = char;\n#endif\n"
     library.write({"include/net/net.hpp": header + "struct Log { void add(letter mark); };\n"})
     assert judged(library, "api", "```cpp\nvoid Log::add(wchar_t mark);\n```") == ([], [2])
+
+
+def test_a_variable_may_have_the_name_of_a_function(library):
+    page = "# Timer cancel\n\n```cpp\nTimer cancel(ticks, slack);\n```"
+    assert judged(library, "api", page) == ([], [4])
+
+
+def test_a_functions_page_need_not_show_a_namesake_from_another_header(library):
+    library.write({"include/net/clock.hpp": "namespace net { int write(double seconds); }\n"})
+    library.replace("ptodoc.toml", "api.include", 'api.op-pages = ["write.md"]\napi.include')
+    page = "# write\n\n```cpp\nint write(Socket& socket, int byte);\n```"
+    assert judged(library, "api", page, "write.md") == ([], [])
+    library.replace("include/net/net.hpp", "int write(", "int write(Timer timer);\nint write(")
+    assert judged(library, "api", page, "write.md") == ([4], [])

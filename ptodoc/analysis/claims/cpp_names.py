@@ -17,7 +17,9 @@ _QUALIFIED = re.compile(
     re.ASCII,
 )
 _ARGUMENTS = re.compile(r"<[^<>]*>")
-_ACCESS = re.compile(r"(?<![\w.>:/])([A-Za-z_]\w*+)(\.|->)(?:template +)?([A-Za-z_]\w*+)", re.ASCII)
+_ACCESS = re.compile(
+    r"(?<![\w.>:/])([A-Za-z_]\w*+)(\.|->)(?:template +)?([A-Za-z_]\w*+)(?!\.\.\.|…|(?<=_)[*<])", re.ASCII
+)
 _DECLARED = re.compile(
     r"(?<![\w:.>])([A-Za-z_][\w:]*+)((?:[ \t]++const\b|[ \t]*+[*&])*+)[ \t]*+"
     r"((?:\w++(?:\([^()\n]*\))?, *+){0,30}\w++(?:\([^()\n]*\))?(?=;)|\w++(?= *[=({,):]))",

@@ -157,6 +157,8 @@ class _Comparison:
         meant, (real, found) = wrong.meant, wrong.ranked[0]
         if self.assumes_own or self._is_own_page(real):
             return ""
+        if not meant.shown.is_evident:
+            return "it may be a variable"
         if meant.shown.is_inline:
             return "a sentence or a table need not write a declaration in full"
         if not is_counterpart(meant, real):
@@ -280,8 +282,12 @@ class _Comparison:
         for op in self.documented:
             shown = [m for m in self.meanings if m.overloads and m.overloads[0].name == op.name]
             absent = {identity(o): o for o in reversed(op.overloads) if _key(o) not in self.covered}
-            if not self.assumes_own and any(m.shown.has_comment for m in shown):
-                continue  # it cannot be told which overloads those stand for
+            if shown and not self.assumes_own:
+                if any(m.shown.has_comment for m in shown):
+                    continue  # it cannot be told which overloads those stand for
+                # One in another header may only share the name.
+                homes = {o.place.path for o in op.overloads if _key(o) in self.covered}
+                absent = {key: o for key, o in absent.items() if o.place.path in homes}
             if absent and op.name not in misnamed and (shown or self._owes_signature(op)):
                 in_order = sorted(absent.values(), key=lambda overload: overload.place)
                 finding = self._missing(op, in_order, shown)

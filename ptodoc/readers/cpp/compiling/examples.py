@@ -8,6 +8,7 @@ from collections import defaultdict
 
 from ptodoc.model.example import Compiled, Complaint, library_includes
 from ptodoc.model.facts import Sources, fact
+from ptodoc.model.settings.section import says
 from ptodoc.model.symbol import API
 from ptodoc.readers.built import is_generated
 from ptodoc.readers.cpp.compiling.batch import Batch
@@ -132,8 +133,10 @@ def _is_evidently_own(sources: Sources, header: str) -> bool:
     """Whether it has moved, or belongs in the folder of the main header."""
     api = sources.settings.api
     tops = tuple(posixpath.normpath(f"{folder}/{header.partition('/')[0]}") + "/" for folder in api.include)
-    has_moved = bool(sources.files([glob.escape(posixpath.basename(header))]))
-    return has_moved or any(main.startswith(tops) for main in api.headers[:1])
+    name = posixpath.basename(header)
+    if posixpath.splitext(name)[0].isupper() or says(sources.settings.links.placeholders, name):
+        return False  # it stands for any header
+    return bool(sources.files([glob.escape(name)])) or any(main.startswith(tops) for main in api.headers[:1])
 
 
 def _passed(sources: Sources, target: str, code: str) -> Compiled:

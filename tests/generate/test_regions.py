@@ -186,3 +186,10 @@ def test_a_region_keeps_what_it_says_of_a_target_that_is_unknown_now(sample):
     assert (report["findings"], [each["rule"] for each in report["skipped"]]) == ([], [RULE])
     sample.run("generate", "--no-compile", "--jobs", "1")
     assert sample.read(page) == before
+
+
+def test_a_baseline_does_not_excuse_a_further_edit_of_a_region(library):
+    library.write({PAGE: STORED.replace("Tile& tile", "Tile& one")}).run("baseline", "--select", RULE)
+    assert library.findings(RULE) == []
+    library.replace(PAGE, "void", "int")
+    assert library.findings(RULE) == [(RULE, PAGE, 1)]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ptodoc.generate.regions import WrittenRegion, read_regions
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Skipped, Unchecked
-from ptodoc.model.region import COMPILED_PARTS
+from ptodoc.model.region import COMPILED_PARTS, checksum
 
 RULE = "generate/stale"
 
@@ -57,4 +57,5 @@ def _judge(facts: Facts, written: WrittenRegion) -> Iterator[Finding | Skipped]:
     elif state == "edited":
         remedy = "Move your text outside the markers, then run `ptodoc generate --force`."
         message = f"{written.title} was edited by hand"
-        yield Finding(RULE, place, message, op, help=remedy, subjects=(f"{name} edited",))
+        subjects = (f"{name} edited {checksum(written.text + fresh.text)}",)
+        yield Finding(RULE, place, message, op, help=remedy, subjects=subjects)

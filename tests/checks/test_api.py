@@ -437,8 +437,11 @@ def test_a_name_that_the_prose_uses_without_backticks_is_kept(library, name, pro
     assert library.read("TSCALE.md") == right
 
 
-def test_no_fix_hands_the_pages_names_to_operands_that_may_have_other_roles(library):
-    header = "template <class Tile> PTO_INST void TACC(Tile& out, Tile& in, Tile& left, Tile& right);"
+@pytest.mark.parametrize(
+    "operands", ["Tile& out, Tile& in, Tile& left, Tile& right", "Tile& out, const Tile& mask, Tile& in"]
+)
+def test_no_fix_hands_the_pages_names_to_operands_that_may_have_other_roles(library, operands):
+    header = f"template <class Tile> PTO_INST void TACC({operands});"
     page = fence("template <class Tile> PTO_INST void TACC(Tile& C, Tile& A, Tile& x);") + "\n`C += A * x`\n"
     library.write({"ops.hpp": header, "TACC.md": page.encode()})
     assert [f["fix"] for f in library.report("--select", "api/signature-mismatch")["findings"]] == [None]

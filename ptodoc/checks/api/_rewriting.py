@@ -127,9 +127,12 @@ class Rewriter:
 
         def is_alike(mine: Parameter, its: Parameter) -> bool:
             is_number = not mine.kind and its.kind in ("scalar", "enum") and "&" not in mine.type
+            is_alone = sum(_same_role(mine, o) for o in real.operands) <= 1
             if not is_parallel and mine in page.operands and mine.name != its.name:
                 # Operands have come or gone, so only a kind that no other has tells which one this is.
-                return _same_role(mine, its) and sum(_same_role(mine, o) for o in real.operands) == 1
+                return _same_role(mine, its) and is_alone
+            if mine in page.operands and not is_alone and mine.name[0].lower() != its.name[0].lower():
+                return False  # where `src0` stood, the header may now have `mask`
             return _same_role(mine, its) or (is_parallel and is_number)
 
         alike = {mine.name: its.name for mine, its in pairs if its and its.name and is_alike(mine, its)}

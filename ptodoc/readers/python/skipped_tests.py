@@ -3,7 +3,7 @@
 import ast
 import re
 
-from ptodoc.readers.python.syntax import UNREADABLE, dotted, parse
+from ptodoc.readers.python.syntax import UNREADABLE, dotted, parse, statements
 
 _SKIP = re.compile(r"\b(?:(?:mark|unittest|pytest)\.skip\b|skip[iI]f\(\s*True\b)")
 _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -11,7 +11,7 @@ _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 def skipped_lines(text: str) -> set[int]:
     try:
-        module = parse(text) if _SKIP.search(text) else ast.Module([], [])
+        module = parse(text) if "skip" in text and _SKIP.search(text) else ast.Module([], [])
     except UNREADABLE:
         return set()
     marks = (
@@ -19,9 +19,11 @@ def skipped_lines(text: str) -> set[int]:
     )
     if any(map(_skips, marks)) or _calls_skip(module):
         return set(range(text.count("\n") + 2))
-    definitions = (node for node in ast.walk(module) if isinstance(node, _Definition))
+    definitions = (n for n in statements(module, into_definitions=True) if isinstance(n, _Definition))
     never_run = (node for node in definitions if any(map(_skips, node.decorator_list)) or _calls_skip(node))
     skipped = {line for node in never_run for line in _lines(node)}
+    if not skipped:
+        return skipped
     uses: dict[str, set[int]] = {}
     for name in ast.walk(module):
         if isinstance(name, ast.Name):

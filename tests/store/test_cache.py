@@ -159,6 +159,7 @@ def test_a_new_pair_of_pages_leaves_the_checks_of_the_others_alone(sample, ran):
     ran.clear()
     sample.write(pair).report("--no-compile")
     assert {key[2] for reader, key in ran if reader.endswith("run_checks")} == {"", *pair}
+    assert {key[0] for reader, key in ran if reader.endswith(":absent_words")} == {*pair}
 
 
 def test_of_several_failures_the_same_one_is_told_for_any_jobs(project, monkeypatch):

@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 
 from ptodoc.analysis.twins.pairs import english_path
-from ptodoc.model.api import Op
+from ptodoc.model.api import Op, last_name
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.page import Page
 from ptodoc.model.settings import Settings
@@ -76,7 +76,7 @@ def _is_about_a_type(facts: Facts, path: str, word: str) -> bool:
         posixpath.basename(posixpath.dirname(path)),
     }
     members = (symbol for symbol in table.named(word) if symbol.kind in ("method", "constructor"))
-    if any(symbol.scope.rpartition("::")[2] in around for symbol in members):
+    if any(last_name(symbol.scope) in around for symbol in members):
         return True
     return not ops_named(facts, word) and any(s.kind in ("class", "enum", "alias") for s in table.named(word))
 

@@ -8,7 +8,7 @@ from ptodoc.analysis.api.overload_match import identity
 from ptodoc.analysis.claims.header_claims import header_claims, planned_marks, said_undeclared
 from ptodoc.analysis.lists import all_lists
 from ptodoc.analysis.op_pages import documented_by, loose, op_page_paths, pages_of, stem, subjects_of
-from ptodoc.model.api import Op, Overload
+from ptodoc.model.api import Op, Overload, last_name
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.wording import closest
 from ptodoc.readers.cpp.headers.header import ops_named, read_api
@@ -61,7 +61,7 @@ def former_name(facts: Facts, op: str) -> str:
 def rename_advice(facts: Facts, name: str) -> str:
     """Advice for a finding about either name of an op that seems to have been renamed. Otherwise ""."""
     for qualified, old in former_names(facts).items():
-        if loose(name) in (loose(old), loose(new := qualified.rpartition("::")[2])):
+        if loose(name) in (loose(old), loose(new := last_name(qualified))):
             return f"If {old} was renamed, run `ptodoc rename {old} {new}`."
     return ""
 

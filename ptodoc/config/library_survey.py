@@ -8,10 +8,10 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ptodoc.analysis.api.scopes import is_private, last_name
+from ptodoc.analysis.api.scopes import is_private
 from ptodoc.analysis.op_pages import documented_by, subjects_of
 from ptodoc.config.twins import literal
-from ptodoc.model.api import Op, Overload
+from ptodoc.model.api import Op, Overload, last_name
 from ptodoc.model.facts import Sources
 from ptodoc.model.symbol import Symbol
 from ptodoc.readers.cpp.headers.header import read_api

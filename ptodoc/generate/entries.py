@@ -15,7 +15,7 @@ from ptodoc.analysis.list_groups import group_for
 from ptodoc.analysis.lists import Listed, OpList, all_lists, listed_summaries, read_list
 from ptodoc.analysis.op_pages import loose, pages_of, stem
 from ptodoc.analysis.twins.pairs import language_of
-from ptodoc.model.api import Op
+from ptodoc.model.api import Op, last_name
 from ptodoc.model.entry import EntryField
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Note, Place
@@ -199,7 +199,7 @@ class _Format:
         """By key, what most entries have there, if it follows from the op's name and page."""
         seen: dict[str, Counter[str]] = defaultdict(Counter)
         for each in (each for each in self.file.entries if each.op and each.is_alone):
-            name = each.op.rpartition("::")[2]
+            name = last_name(each.op)
             marks = {name.lower(): _LOWER, each.name: _NAME, name: _NAME, each.link: _LINK}
             if each.name != name and each.name.islower():
                 marks[each.name] = _LOWER

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from ptodoc.analysis.backends.offered_types import offered_types
 from ptodoc.generate.constraints import implementing
-from ptodoc.model.api import Op, Overload, Parameter, spell
+from ptodoc.model.api import Op, Overload, Parameter, last_name, spell
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.settings import Settings
 from ptodoc.readers.cpp.compiling.element_types import read_types, types_where, using_directive
@@ -36,7 +36,7 @@ class Example(Struct, frozen=True):
 @fact(slow=True)
 def example_of(facts: Facts, name: str) -> Example | None:
     """The first call of a qualified op that compiles for the most targets."""
-    op = next(op for op in ops_named(facts, name.rpartition("::")[2]) if op.qualified == name)
+    op = next(op for op in ops_named(facts, last_name(name)) if op.qualified == name)
     recipes, targets = _recipes(facts.settings), implementing(facts, op)
     best: Example | None = None
     for overload in op.overloads[:_MOST_OVERLOADS] if recipes else ():
@@ -174,7 +174,7 @@ class _Call:
 
     def _enumerator(self, enum: str) -> str:
         table = SymbolTable(self.facts)
-        enums = (each for each in table.named(enum.rpartition("::")[2]) if each.kind == "enum")
+        enums = (each for each in table.named(last_name(enum)) if each.kind == "enum")
         meant = (each.qualified for each in enums if self._short(each.qualified) == enum)
         return next((f"{enum}::{name}" for scope in meant for name in table.member_names(scope)), "")
 

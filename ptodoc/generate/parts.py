@@ -7,7 +7,7 @@ from ptodoc.generate import layout
 from ptodoc.generate.constraints import implementing
 from ptodoc.generate.part_values import GATHERERS, Unavailable, figure_to_draw, listing
 from ptodoc.generate.templating import render
-from ptodoc.model.api import Op
+from ptodoc.model.api import Op, last_name
 from ptodoc.model.example import compiled_targets
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.region import COMPILED_PARTS, PARTS_OF_THE_PROJECT, Rendered
@@ -87,7 +87,7 @@ def render_if_known(
 
 def op_called(facts: Facts, name: str, page: str) -> Op | None:
     """`SEND` or `net::SEND`. Of several, the page's folder picks one, as it does for its title."""
-    ops = ops_named(facts, bare) if (bare := name.rpartition("::")[2]) else ()
+    ops = ops_named(facts, bare) if (bare := last_name(name)) else ()
     fitting = tuple(op for op in ops if f"::{op.qualified}".endswith(f"::{name.removeprefix('::')}"))
     return next(iter(nearest_namespace(fitting, page)), None)
 

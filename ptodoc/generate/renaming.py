@@ -17,7 +17,7 @@ from ptodoc.generate.diagram import is_untouched, resealed
 from ptodoc.generate.parts import read_part
 from ptodoc.generate.regions import WrittenRegion, read_regions
 from ptodoc.generate.respelling import Renaming, Respelling
-from ptodoc.model.api import Op, qualify
+from ptodoc.model.api import Op, last_name, qualify
 from ptodoc.model.facts import Facts, Sources
 from ptodoc.model.failure import Failure
 from ptodoc.model.finding import Edit, Note, Place
@@ -48,7 +48,7 @@ def renaming_of(facts: Facts, old: str, new: str) -> Renaming:
     named = {_moved(facts, path, new, old): path for path in _files_named(facts, new, old)} | named
     # A member of that name is a namesake too, if it has a page in its class's folder.
     folders = {folder for path in named for folder in path.split("/")[:-1]}
-    members = (s.scope for s in SymbolTable(facts).named(old) if s.scope.rpartition("::")[2] in folders)
+    members = (s.scope for s in SymbolTable(facts).named(old) if last_name(s.scope) in folders)
     scopes = sorted({*(each.namespace for each in olds), *members} - {op.namespace})
     namesakes = tuple(replace(op, namespace=scope) for scope in scopes)
     moves = {path: to for path, to in named.items() if nearest_namespace((op, *namesakes), path)[0] is op}

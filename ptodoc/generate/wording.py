@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from ptodoc.analysis.backends.asserted import dtype_named
 from ptodoc.analysis.twins.pairs import Language
 from ptodoc.generate.markup import code
+from ptodoc.model.api import last_name
 from ptodoc.model.settings import Settings
 from ptodoc.readers.cpp.functions.conditions import Condition, Junction, Test, parts_of, spelled
 
@@ -115,7 +116,7 @@ class Wording:
         if divided:
             return subject, self.say("a multiple of {}", "是 {} 的倍数").format(divided[2])
         values = list(dict.fromkeys(self._value(test.right) for test in tests))
-        if right in self.types and self.settings.backends.aspect_of(left.rpartition("::")[2]) == "type":
+        if right in self.types and self.settings.backends.aspect_of(last_name(left)) == "type":
             values[0] = self._subject([self.say("type", "类型")], {right})
         if len(values) > 2 and not right.isdecimal():
             return subject, self.say("one of ", "是以下之一：") + self.say(", ", "、").join(values)

@@ -34,6 +34,10 @@ def qualify(*names: str) -> str:
     return "::".join(filter(None, names))
 
 
+def last_name(qualified: str) -> str:
+    return qualified.rpartition("::")[2]
+
+
 class Parameter(Struct, frozen=True, array_like=True, gc=False):
     """An operand, or a template parameter (whose type is `typename` when it stands for a type)."""
 

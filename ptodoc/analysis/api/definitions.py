@@ -6,8 +6,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ptodoc.analysis.api.listings import Listings
-from ptodoc.analysis.api.scopes import is_class, is_deprecated, is_private, last_name, lies_in
-from ptodoc.model.api import Parameter
+from ptodoc.analysis.api.scopes import is_class, is_deprecated, is_private, lies_in
+from ptodoc.model.api import Parameter, last_name
 from ptodoc.model.snippet import Definition
 from ptodoc.model.symbol import Symbol
 from ptodoc.readers.cpp.headers.symbols import SymbolTable

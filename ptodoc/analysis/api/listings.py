@@ -6,9 +6,8 @@ from ptodoc.analysis.api.scopes import (
     Scopes,
     Topics,
     is_private,
-    last_name,
 )
-from ptodoc.model.api import qualify
+from ptodoc.model.api import last_name, qualify
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Place
 from ptodoc.model.snippet import Definition, Shown

@@ -12,7 +12,6 @@ from ptodoc.analysis.api.scopes import (
     is_class,
     is_deprecated,
     is_private,
-    last_name,
     lies_in,
     names_in,
     overload_of,
@@ -20,7 +19,7 @@ from ptodoc.analysis.api.scopes import (
 from ptodoc.analysis.api.types import Types
 from ptodoc.analysis.api.unseen import members_written, uncompiled_members
 from ptodoc.analysis.op_pages import nearest_namespace, ops_meant
-from ptodoc.model.api import Op, Overload
+from ptodoc.model.api import Op, Overload, last_name
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.page import Heading
 from ptodoc.model.snippet import Shown

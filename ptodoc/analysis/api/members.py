@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from ptodoc.analysis.absent_words import is_known_word
-from ptodoc.analysis.api.scopes import is_class, is_private, is_shared_namespace, last_name, lies_in
+from ptodoc.analysis.api.scopes import is_class, is_private, is_shared_namespace, lies_in
 from ptodoc.analysis.claims.cpp_names import Basis
+from ptodoc.model.api import last_name
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Place
 from ptodoc.model.settings.section import says

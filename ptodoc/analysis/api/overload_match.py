@@ -8,9 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ptodoc.analysis.api.parameter_pairs import Pairs, pair_heads, pair_operands, template_renaming
-from ptodoc.analysis.api.scopes import is_class, last_name
+from ptodoc.analysis.api.scopes import is_class
 from ptodoc.analysis.api.types import Types, meaning
-from ptodoc.model.api import Overload, Parameter, spell
+from ptodoc.model.api import Overload, Parameter, last_name, spell
 from ptodoc.model.finding import Place
 from ptodoc.model.snippet import Shown
 from ptodoc.readers.cpp.headers.symbols import SymbolTable

@@ -8,7 +8,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from ptodoc.analysis.op_pages import stem
-from ptodoc.model.api import Overload
+from ptodoc.model.api import Overload, last_name
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.page import Heading, Page
 from ptodoc.model.symbol import Symbol
@@ -30,10 +30,6 @@ def enclosing(scope: str) -> list[str]:
     """The scope and those around it, out to the global one."""
     parts = scope.split("::") if scope else []
     return ["::".join(parts[:depth]) for depth in range(len(parts), -1, -1)]
-
-
-def last_name(scope: str) -> str:
-    return scope.rpartition("::")[2]
 
 
 def lies_in(scope: str, written: str) -> bool:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from ptodoc.analysis.api.scopes import enclosing, is_private, last_name
-from ptodoc.model.api import Parameter, Tokens
+from ptodoc.analysis.api.scopes import enclosing, is_private
+from ptodoc.model.api import Parameter, Tokens, last_name
 from ptodoc.model.symbol import API, Symbol
 from ptodoc.model.wording import suggestion
 from ptodoc.readers.cpp.headers.symbols import SymbolTable

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from ptodoc.analysis.api.scopes import is_class, last_name, lies_in
-from ptodoc.model.api import Overload
+from ptodoc.analysis.api.scopes import is_class, lies_in
+from ptodoc.model.api import Overload, last_name
 from ptodoc.model.facts import Facts
 from ptodoc.model.symbol import Symbol
 from ptodoc.readers.cpp.headers.symbols import SymbolTable

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from ptodoc.analysis.backends.asserted_types import asserted_types
 from ptodoc.analysis.claims.dtype_lists import DtypeClaim
+from ptodoc.model.api import last_name
 from ptodoc.model.dtype import COLUMN_MAJOR, NamedType, OperandTypes, Refusal, TypeVerdicts, is_size
 from ptodoc.model.example import compiled_targets
 from ptodoc.model.facts import Facts, fact
@@ -235,7 +236,7 @@ def _ways_meant(ways: Sequence[OperandTypes], claim: DtypeClaim) -> list[Operand
     words, meant = set(re.findall(r"\w+", claim.context, re.ASCII)), list[OperandTypes]()
     for overload in dict.fromkeys(way.overload for way in ways):
         own = [way for way in ways if way.overload == overload]
-        named = {value for way in own for value in way.path if value.rpartition("::")[2] in words}
+        named = {value for way in own for value in way.path if last_name(value) in words}
         own = [way for way in own if named.intersection(way.path) and _agrees(way.path, named)] or own
         meant += [way for way in own if way.usual and not claim.conditional] or own
     return meant

@@ -10,7 +10,7 @@ from ptodoc.analysis.links.built_files import api_generator, folders_above, othe
 from ptodoc.analysis.links.site_files import Build, Route, follow, split_language, uri_of
 from ptodoc.model.facts import Facts, PathKind
 from ptodoc.model.finding import Place
-from ptodoc.model.page import MARKDOWN_SUFFIXES, Passage, Span
+from ptodoc.model.page import MARKDOWN_SUFFIXES, Passage, Span, is_markdown
 from ptodoc.model.site import Site
 from ptodoc.readers.built import script_naming
 from ptodoc.readers.markdown.page import read_page
@@ -51,7 +51,7 @@ class Link(NamedTuple):
 
     @property
     def to_page(self) -> bool:
-        return self.kind == "file" and self.target.lower().endswith(MARKDOWN_SUFFIXES)
+        return self.kind == "file" and is_markdown(self.target)
 
 
 def is_local(address: str) -> bool:

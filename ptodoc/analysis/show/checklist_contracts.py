@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ptodoc.analysis.compiler.contracts import read_contracts
 from ptodoc.analysis.show.checklist_api import target_labels
 from ptodoc.model.admission import TRAITS, Admission
+from ptodoc.model.api import last_name
 from ptodoc.model.chain import Chain
 from ptodoc.model.checklist import ChainLink, Item
 from ptodoc.model.compiler import intrinsic_source
@@ -19,7 +20,7 @@ def contract_links(facts: Facts, chain: Chain) -> Iterator[ChainLink]:
     labels = target_labels(facts, source=source) if everything and source is not None else {}
     rows: dict[str, Admission] = {contracts.op: contracts.compiler for contracts in everything}
     for contracts in everything:
-        intrinsic = contracts.intrinsic.rpartition("::")[2]
+        intrinsic = last_name(contracts.intrinsic)
         for name, by_target in ((contracts.mnemonic, contracts.assembler), (intrinsic, contracts.hardware)):
             for target, admission in by_target.items():
                 rows[f"{name} on {labels.get(target, target)}" if target else name] = admission

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from ptodoc.analysis.api.definitions import Real, definitions_of, enumerators_of
 from ptodoc.analysis.api.listings import Listings
-from ptodoc.analysis.api.scopes import last_name, lies_in
+from ptodoc.analysis.api.scopes import lies_in
 from ptodoc.analysis.api.types import number
 from ptodoc.analysis.claims.enum_lists import NameList
 from ptodoc.checks.api._faults import ListingFault
 from ptodoc.checks.api._rewriting import Rewriter
-from ptodoc.model.api import Parameter, Tokens, spell
+from ptodoc.model.api import Parameter, Tokens, last_name, spell
 from ptodoc.model.finding import Edit, Place
 from ptodoc.model.settings.section import says
 from ptodoc.model.snippet import Definition

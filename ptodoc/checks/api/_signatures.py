@@ -20,7 +20,7 @@ from ptodoc.analysis.api.overload_match import (
     is_implicit,
     is_short_form,
 )
-from ptodoc.analysis.api.scopes import Scopes, is_class, last_name
+from ptodoc.analysis.api.scopes import Scopes, is_class
 from ptodoc.analysis.api.simplified import is_counterpart, only_simplifies
 from ptodoc.analysis.api.types import Types
 from ptodoc.analysis.api.unseen import other_spellings
@@ -29,7 +29,7 @@ from ptodoc.analysis.op_pages import loose, subjects_of, title_word
 from ptodoc.analysis.twins.pairs import twin_of
 from ptodoc.checks.api._faults import summary
 from ptodoc.checks.api._rewriting import Rewriter
-from ptodoc.model.api import Op, Overload
+from ptodoc.model.api import Op, Overload, last_name
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Note, Place, Unchecked
 from ptodoc.model.page import Fence

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ptodoc.analysis.api.definitions import definitions_of, symbols_meant
 from ptodoc.analysis.api.excuses import Excuses
 from ptodoc.analysis.api.listings import Listings
-from ptodoc.analysis.api.scopes import is_class, is_deprecated, last_name
+from ptodoc.analysis.api.scopes import is_class, is_deprecated
 from ptodoc.analysis.api.types import Types
 from ptodoc.analysis.claims.enum_lists import name_lists
 from ptodoc.checks.api._constant_sets import check_sets
@@ -15,7 +15,7 @@ from ptodoc.checks.api._definition_faults import DefinitionFaults
 from ptodoc.checks.api._enums import entry_faults, enum_listed, enumerator_faults
 from ptodoc.checks.api._faults import ListingFault, summary
 from ptodoc.checks.api._rewriting import Rewriter
-from ptodoc.model.api import qualify
+from ptodoc.model.api import last_name, qualify
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place, Unchecked
 from ptodoc.model.settings.section import says

@@ -9,12 +9,12 @@ from msgspec.structs import replace
 from ptodoc.analysis.api.excuses import Excuses, unless_misread
 from ptodoc.analysis.api.meant import Meant, meant_on
 from ptodoc.analysis.api.overload_match import is_implicit
-from ptodoc.analysis.api.scopes import Scopes, is_own_namespace, is_shared_namespace, last_name, lies_in
+from ptodoc.analysis.api.scopes import Scopes, is_own_namespace, is_shared_namespace, lies_in
 from ptodoc.analysis.api.unseen import may_be_written
 from ptodoc.analysis.claims.header_claims import HeaderClaim, header_claims, planned_marks, said_undeclared
 from ptodoc.analysis.op_pages import is_op_page, loose, stem, subjects_of, title_word
 from ptodoc.analysis.renames import rename_advice
-from ptodoc.model.api import Overload, qualify
+from ptodoc.model.api import Overload, last_name, qualify
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place, Unchecked
 from ptodoc.model.snippet import Call

@@ -7,7 +7,7 @@ from ptodoc.analysis.lists import Listed, OpList, list_path, read_list
 from ptodoc.analysis.op_pages import are_op_pages_wanted, loose, pages_of
 from ptodoc.analysis.renames import is_gone, rename_advice
 from ptodoc.generate.entries import Addition, EntryWriter, merged
-from ptodoc.model.api import Op
+from ptodoc.model.api import Op, last_name
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Note, Outcome, Place, Skipped, Unchecked
 from ptodoc.readers.cpp.headers.problems import why_ops_unknown
@@ -124,7 +124,7 @@ def _without_summary(writer: EntryWriter, files: Sequence[OpList]) -> Iterator[F
             edits.setdefault(each.op, []).extend(writer.summaries_for(file, each))
     for op, found in edits.items():
         if found:
-            name = op.rpartition("::")[2]
+            name = last_name(op)
             message = f"the entry of {name} lacks the summary that another list has"
             yield Finding(
                 RULE, found[0].place, message, name, edits=tuple(found), subjects=(f"{op} summary",)

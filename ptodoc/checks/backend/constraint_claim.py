@@ -11,7 +11,7 @@ from ptodoc.analysis.backends.properties import ANY, PROPERTY, is_possible, unkn
 from ptodoc.analysis.claims.constraints import Denial, Requirement, Statement, stated_constraints
 from ptodoc.analysis.claims.target_names import labelled
 from ptodoc.analysis.op_pages import subjects_of
-from ptodoc.model.api import Op
+from ptodoc.model.api import Op, last_name
 from ptodoc.model.facts import Facts, Need
 from ptodoc.model.finding import Finding, Outcome, Place, Unchecked
 from ptodoc.model.page import Page
@@ -172,7 +172,7 @@ def _on_target(
             continue
         # Overloads exist to serve different locations, so it is enough that the page knows of this one.
         locations = verdict.constraint.allowed if verdict.constraint.aspect == "location" else ()
-        is_known = any(value.rpartition("::")[2] in mentioned for value in locations)
+        is_known = any(last_name(value) in mentioned for value in locations)
         if not (is_known or matcher.is_stated(verdict.constraint, rule)):
             return verdict
     return min(

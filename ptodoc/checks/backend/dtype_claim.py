@@ -8,6 +8,7 @@ from ptodoc.analysis.claims.dtype_lists import DtypeClaim, op_claims
 from ptodoc.analysis.op_pages import subjects_of
 from ptodoc.checks.backend._dtype_fix import mended_cell, mended_list
 from ptodoc.checks.backend._dtype_lowered import claims_in_source, claims_on_page
+from ptodoc.model.api import last_name
 from ptodoc.model.dtype import COLUMN_MAJOR, DTYPE_RULE, is_size, listed
 from ptodoc.model.example import compiled_targets
 from ptodoc.model.facts import Facts, Need
@@ -67,7 +68,7 @@ class _List:
     ) -> None:
         self.facts = facts
         self.path = path
-        self.op = op.rpartition("::")[2]
+        self.op = last_name(op)
         self.claim = claim
         self.claims = claims
         targets = targets_to_ask(facts, op, claim.targets) if claim.kind != "aside" else []

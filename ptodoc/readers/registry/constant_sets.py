@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ptodoc.model.api import last_name
 from ptodoc.model.constant_set import ConstantSet
 from ptodoc.model.facts import Sources, fact
 from ptodoc.readers.cpp.text.code import Code
@@ -63,4 +64,4 @@ def _members(code: Code, brace: int) -> tuple[str, ...] | None:
         return None
     items = ["".join(code.words[start:end]) for start, end in code.items(brace)]
     is_plain = all(re.fullmatch(r"(?:\w+::)+\w+", item) for item in items)
-    return tuple(item.rpartition("::")[2] for item in items) if is_plain else None
+    return tuple(last_name(item) for item in items) if is_plain else None

@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from ptodoc.model.api import last_name
 from ptodoc.model.dtype import dtypes_in
 from ptodoc.model.settings import Settings
 
@@ -159,7 +160,7 @@ class ContractWords:
             case "itself":
                 return first
             case "cast":
-                verdicts = [self._is_a(first, each.rpartition("::")[2]) for each in classes.split(",")]
+                verdicts = [self._is_a(first, last_name(each)) for each in classes.split(",")]
                 return first if True in verdicts else unknown(first) if None in verdicts else None
             case "element" | "shape" | "layout" if isinstance(first, Operand):
                 return getattr(first, meaning)

@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections import defaultdict
 
+from ptodoc.model.api import last_name
 from ptodoc.model.example import Compiled, Complaint, library_includes
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.settings.section import says
@@ -217,7 +218,7 @@ def _is_switched_off(sources: Sources, member: str, owner: str) -> bool:
     for listing in (written_as(sources, symbol.place.path, member) for symbol in classes):
         scopes = [shown.overload.namespace for shown in listing.functions]
         scopes += [definition.scope for definition in listing.definitions]
-        if any(scope.rpartition("::")[2] == owner for scope in scopes):
+        if any(last_name(scope) == owner for scope in scopes):
             return True
     return False
 

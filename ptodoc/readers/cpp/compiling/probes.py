@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ptodoc.model.api import Overload
+from ptodoc.model.api import Overload, last_name
 from ptodoc.model.dtype import COLUMN_MAJOR, TypeVerdicts, Verdict
 from ptodoc.model.example import Complaint, compiled_targets
 from ptodoc.model.facts import Facts, Sources, fact
@@ -146,7 +146,7 @@ def _is_hopeless(error: Complaint, overload: Overload) -> bool:
 
 def overloads_on(facts: Facts, name: str, target: str) -> list[Overload]:
     """The overloads of a qualified op that a target declares."""
-    ops = [op for op in ops_named(facts, name.rpartition("::")[2]) if op.qualified == name]
+    ops = [op for op in ops_named(facts, last_name(name)) if op.qualified == name]
     return [overload for op in ops for overload in op.overloads if target in overload.targets]
 
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
-from ptodoc.model.api import qualify
+from ptodoc.model.api import last_name, qualify
 from ptodoc.model.facts import Facts
 from ptodoc.readers.cpp.functions.bodies import (
     Assertion,
@@ -150,7 +150,7 @@ class Frame:
         return visible or (free if self.dispatch.by_arguments and is_sure else [])
 
     def is_member(self, call: PrintedCall) -> bool:
-        last = call.qualifier.rpartition("::")[2]
+        last = last_name(call.qualifier)
         return bool(call.qualifier) and last not in self.dispatch.scopes.namespaces
 
     def callees(self, call: PrintedCall) -> list["Frame"]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from ptodoc.model.api import last_name
 from ptodoc.model.settings import Settings
 from ptodoc.readers.cpp.functions.bodies import Function, PrintedParameter
 from ptodoc.readers.cpp.functions.conditions import number
@@ -89,7 +90,7 @@ class Fitting:
             named = self.settings.api.kind_named(deduced)
             return "object" if named not in ("", "scalar") and parameter.type.endswith("&") else ""
         is_number = _NUMBER_TYPE.fullmatch(parameter.type.removeprefix("const "))
-        element = self.settings.backends.aspect_of(parameter.type.rpartition("::")[2]) == "type"
+        element = self.settings.backends.aspect_of(last_name(parameter.type)) == "type"
         return "scalar" if is_number or element else ""
 
     def converts(self, arguments: list[str], function: Function) -> bool:

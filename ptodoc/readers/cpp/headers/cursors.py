@@ -11,7 +11,7 @@ from clang.cindex import CursorKind
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ptodoc.model.api import qualify, spell
+from ptodoc.model.api import last_name, qualify, spell
 from ptodoc.model.symbol import FUNCTIONS, Access
 from ptodoc.readers.cpp.headers.entries import Entry
 from ptodoc.readers.cpp.headers.kinds import (
@@ -146,7 +146,7 @@ class Walk:
         if entry.kind == "variable" and tells_values and cursor.type.is_const_qualified():
             return replace(entry, number=libclang.integer_value(cursor))
         if entry.kind == "using" and context.in_class and _inherits_constructors(entry):
-            return replace(entry, name=entry.scope.rpartition("::")[2], refers_to=("",))
+            return replace(entry, name=last_name(entry.scope), refers_to=("",))
         return entry
 
     def _has_error(self, path: str, start: int, end: int) -> bool:

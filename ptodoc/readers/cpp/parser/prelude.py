@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from string import Template
 
+from ptodoc.model.api import last_name
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.settings.examples import ExampleSettings, StandIn
 from ptodoc.model.settings.section import says
@@ -32,7 +33,7 @@ def read_stand_ins(sources: Sources) -> str:
 def _declare(stand_in: StandIn, words: Iterable[str]) -> str:
     matches = re.compile(stand_in.names).fullmatch
     found = (word.rstrip("(") for word in filter(matches, words))
-    names = sorted({word.rpartition("::")[2] for word in found})
+    names = sorted({last_name(word) for word in found})
     template = Template(stand_in.declare + "\n")
     if "name" in template.get_identifiers():
         return "".join(template.safe_substitute(name=name) for name in names)

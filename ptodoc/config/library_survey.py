@@ -12,6 +12,7 @@ from ptodoc.analysis.api.scopes import is_private
 from ptodoc.analysis.op_pages import documented_by, subjects_of
 from ptodoc.config.twins import literal
 from ptodoc.model.api import Op, Overload, last_name
+from ptodoc.model.cpp_syntax import HEADER_SUFFIXES
 from ptodoc.model.facts import Sources
 from ptodoc.model.symbol import Symbol
 from ptodoc.readers.cpp.headers.header import read_api
@@ -29,7 +30,7 @@ _BESIDE_LIBRARY = re.compile(
     re.IGNORECASE,
 )
 _STANDARD = re.compile(r"(?:cxx_std_|CXX_STANDARD +|cpp_std=c\+\+)(\d\d)\b")
-_ENDINGS = ("*.h", "*.hh", "*.hpp", "*.hxx", "*.cuh")
+_ENDINGS = tuple(f"*{suffix}" for suffix in HEADER_SUFFIXES)
 # Such macros stand for a keyword, and say nothing of what is public.
 _SPECIFIER = re.compile("INLINE|CONSTEXPR|NODISCARD|NOEXCEPT|DEPRECATED|UNUSED")
 _SOME, _HALF, _MOST = 0.25, 0.5, 0.8

@@ -12,11 +12,12 @@ from typing import Literal
 
 from msgspec import Struct
 
+from ptodoc.model.cpp_syntax import HEADER_SUFFIXES
 from ptodoc.model.facts import Facts, Sources, fact
 from ptodoc.model.finding import Place
 from ptodoc.readers.words import SHARDS, content_of, files_with, shard_files
 
-_ENDINGS = (".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".cuh", ".c", ".cc", ".cpp", ".cxx", ".cu")
+_ENDINGS = (*HEADER_SUFFIXES, ".inc", ".inl", ".c", ".cc", ".cpp", ".cxx", ".cu")
 _ATTRIBUTES = r"(?:(?:[A-Z][A-Z\d_]+|\[\[[^\]\n]*\]\]|\w+\([^()\n]*\))\s+){0,3}"
 _HEAD = rf"\s+{_ATTRIBUTES}(?:\w+::)*(\w+)\s*(?=final\b|[:{{<])"
 # Each starts with a fixed word, which makes the search several times faster.

@@ -106,7 +106,7 @@ def _of_registration(outline: Outline, trials: Trials, registration: Registratio
             "accepted" if is_sure else "unknown" if passing or not results else "rejected"
         )
     if helper := run([_TILE] * len(tried)).helper:
-        return replace(admission, place=_place(outline, helper.at), function=outline.words[helper.at])
+        return replace(admission, place=outline.token_place(helper.at), function=outline.words[helper.at])
     return admission
 
 
@@ -152,17 +152,12 @@ def _of_verifier(
         members = ((_getter(f), tried.get(f.name, None if f.optional else FREE)) for f in op.operands)
         return trials.run(verify, (), Record(tuple(members)))
 
-    return _admission(run, len(read), len(read) + len(written), outline, _place(outline, verify.at))
+    return _admission(run, len(read), len(read) + len(written), outline, outline.token_place(verify.at))
 
 
 def _getter(field: Field) -> str:
     """As mlir-tblgen names it."""
     return "get" + "".join(part[:1].upper() + part[1:] for part in field.name.split("_"))
-
-
-def _place(outline: Outline, at: int) -> Place:
-    token = outline.code.tokens[at]
-    return outline.source.place(token.start, token.end)
 
 
 def _admission(run: Run, read: int, count: int, outline: Outline, place: Place) -> Admission:
@@ -172,7 +167,7 @@ def _admission(run: Run, read: int, count: int, outline: Outline, place: Place) 
 
     def judge(case: str, aspect: str, result: TrialResult | None) -> None:
         if result and result.refused_at is not None:
-            verdicts[case], proofs[case] = "rejected", _place(outline, result.refused_at)
+            verdicts[case], proofs[case] = "rejected", outline.token_place(result.refused_at)
         else:
             verdicts[case] = "accepted" if result and aspect not in result.doubts else "unknown"
 

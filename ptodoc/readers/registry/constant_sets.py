@@ -55,8 +55,7 @@ def _set_at(outline: Outline, at: int) -> Iterator[ConstantSet]:
     body = outline.enclosing(at)
     if code.slice(code.after(brace), code.after(brace) + 3) == (";", "return", code.word(name)) and body >= 0:
         name = max(outline.opener_before(body) - 1, 0) or name
-    token = code.tokens[name]
-    yield ConstantSet(token.text, outline.source.place(token.start, token.end), fields)
+    yield ConstantSet(code.word(name), outline.token_place(name), fields)
 
 
 def _members(code: Code, brace: int) -> tuple[str, ...] | None:

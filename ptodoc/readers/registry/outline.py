@@ -61,7 +61,12 @@ class Outline:
         prefix = self.settings.api.ir_prefix
         return name if OP_NAME.fullmatch(name) and not (prefix and name.startswith(prefix)) else ""
 
+    def token_place(self, at: int) -> Place:
+        token = self.code.tokens[at]
+        return self.source.place(token.start, token.end)
+
     def place(self, at: int) -> Place:
+        """The place of a string literal's content."""
         token = self.code.tokens[at]
         return self.source.place(token.start + 1, token.end - 1)
 

@@ -12,7 +12,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ptodoc.model.cpp_syntax import HEADER_SUFFIXES
+from ptodoc.model.cpp_syntax import COMMENT, HEADER_SUFFIXES, STRING
 from ptodoc.model.facts import Facts, Sources, fact
 from ptodoc.model.finding import Place
 from ptodoc.readers.words import SHARDS, content_of, files_with, shard_files
@@ -34,9 +34,7 @@ _CLASS = re.compile(
 )
 _ALIAS = re.compile(r"using\s+(\w+)\s*=([^;]{0,2000})")
 _PARAMETER = re.compile(r"(?:typename|class)(?:\s*\.\.\.)?\s+(\w+)\s*[,>=]")
-_NO_CODE = re.compile(
-    r"""//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*"?|(?<!\w)'(?:[^'\\\n]|\\.){1,4}'"""
-)
+_NO_CODE = re.compile(rf"{COMMENT}|{STRING}?|(?<!\w)'(?:[^'\\\n]|\\.){{1,4}}'")
 _POINTER = re.compile(r"(?:std::shared|std::unique|shared|unique)_ptr<\s*(?:const\s+)?([\w:]+)\s*>")
 _ARGUMENTS = re.compile(r"<(?<=\w<)(?<!template<)(?:[^<>;{}&|]++|&(?!& ))*+>")
 _PIECE = re.compile(r"[A-Za-z_]\w*|[(){};]")

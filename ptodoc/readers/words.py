@@ -99,7 +99,10 @@ def is_in_path(facts: Facts, word: str) -> bool:
 
 @fact
 def is_in_source(facts: Facts, word: str) -> bool:
-    """For a check that asks about few words, and so need not run again whenever the source gains one."""
+    """Whether the source has a word.
+
+    A check that asks this need not run again when the source gains another.
+    """
     return word in read_words(facts)
 
 
@@ -127,7 +130,7 @@ def _shard_files_with(
 
 @fact
 def first_use(sources: Sources, word: str) -> Place | None:
-    """In the project's own code."""
+    """Where the project's own code first has a word."""
     for path in users_of(sources, word):
         text = sources.text(path)
         if found := re.search(rf"\b{word}\b", text, re.ASCII):
@@ -163,7 +166,7 @@ def shard_words(sources: Sources, shard: int) -> str:
 
 
 def content_of(sources: Sources, path: str) -> bytes:
-    """Without the names of included files, which are no names in the code."""
+    """A file's bytes, without the names of included files, which are no names in the code."""
     try:
         data = sources.read(path)
     except Failure:  # too large to be source

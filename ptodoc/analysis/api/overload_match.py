@@ -189,7 +189,7 @@ def _is_helper(parameter: Parameter, real: Overload) -> bool:
 
 
 def compare_heads(types: Types, shown: Sequence[Parameter], real: Sequence[Parameter]) -> list[Difference]:
-    """Of two class templates."""
+    """How the heads of two class templates differ."""
     pairs = pair_heads(shown, real, {})
     names = {mine.name: theirs.name for mine, theirs in pairs if mine and theirs}
     return list(_compare(types, pairs, names, "template parameter"))
@@ -234,7 +234,7 @@ def is_implicit(page: Overload, owner: str, declared: Sequence[Overload]) -> boo
 
 
 def _with_elisions(shown: Shown) -> Overload:
-    """With what pages abbreviate made plain."""
+    """The shown overload, with what pages abbreviate made plain."""
     page = shown.overload
     used = {word for type_ in (page.returns, *(operand.type for operand in page.operands)) for word in type_}
     has_packs = any(operand.pack for operand in page.operands)

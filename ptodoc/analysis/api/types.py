@@ -23,7 +23,7 @@ _LONGEST = 200  # tokens
 
 
 def meaning(tokens: Tokens, names: Mapping[str, str]) -> Tokens:
-    """Without namespaces and keywords that change nothing, with `const` in one place, and renamed."""
+    """The tokens in a normal form: renamed, with `const` in one place, and without what changes nothing."""
     words = _essence(tokens)
     return tuple(map(names.get, words, words)) if names else words
 
@@ -137,7 +137,10 @@ class Types:
         return None if verdict is False and self._is_computed(self.resolved(real)) else verdict
 
     def same_value(self, shown: Tokens, real: Tokens, names: Mapping[str, str]) -> bool | None:
-        """Only literals and enumerators can be told apart without a compiler."""
+        """Whether two values are one, or None.
+
+        Without a compiler, only literals and enumerators can differ.
+        """
         if bool(shown) != bool(real):
             return False
         if (verdict := self.same(shown, real, names)) is not False:
@@ -150,7 +153,7 @@ class Types:
         return False if all(len(_essence(value)) <= 2 for value in (mine, theirs)) else None
 
     def resolved(self, tokens: Tokens) -> Tokens:
-        """With aliases and constants replaced by what they stand for."""
+        """The tokens, with aliases and constants replaced by what they stand for."""
         return self._resolved(tokens, self._scope, 0)
 
     def _resolved(self, tokens: Tokens, scope: str, depth: int) -> Tokens:
@@ -270,7 +273,7 @@ def _template_of(type_: Tokens) -> Tokens:
 
 
 def _without_arguments(tokens: Tokens, names: Tokens) -> Tokens:
-    """Without the argument lists that hold nothing but these names."""
+    """The tokens without the argument lists that hold nothing but these names."""
     text = " ".join(tokens)
     for found in re.findall(r" < [\w ,.]* >", text) if names else ():
         if set(re.findall(r"\w+", found)) <= set(names):

@@ -82,13 +82,13 @@ def kind_of(facts: Facts, path: str) -> PathKind:
 
 
 def missing_folder(facts: Facts, path: str) -> str:
-    """For `Finding.cause`: names the outermost folder of a path that is not there. "" if all are."""
+    """Names the outermost folder of a path that is not there, for `Finding.cause`. "" if all are."""
     gone = next((folder for folder in folders_above(path) if kind_of(facts, folder) == "missing"), "")
     return gone and f"the folder {gone} does not exist"
 
 
 def _resolve(facts: Facts, page: str, address: str, is_html: bool) -> tuple[str, PathKind, str]:
-    """In the repository, or else in the site. Last comes the reason for an unknown kind."""
+    """Where an address leads, in the repository or else in the site, with the reason for an unknown kind."""
     folder = "" if address.startswith("/") else posixpath.dirname(page)
     target = posixpath.normpath(posixpath.join(folder, address.lstrip("/")))
     kind, site = kind_of(facts, target), read_site(facts)

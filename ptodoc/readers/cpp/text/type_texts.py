@@ -171,13 +171,13 @@ def template_parameters(text: str) -> frozenset[str]:
 
 
 def without_comments(text: str) -> str:
-    """With spaces for comments and strings."""
+    """The text with spaces for comments and strings."""
     return _NO_CODE.sub(_blank, text)
 
 
 @lru_cache(maxsize=64)
 def plain_code(text: str) -> str:
-    """With spaces for comments, strings and template arguments, and `T*` for a smart pointer."""
+    """The text with spaces for comments, strings and template arguments, and `T*` for a smart pointer."""
     code = _POINTER.sub(lambda found: f"{found[1]}*".ljust(len(found[0])), without_comments(text))
     for _ in range(6):  # levels of brackets
         code, count = _ARGUMENTS.subn(_blank, code)
@@ -191,7 +191,7 @@ def _blank(found: re.Match[str]) -> str:
 
 
 def _types(text: str) -> tuple[str, ...]:
-    """Of a list of bases."""
+    """The types in a list of bases."""
     bare = re.sub(r"\b(?:public|protected|private|virtual|const)\b|\s", "", text)
     return tuple(filter(None, bare.split(",")))
 

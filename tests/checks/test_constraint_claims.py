@@ -169,3 +169,19 @@ def test_an_assertion_in_a_class_may_be_the_check_that_the_page_means(
 def test_a_rule_for_all_tiles_is_wrong_although_the_page_also_has_it_right(project):
     text = "- `dst` and `src` must be vector tiles.\n- **A5**: All tiles must be `TileType::Left`."
     assert [each["line"] for each in report(project, text)["findings"]] == [6]
+
+
+def test_a_rule_may_contradict_what_the_operands_type_checks(project):
+    (finding,) = report(project, "- `tmp.ValidCol > tmp.Cols`")["findings"]
+    assert finding["message"].endswith(
+        "can meet both `tmp.ValidCol > tmp.Cols` and `tmp.ValidCol <= tmp.Cols`"
+    )
+
+
+def test_a_quoted_condition_without_a_case_is_about_every_overload(project):
+    report(project, "- `dst.GetValidCol() == src.GetValidCol()`")
+    slip = "(D& dst, S& src) { assert(dst.GetValidCol() == src.GetValidRow()); TFLIP_IMPL(); }"
+    project.write(
+        {"ops.hpp": f"{HEADER}void TFLIP_IMPL() {{}}\ntemplate <class D, class S> PTO_INST void TMIX{slip}"}
+    )
+    assert [each["line"] for each in project.report("--select", RULE)["findings"]] == [5]

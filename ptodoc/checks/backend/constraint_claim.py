@@ -7,7 +7,14 @@ from typing import NamedTuple
 
 from ptodoc.analysis.backends.constraint_match import ConstraintMatcher, Verdict
 from ptodoc.analysis.backends.constraint_proof import doubt_about_verdict
-from ptodoc.analysis.backends.properties import ANY, PROPERTY, is_possible, unknowns, with_owners
+from ptodoc.analysis.backends.properties import (
+    ANY,
+    PROPERTY,
+    in_properties,
+    is_possible,
+    unknowns,
+    with_owners,
+)
 from ptodoc.analysis.claims.constraints import Denial, Requirement, Statement, stated_constraints
 from ptodoc.analysis.claims.target_names import labelled
 from ptodoc.analysis.op_pages import subjects_of
@@ -15,8 +22,10 @@ from ptodoc.model.api import Op, last_name
 from ptodoc.model.facts import Facts, Need
 from ptodoc.model.finding import Finding, Outcome, Place, Unchecked
 from ptodoc.model.page import Page
+from ptodoc.model.settings.backends import BackendSettings
+from ptodoc.model.settings.section import remembered
 from ptodoc.readers.cpp.functions.backends import read_backend
-from ptodoc.readers.cpp.functions.conditions import Condition, spelled
+from ptodoc.readers.cpp.functions.conditions import Condition, parse, spelled
 from ptodoc.readers.cpp.functions.constraints import contracts_of
 from ptodoc.readers.cpp.functions.expressions import NAME
 from ptodoc.readers.markdown.page import read_page
@@ -69,12 +78,19 @@ class _Judge:
         doubt = next((each for each in judged if isinstance(each, str)), "")
         if faults := [fault for each in judged if not isinstance(each, str) for fault in each]:
             yield self._finding(place, faults, isinstance(statements[0], Denial))
-        elif clash := _clash([each for each in statements if isinstance(each, Requirement)]):
+        elif clash := _clash(self._demands(statements)):
             first, second = (spelled(each).replace(f"{ANY}.", "") for each in clash)
             message = f"no operand of {self.op.name} can meet both `{first}` and `{second}`"
             yield Finding(RULE, place, message, op=self.op.name, subjects=(f"{first} && {second}",))
         elif doubt:
             yield Unchecked(place, RULE, f"a constraint of {self.op.name}: {doubt}")
+
+    def _demands(self, statements: list[Statement]) -> list[Condition]:
+        """Those of a clause and, if it quotes a condition outright, those of every operand's own type."""
+        rules = [each for each in statements if isinstance(each, Requirement)][:_MOST_PAIRED]
+        is_outright = any(rule.quoted and not rule.context.conditional for rule in rules)
+        inherent = _inherent(self.facts.settings.backends) if is_outright else []
+        return [*(rule.condition for rule in rules), *inherent]
 
     def _statement(self, statement: Statement) -> list[_Fault] | str:
         """A statement's faults, or why it cannot be judged."""
@@ -145,9 +161,14 @@ class _Judge:
         )
 
 
-def _clash(rules: Sequence[Requirement]) -> tuple[Condition, Condition] | None:
+@remembered
+def _inherent(settings: BackendSettings) -> list[Condition]:
+    return [in_properties(settings, parse(each.replace("@", ANY))) for each in settings.constraints.inherent]
+
+
+def _clash(demands: Sequence[Condition]) -> tuple[Condition, Condition] | None:
     """Two demands of one clause that rule each other out, as a word and the code behind it may."""
-    for a, b in combinations([rule.condition for rule in rules[:_MOST_PAIRED]], 2):
+    for a, b in combinations(demands, 2):
         owners = {owner for owner, _ in PROPERTY.findall(f"{spelled(a)} {spelled(b)}")} - {ANY}
         named = [with_owners(each, {ANY: min(owners)}) if len(owners) == 1 else each for each in (a, b)]
         names = unknowns(named[0])
@@ -168,6 +189,9 @@ def _on_target(
         overloads = [matcher for matcher in overloads if matcher.has_names(rule)] or overloads
     verdicts = [(matcher, verdict) for matcher in overloads if (verdict := matcher.judge(rule))]
     for matcher, verdict in () if rule.context.conditional else verdicts:
+        is_always = verdict.constraint is not None and verdict.constraint.always
+        if verdict.outcome == "otherwise" and rule.quoted and is_always:
+            return verdict
         if verdict.outcome != "contradicted" or not verdict.constraint:
             continue
         # Overloads exist to serve different locations, so it is enough that the page knows of this one.

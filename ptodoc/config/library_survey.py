@@ -124,10 +124,11 @@ def _without_strays(facts: Sources, headers: Sequence[str]) -> list[str]:
     problems = (
         problem for target in facts.settings.api.target_names for problem in header_problems(facts, target)
     )
+    largest = max(headers, key=lambda path: len(facts.read(path)))  # is no optional one
     broken = {
         problem.place.path
         for problem in problems
-        if problem.kind == "error" or (problem.kind == "missing" and problem.place.path != headers[0])
+        if problem.kind == "error" or (problem.kind == "missing" and problem.place.path != largest)
     }
     used = {path for header in headers for path in included_by(facts, header)[1:]}
     return [path for path in headers if path not in broken or path in used] or list(headers)

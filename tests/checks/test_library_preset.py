@@ -233,3 +233,10 @@ def test_a_functions_page_need_not_show_a_namesake_from_another_header(library):
     assert judged(library, "api", page, "write.md") == ([], [])
     library.replace("include/net/net.hpp", "int write(", "int write(Timer timer);\nint write(")
     assert judged(library, "api", page, "write.md") == ([4], [])
+
+
+def test_an_operator_is_exact_on_its_own_page(library):
+    library.write({"include/net/net.hpp": "struct Port { friend bool operator<(Port a, Port b); };\n"})
+    shown = "\n\n```cpp\nint operator<(Port a, Port b);\n```"
+    assert judged(library, "api", f"# Sorting{shown}") == ([], [4])
+    assert judged(library, "api", f"# Port::operator<{shown}") == ([4], [])

@@ -130,8 +130,8 @@ def test_a_copy_of_another_project_and_an_optional_header_are_left_out(scratch):
         "LICENSE": "Ours\n",
         "README.md": "Call `open_log()` or `open_kafka()`.\n",
         "include/log/log.hpp": '#include "level.hpp"\nvoid open_log();\n',
-        "include/log/level.hpp": "",
-        "include/log/kafka.hpp": "#include <rdkafka/client.h>\nvoid open_kafka();\n",
+        "include/log/level.hpp": "enum class Level { trace, debug, info, warning, error, critical, off };\n",
+        "include/log/kafka.hpp": "#include <log/log.hpp>\n#include <rd/k.h>\nvoid open_kafka();\n",
         **dict.fromkeys(("test/mock/LICENSE", "test/mock/README.md", "test/mock/CMakeLists.txt"), "Theirs\n"),
     }
     table = initialised(scratch("log").write(files))

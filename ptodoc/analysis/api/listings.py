@@ -70,7 +70,7 @@ class Listings:
         is_synopsis = bool(functions) and not any(function.has_body for function in functions)
         is_named = bool(definition.scope) or self.topics.mentions(definition.place.line, definition.name)
         is_example = definition.fence in self.snippets.examples
-        if not (self.assumes_own or is_named or is_synopsis) and (functions or is_example):
+        if functions and not (self.assumes_own or is_named or is_synopsis):
             return []  # it implements a class of its own
         is_alike = 2 * most > len(names) if is_example else 2 * most >= len(names) > 0
         if is_alike or (not is_example and (is_named or is_synopsis)):

@@ -62,7 +62,7 @@ def members_documented(facts: Facts, path: str) -> list[Op]:
     table, found = SymbolTable(facts), {}
     for meant in meant_on(facts, path):
         name = meant.shown.overload.name
-        if len(meant.owners) == 1 and meant.is_stated and name in _own_names(facts, path):
+        if len(meant.owners) == 1 and meant.is_stated and name in title_names(facts, path):
             own = (s for s in table.named(name) if s.scope == meant.owners[0] and s.access == "public")
             current = (overload for s in own if not is_deprecated(s) for overload in overload_of(s))
             overloads = tuple(o for o in current if not {"delete", "default"} & set(o.specifiers))
@@ -70,7 +70,8 @@ def members_documented(facts: Facts, path: str) -> list[Op]:
     return [op for op in found.values() if op.overloads and op.name != last_name(op.namespace)]
 
 
-def _own_names(facts: Facts, path: str) -> set[str]:
+def title_names(facts: Facts, path: str) -> set[str]:
+    """The one name that the page's title consists of, if it does."""
     title = next((block for block in read_page(facts, path).blocks if isinstance(block, Heading)), None)
     names = names_in(title) if title else []
     return {last_name(name) for name in names} if len(names) == 1 else set()

@@ -58,9 +58,8 @@ def only_simplifies(meant: Meant, real: Overload, found: Sequence[Difference]) -
 
     # One declaration with a default may stand for two overloads.
     required = sum(operand.required for operand in page.operands)
-    is_merged = required < len(page.operands) and any(
-        len(other.operands) == required for other in meant.overloads if other != real
-    )
+    has_more_defaults = required < sum(operand.required for operand in real.operands) == len(page.operands)
+    is_merged = has_more_defaults and any(len(other.operands) == required for other in meant.overloads)
     return is_merged or all(is_harmless(difference) for difference in found if difference.is_proven)
 
 

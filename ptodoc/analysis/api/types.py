@@ -6,11 +6,10 @@ from functools import lru_cache
 
 from ptodoc.analysis.api.scopes import enclosing, is_private
 from ptodoc.model.api import Parameter, Tokens, last_name
-from ptodoc.model.symbol import API, Symbol
+from ptodoc.model.symbol import Symbol
 from ptodoc.model.wording import suggestion
 from ptodoc.readers.cpp.headers.symbols import SymbolTable
-from ptodoc.readers.cpp.headers.unread import unread_names
-from ptodoc.readers.cpp.text.written import definition_of
+from ptodoc.readers.cpp.text.written import definition_of, written_as
 
 _NOISE = frozenset({"typename", "template", "struct", "class", "enum", "::", "const"})
 _INTEGER_WORDS = ("unsigned", "signed", "short", "long")
@@ -128,8 +127,11 @@ class Types:
 
     def _is_conditional(self, word: str) -> bool:
         """Whether an alias may stand for another type in another `#if` branch."""
-        is_alias = any(symbol.kind == "alias" for symbol in self._table.named(word))
-        return is_alias and word in unread_names(self._table.facts, API)
+        for alias in (symbol for symbol in self._table.named(word) if symbol.kind == "alias"):
+            written = written_as(self._table.facts, alias.place.path, word).definitions
+            if len({each.type for each in written if each.kind == "alias" and not each.owner}) > 1:
+                return True
+        return False
 
     def same_result(self, shown: Tokens, real: Tokens, names: Mapping[str, str]) -> bool | None:
         """A page may show what a computed type comes to."""

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ptodoc.analysis.api.excuses import Excuses, unless_misread
-from ptodoc.analysis.api.meant import Meant, meant_on, members_documented
+from ptodoc.analysis.api.meant import Meant, meant_on, members_documented, title_names
 from ptodoc.analysis.api.overload_match import (
     Difference,
     OverloadMatcher,
@@ -155,7 +155,7 @@ class _Comparison:
     def _why_inexact(self, wrong: _Wrong) -> str:
         """Why a declaration need not be the header's to the letter. On a function's own page it has to be."""
         meant, (real, found) = wrong.meant, wrong.ranked[0]
-        if self.assumes_own or self._is_own_page(real):
+        if self.assumes_own or self._is_own_page(real) or real.name in title_names(self.facts, self.path):
             return ""
         if not meant.shown.is_evident:
             return "it may be a variable"

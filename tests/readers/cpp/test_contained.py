@@ -62,6 +62,22 @@ def test_endless_work_meets_the_limit_of_time():
     assert run_contained(len, "after", 1) == 5
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only there are children forked")
+def test_a_workers_idle_child_ends_and_is_replaced():
+    script = """
+import multiprocessing
+from ptodoc.readers.cpp.parser.contained import run_contained
+def work():
+    first = run_contained(eval, "__import__('os').getpid()", 9)
+    multiprocessing.active_children()[0].join(30)
+    print(multiprocessing.active_children(), run_contained(eval, "__import__('os').getpid()", 9) != first)
+multiprocessing.get_context("fork").Process(target=work).start()
+"""
+    assert (
+        subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[] True\n"
+    )
+
+
 @contextlib.contextmanager
 def blocked(project):
     """ptodoc, and its child once that is reading a pipe."""

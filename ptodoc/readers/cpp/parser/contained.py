@@ -26,6 +26,7 @@ MEMORY_MIB = 1024  # on top of what the child starts with
 IDLE_SECONDS = 10  # without any progress, as when a header includes a pipe
 _DEEPEST = 3000  # calls: a walk takes a few for each of clang's 256 levels of brackets
 _TICK = 0.05
+_LINGER_SECONDS = 0.2
 _OUT_OF_TIME, _OUT_OF_MEMORY, _BLOCKED, _CRASHED = range(70, 74)  # exit codes
 
 
@@ -72,9 +73,13 @@ class _Child:
         return answer
 
     def _start(self) -> None:
+        # A worker is large by now, and its forked child keeps a copy of each page that the worker changes.
+        is_costly = multiprocessing.parent_process() and processes.can_fork()
         self._pipe, theirs = multiprocessing.Pipe()
         with theirs:
-            self._process = processes.start(_serve, theirs, daemon=True)
+            self._process = processes.start(
+                _serve, theirs, _LINGER_SECONDS if is_costly else None, daemon=True
+            )
         self._owner = os.getpid()
 
     def _stop(self) -> int:
@@ -95,7 +100,8 @@ def _why(code: int, seconds: float, idle_seconds: float, memory: int) -> str:
     }.get(code, "clang crashed")
 
 
-def _serve(pipe: Connection) -> None:
+def _serve(pipe: Connection, linger: float | None) -> None:
+    """It ends once no further request has come for `linger` seconds. The next one starts another child."""
     _shut_in()
     watch = _Watch()
     threading.Thread(target=watch.run, daemon=True).start()
@@ -114,6 +120,8 @@ def _serve(pipe: Connection) -> None:
                 except Exception:
                     answer = None, RuntimeError(traceback.format_exc())
             pipe.send(answer)
+            if not pipe.poll(linger):
+                return
 
 
 def _shut_in() -> None:

@@ -55,7 +55,9 @@ PROBED = """
 #define PTO_INST inline
 namespace pto {
 enum class TileType { Vec, Mat };
-struct Tile { static constexpr TileType Loc = TileType::Vec; static constexpr bool isRowMajor = true; };
+enum class BLayout { RowMajor, ColMajor };
+struct Tile { static constexpr TileType Loc = TileType::Vec; static constexpr bool isRowMajor = true;
+              static constexpr BLayout BFractal = BLayout::RowMajor; };
 template <class D> using OnlyRows = std::enable_if_t<D::isRowMajor>;
 template <class D> void Check(D&, long) { static_assert(D::Loc == TileType::Vec); }
 template <class D> void TFILL_IMPL(D& dst) { BODY }
@@ -81,6 +83,8 @@ VENDORS = "a constraint of TFILL: it is not asserted, but the vendor's compiler 
         ("", False, "`dst` must be a vector tile.", NOT_ASSERTED.format("Loc == Vec")),
         ("", True, "`dst` must be a vector tile.", VENDORS),
         ("", True, "`dst` must be a vector tile, enforced by `static_assert`.", NOT_ASSERTED.format("Loc == Vec")),
+        ("static_assert(D::BFractal == BLayout::RowMajor);", True, "`dst` must be column-major.",
+         "TFILL on NPU asserts `dst::BFractal == BLayout::RowMajor`, but this says `!dst.isRowMajor`"),
         ("Check(dst, 0);", True, "`dst` must be `TileType::Mat`.",
          "TFILL on NPU asserts `dst::Loc == TileType::Vec`, but this says `dst.Loc == Mat`"),
         ("struct { void operator()(D&, int) {} } Check; Check(dst, 0);", True, "`dst` must be `TileType::Mat`.",

@@ -54,6 +54,8 @@ def _probe_disagrees(facts: Facts, target: str, op: Op, verdict: Verdict) -> boo
         owner, _, member = name.partition(".")
         if owner not in contract.types or backends.aspect_of(member) not in _PROBED:
             return False
+        if constraint and f"::{member}" not in constraint.condition:  # a synonym would keep its value
+            return False
         alike = (each for each, type_ in contract.types.items() if type_ == contract.types[owner])
         changes += [(operand, member, str(value)) for operand in alike]
     if not changes:

@@ -1,5 +1,7 @@
 import pytest
 
+from ptodoc.readers.cpp.compiling.probes import call_compiles
+
 RULE = "backend/support-claim"
 CONFIG = r"""
 extends = "pto"
@@ -199,3 +201,20 @@ def test_true_claims_and_claims_about_something_else_pass(library, op, text):
 
 def test_the_sample_agrees_with_its_backends(sample):
     assert sample.findings("backend/unimplemented,backend/support-claim") == []
+
+
+def test_the_calls_of_a_table_are_tried_together_and_again_after_an_edit(library, monkeypatch):
+    header = "template <class T> void TOP%d_IMPL(T& a) {}\ntemplate <class T> PTO_INST void TOP%d(T& src) { TOP%d_IMPL(src); }\n"
+    library.write(
+        {
+            "ptodoc.toml": CONFIG + "[dtypes]\nrecipes = [{ '.*' = '$dtype' }]\n",
+            "ops.hpp": "#define PTO_INST\n" + "".join(header % (at, at, at) for at in range(3)),
+            "status.md": "| Op | CPU |\n|-|-|\n" + "".join(f"| TOP{at} | No |\n" for at in range(3)),
+        }
+    )
+    with monkeypatch.context() as patched:
+        patched.delattr(call_compiles, "derive")
+        assert library.findings(RULE) == [(RULE, "status.md", line) for line in (3, 4, 5)]
+    library.replace("ops.hpp", "TOP1_IMPL(src);", "TOP1_IMPL(src); lacking(src);")
+    assert library.findings(RULE) == [(RULE, "status.md", line) for line in (3, 5)]
+    assert library.report("--select", RULE) == library.report("--select", RULE, "--no-cache")

@@ -108,14 +108,13 @@ def _prepare(store: Store, tasks: list[_Task], compiling: bool) -> None:
         found = ((getattr(module_of(rule), name, None), paths) for rule, paths in waiting.items())
         return [(hook, paths) for hook, paths in found if hook]
 
-    # A check meets each of these failures too, if it gets that far.
     needed: list[Need] = []
     aside = _pending(store, (need for needs, _ in hooks("ASIDE") for need in needs))
     # Finding the needs may take a first parse, which keeps only one core busy for its first second.
     pays = store.settings.api.headers and store.scheduler.pays(len(aside) * _ASIDE_SECONDS)
     with store.scheduler.in_background(store, aside if pays else ()):
         for needs, paths in hooks("needs"):
-            with suppress(Failure):
+            with suppress(Failure):  # here and below: the check meets it too, if it gets that far
                 needed += needs(store, paths)
     with suppress(Failure):
         store.scheduler.run(store, _pending(store, needed), slow=True)

@@ -1,6 +1,6 @@
 import pytest
 
-from ptodoc.readers.cpp.compiling.probes import call_compiles
+from ptodoc.readers.cpp.compiling.trial_calls import call_compiles
 
 RULE = "backend/support-claim"
 CONFIG = r"""

@@ -12,7 +12,7 @@ from ptodoc.analysis.claims.target_names import labelled
 from ptodoc.model.backend import Support
 from ptodoc.model.facts import Facts, Need, fact
 from ptodoc.model.finding import Finding, Outcome, Skipped, Unchecked
-from ptodoc.readers.cpp.compiling.probes import call_compiles, calls_compile
+from ptodoc.readers.cpp.compiling.trial_calls import call_compiles, calls_compile
 from ptodoc.readers.cpp.functions.backends import doubt_about, read_backend, support_on
 from ptodoc.readers.markdown.page import read_page
 

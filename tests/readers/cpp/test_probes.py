@@ -4,7 +4,8 @@ import random
 import pytest
 
 from ptodoc.config.load import load_settings
-from ptodoc.readers.cpp.compiling.probes import call_compiles, calls_compile, read_probes
+from ptodoc.readers.cpp.compiling.probes import read_probes
+from ptodoc.readers.cpp.compiling.trial_calls import call_compiles, calls_compile
 from ptodoc.readers.cpp.parser import precompiled
 from ptodoc.store.project import Project
 

@@ -1,7 +1,6 @@
 """Instantiates an op for each element type, and reads the answer from what clang says or does not say."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,7 +10,6 @@ from ptodoc.model.dtype import COLUMN_MAJOR, TypeVerdicts, Verdict
 from ptodoc.model.example import Complaint, compiled_targets
 from ptodoc.model.facts import Facts, Sources, fact
 from ptodoc.model.finding import Note
-from ptodoc.readers.cpp.compiling.batch import Batch
 from ptodoc.readers.cpp.compiling.compiler import run
 from ptodoc.readers.cpp.compiling.element_types import (
     UNLISTED_TEMPLATE,
@@ -45,7 +43,6 @@ _CHANGED = (
 _FIRST_LINE = _HEAD.count("\n") + 1
 
 Errors = dict[str, list[Complaint]]
-Compiles = Literal["yes", "no", "unknown"]
 
 
 class Trial(Struct, frozen=True):
@@ -69,54 +66,11 @@ def read_probes(sources: Sources, op: str) -> dict[str, TypeVerdicts]:
 
 
 @fact
-def call_compiles(sources: Sources, target: str, op: str) -> Compiles:
-    """Whether some call that a recipe makes of a qualified op compiles.
-
-    It is "no" only if every overload calls something that no operands could make right.
-    """
-    if not _can_be_tried(sources, target, op):
-        return "unknown"
-    overloads = overloads_on(sources, op, target)
-    prober, hopeless = _Prober(sources, target), 0
-    for overload in overloads:
-        attempts = []
-        for errors in map(prober.errors_of, prober.attempts(overload)):
-            if not errors:
-                return "yes"
-            attempts.append(any(_is_hopeless(error, overload) for error in errors))
-        hopeless += bool(attempts) and all(attempts)
-    return "no" if hopeless == len(overloads) and prober.sound else "unknown"
-
-
-@fact(slow=True)
-def calls_compile(sources: Sources, keys: tuple[tuple[str, str], ...]) -> list[Compiles | None]:
-    """`call_compiles` for many ops of one target, in a few units. It leaves any "no" to that fact."""
-    target = keys[0][0]
-    ops = [op for _, op in keys if _can_be_tried(sources, target, op)]
-    answers: dict[str, Compiles] = {}
-    if ops:
-        prober = _Prober(sources, target)
-        attempts = {
-            op: [attempt for each in overloads_on(sources, op, target) for attempt in prober.attempts(each)]
-            for op in ops
-        }
-        if (passing := prober.passing(attempts)) is not None:
-            answers = {} if prober.sound else dict.fromkeys(ops, "unknown")
-            answers.update(dict.fromkeys(passing, "yes"))
-    return [answers.get(op) for _, op in keys]
-
-
-def _can_be_tried(facts: Facts, target: str, op: str) -> bool:
-    overloads, recipes = overloads_on(facts, op, target), facts.settings.dtypes.recipes
-    return any(any(calls(overload, recipes)) for overload in overloads) and not compiler_problem(facts)
-
-
-@fact
 def try_types(
     sources: Sources, target: str, op: str, line: int, fitting: str, names: tuple[str, ...]
 ) -> Trial | None:
     """Instantiate the overload at a line for a few types. None unless some call passes for `fitting`."""
-    prober = _Prober(sources, target)
+    prober = Prober(sources, target)
     for overload in (each for each in overloads_on(sources, op, target) if each.place.line == line):
         for call in calls(overload, sources.settings.dtypes.recipes):
             errors = prober.errors(overload, call, [fitting, *names], unless_failing=fitting)
@@ -136,12 +90,7 @@ def try_members(
     overloads = [each for each in overloads_on(sources, op, target) if each.place.line == line]
     if not overloads or not sources.settings.dtypes.recipes or compiler_problem(sources):
         return None
-    return _Prober(sources, target).with_members(overloads[0], changes)
-
-
-def _is_hopeless(error: Complaint, overload: Overload) -> bool:
-    is_in_wrapper = error.origin is not None and error.origin.path == overload.place.path
-    return is_in_wrapper and bool(error.undeclared)
+    return Prober(sources, target).with_members(overloads[0], changes)
 
 
 def overloads_on(facts: Facts, name: str, target: str) -> list[Overload]:
@@ -162,7 +111,7 @@ def read_probe(sources: Sources, target: str, name: str) -> TypeVerdicts | None:
     overloads = _covered(sources, name, target)
     if not overloads or compiler_problem(sources):
         return None
-    prober = _Prober(sources, target)
+    prober = Prober(sources, target)
     rows = [row for overload in overloads if (row := prober.row(overload))]
     # An overload that leaves its types to the vendor says nothing against one that names them.
     if any(row.by_name for row in rows):
@@ -170,7 +119,9 @@ def read_probe(sources: Sources, target: str, name: str) -> TypeVerdicts | None:
     return _agreed(rows)
 
 
-class _Prober:
+class Prober:
+    """Compiles calls that the recipes make, on one target."""
+
     def __init__(self, sources: Sources, target: str) -> None:
         self.settings = sources.settings.dtypes
         self.sources = sources
@@ -191,24 +142,6 @@ class _Prober:
     def errors_of(self, code: str) -> list[Complaint]:
         result = run(self.sources, Job(code, self.flags, first_line=_FIRST_LINE), _SECONDS)
         return result.complaints if result else [_GAVE_UP]
-
-    def passing(self, attempts: Mapping[str, list[str]]) -> list[str] | None:
-        """The ops for which some attempt compiles. None if the errors cannot be told apart."""
-        while left := {op: codes for op, codes in attempts.items() if codes}:
-            if (failed := self._failing([codes[0] for codes in left.values()])) is None:
-                return None
-            if not failed:
-                break
-            # All their other attempts at once, so that the next round is likely to be the last.
-            others = [code for codes in left.values() if codes[0] in failed for code in codes[1:]]
-            failed |= self._failing(others) or set()
-            attempts = {op: [code for code in codes if code not in failed] for op, codes in left.items()}
-        return list(left)
-
-    def _failing(self, codes: Sequence[str]) -> set[str] | None:
-        batch = Batch("", codes)
-        numbers = batch.failing(self.errors_of(batch.code) if codes else ())
-        return None if numbers is None else {codes[number] for number in numbers}
 
     def errors(
         self, overload: Overload, call: ProbeCall, names: Sequence[str], unless_failing: str

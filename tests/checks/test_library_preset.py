@@ -233,6 +233,7 @@ def test_a_functions_page_need_not_show_a_namesake_from_another_header(library):
     assert judged(library, "api", page, "write.md") == ([], [])
     library.replace("include/net/net.hpp", "int write(", "int write(Timer timer);\nint write(")
     assert judged(library, "api", page, "write.md") == ([4], [])
+    assert library.report("--select", "api")["summary"]["safe_fixes"] == 0
 
 
 def test_an_operator_is_exact_on_its_own_page(library):
@@ -240,3 +241,16 @@ def test_an_operator_is_exact_on_its_own_page(library):
     shown = "\n\n```cpp\nint operator<(Port a, Port b);\n```"
     assert judged(library, "api", f"# Sorting{shown}") == ([], [4])
     assert judged(library, "api", f"# Port::operator<{shown}") == ([4], [])
+
+
+def test_the_page_of_a_class_may_simplify_its_constructors(library):
+    page = "# Timer\n\n```cpp\nTimer(const int& ticks, int slack);\n```"
+    assert judged(library, "api", page) == ([], [4])
+
+
+def test_a_helper_is_no_backend(library):
+    helper = 'template <class T> void save_impl(T) { static_assert(sizeof(T) == 0, "specialize it"); }\n'
+    library.write(
+        {"include/net/net.hpp": helper + "template <class T> void save(T value) { save_impl(value); }\n"}
+    )
+    assert library.report()["findings"] == []

@@ -114,7 +114,8 @@ def test_template_arguments_in_a_heading_are_no_tag(project):
 
 def test_front_matter_says_that_a_generator_makes_the_addresses(project):
     links = "[Next](../next)\n\n[Gone](gone.md)\n"
-    project.write({"site/a.md": f"---\ntitle: A\n---\n{links}", "site/next.md": "", "plain/b.md": links})
+    project.write({"site/a.md": f"---\ntitle: A\n---\n{links}![Map](../map.png)\n", "site/map.png": ""})
+    project.write({"site/next.md": "", "plain/b.md": links})
     project.write({"ptodoc.toml": "exclude = []\n"})
     assert [place for _, *place in project.findings("link")] == [
         ["plain/b.md", 1],

@@ -149,7 +149,9 @@ def _in_other_site(facts: Facts, page: str, address: str, target: str) -> str:
             return f"{maker} may resolve {address}"
     sources = (f"{target.removesuffix('.html')}{ending}" for ending in (".md", ".rst"))
     is_built_page = not suffix or any(facts.kind(source) == "file" for source in sources)
-    is_address = address.startswith("/") or is_built_page or is_page_above
+    from_folder = posixpath.normpath(f"{page}/{address}")  # a generator may serve `a/b.md` as `a/b/`
+    is_from_folder = address.startswith("../") and facts.kind(from_folder) == "file"
+    is_address = address.startswith("/") or is_built_page or is_page_above or is_from_folder
     generator = other_generator(facts, page) if is_address else ""
     return generator and f"ptodoc does not know the addresses of a {generator} site"
 

@@ -1,6 +1,5 @@
 """Compares where two twins link to. Anchors, pictures and other sites' addresses may be translated."""
 
-import posixpath
 from collections.abc import Iterable, Iterator
 
 from ptodoc.analysis.links.link_targets import Link, links_in
@@ -100,7 +99,7 @@ def _unmatched(links: list[Link], twin: list[Block], parity: ParitySettings) -> 
         # A twin that names a page's subject in the same words, without linking it, says the same.
         label = in_english(parity, link.source.partition("](")[0].strip("[`* "))
         # It may also link to it by a full address, or in Doxygen's way.
-        signs = (label, "/" + posixpath.basename(english_path(parity, link.target)) + ")", "](@ref ")
+        signs = (label, f"/{english_path(parity, link.target)}", "](@ref ")
         if not (link.to_page and any(sign in text for text in texts for sign in signs)):
             own = marks_of(link.passage.text[max(0, link.span.start - 300) : link.span.end + 300])
             shared = {line: len(own & other) for line, other in marks.items()}

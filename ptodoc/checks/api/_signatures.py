@@ -155,7 +155,8 @@ class _Comparison:
     def _why_inexact(self, wrong: _Wrong) -> str:
         """Why a declaration need not be the header's to the letter. On a function's own page it has to be."""
         meant, (real, found) = wrong.meant, wrong.ranked[0]
-        if self.assumes_own or self._is_own_page(real) or real.name in title_names(self.facts, self.path):
+        is_titled = real.name in title_names(self.facts, self.path) - {last_name(real.namespace)}
+        if self.assumes_own or is_titled or self._is_own_page(real):
             return ""
         if not meant.shown.is_evident:
             return "it may be a variable"
@@ -328,7 +329,9 @@ class _Comparison:
             message, label = f"the page shows no signature of {op.name}", ""
         notes = tuple(Note(overload.place, f"declared as {overload.brief}") for overload in absent)
         title = self._title(op.overloads[0])
-        return Finding(_MISSING, place, message, title, label, notes, edits=edits, subjects=tuple(forms))
+        finding = Finding(_MISSING, place, message, title, label, notes, edits=edits, subjects=tuple(forms))
+        # A library may leave an overload undocumented on purpose.
+        return replace(finding, unsafe=bool(edits) and not (self.assumes_own or absent[0].marked))
 
 
 def _key(overload: Overload) -> object:

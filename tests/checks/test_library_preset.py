@@ -211,8 +211,8 @@ def test_a_page_whose_anchors_mostly_fail_is_for_another_renderer(library):
 
 
 def test_a_script_may_fill_in_an_address_or_move_a_page(library):
-    text = "[a]($repo/src)\n[](TOC_BEGIN)\n[b](src/flags.cpp)\n[c](src/gone.cpp)"
-    assert judged(library, "link", text, "tools/readme-template.md") == ([4], [1, 2, 3])
+    text = "[a]($repo/src)\n[](TOC_BEGIN)\n[b](src/flags.cpp)\n[c](src/gone.cpp)\n[d](api.html)"
+    assert judged(library, "link", text, "tools/readme-template.md") == ([4], [1, 2, 3, 5])
 
 
 def test_an_alias_may_be_another_type_on_another_platform(library):

@@ -117,9 +117,9 @@ def _in_unknown_site(facts: Facts, page: str, address: str, target: str) -> str:
         return f"a script may replace {address}"
     if _COPIED.search(page) and kind_of(facts, posixpath.normpath(address)) != "missing":
         return f"{address} is there if the page is shown at the root"
-    stem, site = target.removesuffix(".html").removesuffix("/index"), read_site(facts)
+    site = read_site(facts)
     is_in_site = site and site.holds(page)
-    if not is_in_site and target.endswith(".html") and facts.kind(f"{stem}.md") == "file":
+    if not is_in_site and target.endswith(".html"):
         return f"a generator may make {target}"
     name = posixpath.basename(target)
     is_download = is_in_site and "." in name and not name.endswith(MARKDOWN_SUFFIXES)

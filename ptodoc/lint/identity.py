@@ -126,18 +126,24 @@ class FaultMatcher:
         return [fault for alike in spare.values() for fault in alike]
 
     def excuse_layouts(self, known: Iterable[Fault]) -> list[Fault]:
-        """As `excuse`. One message stood for all the differences in layout that are now told one by one."""
-        unused = []
+        """As `excuse`. One message stood for all the differences in layout that are now told one by one.
+
+        Its line does not count: where the first difference is depends on how a release lines twins up.
+        """
+        of_page: dict[tuple[str, str], list[Finding]] = defaultdict(list)
+        for finding in self.new():
+            for path in files_of([finding]):
+                of_page[path, finding.rule].append(finding)
+        unused, pairs = [], set()
         for fault in known:
             is_whole = fault.by_message and fault.subject == _WHOLE_LAYOUT
-            new = {index: self._findings[index] for index in self._open} if is_whole else {}
-            first = next((f for f in new.values() if same_line(as_worded(f)) == same_line(fault)), None)
-            if not first:
+            if is_whole and (found := of_page[fault.path, fault.rule]):
+                pairs.add((fault.rule, found[0].filed_under))
+            else:
                 unused.append(fault)
-                continue
-            for index, finding in new.items():
-                if (finding.rule, finding.filed_under) == (first.rule, first.filed_under):
-                    del self._open[index]
+        for index in list(self._open):
+            if (self._findings[index].rule, self._findings[index].filed_under) in pairs:
+                del self._open[index]
         return unused
 
     def excuse_restated(self, known: Iterable[Fault], overlapping: Callable[[str], Iterable[str]]) -> None:

@@ -87,7 +87,8 @@ def record(project, path, rule, message, line):
     return project.write({FILE: f'{{"ptodoc-baseline": 1}}\n{json.dumps(entry)}\n'})
 
 
-def test_one_entry_for_a_whole_layout_excuses_its_differences_and_no_other_pages(project):
+@pytest.mark.parametrize(("path", "line"), [("a.md", "```c"), ("a.md", "## One"), ("a_zh.md", "文字。")])
+def test_one_entry_for_a_whole_layout_excuses_its_differences_and_no_other_pages(project, path, line):
     english, chinese = (
         "# A\n\n## One\n\n```c\nf();\n```\n\nText.\n\n| a |\n|---|\n| b |\n",
         "# 甲\n\n## 一\n\n文字。\n",
@@ -96,8 +97,7 @@ def test_one_entry_for_a_whole_layout_excuses_its_differences_and_no_other_pages
     project.write({"ptodoc.toml": 'parity.suffixes = ["_zh"]\n', **pages})
     found = project.findings("parity/structure")
     assert [path for _, path, _ in found] == ["a.md", "a.md", "b.md", "b.md"]
-    line = english.split("\n")[found[0][2] - 1]
-    record(project, "a.md", "parity/structure", "the twins are laid out differently from here on", line)
+    record(project, path, "parity/structure", "the twins are laid out differently from here on", line)
     assert project.findings("parity/structure") == found[2:]
 
 

@@ -3,6 +3,8 @@ import shutil
 import subprocess
 import sys
 import textwrap
+import time
+import timeit
 from pathlib import Path
 
 import pytest
@@ -13,6 +15,11 @@ from ptodoc.config.load import load_settings
 from ptodoc.store.project import Project
 
 REPOSITORY = Path(__file__).parent.parent
+
+
+def processor_seconds(work, size):
+    """For work inside a regular expression, where lines cannot be counted. timeit keeps the collector out."""
+    return timeit.timeit(lambda: work(size), timer=time.process_time, number=1)
 
 
 class Scratch:

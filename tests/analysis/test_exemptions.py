@@ -1,7 +1,5 @@
 """An exemption is about the thing that it exempts."""
 
-import time
-
 import pytest
 
 from ptodoc.analysis.claims.exemptions import Exemptions
@@ -15,6 +13,7 @@ from tests.analysis.wordings import (
     WRONG_COMMENTS,
     WRONG_LEAD_INS,
 )
+from tests.conftest import processor_seconds
 
 FENCE = "```cpp\nf(x);\n```"
 
@@ -103,10 +102,9 @@ def test_a_caller_adds_its_own_cues(settings):
 
 
 def test_thousands_of_mentions_in_one_paragraph_take_linear_time(settings):
-    def seconds(count):
+    def judge(count):
         page = parse_page("a.md", "Call `f(x)`, `g(x)` and " * count)
-        exemptions, passage, start = Exemptions(page, settings), page.blocks[0].body, time.process_time()
+        exemptions, passage = Exemptions(page, settings), page.blocks[0].body
         assert not any(exemptions.of_mention(passage, span.start, span.end) for span in passage.spans)
-        return time.process_time() - start
 
-    assert seconds(800) < 8 * seconds(200) + 0.1
+    assert processor_seconds(judge, 800) < 8 * processor_seconds(judge, 200) + 0.1

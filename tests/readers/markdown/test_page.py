@@ -1,6 +1,5 @@
 import random
 import re
-import time
 
 import markdown
 import pytest
@@ -9,6 +8,7 @@ from markdown_it import MarkdownIt
 from ptodoc.model.failure import Failure
 from ptodoc.model.page import Paragraph, prose_of
 from ptodoc.readers.markdown.page import parse_page, read_page
+from tests.conftest import processor_seconds
 
 
 def outline(text):
@@ -258,14 +258,12 @@ def test_attributes_apply_where_python_markdown_applies_them(layout, attributes)
     ],
 )
 def test_a_long_paragraph_takes_linear_time(piece):
-    def seconds(count):
-        start = time.process_time()
+    def read(count):
         for _, passage in parse_page("a.md", "x " + piece * count + "]\n\n[r]: t").prose:
             for span in passage.spans:
                 passage.place("a.md", span.start, span.end)
-        return time.process_time() - start
 
-    assert seconds(4000) < 8 * seconds(1000) + 0.05
+    assert processor_seconds(read, 4000) < 8 * processor_seconds(read, 1000) + 0.05
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -531,3 +531,14 @@ def test_a_syntax_error_in_the_header_stops_fixes_and_hides_no_marked_overload(l
     library.write({"ops.hpp": f"{HEADER}#endif\n", "TDROP.md": fence(DROP).encode()})
     findings = library.report("--select", "api/missing-overload")["findings"]
     assert [(finding["path"], finding["fix"]) for finding in findings] == [("TDROP.md", None)]
+
+
+@pytest.mark.parametrize(
+    ("path", "rules"), [("ops.hpp", []), ("backend.hpp", ["bad-call", "signature-mismatch"])]
+)
+def test_an_overload_without_the_macro_counts_in_the_ops_own_header(library, review, path, rules):
+    plain = "template <typename Tile>\ninline void TSCALE(Tile& tile)"
+    library.write({"ops.hpp": f'#include "backend.hpp"\n{HEADER}', "backend.hpp": ""})
+    library.write({path: f"{library.read(path)}namespace pto {{\n{plain} {{}}\n}}\n"})
+    found = review(fence(f"{SCALE}\n{plain};") + fence("TSCALE(dst);"), "TSCALE.md")
+    assert sorted(message.split()[0] for message in found) == rules

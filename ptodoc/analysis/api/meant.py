@@ -17,7 +17,7 @@ from ptodoc.analysis.api.scopes import (
     overload_of,
 )
 from ptodoc.analysis.api.types import Types
-from ptodoc.analysis.api.unseen import members_written, uncompiled_members
+from ptodoc.analysis.api.unseen import members_written, uncompiled_members, unmarked_overloads
 from ptodoc.analysis.op_pages import nearest_namespace, ops_meant
 from ptodoc.model.api import Op, Overload, last_name
 from ptodoc.model.facts import Facts, fact
@@ -237,10 +237,11 @@ class _Functions(Listings):
         written = tuple(op for op in ops if page.namespace and lies_in(op.namespace, page.namespace))
         (likeliest,) = nearest_namespace(written or ops, self.path)
         others = [overload for op in ops if op is not likeliest for overload in op.overloads]
-        # Beside marked ops, a function of the same name is a backend's.
-        return Meant(
-            shown, likeliest.overloads, (*others, *([] if api.macro else self._free_functions(shown)))
+        # Outside a marked op's header, a function of the same name is a backend's.
+        plain = (
+            unmarked_overloads(self.facts, likeliest.overloads) if api.macro else self._free_functions(shown)
         )
+        return Meant(shown, likeliest.overloads, (*others, *plain))
 
     def _free_functions(self, shown: Shown) -> list[Overload]:
         symbols = (s for s in self.table.named(shown.overload.name) if s.kind == "function")

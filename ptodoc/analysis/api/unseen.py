@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from ptodoc.analysis.api.scopes import is_class, lies_in
+from ptodoc.analysis.api.scopes import is_class, lies_in, overload_of
 from ptodoc.model.api import Overload, last_name
 from ptodoc.model.facts import Facts
 from ptodoc.model.symbol import Symbol
@@ -43,6 +43,13 @@ def _unexpanded(real: Overload, text: Overload) -> Iterator[Overload]:
         pairs = zip(real.operands, text.operands, strict=True)
         operands = (replace(mine, type=its.type, default=its.default or mine.default) for mine, its in pairs)
         yield replace(real, operands=tuple(operands), returns=text.returns)
+
+
+def unmarked_overloads(facts: Facts, overloads: Sequence[Overload]) -> list[Overload]:
+    """The overloads that stand beside an op's in its header, but lack its macro. Users can call them too."""
+    homes = {(overload.place.path, overload.namespace) for overload in overloads}
+    beside = (s for s in SymbolTable(facts).named(overloads[0].name) if (s.place.path, s.scope) in homes)
+    return [overload for symbol in beside for overload in overload_of(symbol) if not overload.marked]
 
 
 def uncompiled_members(facts: Facts, owner: Symbol, name: str) -> list[Overload]:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from ptodoc.analysis.api.excuses import Excuses
 from ptodoc.analysis.api.scopes import Scopes, ends_with, overload_of
-from ptodoc.analysis.api.unseen import other_spellings
+from ptodoc.analysis.api.unseen import other_spellings, unmarked_overloads
 from ptodoc.analysis.op_pages import loose, nearest_namespace
 from ptodoc.model.api import Overload, Parameter
 from ptodoc.model.facts import Facts
@@ -75,7 +75,8 @@ def _doubt(facts: Facts, path: str, call: Call, overloads: Sequence[Overload], i
     if call.setting == "sentence" and all(_is_shorthand(call, o, api, is_step) for o in overloads):
         return "it names no data, so it is shorthand and not a call"
     if overloads[0].marked:
-        return ""
+        is_taken = not all(_misfit(call, o, api) for o in unmarked_overloads(facts, overloads))
+        return f"an overload without `{api.macro}` takes it" if is_taken else ""
     if not facts.settings.claims.assume_own and (reason := _why_not_ours(facts, path, call, overloads)):
         return reason
     others = [*other_spellings(facts, overloads)]

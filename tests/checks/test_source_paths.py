@@ -138,3 +138,10 @@ def test_what_is_ignored_agrees_with_git(project):
     assert [path for path in paths if project.get(is_ignored, path)] == project.git(
         "check-ignore", *paths
     ).split()
+
+
+def test_a_folder_is_suggested_only_if_more_than_its_name_agrees(project):
+    project.write(dict.fromkeys(["src/ops/add.cpp", "demos/cpu/main.cpp"], ""))
+    project.write({"a.md": "`src/cpu/demos/`, `src/old/ops/`, `src/main.cpp`"})
+    advice = [finding["help"] for finding in project.report("--select", "link/source-path")["findings"]]
+    assert advice == [None, "did you mean src/ops?", "did you mean demos/cpu/main.cpp?"]

@@ -112,15 +112,24 @@ def _outcome(facts: Facts, place: Place, named: str) -> Finding | Unchecked:
     if not facts.settings.claims.assume_own and not _is_evidently_own(facts, place.path, named):
         return Unchecked(place, _RULE, f"{named} may be the reader's, or what a build makes")
     is_from_root = not named.startswith("../") and facts.kind(named.partition("/")[0]) == "folder"
-    others = with_name(facts, posixpath.basename(named.rstrip("/")))
+    meant = _moved_to(facts, named.rstrip("/"))
     return Finding(
         _RULE,
         place,
         f"the repository has no {named}",
-        help=f"did you mean {others[0]}?" if len(others) == 1 else "",
+        help=f"did you mean {meant}?" if meant else "",
         subjects=(named,),
         cause=missing_folder(facts, named) if is_from_root else "",
     )
+
+
+def _moved_to(facts: Facts, named: str) -> str:
+    """The only path with that name. Folders share names by chance, so one needs a parent in common too."""
+    others = with_name(facts, posixpath.basename(named))
+    if len(others) != 1:
+        return ""
+    shares_parent = not set(named.split("/")[:-1]).isdisjoint(others[0].split("/")[:-1])
+    return others[0] if shares_parent or facts.kind(others[0]) == "file" else ""
 
 
 def _is_evidently_own(facts: Facts, page: str, named: str) -> bool:

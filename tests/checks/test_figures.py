@@ -41,3 +41,18 @@ TABLE = "| Type | Latency |\n|-|-|\n| f32 | ~7 |\n| f16 | 9 |\n"
 def test_figures(project, text, lines):
     project.write({"a.md": text, "data/add.csv": ""})
     assert [line for *_, line in project.findings("claim")] == lines
+
+
+@pytest.mark.parametrize(
+    ("lead", "lines"),
+    [
+        ("They are taken from the A2/A3 cost model.", []),
+        ("性能证据来自 A2A3 costmodel。", []),
+        ("costmodel 为它记录了独立桶：", []),
+        ("The cost model has no entry for it.", [5]),
+        ("costmodel 没有记录它。", [5]),
+    ],
+)
+def test_the_pto_preset_takes_the_cost_model_for_a_source(project, lead, lines):
+    project.write({"ptodoc.toml": 'extends = "pto"', "docs/a.md": f"{lead}\n\n{TABLE}"})
+    assert [line for *_, line in project.findings("claim")] == lines

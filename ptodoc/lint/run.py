@@ -177,10 +177,10 @@ def _since(
     now: ProjectStore, commit: str, selection: Selection, scope: Scope, paths: Sequence[str], recorded: bool
 ) -> Report:
     """What is new against the commit. Pages whose findings are all `recorded` are not judged there."""
-    from ptodoc.lint import since
+    from ptodoc.lint import reach, since
     from ptodoc.lint.changes import FileChanges, compare
 
-    scope = since.needed_today(now, commit, scope)
+    scope = reach.needed_today(now, commit, scope)
     report = narrowed(now, collect(now, scope), paths)
     unrecorded = baseline.subtract(now, report.findings)[0] if recorded else report.findings
     doubtful = files_of(unrecorded)

@@ -7,7 +7,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from ptodoc.config.catalogue import read_rules, setting, severities
-from ptodoc.lint.changes import FileChanges, changed_documents
+from ptodoc.lint.changes import FileChanges
 from ptodoc.lint.collect import Scope, collect
 from ptodoc.lint.identity import (
     Fault,
@@ -24,33 +24,8 @@ from ptodoc.lint.paths import with_twins
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Place, Skipped, Unchecked
 from ptodoc.model.rule import Rule
-from ptodoc.store.project import ProjectStore
 from ptodoc.workspace.generated import ignored_headers
 from ptodoc.workspace.lines import LineMatcher
-
-
-def needed_today(now: ProjectStore, commit: str, scope: Scope) -> Scope:
-    """Leave out the checks that can say nothing new.
-
-    While the source is as it was, compiling says nothing new of the pages that did not change. If pages were
-    only edited, and none came or went, then neither does a rule that judges each page by itself.
-    """
-    documents = changed_documents(now, commit)
-    if documents is None:
-        return scope
-    rules, pages = read_rules(now), set(now.files(now.settings.pages))
-    only_edits = all(is_edited and path in pages for path, is_edited in documents.items())
-    touched = with_twins(now, pages.intersection(documents))
-    return replace(
-        scope,
-        touched=tuple(path for path in touched if scope.files is None or path in scope.files),
-        local=tuple(name for name in scope.rules if only_edits and _is_local(rules[name])),
-    )
-
-
-def _is_local(rule: Rule) -> bool:
-    # A rule about the project that names no files may report anywhere.
-    return not rule.across_pages and (rule.scope in ("page", "file") or bool(rule.files))
 
 
 def new_findings(changes: FileChanges, scope: Scope, findings: Sequence[Finding]) -> list[Finding]:

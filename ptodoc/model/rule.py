@@ -15,8 +15,9 @@ class Rule(Struct, frozen=True, rename="kebab"):
     scope: Literal["project", "page", "file", "run"] = "page"
     files: str = ""  # a rule about the project that has them reports on no other page
     also_project: bool = False  # a page rule whose `check_project(facts)` judges what is on no page
-    # Editing a page can bring it a finding that is neither on that page nor on its twin.
-    across_pages: bool = False
+    # What its verdict on a file takes from pages other than that file and its twin. `ptodoc.lint.reach` says
+    # what an outline holds.
+    reads_other_pages: Literal["", "outline", "text"] = ""
     needs: tuple[str, ...] = ()  # settings, such as "api.headers", without which the rule does not apply
     may_read_source: bool = False  # it does where there is one, although it `needs` none
     compiles: bool = False  # left out by --no-compile

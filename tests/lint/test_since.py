@@ -6,6 +6,7 @@ from functools import wraps
 
 import pytest
 
+from ptodoc.lint import reach
 from ptodoc.lint import since as since_module
 from ptodoc.readers.markdown import page
 
@@ -290,13 +291,13 @@ def test_a_rule_that_the_change_stops_fails_and_one_that_never_ran_does_not(proj
     assert project.run(*arguments).exit_code == 0
 
 
-def test_only_the_pages_with_findings_are_read_on_the_base(topic, monkeypatch):
+def test_only_edited_pages_and_those_with_findings_are_read_on_the_base(topic, monkeypatch):
     parsed, real = [], page.read_page.derive
     topic.write({"guide.md": OLD + b"\n[New](gone.md)\n", "ops.md": "# Ops\n\nRewritten.\n"})
     spy = wraps(real)(lambda facts, path: parsed.append(path) or real(facts, path))
     monkeypatch.setattr(page.read_page, "derive", spy)
     assert topic.findings("link/broken", "--since", "main") == [("link/broken", "guide.md", 11)]
-    assert sorted(parsed) == ["guide.md", "guide.md", "ops.md", "ops_zh.md"]
+    assert sorted(parsed) == ["guide.md", "guide.md", "ops.md", "ops.md", "ops_zh.md"]
 
 
 def test_an_edit_of_one_page_compiles_its_examples_and_finds_the_same(sample):
@@ -331,6 +332,6 @@ def test_judging_fewer_pages_gives_what_judging_all_would(sample, monkeypatch, s
     if seed == 0:
         sample.replace("include/pto/ops.hpp", "TEXP(TileDst& dst,", "TEXP(TileDst& dst, TileDst& tmp,")
     quick = sample.report("--since", "HEAD")["findings"]
-    monkeypatch.setattr(since_module, "needed_today", lambda now, commit, scope: scope)
+    monkeypatch.setattr(reach, "needed_today", lambda now, commit, scope: scope)
     monkeypatch.setattr(since_module, "_needed_on_base", lambda changes, scope, findings: scope)
     assert quick == sample.report("--since", "HEAD")["findings"] != []

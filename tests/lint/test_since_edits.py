@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from ptodoc.lint import since
+from ptodoc.lint import reach
 
 API = {"ptodoc.toml": '[api]\nheaders = ["ops.hpp"]\n', "ops.hpp": "void add(int a, int b);\n"}
 
@@ -15,6 +15,13 @@ def test_the_calls_of_other_pages_are_not_judged(project):
     report = project.report("--select", "api/bad-call", "--since", "HEAD")
     assert [finding["path"] for finding in report["findings"]] == ["b.md"]
     assert report["summary"]["older_findings"] == 0
+
+
+def test_the_links_of_other_pages_are_followed_only_if_an_outline_changes(project):
+    project.write({"a.md": "See [c](c.md).\n", "b.md": "# B\n"}).commit()
+    for text, older in (("# B\n\nMore.\n", 0), ("# B\n\n## More\n", 1)):
+        report = project.write({"b.md": text}).report("--since", "HEAD")
+        assert (report["findings"], report["summary"]["older_findings"]) == ([], older)
 
 
 def test_a_renamed_heading_breaks_the_links_of_other_pages(project):
@@ -45,15 +52,15 @@ def damage(sample, generator):
     page.write_text("".join(lines), "utf-8")
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(4))
 def test_the_result_is_that_of_running_every_rule_on_every_page(sample, monkeypatch, seed):
     generator = random.Random(seed)
     for _ in range(6):
         damage(sample, generator)
     sample.commit()
-    for _ in range(4):
+    for _ in range(1 + seed):
         damage(sample, generator)
     arguments = ("--since", "HEAD", "--no-compile")
     quick = sample.report(*arguments)["findings"]
-    monkeypatch.setattr(since, "needed_today", lambda now, commit, scope: scope)
+    monkeypatch.setattr(reach, "needed_today", lambda now, commit, scope: scope)
     assert quick == sample.report(*arguments)["findings"] != []

@@ -1,3 +1,6 @@
+import pytest
+
+
 def alone(project, *pages):
     project.write(dict.fromkeys(pages, "# Title\n"))
     return [path for _, path, _ in project.findings("parity/missing-page")]
@@ -75,3 +78,11 @@ def test_english_only(project):
         ["b.py", 2],
         ["b.py", 3],
     ]
+
+
+@pytest.mark.parametrize(
+    ("preset", "lone"), [("pto-isa", ["README.md", "docs/start.md"]), ("pypto", ["README.md"])]
+)
+def test_a_preset_misses_the_twin_of_a_top_page_however_few_have_one(project, preset, lone):
+    project.write({"ptodoc.toml": f'extends = "{preset}"'})
+    assert alone(project, *lone, "AGENTS.md") == lone

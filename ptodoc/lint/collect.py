@@ -12,6 +12,7 @@ from ptodoc.lint.overlap import not_yielding, uncovered
 from ptodoc.lint.suppressions import UNUSED, Suppression, Suppressions
 from ptodoc.model.facts import fact
 from ptodoc.model.finding import Finding, Outcome, Report, Skipped, Tally, Unchecked
+from ptodoc.readers.secrets import Secrets
 from ptodoc.store.store import Store
 
 
@@ -92,7 +93,8 @@ def report_of(sources: Store, scope: Scope, outcomes: Iterable[Outcome | Suppres
         findings += _idle(sources, scope, suppressions, ran)
     levels = severities(rules, sources.settings)
     graded = (replace(finding, severity=levels[finding.rule]) for finding in findings)
-    return Report(in_order(graded), tuple(sorted(skipped)), dict(tallies), ran, tuple(sorted(undecided)))
+    report = Report(in_order(graded), tuple(sorted(skipped)), dict(tallies), ran, tuple(sorted(undecided)))
+    return Secrets(sources).hidden_in(report)
 
 
 def _idle(sources: Store, scope: Scope, suppressions: Suppressions, ran: Sequence[str]) -> list[Finding]:

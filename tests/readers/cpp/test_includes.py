@@ -8,6 +8,7 @@ from ptodoc.readers.cpp.parser import parse
 from ptodoc.store.project import Project
 
 CONFIG = '[api]\nheaders = ["src/lib.hpp"]\ninclude = ["first", "second"]\n'
+ALONE = '[api]\nheaders = ["src/lib.hpp"]\ninclude = ["src"]\n'
 OPS = "int always();\n#ifdef MORE\nint more();\n#endif\n"
 
 
@@ -89,6 +90,59 @@ def test_a_file_outside_the_project_is_never_quoted(project, tmp_path, way, use)
     result = project.run("check", "--unchecked", "--select", "api")
     assert "api/header-error" in result.output
     assert "MARKER" not in result.output
+
+
+@pytest.mark.parametrize("name", [".env", "link.h", "keys.h"])
+@pytest.mark.parametrize(
+    ("text", "use"),
+    [
+        ("TOKEN=MARKER\n", "{}\nint x;"),
+        ('"a MARKER!"', "static_assert(false,\n{}\n);"),
+        ("int MARKER", "int leak(\n{}\n);"),
+        ("MARKER = 1", "enum Leak {{\n{}\n}};"),
+        ('#define KEY "MARKER"\n', "{}"),
+    ],
+)
+def test_a_file_that_git_ignores_is_never_quoted(project, name, text, use):
+    page = """
+        # leak
+
+        ```cpp
+        int leak(char c);
+        enum Leak { Other };
+        #define KEY "other"
+        ```
+
+        ```cpp
+        #include "lib.hpp"
+        static_assert(false, KEY);
+        int main() { return leak(); }
+        ```
+        """
+    header = OPS + use.format(f'#include "{name}"') + "\n"
+    project.write(
+        {"ptodoc.toml": ALONE, ".gitignore": ".env\nkeys.h\n", "src/lib.hpp": header, "leak.md": page}
+    )
+    project.write({"src/.env": text, "src/keys.h": text}).git("init", "-q")
+    (project.root / "src/link.h").symlink_to(".env")
+    for arguments in (["--unchecked"], ["--unchecked", "--format", "json"], ["--diff", "--unsafe-fixes"]):
+        result = project.run("check", *arguments)
+        assert result.exit_code in (0, 1) and "MARKER" not in result.output
+    assert "MARKER" not in project.run("generate", "--diff", "--jobs", "1").output
+
+
+def test_a_generated_header_is_read_and_only_its_own_words_are_hidden(project):
+    files = {"src/lib.hpp": '#include "made.h"\nint add(Size a);\n', "src/made.h": "using Size = Hidden;\n"}
+    project.write({"ptodoc.toml": ALONE, ".gitignore": "made.h\n", **files}).git("init", "-q")
+    (found,) = project.report("--select", "api/header-error")["findings"]
+    assert (found["path"], found["message"]) == (
+        "src/made.h",
+        "this header does not compile: unknown type name '…'",
+    )
+    project.write({"src/.gitignore": "!made.h\n"})
+    assert project.messages("api/header-error") == [
+        "this header does not compile: unknown type name 'Hidden'"
+    ]
 
 
 @pytest.mark.parametrize("sibling", [{}, {"first/lib/other.h": ""}])

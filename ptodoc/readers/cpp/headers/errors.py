@@ -53,7 +53,9 @@ class Errors:
     def _found(self) -> Iterator[tuple[int, Error]]:
         for location in self.unit.refused.values():
             file, offset = libclang.position(location)
-            message = "an include leads out of the project or into .git"
+            message = (
+                "an include leads out of the project, into .git, or to an ignored file that is no header"
+            )
             yield offset, Error("include", Place(self.unit.path(file)), message)
         for diagnostic in self.unit.errors():
             yield self._error(diagnostic)

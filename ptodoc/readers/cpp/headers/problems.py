@@ -18,6 +18,7 @@ from ptodoc.readers.cpp.parser.parse import inspect
 from ptodoc.readers.cpp.parser.precompiled import read_library
 from ptodoc.readers.cpp.parser.targets import api_headers
 from ptodoc.readers.cpp.parser.toolchain import find_toolchain
+from ptodoc.readers.secrets import Secrets
 
 _UNKNOWN = re.compile(r"(?:undeclared identifier|unknown type name|no template named) '(\w+)'")
 _QUOTED = re.compile(r"'([^']*)'")
@@ -74,7 +75,8 @@ def why_ops_unknown(sources: Sources) -> str:
         for problem in header_problems(sources, target):
             hides = problem.message == OPEN_BRACE or (problem.header and is_unreached)
             if problem.kind == "error" and (hides or problem.place.path in garbled & headers):
-                return f"{problem.place.path} has an error ({problem.message}); mend that first"
+                message = Secrets(sources).hidden(problem.message)
+                return f"{problem.place.path} has an error ({message}); mend that first"
     return ""
 
 

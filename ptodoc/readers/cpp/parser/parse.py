@@ -7,6 +7,7 @@ from typing import Any, Generic
 from weakref import WeakKeyDictionary
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ptodoc.model.facts import Sources
 from ptodoc.readers.cpp.parser import libclang
@@ -14,6 +15,7 @@ from ptodoc.readers.cpp.parser.contained import A, R, Stopped, give_up, run_cont
 from ptodoc.readers.cpp.parser.includes import record_reading, search_folders
 from ptodoc.readers.cpp.parser.toolchain import Toolchain, find_toolchain
 from ptodoc.readers.cpp.parser.unit import Unit
+from ptodoc.workspace.generated import is_private
 
 SECONDS = 30  # of processor time, for one target's headers
 
@@ -48,7 +50,7 @@ class Job(Struct, frozen=True):
 class Inspected(Generic[R]):
     value: R
     files: list[str]  # that were read, less the toolchain's and the precompiled; absolute if outside
-    refused: bool  # an include led out of the project or into `.git`, and was read as empty
+    refused: bool  # an include led to a file that is not to be read, and so counted as empty
     digest: str  # of all that the parse depends on, but for the job
 
 
@@ -59,6 +61,7 @@ class _Request(Struct, frozen=True):
     unsaved: dict[str, bytes]
     toolchain: Toolchain
     folders: tuple[str, ...]
+    private: tuple[str, ...] = ()  # files of the project that are read as empty
 
 
 # By moment of the files: a number that tells the child whether its last unit still holds, and what stopped.
@@ -89,21 +92,30 @@ def inspect(
     folders = _folders(sources, job.include)
     flags = common_flags(sources, job.include)
     request = _Request(sources.root, job, flags, unsaved, find_toolchain(sources), folders)
+    while True:
+        value, files, missing, refused = _ask(sources, request, reader, argument, seconds)
+        # Asked only of what was read, so that no parse depends on all that git ignores.
+        private = [path for path in files if not os.path.isabs(path) and is_private(sources, path)]
+        if set(private) <= set(request.private):
+            break
+        request = replace(request, private=(*request.private, *private))
+    # What a fact depends on must not differ with whether the standard library's layer had to be made.
+    digest = record_reading(sources, folders, f"{job.prelude}\n{job.code}", files, missing) if folders else ""
+    return Inspected(value, files, refused, digest)
+
+
+def _ask(
+    sources: Sources, request: _Request, reader: Callable[[Unit, A], R], argument: A, seconds: float
+) -> tuple[R, list[str], list[str], bool]:
     moment, stopped = _MOMENTS.setdefault(sources.moment, (os.urandom(8), []))
     for earlier, failure in stopped:  # several rules ask, and one wait is enough
         if earlier == request:
             raise failure
     try:
-        answer: tuple[R, list[str], list[str], bool] = run_contained(
-            _inspect, (moment, request, reader, argument), seconds
-        )
+        return run_contained(_inspect, (moment, request, reader, argument), seconds)
     except Stopped as stop:
-        stopped.append((request, Stopped(f"{stop.problem} while reading {job.title}", _REMEDY)))
+        stopped.append((request, Stopped(f"{stop.problem} while reading {request.job.title}", _REMEDY)))
         raise stopped[-1][1] from None
-    value, files, missing, refused = answer
-    # What a fact depends on must not differ with whether the standard library's layer had to be made.
-    digest = record_reading(sources, folders, f"{job.prelude}\n{job.code}", files, missing) if folders else ""
-    return Inspected(value, files, refused, digest)
 
 
 def _inspect(
@@ -133,7 +145,7 @@ def _parse(request: _Request) -> Unit:
     while True:
         texts = unsaved | given | dict.fromkeys(refused, b"\n")
         raw = libclang.translate(main, flags, texts, job.options) or give_up()
-        unit = Unit(raw, root, main, texts, set(given), request.toolchain, vendors)
+        unit = Unit(raw, root, main, texts, set(given), request.toolchain, vendors, request.private)
         if unit.refused.keys() <= refused:
             return unit
         refused.update(unit.refused)

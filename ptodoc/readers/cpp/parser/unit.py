@@ -29,10 +29,11 @@ class Unit:
         given: set[str],
         toolchain: Toolchain,
         vendors: tuple[str, ...],
+        private: tuple[str, ...],
     ) -> None:
         """`texts` stand in for files, and those that are `given` are ptodoc's own.
 
-        `vendors` are include folders outside the project.
+        `vendors` are include folders outside the project. The project's `private` files are refused.
         """
         self.raw = raw  # the bindings' TranslationUnit
         self.root = root
@@ -40,6 +41,7 @@ class Unit:
         self._texts = texts
         self._given = given
         self._toolchain = toolchain
+        self._private = private
         self._vendors = tuple(os.path.join(os.path.realpath(folder), "") for folder in vendors)
         self._known: dict[str, tuple[_Owner, str]] = {}
         self._by_handle: dict[int, str] = {}
@@ -121,7 +123,8 @@ class Unit:
         if ".git" in real.removeprefix(own).casefold().split(os.sep):
             return "refused", ""
         if real.startswith(own):
-            return "project", as_text(relative(self.root, path))
+            path = as_text(relative(self.root, path))
+            return ("refused", "") if path in self._private else ("project", path)
         if self._toolchain.holds(real):
             return "toolchain", ""
         return ("vendor", real) if real.startswith(self._vendors) else ("refused", "")

@@ -43,7 +43,7 @@ def generate(
 
     project = open_project(root, sources, not no_cache, jobs or 0)
     with project.facts() as facts:
-        plan = Plan(facts, Options(force, adopt, not no_compile, ops, twins))
+        plan = Plan(facts, Options(force, adopt, not no_compile, ops, twins), facts.refresh)
     # Edits that were worked out for one text must not be applied to a later one.
     outdated = [
         c for c in plan.changes if c.old is not None and file_digest(c.old) != facts.tree.digest(c.path)

@@ -15,12 +15,13 @@ from ptodoc.analysis.list_groups import group_for
 from ptodoc.analysis.lists import Listed, OpList, all_lists, listed_summaries, read_list
 from ptodoc.analysis.op_pages import loose, pages_of, stem
 from ptodoc.analysis.twins.pairs import language_of
+from ptodoc.generate.regions import Calls
+from ptodoc.generate.support import status_on
 from ptodoc.model.api import Op, last_name
 from ptodoc.model.entry import EntryField
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Note, Place
 from ptodoc.model.page import Passage, Table
-from ptodoc.readers.cpp.functions.backends import support_on
 from ptodoc.readers.cpp.headers.header import read_api
 from ptodoc.readers.markdown.page import read_page
 
@@ -36,13 +37,13 @@ class Addition(NamedTuple):
 
 
 def enter(
-    facts: Facts, pages: Mapping[str, Op], summaries: Mapping[tuple[str, str], str] | None = None
+    facts: Facts, pages: Mapping[str, Op], summaries: Mapping[tuple[str, str], str], failing: Calls
 ) -> tuple[list[Edit], list[Note]]:
     """Enter the ops whose `pages` are about to be written in every list. The notes say what to look at.
 
     `summaries`, by qualified name and language, serve where no list has one.
     """
-    writer = EntryWriter(facts, pages, summaries)
+    writer = EntryWriter(facts, pages, summaries, failing)
     edits: list[Edit] = []
     notes: list[Note] = []
     for name in facts.settings.lists:
@@ -82,6 +83,7 @@ class EntryWriter:
         facts: Facts,
         new_pages: Mapping[str, Op] | None = None,
         summaries: Mapping[tuple[str, str], str] | None = None,
+        failing: Calls = (),
     ) -> None:
         self.facts = facts
         self.ops = read_api(facts).ops
@@ -90,7 +92,7 @@ class EntryWriter:
         self.pages = {op: list(paths) for op, paths in pages_of(facts).items()}
         for path, op in (new_pages or {}).items():
             self.pages.setdefault(op.qualified, []).append(path)
-        self._formats = {file.path: _Format(facts, file) for file in self.lists}
+        self._formats = {file.path: _Format(facts, file, failing) for file in self.lists}
 
     def lacking(self, name: str, op: Op) -> list[OpList]:
         """The files of a list that should name an op and do not."""
@@ -189,8 +191,9 @@ def _position(group: Sequence[Listed], op: Op) -> int:
 class _Format:
     """What the entries of one file have in common."""
 
-    def __init__(self, facts: Facts, file: OpList) -> None:
+    def __init__(self, facts: Facts, file: OpList, failing: Calls) -> None:
         self.facts = facts
+        self.failing = failing
         self.file = file
         self._status_words: dict[int, StatusWords] = {}  # by table
 
@@ -248,7 +251,7 @@ class _Format:
     def _status(self, model: Listed, field: EntryField, op: Op) -> str:
         """In a column for a backend, what the source proves, in the table's own words."""
         targets = targets_named(self.facts.settings, field.key) if field.style == "cell" else ()
-        statuses = {support_on(self.facts, target, op.qualified).status for target in targets}
+        statuses = {status_on(self.facts, target, op, self.failing) for target in targets}
         if len(statuses) != 1 or (status := statuses.pop()) == "unknown":
             return ""
         page = read_page(self.facts, self.file.path)

@@ -92,9 +92,9 @@ def project_page(facts: Facts, part: str) -> str:
 
 
 def status_page(facts: Facts) -> str:
-    """The English path of the status matrix, if the project has a compiler and no matrix."""
+    """The English path of the status matrix, if the project has a compiler and wants one."""
     settings = facts.settings
-    if not settings.compiler.registry or facts.files(settings.matrix.pages):
+    if not settings.compiler.registry:
         return ""
     if settings.generate.status_matrix is not None:
         return _inside(settings.generate.status_matrix, "status-matrix")

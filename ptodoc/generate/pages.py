@@ -1,6 +1,7 @@
 """Whole pages: which are missing, and their first text. Once written they are people's, but for regions."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import permutations
 
 from ptodoc.analysis.compiler.chain import bare_chains
 from ptodoc.analysis.links.link_targets import links_in
@@ -55,6 +56,16 @@ def missing_project_pages(facts: Facts, embedded: Collection[str]) -> Iterator[t
             paths = [layout.in_language(facts, english, language) for language in layout.languages(facts)]
             if all(layout.is_vacant(facts, path) for path in paths):
                 yield from ((path, part) for path in paths)
+
+
+def halves_of_project_pages(facts: Facts) -> Iterator[tuple[str, str, str]]:
+    """Each missing page of a project's part whose twin is there, with that twin and the part."""
+    for part in PARTS_OF_THE_PROJECT:
+        english = layout.project_page(facts, part)
+        paths = [layout.in_language(facts, english, language) for language in layout.languages(facts)]
+        for path, other in permutations(filter(None, paths), 2):
+            if layout.is_vacant(facts, path) and facts.kind(other) == "file":
+                yield path, other, part
 
 
 def page_text(facts: Facts, path: str, subject: Op | str, new: Collection[str], compile: bool) -> str:

@@ -15,6 +15,8 @@ from ptodoc.generate.constraints import constraints
 from ptodoc.generate.diagram import is_drawable
 from ptodoc.generate.example import example_of
 from ptodoc.generate.markup import relative_link
+from ptodoc.generate.regions import Calls
+from ptodoc.generate.support import status_on
 from ptodoc.model.api import Op
 from ptodoc.model.compiler import mnemonic_key
 from ptodoc.model.example import compiled_targets
@@ -133,11 +135,11 @@ def _is_named_after(facts: Facts, mnemonic: str, op: Op) -> bool:
     return mnemonic_key(mnemonic, facts.settings) in keys
 
 
-def _backends(facts: Facts, page: str, op: Op) -> Values:
+def backends(facts: Facts, page: str, op: Op, failing: Calls) -> Values:
     rows = [
         {
             "target": facts.settings.api.label(target),
-            "status": support.status,
+            "status": status_on(facts, target, op, failing),
             "file": _file(facts, page, support.place.path) if support.status == "implemented" else None,
         }
         for target, support in support_of(facts, op.qualified).items()
@@ -205,7 +207,9 @@ def _file(facts: Facts, page: str, path: str) -> Values:
     return {"path": path, "link": relative_link(page, path) if reachable else ""}
 
 
-def listing(facts: Facts, page: str, ops: Sequence[Op], part: str, new: Collection[str]) -> Values:
+def listing(
+    facts: Facts, page: str, ops: Sequence[Op], part: str, new: Collection[str], failing: Calls
+) -> Values:
     language = _language(facts, page)
     support = read_backends(facts) if part == "backend-matrix" else {}
     rows = []
@@ -217,7 +221,9 @@ def listing(facts: Facts, page: str, ops: Sequence[Op], part: str, new: Collecti
                 "name": op.inner_name,
                 "link": relative_link(page, pages[0]) if pages else "",
                 "summary": summary_of(op),
-                "statuses": [each.status for each in support.get(op.qualified, {}).values()],
+                "statuses": [
+                    status_on(facts, target, op, failing) for target in support.get(op.qualified, ())
+                ],
             }
         )
     return {"ops": rows, "targets": list(map(facts.settings.api.label, facts.settings.api.target_names))}
@@ -232,7 +238,6 @@ GATHERERS: dict[str, Callable[[Facts, str, Op], Values]] = {
     "signature": _signature,
     "comments": _comments,
     "operands": _operands,
-    "backends": _backends,
     "dtypes": _dtypes,
     "compiler": _compiler,
     "source": _source,

@@ -1,7 +1,7 @@
 """Everything that `ptodoc generate` would change, worked out before anything is written."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -15,8 +15,9 @@ from ptodoc.generate.diagram import drawing, is_untouched
 from ptodoc.generate.entries import enter
 from ptodoc.generate.example import example_of
 from ptodoc.generate.part_values import figure_to_draw, why_not_compiling
-from ptodoc.generate.parts import op_called, read_part, render_if_known, render_part
+from ptodoc.generate.parts import op_called, prepare_support, read_part, render_if_known, render_part
 from ptodoc.generate.regions import WrittenRegion, read_regions
+from ptodoc.generate.support import failing_calls
 from ptodoc.generate.twins import Twin
 from ptodoc.model import patterns
 from ptodoc.model.api import Op
@@ -44,7 +45,10 @@ class Options(Struct, frozen=True):
 
 
 class Plan:
-    def __init__(self, sources: Sources, options: Options) -> None:
+    def __init__(
+        self, sources: Sources, options: Options, overlay: Callable[[Mapping[str, bytes]], None]
+    ) -> None:
+        """`overlay` makes `sources` see these texts in place of the files."""
         self.sources = sources
         self.options = options
         self.changes: list[Change] = []
@@ -65,6 +69,8 @@ class Plan:
         regions = self._regions() if settings.api.headers else []
         self._choose_pages(regions)
         regions = [each for each in regions if self._is_asked_for(each)]
+        if options.compile:
+            self._try_calls(regions)
         self._write_pages()
         self._enter()
         self._refresh(regions)
@@ -78,7 +84,9 @@ class Plan:
                 continue
             old = sources.read(path)
             self.changes.append(Change(path, old, with_edits(old, edits)))
-        self.changes.sort(key=lambda change: change.path)
+        self._scaffold(overlay)
+        # An op is entered in the lists only while it lacks a page, so an interrupted run must do that first.
+        self.changes.sort(key=lambda change: (change.old is None, change.path))
 
     def _op_called(self, name: str) -> Op:
         if not self.sources.settings.api.headers:
@@ -99,10 +107,35 @@ class Plan:
         for path in twins.lacking(sources) if self.options.twins else ():
             if self._is_about_named(subjects_of(sources, path)):
                 wanted.append((twin_path(sources, path), Twin(path)))
-        for path, subject in dict.fromkeys(wanted):
+        begun = self._begun(wanted)
+        wanted = [
+            (path, subject) for path, subject in wanted if not (path in begun and isinstance(subject, Twin))
+        ]
+        for path, subject in dict.fromkeys([*wanted, *begun.items()]):
             name = f"the {subject}" if isinstance(subject, str) else subject.name
             if self._is_free(path, name, taken=path in self._new):
                 self._new[path] = subject
+
+    def _begun(self, wanted: Sequence[tuple[str, Op | Twin | str]]) -> dict[str, Op | str]:
+        """The missing twins of pages that are still as generated, such as an interrupted run leaves.
+
+        They come from the template too, and are no copies.
+        """
+        sources = self.sources
+        halves: list[tuple[str, str, Op | str]] = [
+            (path, twin.of, op)
+            for path, twin in wanted
+            if isinstance(twin, Twin) and read_regions(sources, twin.of)[0]
+            for op in subjects_of(sources, twin.of)
+        ]
+        if sources.settings.api.headers and not self._named:
+            halves += pages.halves_of_project_pages(sources)
+        new = {path for path, _ in wanted} | {path for path, _, _ in halves}
+        return {
+            path: subject
+            for path, other, subject in halves
+            if sources.text(other) == pages.page_text(sources, other, subject, new, self.options.compile)
+        }
 
     def _not_renamed(self, ops: Sequence[Op]) -> list[Op]:
         """A new page would strand the prose of the old one."""
@@ -148,6 +181,11 @@ class Plan:
                 if old is None or old.split() != svg.encode().split():
                     self.changes.append(Change(path, old, svg.encode()))
 
+    def _try_calls(self, regions: list[WrittenRegion]) -> None:
+        ops = [op for op in self._new.values() if isinstance(op, Op)]
+        is_matrix_new = "backend-matrix" in self._new.values()
+        prepare_support(self.sources, regions, read_api(self.sources).ops if is_matrix_new else ops)
+
     def _write_pages(self) -> None:
         sources, compile = self.sources, self.options.compile
         ops = list({op.qualified: 0 for op in self._new.values() if isinstance(op, Op)})
@@ -155,16 +193,35 @@ class Plan:
             sources.prepare(example_of, ops)
         for path, subject in self._new.items():
             if isinstance(subject, Twin):
-                text = twins.scaffold(sources, subject.of, path, self._new, compile)
                 regions = read_regions(sources, subject.of)[0]
                 pictured = [op for each in regions if each.part == "diagram" for op in self._ops_of(each)]
             else:
                 text = pages.page_text(sources, path, subject, self._new, compile).encode()
                 pictured = [subject] if isinstance(subject, Op) and b"ptodoc:diagram" in text else []
-            self.changes.append(Change(path, None, text))
+                self._add_page(path, text)
             self._draw(path, pictured)
-            if b"ptodoc:end -->" in text:
-                self.skipped[_WAITING] = None
+
+    def _scaffold(self, overlay: Callable[[Mapping[str, bytes]], None]) -> None:
+        """Copies pages as they will be, so that it is all the same which files a run has already written."""
+        originals = {path: twin.of for path, twin in self._new.items() if isinstance(twin, Twin)}
+        if not originals:
+            return
+        planned = {change.path: change.new for change in self.changes}
+        copies = {path: self.sources.read(of) for path, of in originals.items()}
+        for _ in range(2):  # the first round settles the headings, to which the copies may link
+            overlay(planned | copies)
+            copies = {
+                path: twins.scaffold(self.sources, of, path, self.options.compile)
+                for path, of in originals.items()
+            }
+        overlay({})
+        for path, text in copies.items():
+            self._add_page(path, text)
+
+    def _add_page(self, path: str, text: bytes) -> None:
+        self.changes.append(Change(path, None, text))
+        if b"ptodoc:end -->" in text:
+            self.skipped[_WAITING] = None
 
     def _enter(self) -> None:
         """Adds the ops that get their first pages to the project's lists."""
@@ -173,7 +230,8 @@ class Plan:
         summaries = {
             (op, "zh" if CHINESE.search(text) else "en"): text for op, text in briefs.items() if text
         }
-        edits, notes = enter(self.sources, ops, summaries) if ops else ([], [])
+        failing = failing_calls(self.sources, ops.values(), self.options.compile)
+        edits, notes = enter(self.sources, ops, summaries, failing) if ops else ([], [])
         self.remarks += notes
         for edit in edits:
             self._edits[edit.place.path].append(edit)
@@ -196,15 +254,18 @@ class Plan:
         return [region for regions, _ in read for region in regions]
 
     def _refresh(self, regions: list[WrittenRegion]) -> None:
-        self.sources.prepare_each(read_part, [region.key() for region in regions])
+        compile = self.options.compile
+        self.sources.prepare_each(read_part, [region.key(compile) for region in regions])
         for written in regions:
-            fresh = read_part(self.sources, *written.key())
+            fresh = read_part(self.sources, *written.key(compile))
             place = written.region.opening.place
             if written.part == "diagram":
                 self._draw(place.path, self._ops_of(written))
             if written.part in (*PARTS_OF_THE_PROJECT, "diagram"):
                 new = {*self._new, *self._figures}
-                fresh = render_part(self.sources, place.path, written.part, written.ops, new)
+                fresh = render_part(
+                    self.sources, place.path, written.part, written.ops, new, compile, written.noted
+                )
             state = written.state(fresh.text)
             if reason := written.why_left(fresh):
                 self.skipped[f"`{written.part}` regions were left as they are: {reason}"] = None
@@ -221,13 +282,20 @@ class Plan:
         sources = self.sources
         english = layout.status_page(sources)
         paths = [layout.in_language(sources, english, language) for language in layout.languages(sources)]
-        if not english or not all(layout.is_vacant(sources, path) for path in paths if path):
+        present = [path for path in paths if path and not layout.is_vacant(sources, path)]
+        missing = [path for path in paths if path not in present]
+        if not english or not missing or set(sources.files(sources.settings.matrix.pages)) - set(present):
             return
         if reason := read_assembler(sources).problem or intrinsics_problem(sources):
-            self.skipped[f"the status matrix was not written: {reason}"] = None
+            if not present:
+                self.skipped[f"the status matrix was not written: {reason}"] = None
             return
-        for path in paths:
+        for path in present:  # only what an interrupted run has left gets its twin here
+            if sources.kind(path) != "file" or sources.text(path) != pages.status_text(sources, path):
+                return
+        for path in missing:
             if self._is_free(path, "the status matrix", taken=False):
+                self._new.pop(path, None)  # no copy is needed
                 self.changes.append(Change(path, None, pages.status_text(sources, path).encode()))
 
     def _is_free(self, path: str, subject: str, taken: bool) -> bool:

@@ -9,6 +9,7 @@ from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Place
 from ptodoc.model.region import (
     PARTS,
+    SUPPORT_PARTS,
     BrokenMarker,
     Marker,
     Region,
@@ -23,7 +24,16 @@ from ptodoc.readers.markdown.page import read_page
 from ptodoc.workspace.files import read_text
 
 _MARGIN = re.compile(r"[ \t>]*")
+_FAILING = re.compile(r"<!-- no call compiles: (\S+) on (.+?) -->")
 _MENTION = re.compile("ptodoc", re.IGNORECASE)
+
+
+Calls = tuple[tuple[str, str], ...]  # each a target and a qualified op
+
+
+def noting(failing: Calls) -> str:
+    """The comments from which a run that does not compile learns why a region withholds a "Yes"."""
+    return "\n".join(f"<!-- no call compiles: {op} on {target} -->" for target, op in failing)
 
 
 class WrittenRegion(Struct, frozen=True):
@@ -43,9 +53,14 @@ class WrittenRegion(Struct, frozen=True):
     def title(self) -> str:
         return f"the region `{' '.join([self.part, *self.ops])}`"
 
-    def key(self) -> tuple[str, str, tuple[str, ...]]:
+    @property
+    def noted(self) -> Calls:
+        """The calls that failed when it was written."""
+        return tuple((target, op) for op, target in _FAILING.findall(self.text))
+
+    def key(self, compile: bool) -> tuple[str, str, tuple[str, ...], bool, Calls]:
         """What `read_part` takes."""
-        return self.region.place.path, self.part, self.ops
+        return self.region.place.path, self.part, self.ops, compile and self.part in SUPPORT_PARTS, self.noted
 
     def state(self, fresh: str) -> Literal["current", "stale", "edited"]:
         actual = checksum(self.text)

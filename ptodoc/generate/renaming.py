@@ -184,7 +184,9 @@ class RenamePlan:
             if (old.text, old.ops) == (new.text, new.ops) or old.state(old.text) != "current":
                 continue
             fresh = (
-                read_part(self.sources, *new.key()) if ops_named(self.sources, self.renaming.new) else None
+                read_part(self.sources, *new.key(compile=True))
+                if ops_named(self.sources, self.renaming.new)
+                else None
             )
             if fresh and not (fresh.unavailable or fresh.mistake or fresh.unsure):
                 yield new.refreshed(fresh.text)

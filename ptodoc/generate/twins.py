@@ -1,7 +1,7 @@
 """Scaffolds a missing twin: a copy with its own links and regions, and marks for the translator."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ptodoc.analysis.links.anchors import anchor_in_twin
@@ -44,27 +44,26 @@ def lacking(facts: Facts) -> Iterator[str]:
             yield path
 
 
-def scaffold(sources: Sources, path: str, twin: str, new: Collection[str], compile: bool) -> bytes:
-    """`new` are the files that are about to be written."""
+def scaffold(sources: Sources, path: str, twin: str, compile: bool) -> bytes:
     generated = generated_lines(read_page(sources, path))
     links = [link for link in links_on(sources, path) if link.passage.line not in generated]
     edits = [
-        *_regions(sources, path, twin, new, compile),
-        *(edit for link in links for edit in _redirected(sources, link, path, twin, new)),
+        *_regions(sources, path, twin, compile),
+        *(edit for link in links for edit in _redirected(sources, link, path, twin)),
         *_prose(sources, path, twin, keeps_headings=any(link.target == path for link in links)),
     ]
     return with_edits(sources.read(path), edits)
 
 
-def _regions(facts: Facts, path: str, twin: str, new: Collection[str], compile: bool) -> Iterator[Edit]:
+def _regions(facts: Facts, path: str, twin: str, compile: bool) -> Iterator[Edit]:
     own = [marker_name(facts, op) for op in subjects_of(facts, path)]
     for region in read_regions(facts, path)[0] if facts.settings.api.headers else ():
         names = region.ops or ([] if region.part in PARTS_OF_THE_PROJECT else own)
-        if fresh := render_if_known(facts, twin, region.part, names, new, compile):
+        if fresh := render_if_known(facts, twin, region.part, names, [twin], compile, region.noted):
             yield region.refreshed(fresh.text)
 
 
-def _redirected(facts: Facts, link: Link, path: str, twin: str, new: Collection[str]) -> Iterator[Edit]:
+def _redirected(facts: Facts, link: Link, path: str, twin: str) -> Iterator[Edit]:
     """Redirects a link to the page in the twin's language, if there is one.
 
     The link to the twin leads back.
@@ -75,9 +74,7 @@ def _redirected(facts: Facts, link: Link, path: str, twin: str, new: Collection[
         target = path
     elif link.to_page and language_of(parity, target) == language_of(parity, path):
         other = twin_path(facts, target)
-        if other in new:
-            target = other
-        elif other and facts.kind(other) == "file":
+        if other and facts.kind(other) == "file":
             target, anchor = other, link.anchor and anchor_in_twin(facts, target, other, link.anchor)
     is_moved = anchor or relative_link(twin, target) != relative_link(path, link.target)
     if link.address and is_relative and is_moved:

@@ -34,6 +34,7 @@ PARTS_OF_AN_OP = (
 PARTS_OF_THE_PROJECT = ("index", "backend-matrix")
 PARTS = (*PARTS_OF_AN_OP, *PARTS_OF_THE_PROJECT)
 COMPILED_PARTS = ("dtypes", "example")
+SUPPORT_PARTS = ("backends", "backend-matrix")
 
 _MARKER = re.compile(r"ptodoc\s*[:：]\s*(?!ignore|planned)([\w-]+)(.*)", re.IGNORECASE | re.DOTALL)
 

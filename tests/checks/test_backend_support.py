@@ -218,3 +218,57 @@ def test_the_calls_of_a_table_are_tried_together_and_again_after_an_edit(library
     library.replace("ops.hpp", "TOP1_IMPL(src);", "TOP1_IMPL(src); lacking(src);")
     assert library.findings(RULE) == [(RULE, "status.md", line) for line in (3, 5)]
     assert library.report("--select", RULE) == library.report("--select", RULE, "--no-cache")
+
+
+CALLS = """
+#define PTO_INST
+template <class T> void TFINE_IMPL(T& src) {}
+template <class T> void TLOST_IMPL(T& src) { lacking(src); }
+template <class T> void TODD_IMPL(T& src) { src.run(); }
+template <class T> PTO_INST void TFINE(T& src) { TFINE_IMPL(src); }
+template <class T> PTO_INST void TLOST(T& src) { TLOST_IMPL(src); }
+template <class T> PTO_INST void TODD(T& src) { TODD_IMPL(src); }
+"""
+
+
+@pytest.fixture
+def calls(project):
+    """No call of TLOST compiles, and one of TODD needs an operand that no recipe has. A5 has stand-ins."""
+    config = '[examples]\ntargets = ["cpu", "new"]\nstand-in-targets = ["new"]\n'
+    config += "[dtypes]\nrecipes = [{ '.*' = '$dtype' }]\n"
+    return project.write({"ptodoc.toml": CONFIG + config, "ops.hpp": CALLS})
+
+
+def test_a_yes_that_stands_needs_a_call_that_compiles(calls):
+    rows = "".join(f"| {op} | Yes | Yes |\n" for op in ("TFINE", "TLOST", "TODD"))
+    report = calls.write({"status.md": f"| Op | CPU | A5 |\n|-|-|-|\n{rows}"}).report(
+        "--select", RULE, "--unchecked"
+    )
+    assert [(each["line"], each["message"], each["fix"]) for each in report["findings"]] == [
+        (4, "no call of TLOST compiles on CPU, but the CPU column says `Yes`", None)
+    ]
+    assert [each["line"] for each in report["unchecked"]] == [5]
+    assert calls.findings(RULE, "--no-compile") == []
+
+
+def test_no_yes_is_generated_against_a_call_and_no_region_is_stale_without_compiling(calls):
+    parts = ("backend-matrix", "backends TLOST")
+    calls.write({"all.md": "".join(f"<!-- ptodoc:{part} -->\n<!-- ptodoc:end -->\n\n" for part in parts)})
+    stale = [("generate/stale", "all.md", line) for line in (1, 11)]
+    calls.findings("generate/stale", "--fix", "--no-compile")
+    assert calls.findings("generate/stale") == stale
+    calls.run("generate", "--jobs", "1")
+    page = calls.read("all.md")
+    cells = [row.split(" | ")[1:3] for row in page.split("\n")[4:7]]
+    assert cells == [["Yes", "Yes"], ["Unknown", "Yes"], ["Unknown", "Yes"]]
+    assert "| A5 | Yes |" in page and "| CPU | Yes |" not in page
+    assert calls.findings("generate/stale") == calls.findings("generate/stale", "--no-compile") == []
+    calls.run("generate", "--jobs", "1", "--no-compile")
+    assert calls.read("all.md") == page
+    calls.replace("ops.hpp", "lacking(src);", "")
+    assert calls.findings("generate/stale", "--no-compile") == []
+    assert [path for _, path, _ in calls.findings("generate/stale")] == [
+        "all.md",
+        "all.md",
+        "docs/ops/TLOST.md",
+    ]

@@ -50,7 +50,7 @@ def asserting(library):
 
 
 def part(project, name, op="TCOPY", page="a.md"):
-    return project.get(read_part, page, name, (op,)).text
+    return project.get(read_part, page, name, (op,), False, ()).text
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 UNWRITTEN = "generate/unwritten"
@@ -72,6 +74,47 @@ def test_the_twin_of_a_generated_page_is_what_would_have_been_generated(library)
     (library.root / "docs/TNEG_zh.md").unlink()
     assert library.generate().stdout == "wrote docs/TNEG_zh.md\n"
     assert library.read("docs/TNEG_zh.md") == expected
+
+
+def assert_resumes_alike(project, scratch, *arguments):
+    """After any number of the files that a run writes, a second run ends with the same project."""
+    before = project.contents()
+    arguments = ("--jobs", "1", "--no-compile", *arguments)
+    written = [line.split()[1] for line in project.run("generate", *arguments).stdout.splitlines()]
+    after = project.contents()
+    assert len(written) > 1
+    for count in range(1, len(written) + 1):
+        resumed = scratch("resumed").write(before | {path: after[path] for path in written[:count]})
+        resumed.run("generate", *arguments)
+        assert resumed.contents() == after, written[:count]
+        shutil.rmtree(resumed.root)
+
+
+@pytest.mark.parametrize("arguments", [(), ("--twins",)])
+def test_a_resumed_run_writes_the_same_new_pages(library, scratch, arguments):
+    library.write({"README.md": "# Library\n", "README_zh.md": "# 库\n"})
+    library.replace("ptodoc.toml", "[generate]", '[generate]\nindex = "all.md"\nbackend-matrix = "matrix.md"')
+    assert_resumes_alike(library, scratch, *arguments)
+
+
+def test_a_resumed_run_enters_the_op_in_the_lists(sample, scratch):
+    op = "// Does nothing.\ntemplate <typename Tile> PTO_INST void TNEW(Tile& dst) { TNEW_IMPL(dst); }\n"
+    sample.replace("include/pto/ops.hpp", "namespace pto {\n", f"namespace pto {{\n{op}")
+    assert_resumes_alike(sample, scratch)
+
+
+def test_a_resumed_run_writes_the_same_scaffolds(library, scratch):
+    index = "<!-- ptodoc:index -->\n<!-- ptodoc:end -->\n"
+    pages = {
+        "docs/en/a.md": "# A\n\n## Examples\n\nWords.\n",
+        "docs/en/b.md": f"# B\n\nSee [a](a.md#examples) and [c](c.md#examples).\n\n{index}",
+        "docs/en/c.md": "# C\n\n## Examples\n\nWords.\n",
+        "docs/en/d.md": "# D\n",
+        "docs/zh/d.md": "# 丁\n",
+    }
+    library.write(pages).replace("ptodoc.toml", "docs/{namespace}", "docs/en")
+    assert_resumes_alike(library, scratch, "--twins")
+    assert library.findings("link,generate/stale", "--no-compile") == []
 
 
 def test_a_page_about_many_ops_gets_a_twin_only_on_request(library):

@@ -12,7 +12,7 @@ from ptodoc.analysis.claims.target_names import labelled
 from ptodoc.model.backend import Support
 from ptodoc.model.facts import Facts, Need, fact
 from ptodoc.model.finding import Finding, Outcome, Skipped, Unchecked
-from ptodoc.readers.cpp.compiling.trial_calls import call_compiles, calls_compile
+from ptodoc.readers.cpp.compiling.trial_calls import call_compiles, can_refute, prepare_calls
 from ptodoc.readers.cpp.functions.backends import doubt_about, read_backend, support_on
 from ptodoc.readers.markdown.page import read_page
 
@@ -20,7 +20,6 @@ RULE = "backend/support-claim"
 
 _SAID_TWICE = "A note on this page says the same as the cell, so change both by hand."
 _MANY = 5
-_BATCH = 256  # ops
 _SUSPECT_SET_UP = (
     "Most ops that the page gives this target are missing: check its `defines` and its includes."
 )
@@ -33,18 +32,27 @@ def needs(facts: Facts, paths: Sequence[str]) -> Iterator[Need]:
 
 def prepare_compiling(facts: Facts, paths: Sequence[str]) -> None:
     claiming = [path for path in paths if claimed_targets(facts, path)]
-    keys = list(chain(*facts.many(_to_prove, claiming)))
-    facts.prepare_together(call_compiles, keys, calls_compile, _BATCH)
+    prepare_calls(facts, chain(*facts.many(_to_prove, claiming)))
 
 
 @fact
 def _to_prove(facts: Facts, path: str) -> list[tuple[str, str]]:
-    """Each target and op that a page says do not go together, although they seem to."""
+    """Each target and op on which a page's claims stand or fall with a call."""
     return [
         (target, claim.op.qualified)
         for claim in support_claims(facts, read_page(facts, path))
-        for target in _compared(facts, claim)[1]
-        if claim.says != "implemented"
+        for target in (*_affirmed(facts, claim), *_compared(facts, claim)[1])
+        if support_on(facts, target, claim.op.qualified).status == "implemented"
+    ]
+
+
+def _affirmed(facts: Facts, claim: SupportClaim) -> list[str]:
+    """The targets that define the op as the claim says, and on which a call may still show otherwise."""
+    return [
+        target
+        for target in claim.targets
+        if claim.says != "missing" and can_refute(facts, target)
+        if support_on(facts, target, claim.op.qualified).status == "implemented"
     ]
 
 
@@ -73,6 +81,8 @@ def _check(facts: Facts, path: str, compiling: bool) -> Iterator[Outcome]:
                 elif outcome.edits and (repeated or row_says_missing(facts, page, claim)):
                     outcome = replace(outcome, edits=(), unsafe=False, help=_SAID_TWICE)
             yield outcome
+        if compiling:
+            yield from _judge_calls(facts, claim)
 
 
 def _mostly_denied(facts: Facts, claims: Iterable[SupportClaim]) -> set[str]:
@@ -121,17 +131,40 @@ def _judge(facts: Facts, claim: SupportClaim, compiling: bool) -> Iterator[Outco
         return
     name, there = claim.op.name, labelled(facts, wrong)
     truth = "implemented" if support[wrong[0]].status == "implemented" else "not implemented"
-    wording = {"only": "is only on", "missing": "is not available on", "implemented": "is available on"}
-    said = claim.cell or f"this says that it {wording[claim.says]} {labelled(facts, claim.targets)}"
     # A cell for several targets that differ has no one right word.
     edits = (claim.opposite,) if claim.opposite and len(wrong) == len(claim.targets) else ()
     yield Finding(
         RULE,
         claim.place,
-        f"{name} is {truth} on {there}, but {said}",
+        f"{name} is {truth} on {there}, but {_said(facts, claim)}",
         op=name,
         related=tuple(support[target].note(api.label(target)) for target in wrong),
         edits=edits,
-        unsafe=bool(edits) and "unknown" in proofs.values(),
+        unsafe=bool(edits) and any(proof != "yes" for proof in proofs.values()),
         subjects=tuple(f"{target} {support[target].status}" for target in wrong),
     )
+
+
+def _judge_calls(facts: Facts, claim: SupportClaim) -> Iterator[Outcome]:
+    """A definition that no call can use is no support."""
+    name, op = claim.op.name, claim.op.qualified
+    for target in _affirmed(facts, claim):
+        proof, label = call_compiles(facts, target, op), facts.settings.api.label(target)
+        if proof == "failed":
+            reason = "it is defined, but no call that `dtypes.recipes` makes of it compiles"
+            yield Unchecked(claim.place, RULE, f"{name} on {label}: {reason}")
+        elif proof == "no":
+            yield Finding(
+                RULE,
+                claim.place,
+                f"no call of {name} compiles on {label}, but {_said(facts, claim)}",
+                op=name,
+                related=(support_on(facts, target, op).note(label),),
+                help="The op uses a name that this target does not declare. Mend the source or the page.",
+                subjects=(f"{target} uncallable",),
+            )
+
+
+def _said(facts: Facts, claim: SupportClaim) -> str:
+    wording = {"only": "is only on", "missing": "is not available on", "implemented": "is available on"}
+    return claim.cell or f"this says that it {wording[claim.says]} {labelled(facts, claim.targets)}"

@@ -163,7 +163,7 @@ def test_every_op_of_the_sample_is_probed(sample):
 
 @pytest.mark.parametrize(
     ("body", "verdict"),
-    [("static_assert(among<T, int16_t>);", "yes"), ("lacking(src);", "no"), ("src.absent();", "unknown")],
+    [("static_assert(among<T, int16_t>);", "yes"), ("lacking(src);", "no"), ("src.absent();", "failed")],
 )
 def test_whether_any_call_compiles(project, probe, body, verdict):
     probe(body)
@@ -184,5 +184,5 @@ def test_ops_in_one_unit_get_the_answers_that_they_get_alone(project, damage):
     keys = tuple(("cpu", name) for name in ops)
     with Project(str(project.root), load_settings(str(project.root)), jobs=1).facts() as facts:
         alone = [call_compiles(facts, *key) for key in keys]
-        assert set(alone) == ({"yes", "unknown"} if damage else {"yes", "no", "unknown"})
+        assert set(alone) == ({"yes", "unknown"} if damage else {"yes", "no", "failed"})
         assert calls_compile(facts, keys) == [each if damage or each == "yes" else None for each in alone]

@@ -40,7 +40,7 @@ _CHANGED = (
     "template <class T, bool on> struct {name} : T {{"
     " static constexpr auto {member} = on ? {value} : T::{member}; }};"
 )
-_FIRST_LINE = _HEAD.count("\n") + 1
+FIRST_LINE = _HEAD.count("\n") + 1
 
 Errors = dict[str, list[Complaint]]
 
@@ -140,7 +140,7 @@ class Prober:
                 yield _unit(head, [f"ptodoc_rows<{name}>"])
 
     def errors_of(self, code: str) -> list[Complaint]:
-        result = run(self.sources, Job(code, self.flags, first_line=_FIRST_LINE), _SECONDS)
+        result = run(self.sources, Job(code, self.flags, first_line=FIRST_LINE), _SECONDS)
         return result.complaints if result else [_GAVE_UP]
 
     def errors(
@@ -220,7 +220,7 @@ class Prober:
     def _compile(self, head: str, probes: Sequence[str]) -> list[list[Complaint]]:
         found: list[list[Complaint]] = [[] for _ in probes]
         for complaint in self.errors_of(_unit(head, probes)):
-            at = complaint.line - _FIRST_LINE
+            at = complaint.line - FIRST_LINE
             for complaints in found[at : at + 1] if 0 <= at < len(found) else found:
                 complaints.append(complaint)
         return found

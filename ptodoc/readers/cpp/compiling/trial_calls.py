@@ -1,17 +1,31 @@
 """Whether any call of an op compiles, which confirms that a target implements it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from ptodoc.model.api import Overload
-from ptodoc.model.example import Complaint
+from ptodoc.model.example import Complaint, compiled_targets
 from ptodoc.model.facts import Facts, Sources, fact
 from ptodoc.readers.cpp.compiling.batch import Batch
-from ptodoc.readers.cpp.compiling.probes import Prober, overloads_on
+from ptodoc.readers.cpp.compiling.probes import FIRST_LINE, Prober, overloads_on
 from ptodoc.readers.cpp.compiling.recipes import calls
 from ptodoc.readers.cpp.parser.toolchain import compiler_problem
 
-Compiles = Literal["yes", "no", "unknown"]
+# "failed": no call that the recipes make compiles, but one with other operands may.
+Compiles = Literal["yes", "no", "failed", "unknown"]
+
+_BATCH = 256  # ops
+
+
+def can_refute(facts: Facts, target: str) -> bool:
+    """Whether a call that fails counts against an op. Among stand-ins it may lack only the toolchain."""
+    settings = facts.settings
+    return target in compiled_targets(settings) and target not in settings.examples.stand_in_targets
+
+
+def prepare_calls(facts: Facts, keys: Iterable[tuple[str, str]]) -> None:
+    """Derives `call_compiles` for many targets and ops, in batches."""
+    facts.prepare_together(call_compiles, list(keys), calls_compile, _BATCH)
 
 
 @fact
@@ -31,12 +45,14 @@ def call_compiles(sources: Sources, target: str, op: str) -> Compiles:
                 return "yes"
             attempts.append(any(_is_hopeless(error, overload) for error in errors))
         hopeless += bool(attempts) and all(attempts)
-    return "no" if hopeless == len(overloads) and prober.sound else "unknown"
+    if not prober.sound:
+        return "unknown"
+    return "no" if hopeless == len(overloads) else "failed"
 
 
 @fact(slow=True)
 def calls_compile(sources: Sources, keys: tuple[tuple[str, str], ...]) -> list[Compiles | None]:
-    """`call_compiles` for many ops of one target, in a few units. It leaves any "no" to that fact."""
+    """`call_compiles` for many ops of one target, in a few units. It leaves a failure to that fact."""
     target = keys[0][0]
     ops = [op for _, op in keys if _can_be_tried(sources, target, op)]
     answers: dict[str, Compiles] = {}
@@ -77,6 +93,6 @@ def _passing(prober: Prober, attempts: Mapping[str, list[str]]) -> list[str] | N
 
 
 def _failing(prober: Prober, codes: Sequence[str]) -> set[str] | None:
-    batch = Batch("", codes)
+    batch = Batch("\n" * FIRST_LINE, codes)  # an error above that line is traced to none
     numbers = batch.failing(prober.errors_of(batch.code) if codes else ())
     return None if numbers is None else {codes[number] for number in numbers}

@@ -133,6 +133,7 @@ class Passes(Struct, frozen=True):
     dispatched: tuple[str, ...]  # those of them that are given a handler, and not merely tested for
     built: tuple[str, ...]  # the ops that passes insert
     emits: tuple[Emit, ...]
+    pending: tuple[str, ...]  # the ops that a pass lists as unregistered
 
 
 class Pinning(Struct, frozen=True):

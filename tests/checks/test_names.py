@@ -68,6 +68,8 @@ def found(source, text, *arguments):
         ),
         ("| `MX_ADN` | `MX_A_DN` |\n|-|-|\n\nWrite `TSORT32` for `TSort32`.", []),
         ("A `RowPlan` orders rows, and a `ColumnPlan` columns.", ["absent ColumnPlan"]),
+        ("It would need to be extended with:\n\n- `VisitRow`, a class", []),
+        ("It has been extended with:\n\n- `VisitRow`, a class", ["absent VisitRow"]),
         ("Call `RowPlan()`.", ["absent RowPlan"]),
         ("`TileReport` 生成器已被删除。", []),
         ("It uses `Check` rather than `VisitRow`. In `VisitRow` it would be slow.", []),
@@ -169,3 +171,10 @@ def test_a_class_is_removed_though_a_test_still_imports_it(project):
     project.replace("src/tiles/__init__.py", "RunConfig", "RunOptions")
     rules = [rule for rule, _, _ in project.findings("name,python", "--since", "HEAD")]
     assert rules == ["name/removed", "python/unknown-name"]
+
+
+def test_a_thing_named_after_its_maker_is_no_slip_for_a_similar_name(source):
+    source.write({"include/pool.hpp": "struct ReservedSlot {};"})
+    assert found(source, "It visits `ReserveSlot` nodes.") == ["absent ReserveSlot"]
+    source.write({"include/nodes.hpp": "Node CreateReserveSlot();"})
+    assert found(source, "It visits `ReserveSlot` nodes.") == []

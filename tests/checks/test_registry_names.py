@@ -61,3 +61,21 @@ def test_the_manual_may_name_an_export_in_plain_text(project):
     }
     findings = project.write(files).report("--select", "registry/docstring")["findings"]
     assert [finding["subjects"] for finding in findings] == [["pl.load"]]
+
+
+@pytest.mark.parametrize(
+    ("named", "reported", "unchecked"), [(1, ["pl.Own"], 4), (4, ["pl.Kind4", "pl.Own"], 0)]
+)
+def test_ir_types_are_demanded_only_of_a_manual_that_covers_them(project, named, reported, unchecked):
+    config = 'extends = "pto"\n[compiler]\nregistry = ["ops.cpp"]\ndsl = { pl = "lang" }\nmanual = ["*.md"]\n'
+    kinds = [f"Kind{number}" for number in range(5)]
+    files = {
+        "ptodoc.toml": config,
+        "ops.cpp": 'REGISTER_OP("tile.neg");\n',
+        "core.pyi": "".join(f"class {kind}: ...\n" for kind in kinds),
+        "lang.py": f"from core import {', '.join(kinds)}\nclass Own: ...\n__all__ = {[*kinds, 'Own']}\n",
+        "guide.md": " ".join(f"`{kind}`" for kind in kinds[:named]),
+    }
+    report = project.write(files).report("--select", "registry/docstring", "--unchecked")
+    assert [finding["subjects"][0] for finding in report["findings"]] == reported
+    assert len(report["unchecked"]) == unchecked

@@ -170,3 +170,21 @@ def test_code_that_is_switched_off_is_not_read(sample):
     off = '#if 0\n#ifdef X\n#else\n#endif\n{"tile.gone", "pto.tgone", 1},\n#else\n{"tile.exp",'
     sample.replace(BACKEND, '{"tile.exp",', f"\n{off}")
     assert messages(sample, LOWERING) == []
+
+
+@pytest.mark.parametrize(("table", "is_planned"), [("kUnregisteredOps", True), ("kVectorOps", False)])
+def test_an_entry_may_wait_for_its_op(sample, table, is_planned):
+    sample.replace(BACKEND, '{"tile.mul",', '{"tile.later", "pto.tlater", 2},\n{"tile.mul",')
+    sample.write({"compiler/src/passes/kinds.cpp": f'const Names {table} = {{"tile.soon",\n"tile.later"}};'})
+    report = sample.report("--select", "registry/dead-lowering", "--unchecked")
+    assert (len(report["findings"]), len(report["unchecked"])) == (not is_planned, is_planned)
+
+
+@pytest.mark.parametrize(
+    ("parameters", "is_surplus"), [("src, mode", 0), ("src, span=None", 1), ("old, src", 1)]
+)
+def test_printed_ir_may_give_an_unregistered_attribute_by_position(sample, parameters, is_surplus):
+    sample.write({"docs/en/ir.md": "It inserts `y = tile.exp(x, FAST)`.\n"})
+    sample.replace(IR, "def exp(src):", f"def exp({parameters}):")
+    message = "`tile.exp` is registered with 1 argument, and is given 2"
+    assert sample.messages("python/bad-call") == [message] * is_surplus

@@ -31,3 +31,9 @@ def test_only_markdown_has_hard_breaks_and_a_backslash_keeps_its_space(project):
     project.write({"ptodoc.toml": 'text.files = ["*.sh"]', "a.sh": b"a  \nb \\ \nc\n", "b.sh": b"\0 \n"})
     assert project.findings("text/trailing-space", "--fix") == [("text/trailing-space", "a.sh", 2)]
     assert project.read("a.sh") == "a\nb \\ \nc\n"
+
+
+def test_pypto_leaves_its_reference_material_alone(project):
+    project.write({"ptodoc.toml": 'extends = "pypto"\n', "reference/a.mlir": b"a\n\n", "b.mlir": b"b\n\n"})
+    project.write({"README.md": "# Tiles\n"})
+    assert project.findings("text/eof") == [("text/eof", "b.mlir", 2)]

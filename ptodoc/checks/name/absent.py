@@ -49,7 +49,7 @@ def _names(facts: Facts, page: Page) -> Iterator[Finding | Unchecked]:
             yield Unchecked(place, _RULE, f"`{word}` may be a name of {other}, which is not at hand")
         elif may_be_foreign(facts, page.path, mention, slips):
             yield Unchecked(place, _RULE, f"`{word}` may be the reader's, or another library's")
-        elif not slips and (maker := _maker(facts, mention)):
+        elif maker := _maker(facts, mention):
             yield Unchecked(place, _RULE, f"`{word}` may stand for what `{maker}` returns")
         else:
             message = f"{_KINDS.get(mention.role, '')}`{word}` occurs nowhere in the source"

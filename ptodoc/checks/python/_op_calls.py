@@ -41,6 +41,11 @@ def accepted_by(facts: Facts, op: str) -> Accepted | None:
         s for w, found in by_wrapper if any(name.endswith(f".{op}") for name in w.names) for s in found
     )
     counts = [sum(p.kind in ("positional", "either") for p in signature.parameters) for signature in spelled]
+    # The function of the op's name may take unregistered attributes by position, behind all the arguments.
+    for signature in (s for w, found in by_wrapper if op.endswith(f".{w.function}") for s in found):
+        required = [p.name for p in signature.parameters if p.is_required and p.kind != "keyword"]
+        if all(item.name not in required[len(registration.arguments) :] for item in registration.arguments):
+            counts.append(len(required))
     keywords = {*own, *(parameter.name for signature in signatures for parameter in signature.parameters)}
     # An op without registered arguments declares nothing about them.
     is_variadic = not registration.arguments or any(signature.has("*") for signature in signatures)

@@ -54,13 +54,27 @@ def _explanation(doc: str) -> str:
     return _ASIDES.sub("\n", doc + "\n").partition("\n\n")[2].strip()
 
 
-def _unnamed(facts: Facts, modules: DslModules) -> Iterator[Finding]:
+def _unnamed(facts: Facts, modules: DslModules) -> Iterator[Finding | Unchecked]:
     manual = facts.files(facts.settings.compiler.manual)
     named = {word for words in facts.many(name_like_words, manual) for word in words}
     for alias, path in modules.packages.items() if manual else ():
-        for entry in modules[path].exports or ():
-            target = modules.resolve(path, entry.name)
+        exports = modules[path].exports or ()
+        targets = {entry.name: modules.resolve(path, entry.name) for entry in exports}
+        # Printed IR needs the compiler's own types. Only a manual that names nearly all means to cover them.
+        ir_types = {name for name, target in targets.items() if target and _is_ir_type(modules, target)}
+        covers_ir_types = len(ir_types & named) >= 0.8 * len(ir_types)
+        for entry in exports:
+            target, name = targets[entry.name], f"{alias}.{entry.name}"
             is_symbol = entry.name in modules[path].bindings and (target is None or target.name)
-            if is_symbol and entry.name not in named:
-                message = f"`{alias}.{entry.name}` is exported, but the user manual never names it"
-                yield Finding(_RULE, entry.place, message, subjects=(f"{alias}.{entry.name}",))
+            if not is_symbol or entry.name in named:
+                continue
+            if entry.name in ir_types and not covers_ir_types:
+                yield Unchecked(entry.place, _RULE, f"`{name}` is a type of the IR, which users may not need")
+            else:
+                message = f"`{name}` is exported, but the user manual never names it"
+                yield Finding(_RULE, entry.place, message, subjects=(name,))
+
+
+def _is_ir_type(modules: DslModules, target: PythonName) -> bool:
+    """Whether it is a class that only a stub declares, and so one of the compiled core."""
+    return bool(target.name) and target.path.endswith(".pyi") and modules.binding(target).kind == "class"

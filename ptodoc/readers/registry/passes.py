@@ -14,6 +14,8 @@ from ptodoc.readers.registry.macros import read_expanded
 from ptodoc.readers.registry.outline import EntrySite, Outline, Range
 from ptodoc.readers.registry.registry import read_registry
 
+_UNREGISTERED = re.compile(r"nregistered[^;]*")  # with either case of "u", to the end of the statement
+
 
 class _File(Struct, frozen=True):
     conversions: tuple[Conversion, ...] = ()
@@ -21,6 +23,7 @@ class _File(Struct, frozen=True):
     dispatched: tuple[str, ...] = ()
     built: tuple[str, ...] = ()
     emits: tuple[Emit, ...] = ()
+    pending: tuple[str, ...] = ()
 
 
 @fact
@@ -41,6 +44,7 @@ def read_passes(sources: Sources) -> Passes:
         tuple(sorted({op for file in files for op in file.dispatched if op in registry})),
         tuple(sorted({op for file in files for op in file.built if op in registry})),
         tuple(emit for file in files for emit in file.emits),
+        tuple(sorted({op for file in files for op in file.pending})),
     )
 
 
@@ -82,7 +86,9 @@ def read_file(sources: Sources, path: str) -> _File:
                 sought.append(Mention(op, outline.place(at)))
                 dispatched += [op] if _is_dispatched(outline, at) else []
     emits = outline.emits_in(0, len(outline.words))
-    return _File(tuple(conversions), tuple(sought), tuple(dispatched), tuple(built), emits)
+    quoted = (name for statement in _UNREGISTERED.findall(text) for name in statement.split('"'))
+    pending = tuple(filter(OP_NAME.fullmatch, quoted))
+    return _File(tuple(conversions), tuple(sought), tuple(dispatched), tuple(built), emits, pending)
 
 
 def _is_dispatched(outline: Outline, at: int) -> bool:

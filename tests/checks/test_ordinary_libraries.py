@@ -10,6 +10,18 @@ def test_a_few_helpers_with_the_suffix_are_no_backend(project):
     assert project.findings("backend") == []
 
 
+def test_a_library_is_told_of_a_helper_that_no_header_defines(project):
+    header = """
+        template <typename T> auto load_impl(T value) -> Unknown<T> { return value; }
+        template <typename T> void load(T value) { load_impl(value); }
+        template <typename T> void keep_impl(T value) {}
+        template <typename T> void keep(T value) { keep_impl(value); }
+        template <typename T> void save(T value) { save_impl(value); }
+    """
+    project.write({"ptodoc.toml": 'extends = "library"\napi.headers = ["io.hpp"]\n', "io.hpp": header})
+    assert project.findings("backend") == [("backend/unimplemented", "io.hpp", 5)]
+
+
 def test_overloads_that_call_each_other_are_walked_quickly(project):
     overload = (
         "template <typename T> IO_API void save(Box<T, {}> box) {{ save(box.first); save(box.rest); }}\n"

@@ -145,6 +145,8 @@ class _Target:
             line = implementations_in(self.sources, path).get(name)
             if line and any(path == at for at, _ in unread_names(self.sources, API).get(name, ())):
                 return Support("unknown", Why.SWITCHED_OFF(name), Place(path, line))
+            if line and not self.sources.settings.api.targets:  # so it cannot be meant for another target
+                return Support("unknown", Why.UNREADABLE(name), Place(path, line))
         for path in self._outside.get(name, ()):
             if posixpath.dirname(path) == self._folder:
                 place = Place(path, implementations_in(self.sources, path)[name])

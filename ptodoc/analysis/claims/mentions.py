@@ -35,6 +35,7 @@ _DECLARATOR = re.compile(r" *(?:[(;,)={\[/]|:(?!:)|$)")
 _ASSIGNED = re.compile(r"\s*(?::[^=:()]+)?=(?!=)")
 _SETTING = re.compile(r"(?:^|\bexport|\benv|=\S*|&&|\$)\s*$")
 _IS = re.compile(r"` ?(?:is|=|为|是) ?`[^`]* [-+*/] ")
+_ABBREVIATED = re.compile(r"`\W{0,3}(?:(?:abbreviated|shortened)\b|(?:以下|下文)?[缩简][写称])")
 _LET = re.compile(
     r"(?:\b(?:let|where|denoted?(?: by| as)?|call(?:ed)? it|abbreviated|named)"
     r"|[记设令]|其中|记[作为]|称为|简写为)\W*$",
@@ -155,8 +156,9 @@ def _defines(at: Occurrence) -> bool:
         lead = at.passage.text[max(0, at.start - 30) : at.start]
         if at.before:
             return at.before.startswith("%")  # a variable of some assembly syntax
-        is_formula = at.after.startswith((" =", " :=")) or _IS.match(at.passage.text, at.start + len(at.word))
-        return bool(is_formula or _LET.search(lead))
+        text, end = at.passage.text, at.start + len(at.word)
+        is_formula = at.after.startswith((" =", " :=")) or _IS.match(text, end)
+        return bool(is_formula or _LET.search(lead) or _ABBREVIATED.match(text, end))
     if language in SHELL_LANGUAGES:
         return at.before.endswith(("$", "${"))  # the page's own commands read it
     if _OWNER.search(at.before) or _COMMENT_OR_STRING.search(at.before) or _is_prototype(at):

@@ -272,3 +272,20 @@ def test_no_yes_is_generated_against_a_call_and_no_region_is_stale_without_compi
         "all.md",
         "docs/ops/TLOST.md",
     ]
+
+
+@pytest.mark.parametrize(
+    ("recipes", "lines"), [("[]", [4]), ("[{ '.*' = '$dtype' }]", [3, 4])], ids=["no call", "a call"]
+)
+def test_a_definition_that_a_secondary_target_shares_needs_a_call(library, recipes, lines):
+    op = "template <class T> void {0}_IMPL(T& a) {{}}\ntemplate <class T> PTO_INST void {0}(T& src) {{ {0}_IMPL(src); }}\n"
+    library.write(
+        {
+            "ptodoc.toml": f"{CONFIG}[dtypes]\nrecipes = {recipes}\n",
+            "ops.hpp": f"#define PTO_INST\n#ifndef OLD\n{op.format('TLENT')}#endif\n{op.format('TALL')}",
+            "status.md": "| Op | CPU |\n|-|-|\n| TLENT | TODO |\n| TALL | TODO |\n",
+        }
+    )
+    report = library.report("--select", RULE, "--unchecked")
+    assert [each["line"] for each in report["findings"]] == lines
+    assert [each["line"] for each in report["unchecked"]] == [line for line in (3, 4) if line not in lines]

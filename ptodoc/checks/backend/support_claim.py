@@ -120,9 +120,12 @@ def _judge(facts: Facts, claim: SupportClaim, compiling: bool) -> Iterator[Outco
         for target in wrong
         if support[target].status == "implemented"
     }
-    for target in (target for target, proof in proofs.items() if proof == "no"):
-        wrong.remove(target)
-        unknown[target] = "it is defined, but no call of it compiles"
+    for target, proof in proofs.items():
+        if proof == "no":
+            unknown[target] = "it is defined, but no call of it compiles"
+        elif compiling and proof != "yes" and (lender := _lender(facts, target, op)):
+            unknown[target] = f"it shares the definition of {lender}, and no call of it is known to compile"
+    wrong = [target for target in wrong if target not in unknown]
     for target, reason in unknown.items():
         yield Unchecked(claim.place, RULE, f"{claim.op.name} on {api.label(target)}: {reason}")
         if doubt := doubt_about(facts, target):
@@ -143,6 +146,15 @@ def _judge(facts: Facts, claim: SupportClaim, compiling: bool) -> Iterator[Outco
         unsafe=bool(edits) and any(proof != "yes" for proof in proofs.values()),
         subjects=tuple(f"{target} {support[target].status}" for target in wrong),
     )
+
+
+def _lender(facts: Facts, target: str, op: str) -> str:
+    """The target whose definition a secondary one has. It may include that file for another op's sake."""
+    api, backends = facts.settings.api, facts.settings.backends
+    others = backends.primary(api.target_names) if target in backends.secondary else []
+    own = support_on(facts, target, op)
+    sharing = [other for other in others if support_on(facts, other, op) == own]
+    return api.label(sharing[0]) if 0 < len(sharing) < len(others) else ""  # what all share is common code
 
 
 def _judge_calls(facts: Facts, claim: SupportClaim) -> Iterator[Outcome]:

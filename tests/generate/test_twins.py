@@ -103,6 +103,13 @@ def test_a_resumed_run_enters_the_op_in_the_lists(sample, scratch):
     assert_resumes_alike(sample, scratch)
 
 
+@pytest.mark.parametrize("arguments", [(), ("--twins",)])
+def test_a_resumed_run_writes_the_same_status_matrix(sample, scratch, arguments):
+    for path in sample.root.glob("docs/*/status.md"):
+        path.unlink()
+    assert_resumes_alike(sample, scratch, *arguments)
+
+
 def test_a_resumed_run_writes_the_same_scaffolds(library, scratch):
     index = "<!-- ptodoc:index -->\n<!-- ptodoc:end -->\n"
     pages = {

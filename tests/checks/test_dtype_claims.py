@@ -34,7 +34,9 @@ PAGES = {
     TABLE + "| Layout | Any | Any |": [(3, LAYOUT)],
     "- NPU: the layout must be column-major.": [(1, LAYOUT)],
     "- NPU：布局可以是行主序或列主序。": [(1, LAYOUT)],
+    "## NPU\n\nSupported `src0` types include `half`.\n\nThe `dst` type must be `float`.": [(5, OMITS)],
     # Not faults:
+    "## NPU\n\nSupported `dst` types include `half`.\n\nThe `dst` type must be `float`.": [],
     TABLE + "| Layout | Any | RowMajor only |\n| Mask type | `i8` | `i8` |": [],
     "类型必须是以下之一：`half`、`float` 适用于 CPU 和 NPU，`i16`、`i32` 适用于 CPU。": [],
     "## NPU\n\nSupported types include `float`.": [],

@@ -161,9 +161,17 @@ class _List:
             return False
         if other is claim or other.adds:
             return True
+        own, others = (self._operands_named(each) for each in (claim, other))
+        if own and others and own.isdisjoint(others):
+            return False
         if other.targets != claim.targets:
             return other.kind == "open" or not other.conditional
         return other.kind == "open" and other.lead_in in (0, claim.lead_in, claim.passage.line)
+
+    def _operands_named(self, claim: DtypeClaim) -> set[str]:
+        overloads = subjects_of(self.facts, self.path)[0].overloads
+        names = {operand.name for overload in overloads for operand in overload.operands}
+        return {name for name in names for words in claim.about[:1] if f"`{name}`" in words}
 
     def _edits(self, wrong: Sequence[str], omitted: Sequence[str]) -> tuple[Edit, ...]:
         """The edits that mend a claim, unless they would make it false for another of its targets."""

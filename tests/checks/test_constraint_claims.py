@@ -67,6 +67,20 @@ def report(project, text, heading="Constraints"):
          "on A5 asserts `dst::isRowMajor`, but this says `!dst.isRowMajor`"),
         ("| 操作数 | 位置 | 布局 |\n|---|---|---|\n| `dst` | `TileType::Vec` | 列主序 |",
          "on A2/A3 and A5 asserts `dst::isRowMajor`, but this says `!dst.isRowMajor`"),
+        ("- `dst` is **always** column-major, regardless of the source layout.",
+         "on A2/A3 and A5 asserts `dst::isRowMajor`, but this says `!dst.isRowMajor`"),
+        ("- `dst` 始终是列主序，无论源布局如何，由 `static_assert` 强制执行。",
+         "on A2/A3 and A5 asserts `dst::isRowMajor`, but this says `!dst.isRowMajor`"),
+        ("- `dst` must be one of the following: `TileType::Mat`, `TileType::Acc`.",
+         "on A2/A3 and A5 asserts `dst::Loc == TileType::Vec`, but this says `dst.Loc == Mat || dst.Loc == Acc`"),
+        ("- `dst` 的位置必须是以下之一：`TileType::Mat`、`TileType::Acc`。",
+         "on A2/A3 and A5 asserts `dst::Loc == TileType::Vec`, but this says `dst.Loc == Mat || dst.Loc == Acc`"),
+        ("### A5 约束或检查\n\n- `src` 必须是行主序。", "on A5 does not assert `src.isRowMajor`, but this says that it is checked"),
+        # That the page has it right in another place does not mend this one.
+        ("- `src.GetValidCol() == dst.GetValidCol()`\n- Mode 2:\n    - `src.GetValidCol() >= dst.GetValidCol()`",
+         "on A2/A3 and A5 asserts `dst.GetValidCol() == src.GetValidCol()`, but this says `src.ValidCol >= dst.ValidCol`"),
+        ("- `src.GetValidCol() == dst.GetValidCol()`\n- Checks of mode 2:\n    - `src.GetValidCol() == dst.GetValidRow()`",
+         "on A2/A3 and A5 asserts `dst.GetValidCol() == src.GetValidCol()`, but this says `src.ValidCol == dst.ValidRow`"),
         (CHECKS + "- `src` must be row-major.", "on A5 does not assert `src.isRowMajor`, but this says that it is checked"),
         ("- `src` is assumed to be compatible (not validated by runtime checks).",
          "on A2/A3 and A5 asserts `dst.GetValidCol() == src.GetValidCol()`, but this says that there is no such check"),
@@ -111,6 +125,10 @@ def test_true_statements_pass(project, text):
         "- The wider operand must be column-major.",
         "- `dst` must not be column-major.",
         "- `other` must be column-major.",
+        "- `src` must be column-major, regardless of the layout of `dst`.",
+        "- `src` is not always validated.",
+        "- `mode == Mode::Packed` requires a column-major destination.",
+        "- One of the following checks:\n    - `src` must be row-major.",
         "- Column-major tiles are transposed first.",
         "- **Refused**: `dst` is column-major.",
         "| Constraint | A2/A3 |\n|---|---|\n| `dst` must be column-major | No |",
@@ -185,3 +203,47 @@ def test_a_quoted_condition_without_a_case_is_about_every_overload(project):
         {"ops.hpp": f"{HEADER}void TFLIP_IMPL() {{}}\ntemplate <class D, class S> PTO_INST void TMIX{slip}"}
     )
     assert [each["line"] for each in project.report("--select", RULE)["findings"]] == [5]
+
+
+@pytest.mark.parametrize(
+    ("asserted", "text", "subjects"),
+    [
+        ("T::Loc == TileType::Acc && T::isRowMajor", "- Acc: column-major", ["!tmp.isRowMajor"]),
+        ("T::Loc == TileType::Acc && T::isRowMajor", "- Acc: row-major", []),
+        ("T::Loc == TileType::Vec && T::isRowMajor", "- Acc: column-major", []),
+    ],
+)
+def test_a_page_may_call_an_operand_by_its_location(project, asserted, text, subjects):
+    report(project, text)
+    project.replace("ops.hpp", "#ifdef OLD", f"#ifdef OLD\nstatic_assert({asserted});")
+    found = project.report("--select", RULE)["findings"]
+    assert [each["subjects"] for each in found] == [[f"old {each}"] for each in subjects]
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("- `tmp` must be `TileType::Mat`.", [5]),
+        ("- `tmp` must be `TileType::Mat` or `TileType::Vec`.", []),
+        ("- **Packed form**: `tmp` must be `TileType::Mat`.", []),
+    ],
+)
+def test_one_location_leaves_out_what_another_form_admits(project, text, lines):
+    report(project, text)
+    forms = """if constexpr (T::packed) { static_assert(T::Loc == TileType::Mat); }
+               else { static_assert(T::Loc == TileType::Vec || T::Loc == TileType::Mat); }"""
+    project.replace("ops.hpp", "#ifdef OLD", f"{forms}\n#ifdef OLD")
+    assert [each["line"] for each in project.report("--select", RULE)["findings"]] == lines
+
+
+def test_the_index_tile_is_an_operand(project):
+    report(project, "- The index tile must be column-major.")
+    project.write({"ops.hpp": HEADER.replace("dst", "indexes")})
+    found = project.report("--select", RULE)["findings"]
+    assert [each["subjects"] for each in found] == [["old !indexes.isRowMajor", "new !indexes.isRowMajor"]]
+
+
+def test_a_page_may_narrow_an_operands_own_bound_elsewhere(project):
+    report(project, "- `tmp.ValidCol <= tmp.Cols`\n- `tmp.ValidCol == tmp.Cols`")
+    project.replace("ops.hpp", "#ifdef OLD", "static_assert(T::ValidCol == T::Cols);\n#ifdef OLD")
+    assert project.findings(RULE) == []

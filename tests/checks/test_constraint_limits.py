@@ -12,6 +12,9 @@ template <class D> void TFILL_IMPL(D& dst) {
 template <class T> void TJOIN_IMPL(T& dst, T& src) {}
 template <class D, class S> void TMIX_IMPL(D& dst, S& src) { TFILL_IMPL(dst); TJOIN_IMPL(dst, src); }
 template <class TileDst> PTO_INST void TFILL(TileDst& dst) { TFILL_IMPL(dst); }
+template <class D> void TSKIP_IMPL(D& dst) {}
+template <class D> void TPICK_IMPL(D& dst) { if constexpr (D::empty) TSKIP_IMPL(dst); else TFILL_IMPL(dst); }
+template <class TileDst> PTO_INST void TPICK(TileDst& dst) { TPICK_IMPL(dst); }
 template <class TileDst, class TileSrc> PTO_INST void TMIX(TileDst& dst, TileSrc& src) { TMIX_IMPL(dst, src); }
 """
 
@@ -41,6 +44,9 @@ template <class TileDst, class TileSrc> PTO_INST void TMIX(TileDst& dst, TileSrc
         ("TMIX", "`dst` must be `TileType::Vec` or `TileType::Mat`.", 0, 1),
         ("TMIX", "`dst.ValidCol` must be `2`.", 1, 0),
         ("TMIX", "`dst` and `src` must use the same element type.", 0, 1),  # deduction sees to that
+        # Ops in branches that exclude each other are not steps.
+        ("TPICK", "`dst` must be `TileType::Vec` or `TileType::Mat`.", 1, 0),
+        ("TPICK", "`dst` must be `TileType::Vec`, `TileType::Mat` or `TileType::Acc`.", 0, 0),
     ],
 )
 def test_only_what_is_proven_is_reported(project, op, text, findings, unchecked):

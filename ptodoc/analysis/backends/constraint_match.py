@@ -17,6 +17,7 @@ from ptodoc.analysis.backends.properties import (
     with_sides,
 )
 from ptodoc.analysis.claims.constraints import Denial, Requirement
+from ptodoc.model.api import last_name
 from ptodoc.model.constraint import Constraint, Contract
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.backends import BackendSettings
@@ -70,6 +71,12 @@ class ConstraintMatcher:
         contract, api = self.contract, self.settings.api
         if exact := [name for name in contract.operands if owner in (name, contract.types.get(name))]:
             return exact
+        if located := [  # a page may call an operand by the location that it must have
+            each.operands[0]
+            for each in contract.constraints
+            if each.always and each.aspect == "location" and [*map(last_name, each.allowed)] == [owner]
+        ]:
+            return located
         stem = self._stem(owner)
         if not stem:
             generic = (
@@ -128,8 +135,15 @@ class ConstraintMatcher:
             return Verdict("asserted")
         # The first list that a call meets is the op's own. Later ones belong to one of its branches.
         first = next((each for each in alike if _is_list(each.condition, 2)), None)
-        if first and _is_own(first) and _is_list(stated, 2) and not _same(first.condition, stated):
-            is_part = implies([stated], first.condition)
+        is_part = first is not None and implies([stated], first.condition)
+        # A location that is demanded outright leaves out the others, as a list does.
+        is_only = is_part and not rule.context.conditional and self._aspects(stated) == {"location"}
+        if (
+            first
+            and _is_own(first)
+            and (is_only or _is_list(stated, 2))
+            and not _same(first.condition, stated)
+        ):
             if is_part and first.constraint.of_step:  # another step may admit less
                 return Verdict("unknown")
             if is_part or not rule.context.conditional:
@@ -149,10 +163,13 @@ class ConstraintMatcher:
             for each in self.asserted
             if any(unknowns(test) <= names for test in tests_in(each.condition)) and each.unknowns >= names
         ]
+        is_quoted_check = _quotes_a_check(rule)
         for each in () if related else self.asserted:
             tests = (test for test in tests_in(each.condition) if _is_near(test, stated))
             if any(
-                self._aspects(test) & self._aspects(stated) and not self._says(test, None) for test in tests
+                self._aspects(test) & self._aspects(stated)
+                and (is_quoted_check or not self._says(test, None))
+                for test in tests
             ):
                 return Verdict("otherwise", stated, each.constraint)
         if rule.context.conditional:
@@ -183,7 +200,9 @@ class ConstraintMatcher:
             each.constraint.always and each.unknowns == asserted.unknowns and _same(each.condition, stated)
             for each in self.asserted
         )
-        return not (is_quoted or self.is_stated(asserted.constraint, rule))
+        # A bound of one operand may be narrowed elsewhere on the page, but not how two operands compare.
+        is_misquoted = rule.quoted and len({owner for owner, _ in PROPERTY.findall(spelled(stated))}) == 2
+        return not is_quoted and (is_misquoted or not self.is_stated(asserted.constraint, rule))
 
     def _follows(self, stated: Condition, always: bool) -> bool:
         """Whether the assertions demand it, always or on some path. What they hold equal is one unknown."""
@@ -282,6 +301,11 @@ def _concerns(asserted: _Asserted, operands: set[str], members: Sequence[str]) -
     return not (operands or members) or any(
         (not operands or owner in operands) and (not members or member in members) for owner, member in named
     )
+
+
+def _quotes_a_check(rule: Requirement) -> bool:
+    """Whether it gives a comparison of two properties as the source's. No other sentence makes that true."""
+    return rule.quoted and rule.context.checked and len(unknowns(rule.condition)) == 2
 
 
 def _is_own(asserted: _Asserted) -> bool:

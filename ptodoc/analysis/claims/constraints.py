@@ -237,6 +237,9 @@ def _rules(settings: Settings, text: str, context: Context) -> Iterator[tuple[Co
     owners = list(dict.fromkeys(word.text for word in _of(words, "owner")))
     if len(_of(words, "targets")) > 1 or len(_of(_words(settings, _LABEL.sub("", text)), "demand")) > 1:
         return
+    kinds = [word.kind for word in words if word.kind != "targets"]
+    if kinds[:2] == ["quote", "demand"] and {"owner", "value", "quote"}.intersection(kinds[2:]):
+        return  # "`mode == Packed` requires ..." is about one case, which an overload may not have
     context = _with_targets(words, context)
     if _of(words, "permission"):  # it says only what is possible
         context = context._replace(conditional=True)

@@ -110,10 +110,10 @@ class _Walk:
             for guarded in self._along(frame, each.path, [met]):
                 yield from self._about_the_call(guarded)
         is_implementation = frame.dispatch.settings.backends.is_implementation
-        steps = {call.name for call in frame.calls if is_implementation(call.name)}
+        steps = [call for call in frame.calls if is_implementation(call.name) and frame is not self.wrapper]
         for call in frame.calls:
             found = list(self._through(frame, call))
-            if call.name in steps and len(steps) > 1 and frame is not self.wrapper:
+            if call in steps and any(_go_together(frame, call, other) for other in steps):
                 found = [each._replace(of_step=True) for each in found]
             yield from self._along(frame, call.path, found)
 
@@ -154,6 +154,11 @@ class _Walk:
             way = of_compile_time if each.static else of_run_time
             if each.condition is not True and False not in way:
                 yield _guarded(each if each.static or path.sure else each._replace(certain=False), way)
+
+
+def _go_together(frame: Frame, a: PrintedCall, b: PrintedCall) -> bool:
+    """Whether two ops may both be called. In branches that exclude each other, each is the whole op."""
+    return a.name != b.name and join("&&", [*frame.guards(a.path), *frame.guards(b.path)]) is not False
 
 
 def _guarded(met: _Met, guards: Sequence[Condition]) -> _Met:

@@ -281,32 +281,3 @@ def test_a_probe_that_fails_for_another_operand_hides_no_omission(project):
     project.write({"FIND.md": "The destination type must be `int32_t`.\n"})
     messages = [each["message"] for each in project.report("--select", RULE)["findings"]]
     assert messages == [f"on NPU, FIND accepts `int64_t`{LEFT_OUT}"]
-
-
-SHARING = """
-template <class TileS> void admit(TileS& src) { static_assert(IS(TileS, float) || IS(TileS, int32_t)); }
-template <class TileS> OP void SUM(TileS& src) { admit<TileS>(src); issue(&src); }
-template <class TileS> void EXPissue(TileS& src) { int32_t repeats = 1; %s issue(&src); }
-template <class TileS> OP void EXP(TileS& src) { EXPissue(src); }
-template <class TileS> OP void EXP2(TileS& src) { EXPissue(src); }
-"""
-
-
-@pytest.mark.parametrize("page", ["The type must be `float`.\n", "EXP does not support `int32_t`.\n"])
-@pytest.mark.parametrize(
-    ("body", "stands_in", "has_recipe", "is_proven"),
-    [
-        ("admit<TileS>(src);", True, True, False),
-        ("admit<TileS>(src);", False, False, False),
-        ("admit<TileS>(src);", False, True, True),
-        ("admit<TileS>(src); if constexpr (IS(TileS, int32_t)) repeats = 2;", True, True, True),
-        ("static_assert(IS(TileS, float) || IS(TileS, int32_t));", True, False, True),
-    ],
-)
-def test_a_shared_helper_alone_widens_no_list(project, page, body, stands_in, has_recipe, is_proven):
-    config = CONFIG if stands_in else CONFIG.replace('stand-in-targets = ["npu"]', "")
-    config += "recipes = [{ 'tile src' = 'Tile<$dtype>' }]\n" * has_recipe
-    project.write({"ptodoc.toml": config, "ops.hpp": HEAD + SHARING % body, "EXP.md": page})
-    report = project.report("--select", RULE, "--unchecked")
-    assert ["accepts `int32_t`" in each["message"] for each in report["findings"]] == [True] * is_proven
-    assert ["other ops share" in each["reason"] for each in report["unchecked"]] == [True] * (not is_proven)

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from ptodoc.analysis.backends.asserted_types import asserted_types
 from ptodoc.analysis.claims.dtype_lists import DtypeClaim
 from ptodoc.model.api import last_name
-from ptodoc.model.dtype import COLUMN_MAJOR, NamedType, OperandTypes, Refusal, TypeVerdicts, is_size, listed
+from ptodoc.model.dtype import COLUMN_MAJOR, NamedType, OperandTypes, Refusal, TypeVerdicts, is_size
 from ptodoc.model.example import compiled_targets
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Note
@@ -20,13 +20,11 @@ from ptodoc.model.page import Passage
 from ptodoc.model.settings.section import says
 from ptodoc.readers.cpp.compiling.probes import overloads_on, read_probe, try_types
 from ptodoc.readers.cpp.functions.backends import may_have
-from ptodoc.readers.cpp.functions.printed import own_code
 
 _FAR = 0.25  # in likeness, which is the share of types that a list and a way through the op have in common
 _MISSING = "the op is missing"
 _UNRESTRICTED = "no assertion restricts these types"
 _UNEVALUATED = "the assertions that decide could not all be evaluated"
-_SHARED = "only a helper that other ops share admits {}, which does not prove that this op does"
 _WHICH_OPERAND = "it is not clear which operand it is about"
 
 
@@ -39,7 +37,6 @@ class Answer(Struct, frozen=True):
     notes: dict[str, Note] = {}  # what rejects each type
     operand: str = ""
     doubt: str = ""  # why some or all of the claim was not judged
-    compiled: list[str] = []  # the types with which a call was seen to compile
 
     def note(self, dtype: str) -> Note | None:
         """What rejects a type, or else any type: that is where the list is."""
@@ -69,10 +66,10 @@ def answer(
         return question.probed() or Answer(doubt="no recipe in `dtypes.recipes` makes a call that tells")
     if question.is_native and (probed := question.probed()):
         return probed
-    found = question.evaluated()
-    if found.doubt not in ("", _UNRESTRICTED, _MISSING) and (probed := question.probed()):
-        found = probed if probed.rejected or not probed.doubt else found
-    return question.without_unproven(found)
+    evaluated = question.evaluated()
+    if evaluated.doubt not in ("", _UNRESTRICTED, _MISSING) and (probed := question.probed()):
+        return probed if probed.rejected or not probed.doubt else evaluated
+    return evaluated
 
 
 @fact
@@ -167,29 +164,6 @@ class _Question:
         found = self._confirmed(found, nearest, ways)
         return replace(found, operand=name if self.operands is not None else "")
 
-    def without_unproven(self, found: Answer) -> Answer:
-        """Drops the types that a page would have to add on no more than the word of a shared helper.
-
-        Such a helper admits what any of its ops takes. Stand-ins take anything, so compiling with them
-        proves nothing.
-        """
-        denied = self.listed if self.claim.kind == "denial" else ()
-        if not (wanted := [name for name in found.picked if name in (*found.omitted, *denied)]):
-            return found
-        own = own_code(self.facts, self.target, last_name(self.op))
-        limits = (note for name, note in found.notes.items() if name not in (COLUMN_MAJOR, *found.picked))
-        if all(own.holds(note.place) for note in limits):
-            return found
-        proven = {*own.compared, *(found.compiled if self.is_native else ())}
-        if not (unproven := [name for name in wanted if name not in proven]):
-            return found
-        return replace(
-            found,
-            picked=[name for name in found.picked if name not in unproven],
-            omitted=[name for name in found.omitted if name not in unproven],
-            doubt=_SHARED.format(listed(unproven)),
-        )
-
     def _verdicts(self, way: OperandTypes) -> TypeVerdicts:
         return way.sizes if is_size(self.listed[0]) else way.types
 
@@ -245,8 +219,7 @@ class _Question:
         trial = try_types(self.facts, self.target, self.op, way.overload, agreed[0], names)
         if trial is None or not set(way.operands) <= set(trial.varied):
             return found
-        rejected = [name for name in found.rejected if name not in trial.passing]
-        found = replace(found, rejected=rejected, compiled=list(trial.passing))
+        found = replace(found, rejected=[name for name in found.rejected if name not in trial.passing])
         # The recipe also gives the type to other operands, which may have lists of their own.
         others = (each for each in ways if each.overload == way.overload and each.operands != way.operands)
         barred = (each.types.assertions for each in others if each.operands[0] in trial.varied)

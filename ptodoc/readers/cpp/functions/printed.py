@@ -19,7 +19,6 @@ from ptodoc.model.api import qualify
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.finding import Note, Place
 from ptodoc.readers.cpp.functions.expressions import NAME
-from ptodoc.readers.cpp.functions.own_code import OwnCode, own_names
 from ptodoc.readers.cpp.headers.header import all_op_names
 from ptodoc.readers.cpp.parser import libclang
 from ptodoc.readers.cpp.parser.jobs import target_job
@@ -57,7 +56,6 @@ _UNDECLARED = re.compile(
 _IN_EXPRESSIONS = re.compile(r"\]\(|\] \{|(?<!static_)assert\w*\(|ASSERT\w*\(")
 _ASSERTION = re.compile(r"assert[^;]*", re.IGNORECASE)
 _MEMBER = re.compile(r"(?:::|\.|->)(\w+)")
-_SAME_TYPE = re.compile(r"\bis_same(?:_v)?<([^<>]*)>")
 _CONSTANT = re.compile(r"[^\n]*\bconstexpr\b")
 
 
@@ -98,7 +96,6 @@ class Program(Struct, frozen=True):
     redefined: tuple[str, ...]  # the functions that are defined twice
     derailed: Note | None  # an error after which clang may have taken declarations for part of a body
     unread: dict[str, list[str]]  # by op: the members that its classes assert on, where no walk leads
-    own: dict[str, OwnCode]  # by op
 
 
 @fact(slow=True)
@@ -127,11 +124,6 @@ def unread_members(sources: Sources, target: str, op: str) -> list[str]:
     return read_program(sources, target).unread.get(op, [])
 
 
-@fact
-def own_code(sources: Sources, target: str, op: str) -> OwnCode:
-    return read_program(sources, target).own.get(op, OwnCode())
-
-
 def _print_program(unit: Unit, wanted: tuple[frozenset[str], tuple[str, ...], bool]) -> Program:
     ops, suffixes, has_stand_ins = wanted
     reader = _Reader(unit)
@@ -157,21 +149,7 @@ def _print_program(unit: Unit, wanted: tuple[frozenset[str], tuple[str, ...], bo
         tuple(found[1] for note in errors if (found := re.match(r"redefinition of '(\w+)", note.message))),
         next((note for note in errors if is_syntax_sure and note.message.startswith(_DERAILING)), None),
         _unread(reader, ops, uses),
-        {
-            op: _own_code([each for name in names for each in declared[name]])
-            for op, names in own_names(ops, suffixes, uses).items()
-        },
     )
-
-
-def _own_code(declarations: list["_Declaration"]) -> OwnCode:
-    asserting = (
-        Place(each.place.path, each.place.line, end_line=each.cursor.extent.end.line)
-        for each in declarations
-        if each.checks
-    )
-    compared = " ".join(types for each in declarations for types in _SAME_TYPE.findall(each.text))
-    return OwnCode(tuple(asserting), tuple(sorted(set(re.findall(r"\w+", compared)))))
 
 
 def _unread(reader: "_Reader", ops: frozenset[str], uses: dict[str, set[str]]) -> dict[str, list[str]]:

@@ -192,3 +192,8 @@ def test_a_message_with_the_files_name_is_the_same_in_any_checkout(scratch):
     for each in checkouts:
         contract(each, 'static_assert(TileD::Rows == 2, "See " __FILE__);')
     assert checkouts[0].get(read_program, "default") == checkouts[1].get(read_program, "default")
+
+
+def test_a_call_in_the_condition_of_an_if_is_followed(project):
+    helper = "template <class T> bool ready(T& t) { static_assert(T::Rows == 1); return true; }"
+    assert told(contract(project, "if (!ready(d)) { return; }", helper)) == ["dst::Rows == 1"]

@@ -223,7 +223,12 @@ class _Statements:
     def _branches(self, head: str, path: Path, values: dict[str, str]) -> None:
         passed: list[str] = []
         while True:
-            test, line = _resolved(bracketed(head, len("if "))[0], values), self._line_of("if")
+            written = bracketed(head, len("if "))[0]
+            test, line = _resolved(written, values), self._line_of("if")
+            # A call in the condition is not sure to run behind `else`, `&&` or `||`.
+            is_first = not passed and not re.search(r"&&|\|\|", written)
+            way = path._replace(exits=tuple(self.exits), sure=path.sure and is_first)
+            self.steps += _calls(written, way, values, self.printed.uses)
             guard = " && ".join([*passed, enclosed(test)])
             self._statement(path._replace(guards=(*path.guards, guard), line=line), values)
             passed.append(f"!({test})")

@@ -28,6 +28,9 @@ _DECLARED = re.compile(
 # An error in a template's body is silently dropped, with whatever its statement would have instantiated.
 # Parsing each body when it is first used brings the error to the units that it concerns, at twice the cost.
 _LAZILY = "-fdelayed-template-parsing"
+# A template that recurses until a class fits never ends on a class that has an error, and can take gigabytes.
+_SHALLOW = "-ftemplate-depth=256"
+_UNTIL_ERROR = "-ferror-limit=1"
 
 
 class Damage(Struct, frozen=True):
@@ -59,15 +62,18 @@ def read_library(sources: Sources, target: str) -> Library:
     is_listed = target in compiled_targets(sources.settings)
     damage = None if is_listed else _damage(sources, layer)
     with layer.locked():
-        lazy = bool(damage or (build := layer.build()).complaints)
+        lazy = bool(damage or (build := layer.build(flags=[_UNTIL_ERROR])).complaints)
         if lazy:
-            build = layer.build(flags=[_LAZILY])
+            damage = _damage(sources, layer) if is_listed else damage
+            build = layer.build(flags=_lazy_flags(damage))
         contents = digest_of(layer.identity, build.digest)
         layer.publish(contents)
-    if lazy and is_listed:
-        damage = _damage(sources, layer)
     left_out = prelude.without_unbalanced(sources, build.included) if damage else ""
     return Library(contents, lazy, damage, left_out)
+
+
+def _lazy_flags(damage: Damage | None) -> list[str]:
+    return [_LAZILY, _SHALLOW] if damage else [_LAZILY]
 
 
 def _damage(sources: Sources, layer: Layer) -> Damage | None:
@@ -130,7 +136,7 @@ def library_flags(sources: Sources, target: str) -> list[str]:
     """The flags that start a unit with the project's headers."""
     library = read_library(sources, target)
     layer = _library_layer(sources, target, library.left_out)
-    return layer.ready(library.contents, flags=[_LAZILY] * library.lazy)
+    return layer.ready(library.contents, flags=_lazy_flags(library.damage) if library.lazy else [])
 
 
 def _library_layer(sources: Sources, target: str, first: str = "") -> Layer:

@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from ptodoc.analysis.api.scopes import enclosing, is_private
 from ptodoc.model.api import Parameter, Tokens, last_name
-from ptodoc.model.symbol import Symbol
+from ptodoc.model.facts import Facts, fact
+from ptodoc.model.symbol import Headers, Symbol
 from ptodoc.model.wording import suggestion
 from ptodoc.readers.cpp.headers.symbols import SymbolTable
 from ptodoc.readers.cpp.text.written import definition_of, written_as
@@ -120,18 +121,10 @@ class Types:
             return False
         if _DESCRIPTION.search(" ".join(shown)) or is_private(" ".join(real)) or self._is_computed(real):
             return True
-        if any(map(self._is_conditional, real)):
+        if any(_is_conditional(self._table.facts, self._table.headers, word) for word in real):
             return True
         coined = (word for word in shown if word[0].isupper() and word not in real)
         return any(not self._table.named(word) and not suggestion(word, real) for word in coined)
-
-    def _is_conditional(self, word: str) -> bool:
-        """Whether an alias may stand for another type in another `#if` branch."""
-        for alias in (symbol for symbol in self._table.named(word) if symbol.kind == "alias"):
-            written = written_as(self._table.facts, alias.place.path, word).definitions
-            if len({each.type for each in written if each.kind == "alias" and not each.owner}) > 1:
-                return True
-        return False
 
     def same_result(self, shown: Tokens, real: Tokens, names: Mapping[str, str]) -> bool | None:
         """A page may show what a computed type comes to."""
@@ -156,7 +149,7 @@ class Types:
 
     def resolved(self, tokens: Tokens) -> Tokens:
         """The tokens, with aliases and constants replaced by what they stand for."""
-        return self._resolved(tokens, self._scope, 0)
+        return _resolved_in(self._table.facts, self._table.headers, self._scope, tokens)
 
     def _resolved(self, tokens: Tokens, scope: str, depth: int) -> Tokens:
         words: list[str] = []
@@ -246,6 +239,22 @@ class Types:
             (word == "::" and (after == "type" or before == ">")) or (word.endswith("_t") and after == "<")
             for before, word, after in zip(("", *tokens), tokens, (*tokens[1:], ""), strict=False)
         )
+
+
+@fact(kept=False)
+def _resolved_in(facts: Facts, headers: Headers, scope: str, tokens: Tokens) -> Tokens:
+    """A declaration may be held against hundreds of overloads, which spell the same few types."""
+    return Types(SymbolTable(facts, headers), scope)._resolved(tokens, scope, 0)
+
+
+@fact
+def _is_conditional(facts: Facts, headers: Headers, word: str) -> bool:
+    """Whether an alias may stand for another type in another `#if` branch."""
+    for alias in (symbol for symbol in SymbolTable(facts, headers).named(word) if symbol.kind == "alias"):
+        written = written_as(facts, alias.place.path, word).definitions
+        if len({each.type for each in written if each.kind == "alias" and not each.owner}) > 1:
+            return True
+    return False
 
 
 def _without_usual_defaults(type_: Tokens) -> str:

@@ -38,7 +38,12 @@ def init(root: str | None, sources: dict[str, str]) -> None:
     with project.facts() as facts:
         pages = len(facts.files(project.settings.pages))
         ops = op_count(facts) if project.settings.api.headers else 0
-    click.echo(f"Wrote {printable(str(path))}: {counted(pages, 'page')} and {counted(ops, 'op')}.\n{_NEXT}")
+    click.echo(f"Wrote {printable(str(path))}: {counted(pages, 'page')} and {counted(ops, 'op')}.")
+    if not project.settings.api.headers:
+        click.echo("It names no header, so no page is compared with a C++ API. Set `api.headers` for that.")
+    elif not ops:
+        click.echo("An op is a free function. The classes and their members are checked all the same.")
+    click.echo(_NEXT)
 
 
 def _first_configuration(project: Project) -> str:

@@ -33,6 +33,7 @@ _STANDARD = re.compile(r"(?:cxx_std_|CXX_STANDARD +|cpp_std=c\+\+)(\d\d)\b")
 _ENDINGS = tuple(f"*{suffix}" for suffix in HEADER_SUFFIXES)
 # Such macros stand for a keyword, and say nothing of what is public.
 _SPECIFIER = re.compile("INLINE|CONSTEXPR|NODISCARD|NOEXCEPT|DEPRECATED|UNUSED")
+_GUARD_START = re.compile("^INCLUDED?_")
 _SOME, _HALF, _MOST = 0.25, 0.5, 0.8
 
 
@@ -84,7 +85,7 @@ def _standard(facts: Sources) -> str:
 def _marks(facts: Sources) -> list[str]:
     """The word that most of the library's macros begin with."""
     names = (name for name in SymbolTable(facts).names() if name.isupper() and "_" in name.strip("_"))
-    prefixes = Counter(name.partition("_")[0] for name in names)
+    prefixes = Counter(_GUARD_START.sub("", name).partition("_")[0] for name in names)
     common = prefixes.most_common(1)
     return [word.lower() for word, count in common if word and count >= max(3, _HALF * prefixes.total())]
 
@@ -174,8 +175,9 @@ def _documented(facts: Sources, candidates: LibrarySurvey, pages: Sequence[str])
 
 
 def _types_shown(facts: Sources, pages: Sequence[str]) -> list[Symbol]:
-    """The types and constants that pages are named after or define, and the members that they declare."""
+    """The types and constants that pages are named after, define or qualify, and the members shown."""
     names: set[str] = set()
+    qualified = {name for path in pages for name in re.findall(r"`(?!std::)\w+::(\w+)", facts.text(path))}
     for path, snippets in zip(pages, facts.many(read_snippets, pages), strict=True):
         names.update(
             re.findall(r"\w+", path),
@@ -186,10 +188,11 @@ def _types_shown(facts: Sources, pages: Sequence[str]) -> list[Symbol]:
         names.update(shown.overload.name for shown in snippets.declarations if shown.is_evident)
     table = SymbolTable(facts)
     symbols = (symbol for name in sorted(names.intersection(table.names())) for symbol in table.named(name))
+    named = (symbol for name in sorted(qualified - names) for symbol in table.named(name))
     kinds = ("class", "enum", "alias", "method", "variable", "macro")
     return [
         s
-        for s in symbols
+        for s in (*symbols, *(symbol for symbol in named if symbol.kind == "class"))
         if (s.kind in kinds or s.name.startswith("operator"))
         and s.is_defined
         and s.access == "public"

@@ -136,3 +136,22 @@ def test_a_copy_of_another_project_and_an_optional_header_are_left_out(scratch):
     }
     table = initialised(scratch("log").write(files))
     assert (table["exclude"], table["api"]["headers"]) == (["...", "/test/mock/"], ["include/log/log.hpp"])
+
+
+def test_the_classes_that_a_readme_qualifies_bring_their_headers(scratch):
+    guard = "#define INCLUDE_SAFE_{}_HPP\n".format
+    files = {
+        "include/safe/flag.hpp": guard("FLAG") + guard("BIT") + "namespace safe { struct flag {}; }\n",
+        "include/safe/index.hpp": guard("INDEX") + "namespace safe { struct index {}; }\n",
+        "include/safe/vector.hpp": "namespace safe { struct vector {}; }\n",
+        "README.md": "Use `safe::flag` and `safe::index` with a `std::vector`.\n",
+    }
+    project = scratch("safe").write(files)
+    assert "The classes and their members are checked" in project.run("init").output
+    table = tomllib.loads(project.read("ptodoc.toml"))
+    assert table["api"]["headers"] == ["include/safe/flag.hpp", "include/safe/index.hpp"]
+    assert table["names"] == {"marks": ["safe"]}
+
+
+def test_it_says_so_if_no_header_is_checked(scratch):
+    assert "It names no header" in scratch("bare").write({"README.md": "# Bare\n"}).run("init").output

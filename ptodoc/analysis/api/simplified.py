@@ -9,12 +9,15 @@ from ptodoc.model.api import Overload, Tokens
 
 
 def is_counterpart(meant: Meant, real: Overload) -> bool:
-    """Whether the nearest overload is the only one that a declaration can be meant for."""
+    """Whether the nearest overload is the one, or of the family, that a declaration is meant for."""
     page, others = meant.shown.overload, {*meant.overloads, *meant.namesakes} - {real}
     sizes = len(page.operands), len(real.operands)
     if is_private(real.namespace) or (sizes[0] != sizes[1] and any(o.pack for o in real.operands)):
         return False
-    if page.name.startswith("operator") and not (meant.shown.owner or meant.shown.qualifier):
+    is_stated_member = meant.is_stated and real.namespace in meant.owners and "friend" not in real.specifiers
+    if page.name.startswith("operator") and not (
+        meant.shown.owner or meant.shown.qualifier or is_stated_member
+    ):
         return False  # every class has the same few
     names = [operand.name for operand in page.operands]
     shares_name = any(operand.name in names for operand in real.operands)
@@ -22,7 +25,10 @@ def is_counterpart(meant: Meant, real: Overload) -> bool:
         return False
     alike = [each for each in (real, *others) if len(each.operands) == len(names)]
     named_alike = [each for each in alike if [operand.name for operand in each.operands] == names]
-    return not others or [real] in (alike, named_alike)
+    if not others or [real] in (alike, named_alike):
+        return True
+    # Overloads for several types share their operands' names. Whichever is meant, it has to fit one.
+    return meant.is_stated and len(names) > 1 and all(names) and real in named_alike
 
 
 def only_simplifies(meant: Meant, real: Overload, found: Sequence[Difference]) -> bool:

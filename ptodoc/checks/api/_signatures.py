@@ -164,7 +164,8 @@ class _Comparison:
             return "a sentence or a table need not write a declaration in full"
         if not is_counterpart(meant, real):
             return "it cannot be told which function it is"
-        return "it may be a simplified form" if only_simplifies(meant, real, found) else ""
+        nearest = (pair for pair in wrong.ranked if distance(pair[1]) <= distance(found))
+        return "it may be a simplified form" if any(only_simplifies(meant, *pair) for pair in nearest) else ""
 
     def _may_be_instantiated(self, meant: Meant, real: Overload) -> bool:
         """Whether an inherited member is spelt with its base's template parameters, or may be hidden."""

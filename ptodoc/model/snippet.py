@@ -94,3 +94,4 @@ class Snippets(Struct, frozen=True, array_like=True):
     # Those in indented code, in fences without a language and in code spans, which need not be C++.
     unlabelled: tuple[Shown, ...] = ()
     own: tuple[str, ...] = ()  # the functions that the page defines for itself
+    member_calls: tuple[Call, ...] = ()  # on a variable in a fence, as in `path.trim(1)`

@@ -254,3 +254,58 @@ def test_a_helper_is_no_backend(library):
         {"include/net/net.hpp": helper + "template <class T> void save(T value) { save_impl(value); }\n"}
     )
     assert library.report()["findings"] == []
+
+
+@pytest.mark.parametrize(
+    ("code", "is_fault"),
+    [
+        ("net::Socket socket;\nsocket.shutdown(1);", False),
+        ("net::Socket socket;\nsocket.shutdown();", True),
+        ("Socket* socket = open();\nsocket->shutdown(1, 2);", True),
+        ("net::Socket socket;\nsocket.shutdown(pick<1, 2>({3, 4}));", False),
+        ("net::Socket socket;\nsocket.shutdown(/* how */);", False),
+        ("other::Socket socket;\nsocket.shutdown();", False),
+        ("auto socket = open();\nsocket.shutdown();", False),
+        ("struct Socket { void shutdown() {} }; Socket socket;\nsocket.shutdown();", False),
+    ],
+)
+def test_a_call_on_a_declared_variable_has_to_fit_the_member(library, code, is_fault):
+    assert judged(library, "api/bad-call", f"```cpp\n{code}\n```")[0] == [3] * is_fault
+
+
+CELL = """
+    struct Day {}; struct Hour {}; struct DayStyle {}; struct HourStyle {};
+    struct Cell {
+      void set(const Day& value, DayStyle style);
+      void set(const Hour& value, HourStyle style);
+      const Day& operator*() const;
+    };
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "is_fault"),
+    [
+        ("void set(const Hour& value, DayStyle style);", True),
+        ("void set(Hour value, HourStyle style);", False),
+        ("const Hour& operator*() const;", True),
+    ],
+)
+def test_a_member_under_the_name_of_its_class_has_to_fit_an_overload(library, code, is_fault):
+    library.write({"include/net/net.hpp": CELL})
+    assert judged(library, "api", f"# Cell\n\n```cpp\n{code}\n```")[0] == [4] * is_fault
+
+
+def test_a_template_that_runs_away_on_a_damaged_class_does_not_end_the_check(library):
+    header = """
+        #include <vendor/codec.h>
+        template <class T, class... Fields> constexpr int count() {
+          if constexpr (requires { T{Fields{}...}.codec; }) return sizeof...(Fields);
+          else return count<T, Fields..., int, int, int, int, int, int, int, int, int, int, int, int>();
+        }
+        struct Options { vendor::Codec codec; };
+        inline int fields() { return count<Options>(); }
+    """
+    library.write({"include/net/clock.hpp": header})
+    text = "```cpp\n#include <net/net.hpp>\nint main() { net::Timer timer(1, 2); }\n```"
+    assert judged(library, "example", text) == ([], [])

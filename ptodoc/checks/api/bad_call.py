@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ptodoc.analysis.api.excuses import Excuses
 from ptodoc.analysis.api.scopes import Scopes, ends_with, overload_of
 from ptodoc.analysis.api.unseen import other_spellings, unmarked_overloads
+from ptodoc.analysis.claims.cpp_names import uses_on
 from ptodoc.analysis.op_pages import loose, nearest_namespace
 from ptodoc.model.api import Overload, Parameter
 from ptodoc.model.facts import Facts
@@ -33,8 +35,9 @@ class _Misfit(Struct, frozen=True):
 def check(facts: Facts, path: str) -> Iterator[Finding | Unchecked]:
     api, calls = facts.settings.api, read_snippets(facts, path).calls
     excuses = Excuses(facts, path)
-    for call in calls:
-        overloads, namesakes = _callees(facts, path, call)
+    meant = [(call, *_callees(facts, path, call)) for call in calls]
+    meant += [(call, overloads, ()) for call, overloads in _member_calls(facts, path)]
+    for call, overloads, namesakes in meant:
         if not overloads or not all(_misfit(call, o, api) for o in (*overloads, *namesakes)):
             continue
         if reason := _doubt(facts, path, call, overloads, excuses.is_step(call)):
@@ -62,11 +65,30 @@ def _callees(facts: Facts, path: str, call: Call) -> tuple[Sequence[Overload], S
     # In a sentence, `Path::trim(n)` more often names a member than it shows a call.
     if not call.namespace or call.setting != "fence":
         return (), ()
+    members = _members(facts, call.namespace, call.name)
+    return members if any("static" in o.specifiers for o in members) else (), ()
+
+
+def _member_calls(facts: Facts, path: str) -> Iterator[tuple[Call, list[Overload]]]:
+    """The calls on a variable that its fence declares with one of the library's classes."""
+    calls = {call.place: call for call in read_snippets(facts, path).member_calls}
+    for use in uses_on(read_page(facts, path)) if calls else ():
+        place, written = use.places[-1], "::".join(use.names[:-1])
+        if not place or place not in calls or use.basis != "declared":
+            continue
+        # A bare `string` may be the standard library's.
+        if ("::" in written or not written.islower()) and (
+            members := _members(facts, written, use.names[-1])
+        ):
+            yield replace(calls[place], namespace=members[0].namespace), members
+
+
+def _members(facts: Facts, written: str, name: str) -> list[Overload]:
+    """The functions of a name in the classes that are written so. None if there may be more."""
     scopes = Scopes(facts)
-    owners = scopes.classes(call.namespace)
-    members = [o for owner in owners for o in scopes.functions(owner, call.name)]
-    is_known = all(scopes.table.is_complete(owner, call.name) for owner in owners)
-    return members if is_known and any("static" in o.specifiers for o in members) else (), ()
+    owners = scopes.classes(written)
+    members = [o for owner in owners for o in scopes.functions(owner, name)]
+    return members if members and all(scopes.table.is_complete(owner, name) for owner in owners) else []
 
 
 def _doubt(facts: Facts, path: str, call: Call, overloads: Sequence[Overload], is_step: bool) -> str:

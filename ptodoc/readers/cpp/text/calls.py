@@ -41,6 +41,13 @@ class Calls:
                 noted = index + 1
                 yield self._call(start, at, opener, setting)
 
+    def on_variables(self) -> Iterator[Call]:
+        """The calls such as `path.trim(1)`."""
+        code = self.code
+        for at, word in enumerate(code.words, 1):
+            if word in (".", "->") and code.is_name(at - 2) and code.is_name(at) and code.applied(at):
+                yield self._call(at, at, code.applied(at), "fence")
+
     def _is_call(self, start: int, opener: int) -> bool:
         """Whether it is a call, and not a member's, a declaration, or a macro that opens a definition."""
         before, after = self.code.word(start - 1), self.code.word(self.code.after(opener))

@@ -78,11 +78,13 @@ class _Reader:
         bodies = [block.body for block in self.page.blocks if isinstance(block, Fence) and self.is_cpp(block)]
         spans = list(self.spans())
         lexed = _lexed([*(body.text for body in bodies), *(span.value for _, span, _ in spans)])
-        listings, calls = [], list[Call]()
+        listings, calls, member_calls = [], list[Call](), list[Call]()
         for body in bodies:
             (tokens, code), locate = lexed[body.text], self.locator(body, 0)
             listings.append(read_listing(body.text, tokens, code, locate, self.api))
-            calls += Calls(body.text, code, locate, self.api).scan(self.wanted, "fence")
+            scanner = Calls(body.text, code, locate, self.api)
+            calls += scanner.scan(self.wanted, "fence")
+            member_calls += scanner.on_variables()
         for index, span, setting in spans:
             locate = self.locator(self.page.prose[index][1], span.start)
             found = Calls(span.value, lexed[span.value][1], locate, self.api).scan(self.wanted, setting)
@@ -99,6 +101,7 @@ class _Reader:
             tuple(body.line for body, listing in zip(bodies, listings, strict=True) if listing.runs),
             tuple(self.unlabelled()),
             tuple(sorted(own)),
+            tuple(member_calls),
         )
 
     def unlabelled(self) -> Iterator[Shown]:

@@ -278,7 +278,6 @@ CELL = """
     struct Cell {
       void set(const Day& value, DayStyle style);
       void set(const Hour& value, HourStyle style);
-      const Day& operator*() const;
     };
 """
 
@@ -288,7 +287,6 @@ CELL = """
     [
         ("void set(const Hour& value, DayStyle style);", True),
         ("void set(Hour value, HourStyle style);", False),
-        ("const Hour& operator*() const;", True),
     ],
 )
 def test_a_member_under_the_name_of_its_class_has_to_fit_an_overload(library, code, is_fault):

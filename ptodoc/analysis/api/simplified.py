@@ -14,10 +14,7 @@ def is_counterpart(meant: Meant, real: Overload) -> bool:
     sizes = len(page.operands), len(real.operands)
     if is_private(real.namespace) or (sizes[0] != sizes[1] and any(o.pack for o in real.operands)):
         return False
-    is_stated_member = meant.is_stated and real.namespace in meant.owners and "friend" not in real.specifiers
-    if page.name.startswith("operator") and not (
-        meant.shown.owner or meant.shown.qualifier or is_stated_member
-    ):
+    if page.name.startswith("operator") and not (meant.shown.owner or meant.shown.qualifier):
         return False  # every class has the same few
     names = [operand.name for operand in page.operands]
     shares_name = any(operand.name in names for operand in real.operands)
@@ -28,7 +25,8 @@ def is_counterpart(meant: Meant, real: Overload) -> bool:
     if not others or [real] in (alike, named_alike):
         return True
     # Overloads for several types share their operands' names. Whichever is meant, it has to fit one.
-    return meant.is_stated and len(names) > 1 and all(names) and real in named_alike
+    is_stated_member = meant.is_stated and bool(meant.owners)
+    return is_stated_member and len(names) > 1 and all(names) and real in named_alike
 
 
 def only_simplifies(meant: Meant, real: Overload, found: Sequence[Difference]) -> bool:

@@ -307,3 +307,8 @@ def test_a_template_that_runs_away_on_a_damaged_class_does_not_end_the_check(lib
     library.write({"include/net/clock.hpp": header})
     text = "```cpp\n#include <net/net.hpp>\nint main() { net::Timer timer(1, 2); }\n```"
     assert judged(library, "example", text) == ([], [])
+
+
+def test_a_label_may_date_the_fences_below_it(library):
+    fence = "```cpp\nnet::write(1);\n```\n"
+    assert judged(library, "api", f"Before: `2.1`\n{fence}{fence}From: `2.1`\n{fence}") == ([10], [3, 6])

@@ -15,6 +15,7 @@ from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
 
 _NEAR = 600  # characters of a label or a lead-in
+_LABEL = 30  # characters of a paragraph that is only a label
 _TITLE = re.compile(r"""title\s*=\s*["']([^"']*)""")
 _THESE = re.compile(r"\b(?:the following|these)\b|(?:以下|下列|如下|这些|下面的?)", re.IGNORECASE)
 
@@ -62,10 +63,18 @@ class Exemptions:
 
     def _why_dated(self, line: int) -> str:
         claims, index = self._settings.claims, self._page.index_at(line)
-        above = self._headings[index] if claims.history_headings and index >= 0 else ()
+        is_asked = claims.history_headings and index >= 0
+        above = (*self._headings[index], *self._label_above(index)) if is_asked else ()
         if any(says(claims.history_headings, heading.body.text) for heading in above):
             return "the section tells of earlier versions, or of plans"
         return why_dated(self._page.path, self._settings)
+
+    def _label_above(self, index: int) -> list[Block]:
+        """A few words, such as "Before 2.1", that serve as the heading of the fences right below them."""
+        blocks = self._page.blocks
+        at = next((at for at in range(index, -1, -1) if not isinstance(blocks[at], Fence)), index)
+        is_label = at < index and isinstance(blocks[at], Paragraph) and len(blocks[at].body.text) <= _LABEL
+        return [blocks[at]] if is_label else []
 
     def _wrong_lines(self, index: int, fence: Fence) -> dict[int, str]:
         """The label nearest to a line decides, so a right form may stand under "Common mistakes"."""

@@ -289,3 +289,4 @@ def test_a_definition_that_a_secondary_target_shares_needs_a_call(library, recip
     report = library.report("--select", RULE, "--unchecked")
     assert [each["line"] for each in report["findings"]] == lines
     assert [each["line"] for each in report["unchecked"]] == [line for line in (3, 4) if line not in lines]
+    assert library.findings(RULE, "--no-compile") == [(RULE, "status.md", 4)]

@@ -123,7 +123,7 @@ def _judge(facts: Facts, claim: SupportClaim, compiling: bool) -> Iterator[Outco
     for target, proof in proofs.items():
         if proof == "no":
             unknown[target] = "it is defined, but no call of it compiles"
-        elif compiling and proof != "yes" and (lender := _lender(facts, target, op)):
+        elif proof != "yes" and (lender := _lender(facts, target, op)):
             unknown[target] = f"it shares the definition of {lender}, and no call of it is known to compile"
     wrong = [target for target in wrong if target not in unknown]
     for target, reason in unknown.items():

@@ -7,6 +7,7 @@ from ptodoc.model.api import Op
 from ptodoc.model.backend import Backend
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Outcome, Skipped, Unchecked
+from ptodoc.model.reason import Why
 from ptodoc.readers.cpp.functions.backends import read_backend
 from ptodoc.readers.cpp.headers.header import read_api
 from ptodoc.readers.cpp.text.library import applied_in
@@ -62,6 +63,10 @@ def _judge(facts: Facts, op: Op, backends: dict[str, Backend]) -> Iterator[Outco
             yield from (
                 Skipped(RULE, doubt.message(t, api.label(t))) for t, doubt in list(doubts.items())[:1]
             )
+        return
+    is_library = not (api.targets or facts.settings.claims.assume_own)
+    if is_library and any(found.reason.why == Why.REFUSES.name for found in support.values()):
+        yield Unchecked(op.place, RULE, f"{op.name} may refuse only until its user specializes it")
         return
     causes: dict[tuple[str, object], list[str]] = {}
     for target, found in support.items():

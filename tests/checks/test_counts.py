@@ -21,6 +21,19 @@ import pytest
             ["this counts 3, and the list below has 2"],
         ),
         ("It has two modes:\n\n1. up\n2. down\n\nIt has three modes:\n\n- `up`, `down`\n- `off`\n", []),
+        *(
+            (f"It keeps {amount}:\n\n- a\n- b\n", [])
+            for amount in (
+                "15–17 rows",
+                "3 to 5 rows",
+                "~7 rows",
+                "up to 9 rows",
+                "1,024 rows",
+                "17 decimal digits",
+            )
+        ),
+        ("它保留 3~5 个版本：\n\n- a\n- b\n", []),
+        ("It maps to three modes:\n\n- a\n- b\n", ["this counts 3, and the list below has 2"]),
         ("It has 12 plots arranged as:\n\n- rows\n- columns\n", []),
         ("It takes two steps:\n\n1. a\n  - fast\n  - slow\n2. b\n", []),
         ("It takes three steps:\n\n1. a\n2. b\n\n```\nb\n```\n\n3. c\n", []),

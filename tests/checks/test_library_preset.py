@@ -312,3 +312,71 @@ def test_a_template_that_runs_away_on_a_damaged_class_does_not_end_the_check(lib
 def test_a_label_may_date_the_fences_below_it(library):
     fence = "```cpp\nnet::write(1);\n```\n"
     assert judged(library, "api", f"Before: `2.1`\n{fence}{fence}From: `2.1`\n{fence}") == ([10], [3, 6])
+
+
+@pytest.mark.parametrize(
+    ("heading", "fields", "expected"),
+    [
+        ("Usage", "long verb;", ([], [4])),
+        ("Request", "long verb;", ([4], [4])),
+        ("Usage", "long verb; int path; int body;", ([4], [4])),
+        ("Request", "int verb; int path; int body;", ([], [4])),
+        ("Request", "int verb; int path; int body; int port;", ([], [])),
+    ],
+)
+def test_a_listing_of_data_may_be_the_readers_own_or_abridged(library, heading, fields, expected):
+    library.write({"include/net/net.hpp": "struct Request { int verb; int path; int body; int port; };\n"})
+    found, unchecked = judged(library, "api", f"# {heading}\n\n```cpp\nstruct Request {{ {fields} }};\n```")
+    assert (found, sorted(set(unchecked))) == expected
+
+
+OPTIONAL = """
+    #pragma once
+    namespace net {
+    struct Log {
+      void put(int value);
+      void flush();
+    #ifdef NET_HAS_FORMAT
+      void operator()(const char* format) { flush(); }
+      void put(const char* format, int value);
+    #endif
+    };
+    struct Sink {};
+    void emit(int value);
+    void emit(double value);
+    #ifdef NET_HAS_FORMAT
+    void emit(const char* format, int value);
+    #endif
+    void drop(int value);
+    }
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "is_fault"),
+    [
+        ('net::Log log; log("a");', False),
+        ('net::emit("a", 1);', False),
+        ('net::Sink sink; sink("a");', True),
+        ("net::Log log; log[1];", True),
+        ('net::drop("a", 1);', True),
+    ],
+)
+def test_an_example_may_use_an_overload_that_is_switched_off(library, code, is_fault):
+    library.write({"include/net/net.hpp": OPTIONAL})
+    text = f"```cpp\n#include <net/net.hpp>\nint main() {{ {code} }}\n```"
+    assert judged(library, "example", text) == (([3], []) if is_fault else ([], [1]))
+
+
+def test_a_member_is_not_held_to_its_namesake_in_another_class(library):
+    router = "struct Router { void post_later(int route); };\n"
+    client = "#ifdef NET_CLIENT\nstruct Client { int post_later(char* url, int body); };\n#endif\n"
+    page = "# Requests\n\n```cpp\nint post_later(char* url, int body);\n```"
+    assert judged(library.write({"include/net/net.hpp": router}), "api", page) == ([4], [])
+    assert judged(library.write({"include/net/net.hpp": router + client}), "api", page) == ([], [4])
+
+
+def test_a_static_member_is_not_held_to_a_free_function(library):
+    library.write({"include/net/net.hpp": "namespace net { bool needs_key(int key); }\n"})
+    assert judged(library, "api", "```cpp\nbool needs_key(int key, bool weak);\n```") == ([2], [])
+    assert judged(library, "api", "```cpp\nstatic bool needs_key(int key, bool weak);\n```") == ([], [2])

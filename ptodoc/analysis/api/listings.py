@@ -56,6 +56,21 @@ class Listings:
             return f"{last_name(written)} is internal, so the page may show only the idea of it"
         return ""
 
+    def may_be_namesake(self, place: Place) -> bool:
+        """Whether a listing of data shares only a few fields with a class that the page does not name."""
+        definition, members = self._definitions[place], self.members_of(place)
+        if self.assumes_own or self._names_class(definition) or any(isinstance(m, Shown) for m in members):
+            return False
+        names = {_name(member) for member in members}
+        for scope in self.listed_class(place):
+            fields = {s.name for s in self.table.members(scope) if s.kind == "field" and s.access == "public"}
+            if 2 * len(fields & names) >= len(fields):
+                return False
+        return True
+
+    def _names_class(self, definition: Definition) -> bool:
+        return bool(definition.scope) or self.topics.mentions(definition.place.line, definition.name)
+
     def _listed_class(self, definition: Definition) -> list[str]:
         if definition.owner and not self.listed_class(definition.owner):
             return []
@@ -68,7 +83,7 @@ class Listings:
         most = max(shared.values(), default=0)
         functions = [member for member in members if isinstance(member, Shown)]
         is_synopsis = bool(functions) and not any(function.has_body for function in functions)
-        is_named = bool(definition.scope) or self.topics.mentions(definition.place.line, definition.name)
+        is_named = self._names_class(definition)
         is_example = definition.fence in self.snippets.examples
         if functions and not (self.assumes_own or is_named or is_synopsis):
             return []  # it implements a class of its own

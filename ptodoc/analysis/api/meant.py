@@ -111,17 +111,32 @@ class _Functions(Listings):
         if owner := next(topics, ""):
             return replace(self._member(shown, [owner]), is_loose=not self._is_named(shown))
         meant = self._alone(shown)
-        return replace(meant, doubt=meant.doubt or self._why_not_that(shown))
+        return replace(meant, doubt=meant.doubt or self._why_not_that(meant))
 
-    def _why_not_that(self, shown: Shown) -> str:
+    def _why_not_that(self, meant: Meant) -> str:
         """Why a declaration that nothing ties to a scope need not be the function that has its name."""
-        page = shown.overload
+        shown, page = meant.shown, meant.shown.overload
         if page.marked or page.namespace:
             return ""
         if any(map(self.scopes.has_unknown_base, self.topics.classes(page.place.line))):
             return "it may come from a base that is not known"
-        is_in_example = shown.fence in self.snippets.examples and not self._is_named(shown)
-        return "it may be an example's own" if is_in_example and not self.assumes_own else ""
+        if self.assumes_own:
+            return ""
+        if shown.fence in self.snippets.examples and not self._is_named(shown):
+            return "it may be an example's own"
+        return "it may be a member of another class" if meant.overloads and self._has_rival(meant) else ""
+
+    def _has_rival(self, meant: Meant) -> bool:
+        """Whether it is static and its namesakes are free, or a class that was not read has that name too."""
+        page, reals = meant.shown.overload, meant.overloads
+        if not any(is_class(self.table, real.namespace) for real in reals):
+            is_static = any("static" in real.specifiers for real in reals)
+            if "static" in page.specifiers and not is_static:
+                return True
+        read = {last_name(each.scope) for each in self.table.named(page.name)}
+        return bool(read) and any(
+            last_name(o.namespace) not in read for o in members_written(self.facts, page.name)
+        )
 
     def unless_foreign(self, meant: Meant) -> Meant:
         """A library of queries or templates also documents the functions of its own language."""

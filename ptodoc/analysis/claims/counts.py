@@ -23,6 +23,17 @@ _OF_LIST = re.compile(
     rf"|(?<![第这每前后\d.]){_NUMBER}\** ?[个种类条项][^\W\d的都中里有]{{0,5}})\**\s*[:：]$",
     re.IGNORECASE,
 )
+# What stands before the end of a range, an estimate or a bound, and what a quantity is measured in.
+_INEXACT = re.compile(
+    r"(?:[~～≈<>≤≥±–到至约]|\d ?[-—]|\d,$|\b(?:up to|about|around|roughly|approximately|least|most|than|over)"
+    rf"|\b{_NUMBER} (?:to|or|and))[ *]*$",
+    re.IGNORECASE,
+)
+_UNIT = re.compile(
+    r"(?:\b(?:digits|decimals|bits|[a-z]*bytes|characters|[a-z]*seconds|minutes|hours|days|cycles|times)"
+    r"|字节|字符|周期|小时)\W*$",
+    re.IGNORECASE,
+)
 _OF_SECTION = re.compile(
     r"[(（](?:共 ?)?(\d{1,4}) ?(?:instructions|ops|operations|entries|[条个](?:指令|算子)?)[)）]$"
 )
@@ -45,6 +56,8 @@ def counts_on(page: Page) -> Iterator[Count]:
             found = _OF_SECTION.search(text)
         elif isinstance(block, Paragraph) and text.endswith((":", "：")):
             found = _OF_LIST.search(text, clauses(text)[-1][0])
+            if found and (_INEXACT.search(text[: found.start()][-30:]) or _UNIT.search(found[0])):
+                continue
         if found and found.lastindex and (listed := _listed(page.blocks, index)):
             number = found[found.lastindex].lower()
             place = block.body.place(page.path, *found.span(found.lastindex))

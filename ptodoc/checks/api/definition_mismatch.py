@@ -84,6 +84,9 @@ class _Comparison:
             return "the page calls it a sketch"
         if self.excuses.is_contract(shown.place):
             return "the page shows what users have to implement"
+        listing = shown.place if shown.kind == "class" else shown.owner
+        if listing and self.listings.may_be_namesake(listing):
+            return "it may be an example's own class of that name"
         listed = qualify(shown.scope, shown.name) if shown.kind == "class" else shown.scope
         doubt = self.listings.doubt_about(listed) if shown.kind == "class" or shown.owner else ""
         return doubt or self.excuses.of(shown.place if shown.body else shown.extent)
@@ -143,6 +146,7 @@ class _Comparison:
 
     def _missing_fields(self, shown: Definition, symbol: Symbol) -> Iterator[ListingFault]:
         """A listing of a class's data has to be whole. Nobody expects that of its functions."""
+        is_proven = self.listings.assumes_own  # an ordinary library abridges without saying so
         listed = {each.name for each in self.listings.members_of(shown.place) if isinstance(each, Definition)}
         members = self.table.members(symbol.qualified)
         fields = [member for member in members if member.kind == "field" and member.access == "public"]
@@ -152,7 +156,9 @@ class _Comparison:
         for field in fields:
             is_for_users = not field.name.endswith("_") and not is_deprecated(field)
             if field.name not in listed and field.targets == symbol.targets and is_for_users:
-                yield ListingFault(f"missing {field.name}", f"`{field.name}` is missing", shown.place)
+                yield ListingFault(
+                    f"missing {field.name}", f"`{field.name}` is missing", shown.place, is_proven=is_proven
+                )
 
     def _is_partial(self, shown: Definition) -> bool:
         """Whether the listing, a comment in it or the words before it say that it leaves things out."""
@@ -170,8 +176,9 @@ class _Comparison:
         title = f"{last_name(symbol.scope)}::{symbol.name}" if is_member else symbol.name
         proven = [fault for fault in faults if fault.is_proven]
         if faults and (excuse or not proven):
+            doubt = "on purpose" if faults[0].subject.startswith("missing") else "the same"
             yield Unchecked(
-                faults[0].place, _RULE, excuse or f"{title}: {faults[0].text}, which may be the same"
+                faults[0].place, _RULE, excuse or f"{title}: {faults[0].text}, which may be {doubt}"
             )
         elif proven:
             # Fixes may touch each other, so each pass takes one. But none starts what cannot be finished.

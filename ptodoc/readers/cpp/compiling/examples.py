@@ -30,6 +30,8 @@ _MOST_COMPLAINTS = 50
 # An operand of the wrong kind. Stand-ins are not in namespaces, so the type is the library's own.
 _NO_MEMBER = re.compile(r"no member named '\w+' in '\w+::")
 _MEMBER_OF = re.compile(r"no member named '(\w+)' in (?:namespace )?'(?:\w+::)*(\w+)")
+_NO_OVERLOAD = re.compile(r"no matching (?:member )?function for call to '(\w+)'")
+_NO_OPERATOR = re.compile(r"type '(?:const )?(?:\w+::)*(\w+).* does not provide a (call|subscript) operator")
 _STANDARD = re.compile(
     r"in namespace 'std[':]|(?:undefined template|incomplete type) '(?:const )?std::"
     r"|undeclared identifier '(?:assert|f?printf|puts|mem(?:cpy|set|cmp)|str(?:len|cmp|cpy)|malloc|exit)'"
@@ -181,6 +183,8 @@ def _why_excerpt(sources: Sources, target: str, code: str, complaints: list[Comp
         return "it fails inside the headers, which may need an option or another compiler"
     if not is_program and _UNFINISHED.search(first.message):
         return "it is no whole program, and may leave out code"
+    if name := _switched_off_overload(sources, first.message):
+        return f"an overload of `{name}` stands in an `#if` branch that no target takes"
     return _doubt(sources, target, first)
 
 
@@ -221,6 +225,22 @@ def _is_switched_off(sources: Sources, member: str, owner: str) -> bool:
         if any(last_name(scope) == owner for scope in scopes):
             return True
     return False
+
+
+def _switched_off_overload(sources: Sources, message: str) -> str:
+    """The function that a call fails to find, if the headers have a form of it that no target compiles."""
+    if found := _NO_OPERATOR.match(message):
+        owner, word, name = found[1], "operator", "operator()" if found[2] == "call" else "operator[]"
+    elif found := _NO_OVERLOAD.match(message):
+        owner, word, name = "", found[1], found[1]
+    else:
+        return ""
+    compiled = {(symbol.place.path, symbol.place.line) for symbol in SymbolTable(sources).named(name)}
+    for path in sorted({path for path, _ in unread_names(sources, API).get(word, ())}):
+        for overload in (shown.overload for shown in written_as(sources, path, name).functions):
+            if owner in ("", last_name(overload.namespace)) and (path, overload.place.line) not in compiled:
+                return name
+    return ""
 
 
 def _damaged(sources: Sources, target: str, name: str) -> str:

@@ -341,7 +341,6 @@ OPTIONAL = """
       void put(const char* format, int value);
     #endif
     };
-    struct Sink {};
     void emit(int value);
     void emit(double value);
     #ifdef NET_HAS_FORMAT
@@ -357,7 +356,7 @@ OPTIONAL = """
     [
         ('net::Log log; log("a");', False),
         ('net::emit("a", 1);', False),
-        ('net::Sink sink; sink("a");', True),
+        ('struct Sink {} sink; sink("a");', True),
         ("net::Log log; log[1];", True),
         ('net::drop("a", 1);', True),
     ],
@@ -380,3 +379,16 @@ def test_a_static_member_is_not_held_to_a_free_function(library):
     library.write({"include/net/net.hpp": "namespace net { bool needs_key(int key); }\n"})
     assert judged(library, "api", "```cpp\nbool needs_key(int key, bool weak);\n```") == ([2], [])
     assert judged(library, "api", "```cpp\nstatic bool needs_key(int key, bool weak);\n```") == ([], [2])
+
+
+def test_a_value_may_belong_to_another_enum_in_its_row(library):
+    library.write({"include/net/net.hpp": "enum class Fault { lost, late };\n"})
+    table = "| Ours | Theirs | Value |\n|-|-|-|\n| `Fault::lost` | {} | 7 |\n| `Fault::late` | {} | 1 |"
+    assert judged(library, "api", table.format("a", "b")) == ([3], [])
+    assert judged(library, "api", table.format("`Rpc::gone`", "`Rpc::slow`")) == ([], [3])
+
+
+def test_a_literal_with_a_unit_is_not_compared_with_a_number(library):
+    header = "struct Span { Span(int); };\nstruct Limits { Span wait{Span{30}}; };\n"
+    page = "```cpp\nstruct Limits { Span wait{30s}; };\n```"
+    assert judged(library.write({"include/net/net.hpp": header}), "api", page) == ([], [2])

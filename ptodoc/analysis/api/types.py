@@ -17,6 +17,7 @@ _INTEGER_WORDS = ("unsigned", "signed", "short", "long")
 _INTEGER = re.compile(r"(-?)(0x[\da-f]+|0b[01]+|\d+)[ulz]*")
 _FLOAT = re.compile(r"(-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)[fl]?")
 _USUAL_DEFAULT = re.compile(r" , (?:allocator|char_traits|default_delete|less) < [^<>]* >(?= >)")
+_WITH_UNIT = re.compile(r"\d[\d.']*(?:[num]?s|min|h|_\w+)")  # `30s` may be `seconds{30}`
 _DESCRIPTION = re.compile(r"[a-z] - [a-z]|< >|unspecified|implementation.defined|see.below", re.IGNORECASE)
 _DEEPEST = 6  # aliases of aliases
 _LONGEST = 200  # tokens
@@ -143,6 +144,8 @@ class Types:
         mine, theirs = (_unwrapped(self.resolved(tokens)) for tokens in (shown, real))
         if mine == theirs or (number(mine) is not None and number(mine) == number(theirs)):
             return True
+        if self.is_cautious and any(map(_WITH_UNIT.fullmatch, (*mine, *theirs))):
+            return None
         if not mine or not theirs:  # `{}` makes zero, or an empty object
             return number(mine or theirs) == 0 or (False if number(mine or theirs) else None)
         return False if all(len(_essence(value)) <= 2 for value in (mine, theirs)) else None

@@ -24,6 +24,7 @@ class ListedName(Struct, frozen=True):
     span: tuple[int, int]  # of the name in the passage
     value: str = ""
     value_place: Place | None = None
+    is_mapped: bool = False  # its row also names another scope's member, whose value it may be
 
 
 class NameList(Struct, frozen=True):
@@ -64,7 +65,7 @@ def _columns(page: Page, table: Table, api: ApiSettings) -> Iterator[tuple[Block
     for at, head in enumerate(table.header[:2]):
         if not all("`" in row[at].text for row in table.rows[:1]):
             continue
-        entries = [_entry(page, row[at], [row[i] for i in values if i != at]) for row in table.rows]
+        entries = [_entry(page, row[at], [row[i] for i in values if i != at], row) for row in table.rows]
         if len(named := list(filter(None, entries))) >= max(_FEWEST, len(entries) - 1):
             yield table, head.text, named
             return
@@ -86,7 +87,9 @@ def _items(page: Page, blocks: Sequence[Block]) -> Iterator[tuple[Block, str, li
             yield items[0], "", named
 
 
-def _entry(page: Page, passage: Passage, values: Sequence[Passage]) -> ListedName | None:
+def _entry(
+    page: Page, passage: Passage, values: Sequence[Passage], row: Sequence[Passage] = ()
+) -> ListedName | None:
     if not (found := _ENTRY.match(passage.text)):
         return None
     value, value_place = "", None
@@ -96,4 +99,7 @@ def _entry(page: Page, passage: Passage, values: Sequence[Passage]) -> ListedNam
         if number := _NUMBER.fullmatch(cell.text):
             value, value_place = number[1], cell.place(page.path, *number.span(1))
     place = passage.place(page.path, *found.span(2))
-    return ListedName(found[1].rstrip(":"), found[2], place, passage, found.span(2), value, value_place)
+    is_mapped = any((other := _ENTRY.match(cell.text)) and other[1] not in ("", found[1]) for cell in row)
+    return ListedName(
+        found[1].rstrip(":"), found[2], place, passage, found.span(2), value, value_place, is_mapped
+    )

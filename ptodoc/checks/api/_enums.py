@@ -125,8 +125,9 @@ def entry_faults(listings: Listings, names: NameList, enum: Symbol) -> Iterator[
         elif entry.value_place and entry.name in real and _differs((entry.value,), real[entry.name], reals):
             value = _value_of(real[entry.name])
             said = f"`{entry.name}` is {value}, not {entry.value}"
+            edits, is_proven = (Edit(entry.value_place, value),), listings.assumes_own or not entry.is_mapped
             yield ListingFault(
-                f"value {entry.name}", said, entry.value_place, (Edit(entry.value_place, value),), unsafe=True
+                f"value {entry.name}", said, entry.value_place, edits, unsafe=True, is_proven=is_proven
             )
     if _claims_all(listings, names, enum):
         place: Place = names.entries[0].place

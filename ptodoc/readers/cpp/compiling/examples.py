@@ -184,7 +184,7 @@ def _why_excerpt(sources: Sources, target: str, code: str, complaints: list[Comp
     if not is_program and _UNFINISHED.search(first.message):
         return "it is no whole program, and may leave out code"
     if name := _switched_off_overload(sources, first.message):
-        return f"an overload of `{name}` stands in an `#if` branch that no target takes"
+        return f"an overload of `{name}` may stand in an `#if` branch that no target takes"
     return _doubt(sources, target, first)
 
 
@@ -228,19 +228,17 @@ def _is_switched_off(sources: Sources, member: str, owner: str) -> bool:
 
 
 def _switched_off_overload(sources: Sources, message: str) -> str:
-    """The function that a call fails to find, if the headers have a form of it that no target compiles."""
+    """The function that a call fails to find, if its own or its class's header has it in unread text."""
     if found := _NO_OPERATOR.match(message):
-        owner, word, name = found[1], "operator", "operator()" if found[2] == "call" else "operator[]"
+        word, brackets = "operator", "()" if found[2] == "call" else "[]"
     elif found := _NO_OVERLOAD.match(message):
-        owner, word, name = "", found[1], found[1]
+        word, brackets = found[1], ""
     else:
         return ""
-    compiled = {(symbol.place.path, symbol.place.line) for symbol in SymbolTable(sources).named(name)}
-    for path in sorted({path for path, _ in unread_names(sources, API).get(word, ())}):
-        for overload in (shown.overload for shown in written_as(sources, path, name).functions):
-            if owner in ("", last_name(overload.namespace)) and (path, overload.place.line) not in compiled:
-                return name
-    return ""
+    homes = {symbol.place.path for symbol in SymbolTable(sources).named(found[1])}
+    spelling = re.compile(rf"{word}\s*{re.escape(brackets)}")
+    mentions = ((path, at) for path, at in unread_names(sources, API).get(word, ()) if path in homes)
+    return word + brackets if any(spelling.match(sources.text(path), at) for path, at in mentions) else ""
 
 
 def _damaged(sources: Sources, target: str, name: str) -> str:

@@ -304,3 +304,10 @@ def test_a_new_entry_does_not_copy_its_neighbours_empty_link(listed):
     only_list(listed, "ops.md", f"| Op |\n| --- |\n{rows}")
     assert fix(listed) == []
     assert listed.read("ops.md").endswith(f"{rows}| [`TPULL`](docs/ops/TPULL.md) |\n")
+
+
+@pytest.mark.parametrize("name", ["[`TPULL `]()", "[` TPULL`]()", "[ TPULL ]()"])
+def test_spaces_around_a_name_do_not_hide_its_entry(listed, name):
+    rows = "".join(f"| {each} |\n" for each in ("`TBLEND`", "`TMIX`", "`TMIX_ACC`", name))
+    only_list(listed, "ops.md", f"| Op |\n| --- |\n{rows}")
+    assert found(listed) == []

@@ -65,7 +65,7 @@ def _names(passage: Passage) -> tuple[tuple[tuple[str, str], ...], int]:
     names = []
     for found in _ONE_NAME.finditer(head[0]):
         links = (span.value for span in passage.of("link") if found.start() <= span.start < found.end())
-        names.append((re.sub(r"\].*|[\[*`\\]", "", found[0]), next(links, "")))
+        names.append((re.sub(r"\].*|[\[*`\\]", "", found[0]).strip(), next(links, "")))
     return tuple(names), head.end()
 
 

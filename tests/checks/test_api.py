@@ -477,10 +477,9 @@ def test_defaults_may_stand_for_overloads_if_all_of_them_exist(review, library):
     library.write({"ops.hpp": "\n".join(forms)})
     assert review(shown, "TPICK.md") == []
     library.write({"ops.hpp": "\n".join(forms[:2])})
-    assert [message.split()[0] for message in review(shown, "TPICK.md")] == [
-        "signature-mismatch",
-        "missing-overload",
-    ]
+    assert [message.split()[0] for message in review(shown, "TPICK.md")] == ["signature-mismatch"]
+    library.write({"ops.hpp": "\n".join([*forms[:2], "PTO_INST void TPICK(int a, int b);"])})
+    assert review(shown, "TPICK.md")[1:] == ["missing-overload 3: the page does not show TPICK(a, b)"]
 
 
 def test_a_fix_keeps_the_names_that_either_twin_uses_or_is_not_made(library):

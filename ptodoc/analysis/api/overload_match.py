@@ -84,17 +84,17 @@ class OverloadMatcher:
 
         return sorted(((real, self._differences(self._page, real)) for real in overloads), key=rank)
 
-    def spanned(self, overloads: Sequence[Overload]) -> list[Overload]:
-        """The overloads that it stands for by its defaults, if each call that it allows has one."""
+    def spanned(self, overloads: Sequence[Overload]) -> tuple[list[Overload], bool]:
+        """The overloads that it stands for by its defaults, and whether each call that it allows has one."""
         page, found = self._page, list[Overload]()
         while True:
             compared = ((real, self._differences(page, real)) for real in overloads)
             fits = [(real, surplus) for real, surplus in compared if all(map(_is_surplus_default, surplus))]
             if not fits:
-                return []
+                return found, False
             found += [real for real, _ in fits]
             if not (surplus := min((surplus for _, surplus in fits), key=len)):
-                return found
+                return found, True
             last = max((d.shown for d in surplus if d.shown), key=lambda parameter: parameter.place)
             template, operands = (tuple(p for p in ps if p != last) for ps in (page.template, page.operands))
             page = replace(page, template=template, operands=operands)

@@ -67,6 +67,7 @@ class _Comparison:
         self.excuses = Excuses(facts, path)
         self.rewriter = Rewriter(facts, path)
         self.covered: dict[object, set[int]] = {}  # the fences that show each overload
+        self.spanned: set[object] = set()  # shown by way of defaults, even if one default is too many
         self.misdeclared: set[str] = set()
         self.by_fence: dict[tuple[int, str], list[Overload]] = {}
         for shown in (meant.shown for meant in meanings):
@@ -111,7 +112,11 @@ class _Comparison:
         ranked = matcher.nearest(meant.overloads)
         if ranked[0][1]:
             ranked = matcher.nearest([*meant.overloads, *other_spellings(self.facts, meant.overloads)])
-        fitting = [real for real, found in ranked if not found] or matcher.spanned(meant.overloads)
+        fitting = [real for real, found in ranked if not found]
+        if not fitting:
+            spanned, is_right = matcher.spanned(meant.overloads)
+            self.spanned.update(map(_key, spanned))
+            fitting = spanned if is_right else []
         self._cover(meant, fitting)
         if fitting or (meant.owners and is_implicit(page, meant.owners[0], meant.overloads)):
             return []
@@ -281,9 +286,10 @@ class _Comparison:
     def omissions(self) -> Iterator[Finding | Unchecked]:
         unknown = {m.shown.overload.name for m in self.meanings if m.doubt or not m.overloads}
         misnamed = {closest(name, [op.name for op in self.subjects], 0.7) for name in unknown}
+        present = self.covered.keys() | self.spanned
         for op in self.documented:
             shown = [m for m in self.meanings if m.overloads and m.overloads[0].name == op.name]
-            absent = {identity(o): o for o in reversed(op.overloads) if _key(o) not in self.covered}
+            absent = {identity(o): o for o in reversed(op.overloads) if _key(o) not in present}
             if shown and not self.assumes_own:
                 if any(m.shown.has_comment for m in shown):
                     continue  # it cannot be told which overloads those stand for

@@ -86,3 +86,14 @@ def test_english_only(project):
 def test_a_preset_misses_the_twin_of_a_top_page_however_few_have_one(project, preset, lone):
     project.write({"ptodoc.toml": f'extends = "{preset}"'})
     assert alone(project, *lone, "AGENTS.md") == lone
+
+
+def test_a_page_whose_namesake_has_a_twin_may_be_a_misplaced_copy(project):
+    alone(
+        project, "a/add.md", "a/add_zh.md", "a/README.md", "a/README_zh.md", "b/add_zh.md", "b/README_zh.md"
+    )
+    findings = project.report("--select", "parity/missing-page")["findings"]
+    assert {finding["path"]: finding["help"] for finding in findings} == {
+        "b/README_zh.md": "translate it as b/README.md",
+        "b/add_zh.md": "it may be a misplaced copy of a/add_zh.md, which has a twin; if so, merge the two",
+    }

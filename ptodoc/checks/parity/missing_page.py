@@ -32,12 +32,25 @@ def check(facts: Facts) -> Iterator[Finding | Unchecked]:
             if name.language == "en" and CHINESE.search(read_page(facts, path).title):
                 message = "this page has a Chinese title but an English page's name, and no twin"
                 remedy = f"move it to {twin}, and put the English here"
+            elif original := _paired_namesake(facts, path):
+                remedy = f"it may be a misplaced copy of {original}, which has a twin; if so, merge the two"
             yield Finding(_RULE, Place(path), message, help=remedy, subjects=(f"no {wanted} twin",))
 
 
 def _is_there(facts: Facts, twin: str) -> bool:
     """Whether a twin exists. One that is left out of `pages` does, and one that git ignores does not."""
     return facts.kind(twin) == "file" and not git_ignores(facts, twin)
+
+
+def _paired_namesake(facts: Facts, path: str) -> str:
+    """The one page of this name and language that has a twin. A name that any folder has says nothing."""
+    parity = facts.settings.parity
+    name, file = name_of(parity, path), posixpath.basename(path)
+    if posixpath.basename(name.shared).lower() in ("readme.md", "index.md"):
+        return ""
+    namesakes = (page for page in twin_pairs(facts) if posixpath.basename(page) == file)
+    found = [page for page in namesakes if name_of(parity, page).language == name.language]
+    return found[0] if len(found) == 1 else ""
 
 
 def _renamed_twin(facts: Facts, path: str) -> str:

@@ -178,3 +178,17 @@ def test_a_thing_named_after_its_maker_is_no_slip_for_a_similar_name(source):
     assert found(source, "It visits `ReserveSlot` nodes.") == ["absent ReserveSlot"]
     source.write({"include/nodes.hpp": "Node CreateReserveSlot();"})
     assert found(source, "It visits `ReserveSlot` nodes.") == []
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("start = ReadTicks();", []),
+        ("start = clock.ReadTicks();", ["absent ReadTicks"]),
+        ("int Clock::Now() { return ReadTicks(); }", ["absent ReadTicks"]),
+        ("start = WaitAllEvnets();", ["absent WaitAllEvnets"]),
+    ],
+)
+def test_a_call_without_an_object_is_no_slip_for_a_member(source, code, expected):
+    source.write({"include/clock.hpp": "struct Clock { int ReadTick(); int Now(); };"})
+    assert found(source, f"```cpp\n{code}\n```") == expected

@@ -91,6 +91,14 @@ def is_in_macro(sources: Sources, word: str) -> bool:
     return any(value.search(sources.text(path)) for path in files_with(sources, word, endings=_ENDINGS))
 
 
+@fact
+def is_in_class(sources: Sources, word: str) -> bool:
+    """Whether the body of some class may declare the word."""
+    texts = map(sources.text, files_with(sources, word, endings=_ENDINGS))
+    types = (each for text in texts for name in _heads(plain_code(text)) for each in types_in(text, name))
+    return any(each.kind == "class" and word in each.words for each in types)
+
+
 def defined_names(facts: Facts) -> list[str]:
     return list(_files_defining(facts))
 

@@ -15,8 +15,7 @@ from ptodoc.analysis.list_groups import group_for
 from ptodoc.analysis.lists import Listed, OpList, all_lists, listed_summaries, read_list
 from ptodoc.analysis.op_pages import loose, pages_of, stem
 from ptodoc.analysis.twins.pairs import language_of
-from ptodoc.generate.regions import Calls
-from ptodoc.generate.support import status_on
+from ptodoc.generate.support import calls_to_try, failing_calls, status_on
 from ptodoc.model.api import Op, last_name
 from ptodoc.model.entry import EntryField
 from ptodoc.model.facts import Facts
@@ -34,16 +33,17 @@ _LINK, _NAME, _LOWER = "\0", "\1", "\2"
 class Addition(NamedTuple):
     edits: tuple[Edit, ...]  # one for each twin that lacks the op; none if it cannot be entered
     doubt: str = ""  # why the group is a guess, or why there are no edits
+    is_proven: bool = False
 
 
 def enter(
-    facts: Facts, pages: Mapping[str, Op], summaries: Mapping[tuple[str, str], str], failing: Calls
+    facts: Facts, pages: Mapping[str, Op], summaries: Mapping[tuple[str, str], str], compile: bool
 ) -> tuple[list[Edit], list[Note]]:
     """Enter the ops whose `pages` are about to be written in every list. The notes say what to look at.
 
     `summaries`, by qualified name and language, serve where no list has one.
     """
-    writer = EntryWriter(facts, pages, summaries, failing)
+    writer = EntryWriter(facts, compile, pages, summaries)
     edits: list[Edit] = []
     notes: list[Note] = []
     for name in facts.settings.lists:
@@ -81,18 +81,19 @@ class EntryWriter:
     def __init__(
         self,
         facts: Facts,
+        compile: bool,
         new_pages: Mapping[str, Op] | None = None,
         summaries: Mapping[tuple[str, str], str] | None = None,
-        failing: Calls = (),
     ) -> None:
         self.facts = facts
+        self.compile = compile
         self.ops = read_api(facts).ops
         self.lists = all_lists(facts)
         self.summaries = summaries or {}
         self.pages = {op: list(paths) for op, paths in pages_of(facts).items()}
         for path, op in (new_pages or {}).items():
             self.pages.setdefault(op.qualified, []).append(path)
-        self._formats = {file.path: _Format(facts, file, failing) for file in self.lists}
+        self._formats = {file.path: _Format(facts, file, compile) for file in self.lists}
 
     def lacking(self, name: str, op: Op) -> list[OpList]:
         """The files of a list that should name an op and do not."""
@@ -116,7 +117,18 @@ class EntryWriter:
         each = [self._addition(file, op) for file in files]
         if failed := next((addition for addition in each if not addition.edits), None):
             return failed
-        return Addition(tuple(addition.edits[0] for addition in each), max(a.doubt for a in each))
+        doubt = max(addition.doubt for addition in each)
+        edits = tuple(addition.edits[0] for addition in each)
+        return Addition(edits, doubt, not doubt and not self._lacks_call(files, op))
+
+    def _lacks_call(self, files: Sequence[OpList], op: Op) -> bool:
+        """Whether the entry says "Yes" where a call could tell, and this run compiles none."""
+        settings = self.facts.settings
+        if self.compile or not settings.dtypes.recipes:
+            return False
+        heads = {f.key for file in files for f in file.entries[0].entry.fields if f.style == "cell"}
+        targets = {target for head in heads for target in targets_named(settings, head)}
+        return bool(targets) and any(target in targets for target, _ in calls_to_try(self.facts, [op]))
 
     def _addition(self, file: OpList, op: Op) -> Addition:
         group, doubt = group_for(op, file, self.lists, self.ops)
@@ -191,9 +203,9 @@ def _position(group: Sequence[Listed], op: Op) -> int:
 class _Format:
     """What the entries of one file have in common."""
 
-    def __init__(self, facts: Facts, file: OpList, failing: Calls) -> None:
+    def __init__(self, facts: Facts, file: OpList, compile: bool) -> None:
         self.facts = facts
-        self.failing = failing
+        self.compile = compile
         self.file = file
         self._status_words: dict[int, StatusWords] = {}  # by table
 
@@ -251,7 +263,8 @@ class _Format:
     def _status(self, model: Listed, field: EntryField, op: Op) -> str:
         """In a column for a backend, what the source proves, in the table's own words."""
         targets = targets_named(self.facts.settings, field.key) if field.style == "cell" else ()
-        statuses = {status_on(self.facts, target, op, self.failing) for target in targets}
+        failing = failing_calls(self.facts, [op], self.compile) if targets else ()
+        statuses = {status_on(self.facts, target, op, failing) for target in targets}
         if len(statuses) != 1 or (status := statuses.pop()) == "unknown":
             return ""
         page = read_page(self.facts, self.file.path)

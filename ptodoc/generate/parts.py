@@ -68,7 +68,7 @@ def render_part(
         ops.append(op)
     api = facts.settings.api
     targets = api.target_names if part in SUPPORT_PARTS else []
-    targets = compiled_targets(facts.settings) if part in ("constraints", "example") else targets
+    targets = compiled_targets(facts.settings) if part in ("constraints", *COMPILED_PARTS) else targets
     doubts = {target: doubt for target in targets if (doubt := doubt_about(facts, target))}
     if broken := [doubt.message(t, api.label(t)) for t, doubt in doubts.items() if doubt.place]:
         return Rendered(unavailable=broken[0])

@@ -17,7 +17,6 @@ from ptodoc.generate.example import example_of
 from ptodoc.generate.part_values import figure_to_draw, why_not_compiling
 from ptodoc.generate.parts import op_called, prepare_support, read_part, render_if_known, render_part
 from ptodoc.generate.regions import WrittenRegion, read_regions
-from ptodoc.generate.support import failing_calls
 from ptodoc.generate.twins import Twin
 from ptodoc.model import patterns
 from ptodoc.model.api import Op
@@ -230,8 +229,7 @@ class Plan:
         summaries = {
             (op, "zh" if CHINESE.search(text) else "en"): text for op, text in briefs.items() if text
         }
-        failing = failing_calls(self.sources, ops.values(), self.options.compile)
-        edits, notes = enter(self.sources, ops, summaries, failing) if ops else ([], [])
+        edits, notes = enter(self.sources, ops, summaries, self.options.compile) if ops else ([], [])
         self.remarks += notes
         for edit in edits:
             self._edits[edit.place.path].append(edit)

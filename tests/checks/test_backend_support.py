@@ -290,3 +290,16 @@ def test_a_definition_that_a_secondary_target_shares_needs_a_call(library, recip
     assert [each["line"] for each in report["findings"]] == lines
     assert [each["line"] for each in report["unchecked"]] == [line for line in (3, 4) if line not in lines]
     assert library.findings(RULE, "--no-compile") == [(RULE, "status.md", 4)]
+
+
+def test_nothing_is_judged_or_written_by_the_code_of_another_backend(sample):
+    """With this define, NPU includes the CPU's backend, which takes more types."""
+    sample.replace("ptodoc.toml", '"TILES_NPU"', '"TILES_NPU_TYPO"')
+    code = "pto::Tile<pto::TileType::Vec, int, 8, 8> a;\nvoid f() { pto::TDIV(a, a, a); }"
+    example = f"<!-- compile: fail, npu -->\n```cpp\n#include <pto/ops.hpp>\n{code}\n```\n"
+    claim = "## Constraints\n\n- **NPU**: the element type must be one of `half`, `float`.\n"
+    sample.write({"docs/en/ops/TDIV.md": f"{sample.read('docs/en/ops/TDIV.md')}\n{claim}\n{example}"})
+    before = sample.contents()
+    assert sample.findings("backend,example,generate", "--fix", "--unsafe-fixes") == []
+    assert sample.contents() == before
+    assert "NPU: float" not in sample.run("show", "TDIV").stdout

@@ -188,6 +188,8 @@ def test_a_target_that_lacks_the_op_does_not_word_the_finding(library):
         template <typename T> void log_impl(T&) { static_assert(sizeof(T) == 4, "32 bits only"); }
         #endif
         template <typename T> void TLOG(T& dst) { log_impl(dst); }
+        template <typename T> void exp_impl(T&) {}
+        template <typename T> void TEXP(T& dst) { exp_impl(dst); }
     """
     library.write({"include/lib/ops.hpp": header, "a.md": fence("void f(double a) { TLOG(a); }")})
     assert said(library) == {"a.md": (4, "a `static_assert` fails: 32 bits only")}

@@ -311,3 +311,16 @@ def test_spaces_around_a_name_do_not_hide_its_entry(listed, name):
     rows = "".join(f"| {each} |\n" for each in ("`TBLEND`", "`TMIX`", "`TMIX_ACC`", name))
     only_list(listed, "ops.md", f"| Op |\n| --- |\n{rows}")
     assert found(listed) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "options", "kind", "cell"),
+    [("", (), "safe", "Yes"), ("", ("--no-compile",), "unsafe", "Yes"), ("lacking(a);", (), "safe", "")],
+)
+def test_a_yes_in_a_new_entry_needs_a_call_that_compiles(listed, body, options, kind, cell):
+    listed.replace("ptodoc.toml", "[lists]", "dtypes.recipes = [{ '.*' = '$dtype' }]\n[lists]")
+    listed.replace("include/ops.hpp", "T& b) { dst = a; }", f"T& b) {{ {body} }}")
+    drop(listed, "STATUS.md", "TMIX")
+    assert [each["fix"] for each in listed.report("--select", RULE, *options)["findings"]] == [kind]
+    fix(listed, "--unsafe-fixes", *options)
+    assert re.search(r"TMIX\.md\) *\|(.*?)\|", listed.read("STATUS.md"))[1].strip() == cell

@@ -18,11 +18,20 @@ RULE = "api/unlisted-op"
 _MOST_SINGLY = 10
 
 
-def check(facts: Facts) -> Iterator[Outcome]:
+def check_by_compiling(facts: Facts) -> Iterator[Outcome]:
+    """Compiling changes only the fixes."""
+    return _check(facts, compiling=True)
+
+
+def check_without_compiling(facts: Facts) -> Iterator[Outcome]:
+    return _check(facts, compiling=False)
+
+
+def _check(facts: Facts, compiling: bool) -> Iterator[Outcome]:
     if reason := why_ops_unknown(facts):
         yield Skipped(RULE, reason)
         return
-    writer = EntryWriter(facts)
+    writer = EntryWriter(facts, compiling)
     for name, settings in facts.settings.lists.items():
         files = read_list(facts, name)
         if not files and settings.path and not settings.optional:
@@ -56,7 +65,7 @@ def _missing(facts: Facts, writer: EntryWriter, name: str) -> Iterator[Finding]:
 
 
 def _where(addition: Addition) -> object:
-    return tuple(edit.place for edit in addition.edits), bool(addition.doubt)
+    return tuple(edit.place for edit in addition.edits), addition.is_proven
 
 
 def _unlisted(op: Op, files: Sequence[OpList], addition: Addition) -> Finding:
@@ -74,7 +83,7 @@ def _unlisted(op: Op, files: Sequence[OpList], addition: Addition) -> Finding:
         related=(Note(op.place, "declared"), *(Note(Place(f.path), "and from its twin") for f in files[1:])),
         help=advice,
         edits=addition.edits,
-        unsafe=bool(addition.edits and addition.doubt),
+        unsafe=bool(addition.edits) and not addition.is_proven,
         subjects=(op.qualified,),
         cause=f"{op.name} is missing from lists",
     )

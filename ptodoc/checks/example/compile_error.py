@@ -13,6 +13,7 @@ from ptodoc.model.example import Compiled, Complaint, compiled_targets
 from ptodoc.model.facts import Facts, Need, fact
 from ptodoc.model.finding import Finding, Note, Outcome, Place, Skipped, Tally, Unchecked
 from ptodoc.readers.cpp.compiling.examples import compile_example, compile_together
+from ptodoc.readers.cpp.functions.backends import why_set_up_wrongly
 from ptodoc.readers.cpp.headers.symbols import SymbolTable
 from ptodoc.readers.cpp.parser.precompiled import damage_on, read_library, why_incomplete
 from ptodoc.readers.cpp.parser.toolchain import compiler_problem
@@ -121,16 +122,22 @@ class _Verdict:
             message = "clang gave up on this example: it crashed, or ran out of time or memory"
             remedy = "simplify it, raise `examples.seconds`, or put `<!-- compile: skip -->` above it"
             yield Finding(RULE, self.fence, message, example.op, help=remedy, subjects=("stopped",))
-        elif last.outcome == "valid":
-            if example.must_fail:
-                message = (
-                    f"this example should fail, but compiles for {self.facts.settings.api.label(target)}"
-                )
-                yield Finding(RULE, example.must_fail, message, example.op, subjects=("compiles",))
-        elif reason := last.reason or self._doubt():
+        elif last.outcome == "valid" and not example.must_fail:
+            return
+        elif reason := last.reason or self._wrong_set_up():
+            yield Unchecked(self.fence, RULE, reason)
+        elif last.outcome == "valid" and example.must_fail:
+            message = f"this example should fail, but compiles for {self.facts.settings.api.label(target)}"
+            yield Finding(RULE, example.must_fail, message, example.op, subjects=("compiles",))
+        elif reason := self._doubt():
             yield Unchecked(self.fence, RULE, reason)
         elif not example.must_fail:
             yield self._failure()
+
+    def _wrong_set_up(self) -> str:
+        """An error in the example's own text is one with any backend."""
+        resting = (t for t, each in self.results.items() if not any(error.own for error in each.complaints))
+        return next(filter(None, (why_set_up_wrongly(self.facts, target) for target in resting)), "")
 
     def _doubt(self) -> str:
         """Why an example that passes on no target is not proven wrong."""

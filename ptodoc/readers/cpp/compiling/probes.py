@@ -18,6 +18,7 @@ from ptodoc.readers.cpp.compiling.element_types import (
     using_directive,
 )
 from ptodoc.readers.cpp.compiling.recipes import ProbeCall, calls
+from ptodoc.readers.cpp.functions.backends import why_set_up_wrongly
 from ptodoc.readers.cpp.headers.header import ops_named
 from ptodoc.readers.cpp.parser.parse import Job
 from ptodoc.readers.cpp.parser.precompiled import library_flags, read_library
@@ -94,7 +95,9 @@ def try_members(
 
 
 def overloads_on(facts: Facts, name: str, target: str) -> list[Overload]:
-    """The overloads of a qualified op that a target declares."""
+    """The overloads of a qualified op that a target declares. None are known if it is set up wrongly."""
+    if why_set_up_wrongly(facts, target):
+        return []
     ops = [op for op in ops_named(facts, last_name(name)) if op.qualified == name]
     return [overload for op in ops for overload in op.overloads if target in overload.targets]
 

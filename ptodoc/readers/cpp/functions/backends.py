@@ -44,6 +44,13 @@ def doubt_about(facts: Facts, target: str) -> Doubt | None:
     return read_backend(facts, target).doubt
 
 
+def why_set_up_wrongly(facts: Facts, target: str) -> str:
+    """Why what compiles for a target may be another backend's code, or none. "" if nothing shows that."""
+    doubt = doubt_about(facts, target)
+    is_wrong = doubt is not None and doubt.whole and not doubt.place
+    return doubt.message(target, facts.settings.api.label(target)) if doubt and is_wrong else ""
+
+
 def may_have(facts: Facts, target: str, op: str) -> bool:
     return support_on(facts, target, op).status != "missing"
 

@@ -1,6 +1,8 @@
 """Ways to speak of `f(x)`, one a line."""
 
 DENIED = """
+    You cannot shorten it to `f(x)`.
+    不能简写为 `f(x)`。
     There is no such thing as `f(x)`.
     There is no `f(x)`.
     There is no two-operand form `f(x)` for tiles.
@@ -263,6 +265,11 @@ VOUCHED_FOR = """
 """
 
 WRONG_LEAD_INS = """
+    Don't expect this to compile:
+    It is tempting to write the following, but it has too few operands:
+    Overload resolution finds no match for this call:
+    Before (0.0.9):
+    常见的误用是漏掉第二个源操作数：
     Here the compiler gives up, because an operand is missing:
     Leaving out `src` does not work:
     You cannot leave out the second source:
@@ -512,6 +519,8 @@ OTHER_LEAD_INS = """
 """
 
 WRONG_COMMENTS = """
+    too few operands
+    缺少操作数
     wrong
     BAD: one operand
     error: no matching function
@@ -550,6 +559,7 @@ WRONG_COMMENTS = """
 """
 
 OTHER_COMMENTS = """
+    too many operands would spill registers
     error <= 1ulp
     invalid lanes
     invalid lanes are skipped

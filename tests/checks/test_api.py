@@ -132,6 +132,7 @@ def test_a_missing_overload_is_added_inside_its_container(review, library):
     [
         "`TSCALE(dst, src, 2.0f)`, `TSCALE(dst, src, scalar, events...)`, `TSCALE(dst, src, k, e0, loadDone)`",
         "`TSCALE(...)`, `TSCALE(dst, ...)`, `TSCALE(NZ→ND)`, `TSCALE(NZ->ND)`, `y = TSCALE(x)`",
+        "`TSCALE(<operands>)`",
         "`TSCALE()`, `TDROP(Pipe&, GlobalData&)` and `TDROP(pipe)`",
         "The overload `TDROP(Pipe&, GlobalData&, int, How)`",
         "There is no `TSCALE(dst, src)`.",

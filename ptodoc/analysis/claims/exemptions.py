@@ -10,9 +10,10 @@ from ptodoc.analysis.claims.denials import denial, denial_between
 from ptodoc.analysis.claims.lead_ins import introduces, lead_ins
 from ptodoc.analysis.claims.sentences import clause_around, clauses
 from ptodoc.analysis.claims.words import THING, BlottedText, normalised
-from ptodoc.model.page import Block, Fence, Heading, Page, Paragraph, Passage, Table, Verbatim
+from ptodoc.model.page import CPP_LANGUAGES, Block, Fence, Heading, Page, Paragraph, Passage, Table, Verbatim
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
+from ptodoc.readers.cpp.text.source import without_disabled
 
 _NEAR = 600  # characters of a label or a lead-in
 _LABEL = 30  # characters of a paragraph that is only a label
@@ -83,6 +84,10 @@ class Exemptions:
         for comment in comments_in(fence):
             if verdict := labels.of_label(normalised(comment.text[:_NEAR]), self._settings):
                 verdicts |= dict.fromkeys(comment.lines, verdict)
+        kept = without_disabled(fence.body.text).split("\n") if fence.language in CPP_LANGUAGES else ()
+        for line, (code, left) in enumerate(zip(fence.body.text.split("\n"), kept, strict=False)):
+            if code != left:
+                verdicts[fence.body.line + line] = labels.LabelVerdict(True, "#if 0")
         return {
             line: f'the page labels it as wrong ("{_quoted(verdict.words)}")'
             for line, verdict in verdicts.items()
@@ -104,6 +109,8 @@ class Exemptions:
                 yield labels.of_lead_in(self._ending(lead), introduces(lead), settings)
         if after := self._paragraph_beside(index, 1):
             yield labels.of_sequel(self._words_of(after.body).between(0, _NEAR), introduces(after), settings)
+        if output := self._output_after(index + 1 if after and introduces(after) else index):
+            yield labels.of_output(output.body.text[:_NEAR], settings)
         for container in reversed(fence.containers):
             yield labels.of_label(container.name, settings)
         for heading in reversed(self._headings[index]):
@@ -159,6 +166,10 @@ class Exemptions:
             return None
         own = [container for container in beside.containers if container.kind in ("item", "tab")]
         return beside if all(container in blocks[index].containers for container in own) else None
+
+    def _output_after(self, index: int) -> Fence | None:
+        block = next(iter(self._page.blocks[index + 1 : index + 2]), None)
+        return block if isinstance(block, Fence) and block.language not in CPP_LANGUAGES else None
 
     def _ending(self, block: Block) -> str:
         return self._words_of(block.body).between(max(0, len(block.body.text) - _NEAR)).strip()

@@ -33,6 +33,8 @@ _THIS = re.compile(
     rf"|(?:这[种样个些段类一]?|该|此|本){_LISTING_ZH}+|这样|这[会是将]",
     re.IGNORECASE,
 )
+_THAT = re.compile(r"^that\b", re.IGNORECASE)
+_COMPILER_ERROR = re.compile(r"^\S+:\d+: error\b|^error: (.*)", re.MULTILINE)
 _CONDITION = re.compile(
     r"\b(?:if|unless|when(?:ever)?)\b(?! (?:you |it is )?(?:try|buil[dt]|compile|r[au]n|instantiate))"
     r"|如果|若|(?<!编译)(?<!运行)时",
@@ -98,9 +100,16 @@ def of_sequel(text: str, introduces: bool, settings: Settings) -> LabelVerdict |
     """The verdict of the paragraph after the code. If it `introduces` more code, "this" may mean that."""
     first = text[: clauses(text)[0][1]] if text.strip() else ""
     said = _pointed_at(first, _ABOVE, settings)
-    if not said and _THIS.match(first) and (not introduces or _right(text, settings)):
-        said = _pointed_at(first, _THIS, settings)
+    if not said and (not introduces or (_THIS.match(first) and _right(text, settings))):
+        said = _pointed_at(_THAT.sub("this", first), _THIS, settings)
     return LabelVerdict(True, said) if said else None
+
+
+def of_output(text: str, settings: Settings) -> LabelVerdict | None:
+    """The verdict of the fence after the code, if that shows a compiler's error and not a program's."""
+    found = _COMPILER_ERROR.search(text)
+    is_compilers = found and (found[1] is None or failure_in(found[1], settings))
+    return LabelVerdict(True, found[0]) if found and is_compilers else None
 
 
 def _pointed_at(clause: str, pointer: re.Pattern[str], settings: Settings) -> str:

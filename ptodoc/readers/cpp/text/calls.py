@@ -10,7 +10,7 @@ from ptodoc.readers.cpp.parser.libclang import IDENTIFIER, KEYWORD, LITERAL
 from ptodoc.readers.cpp.text.code import Code
 from ptodoc.readers.cpp.text.parameters import Locate, kind_of
 
-_NOTATION = re.compile(r"\.\.\.|…|[^\0-\x7f]|(?<![\w)\]])->|->(?![a-z_])|^\*$|\w ?/ ?[A-Za-z]|\|")
+_NOTATION = re.compile(r"\.\.\.|…|[^\0-\x7f]|(?<![\w)\]])->|->(?![a-z_])|^\*$|^<.*>$|\w ?/ ?[A-Za-z]|\|")
 _COMMENT_FOR_OPERAND = re.compile(r"(^|,)\s*(/\*((?!\*/).)*\*/|//.*\n)\s*(,|$)|,\s*$")
 _BEFORE_EXPRESSION = frozenset({"return", "else", "do", "co_return", "new", "case", "goto"})
 

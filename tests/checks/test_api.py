@@ -462,6 +462,11 @@ def test_a_function_that_the_include_brings_along_is_not_undeclared(review, libr
         ("events);", "events;", "its operands are not closed"),
         ("events);", "events));", "it has one `)` too many"),
         ("WaitEvents>", "WaitEvents", "its template head is not closed"),
+        ("template <", "template ", "its template head is not opened"),
+        ("template <", "tempalte <", "its template head starts with `tempalte`"),
+        ("TSCALE(", "TSCALE ", "its operands are not opened"),
+        ("src,", "src,,", "it has one `,` too many"),
+        ("RecordEvent ", "", "it has no return type"),
     ],
 )
 def test_a_declaration_that_does_not_parse_is_a_fault(review, old, new, flaw):
@@ -542,3 +547,15 @@ def test_an_overload_without_the_macro_counts_in_the_ops_own_header(library, rev
     library.write({path: f"{library.read(path)}namespace pto {{\n{plain} {{}}\n}}\n"})
     found = review(fence(f"{SCALE}\n{plain};") + fence("TSCALE(dst);"), "TSCALE.md")
     assert sorted(message.split()[0] for message in found) == rules
+
+
+def test_a_sentence_about_a_header_ends_at_the_next_one(review, library):
+    other = "PTO_INST void TSEND(Pipe& pipe);"
+    library.write(
+        {"ptodoc.toml": 'extends = "pto"\napi.headers = ["ops.hpp", "net.hpp"]\n', "net.hpp": other}
+    )
+    first = f"Declared in `ops.hpp`:\n\n{fence(SCALE)}\n"
+    assert review(f"{first}Declared in `net.hpp`:\n\n{fence(other)}") == []
+    assert review(f"{first}{fence(other)}") == [
+        "undeclared-op 1: TSEND is not declared in ops.hpp, but in net.hpp"
+    ]

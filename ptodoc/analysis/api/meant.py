@@ -93,7 +93,7 @@ class _Functions(Listings):
         is_prototype = name in self.snippets.own and not shown.qualifier and not self._is_named(shown)
         if is_prototype and (shown.fence in self.snippets.examples or not self._owners(name)):
             return None
-        if not overload.returns and not name.startswith("operator"):
+        if not (overload.returns or name.startswith("operator") or (overload.marked and shown.flaw)):
             return self._constructor(shown)
         if overload.marked and not shown.qualifier and (free := self._free(shown)).overloads:
             return free

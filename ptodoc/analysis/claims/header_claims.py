@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ptodoc.analysis.claims.exemptions import Exemptions
 from ptodoc.analysis.claims.sentences import clause_around
 from ptodoc.model.cpp_syntax import HEADER_SUFFIXES
 from ptodoc.model.finding import Place
-from ptodoc.model.page import Heading, Page, Paragraph, Passage, Span
+from ptodoc.model.page import Fence, Heading, Page, Paragraph, Passage, Span
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
 from ptodoc.model.strings import any_of
@@ -23,7 +24,7 @@ _PLANNED = re.compile(r"ptodoc:\s*planned\b(.*)", re.IGNORECASE)
 
 
 class HeaderClaim(Struct, frozen=True):
-    """ "Declared in `header`", which speaks for the rest of its section."""
+    """ "Declared in `header`", which speaks for the rest of its section, until another follows its code."""
 
     headers: tuple[str, ...]
     names: tuple[str, ...]  # the ops that the sentence itself names
@@ -35,6 +36,16 @@ class HeaderClaim(Struct, frozen=True):
 
 def header_claims(page: Page, settings: Settings) -> Iterator[HeaderClaim]:
     """The sentences that say which API header declares something."""
+    claims = list(_claims_to_section_end(page, settings))
+    lines = [claim.place.line for claim in claims]
+    fences = [block.line for block in page.blocks if isinstance(block, Fence)] if claims else []
+    for claim in claims:
+        own = bisect_left(fences, claim.place.line)
+        following = bisect_left(lines, fences[own]) if own < len(fences) else len(lines)
+        yield replace(claim, last_line=min([claim.last_line, *lines[following : following + 1]]))
+
+
+def _claims_to_section_end(page: Page, settings: Settings) -> Iterator[HeaderClaim]:
     api = settings.api
     known = (*api.headers, *api.optional_headers)
     file_names = {posixpath.basename(header) for header in known}

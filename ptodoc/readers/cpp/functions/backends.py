@@ -47,8 +47,9 @@ def doubt_about(facts: Facts, target: str) -> Doubt | None:
 def why_set_up_wrongly(facts: Facts, target: str) -> str:
     """Why what compiles for a target may be another backend's code, or none. "" if nothing shows that."""
     doubt = doubt_about(facts, target)
-    is_wrong = doubt is not None and doubt.whole and not doubt.place
-    return doubt.message(target, facts.settings.api.label(target)) if doubt and is_wrong else ""
+    if doubt and doubt.whole and not doubt.place:
+        return doubt.message(target, facts.settings.api.label(target))
+    return ""
 
 
 def may_have(facts: Facts, target: str, op: str) -> bool:
@@ -117,6 +118,8 @@ class _Target:
             error = self.program.derailed or self._hiding
             doubt = Doubt(Why.HEADER_ERROR(error.message), False, error.place) if error else None
             return Backend(support, doubt, bool(self._called), ())
+        if (error := self.program.derailed) and not doubt.place:  # it may be why no backend was found
+            doubt = Doubt(Why.HEADER_ERROR(error.message), doubt.whole, error.place)
         lacking = [op for op in self.ops if support[op.qualified].status == "missing"]
         for op in self.ops if doubt.whole else lacking:
             support[op.qualified] = Support("unknown", doubt.reason, doubt.place or op.place)

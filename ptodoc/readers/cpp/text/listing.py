@@ -6,6 +6,7 @@ A page's code is not for a compiler: it leaves out types, semicolons and whole p
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -13,6 +14,7 @@ from ptodoc.model.api import Overload, Parameter, qualify
 from ptodoc.model.settings.api import ApiSettings
 from ptodoc.model.snippet import Definition, Listing, Shown
 from ptodoc.readers.cpp.parser.libclang import COMMENT, Token
+from ptodoc.readers.cpp.text.broken_declarations import broken_function, head_slip
 from ptodoc.readers.cpp.text.code import Code
 from ptodoc.readers.cpp.text.declarations import MACRO_LIKE, Declarations
 from ptodoc.readers.cpp.text.listed_definitions import Definitions, ListingScope, macros_in
@@ -112,11 +114,13 @@ class _Scanner:
                 inner = ListingScope(qualify(definition.scope, definition.name), definition.place, self.fence)
                 self.scan(opener + 1, min(stop - 1, end), inner, depth + 1)
             return stop
-        function = self.declarations.function(start)
+        function = None if head_slip(self.declarations, start) else self.declarations.function(start)
         if function and not self._is_assigned_to(function[1].stop):
             return self._function(*function, scope)
-        if not function and (stop := self._broken_function(start, end, scope)):
-            return stop
+        if not function and (
+            broken := broken_function(self.declarations, start, lambda at: self._statement_end(at, end))
+        ):
+            return self._function(*broken[:2], scope, broken[2])
         stop = self._statement_end(start, end)
         if variables := reader.variables(stop):
             self.definitions += variables
@@ -159,6 +163,11 @@ class _Scanner:
         first, last = code.tokens[tokens.start].start, code.tokens[tokens.stop - 1].end
         line_end = self.text.find("\n", code.tokens[stop - 1].start) % (len(self.text) + 1)
         has_head = code.words[tokens.start] == "template"
+        has_comment = bool(re.search(r"//|/\*|\n\s*#", self.text[first:last]))
+        if overload.returns and not has_comment and (",", ",") in pairwise(code.words[tokens.start : at]):
+            flaw = "it has one `,` too many"
+        elif has_head and overload.marked and not (overload.returns or scope.owner or overload.namespace):
+            flaw = "it has no return type"
         is_evident = has_head or bool(flaw) or self._is_evident(overload)
         self.runs |= not scope.owner and not overload.marked and (has_body or not is_evident)
         if code.slice(tokens.start, tokens.start + 3) != ("template", "<", ">") and not _is_call(overload):
@@ -167,7 +176,7 @@ class _Scanner:
                     replace(overload, namespace=qualify(scope.name, overload.namespace)),
                     has_head=has_head,
                     has_body=has_body,
-                    has_comment=bool(re.search(r"//|/\*|\n\s*#", self.text[first:last])),
+                    has_comment=has_comment,
                     end=self.locate(line_end, line_end),
                     fence=self.fence,
                     owner=scope.owner,
@@ -199,35 +208,6 @@ class _Scanner:
             ("bool",),
             ("double",),
         )
-
-    def _broken_function(self, start: int, end: int, scope: ListingScope) -> int:
-        """Note a function whose template head or operands are never closed, and return its end, or 0."""
-        code, reader = self.code, self.declarations
-        if code.slice(start, start + 2) == ("template", "<") and start + 1 not in code.closer:
-            stop = self._statement_end(start + 2, end)
-            for at in code.top(start + 2, min(stop + 1, end)):
-                found = reader.function(at) if reader.starts_line(at) else None
-                if found and not self._compares(start, at):
-                    return self._function(*found, scope, "its template head is not closed")
-            return 0
-        kept, at = reader.type_before_name(reader.template_head(start).end)
-        if code.word(at) != "(" or at in code.closer or not kept or not code.is_name(kept[-1]):
-            return 0
-        stop = self._statement_end(at + 1, end)
-        qualifier, returns = reader.qualifier(kept[:-1])
-        if not returns or not set(_ELLIPSES).isdisjoint(code.words[stop - 1 : stop]):
-            return 0
-        place, extent = reader.place(at - 1, at), reader.place(start, stop)
-        marked = self.api.macro in code.words[start:at]
-        overload = Overload(
-            code.words[at - 1], qualifier, (), (), reader.words_of(returns), (), marked, place, extent
-        )
-        return self._function(overload, range(start, stop), scope, "its operands are not closed")
-
-    def _compares(self, start: int, end: int) -> bool:
-        """Whether a `<` in a template head may be a comparison, which only a compiler could tell."""
-        words = self.code.words[start:end]
-        return words[-1] == ">" and words.count("<") > 1
 
     def _comments(self, opener: int, closer: int) -> tuple[str, ...]:
         offsets = (self.code.tokens[min(at, len(self.code.tokens) - 1)].start for at in (opener, closer))

@@ -23,6 +23,7 @@ class StatusRow(Struct, frozen=True, array_like=True):
     intrinsics: tuple[Mention, ...]  # the words of its intrinsic cell that claim to be ops
     cells: dict[str, MarkCell]  # by a key of `matrix.frontends` or `matrix.tests`, or AVAILABLE
     remarks: str = ""  # the text of its other cells
+    is_ragged: bool = False  # it has more or fewer cells than the header
 
     def mark(self, column: str) -> Mark:
         return self.cells[column].mark if column in self.cells else "none"
@@ -38,6 +39,8 @@ class StatedCount(Struct, frozen=True, array_like=True):
     doubtful: int = 0  # further rows that may count: those without an op, or with a mark of their own
     restated: bool = False  # other numbers on the page repeat it, or add up to it
     doubt: str = ""  # why it may not be meant as a count of today's whole table
+    columns: tuple[str, ...] = ()  # whose marks it counts
+    names_release: bool = False  # which may or may not be today's
 
 
 class Matrix(Struct, frozen=True):
@@ -45,6 +48,7 @@ class Matrix(Struct, frozen=True):
     rows: tuple[StatusRow, ...]
     figures: tuple[StatedCount, ...]
     excluded: int  # how many assembler ops it says that it leaves out
+    slip: str  # what is wrong with its rows, so that counting them proves nothing
 
 
 class Matrices(Struct, frozen=True):

@@ -125,6 +125,7 @@ class Table(_Block, frozen=True):
 
     header: tuple[Passage, ...]
     rows: tuple[tuple[Passage, ...], ...]  # padded or cut to the header's width
+    ragged: tuple[int, ...]  # the lines of the rows that were, whose cells may stand in other columns
 
 
 class Verbatim(_Block, frozen=True):

@@ -265,6 +265,9 @@ VOUCHED_FOR = """
 """
 
 WRONG_LEAD_INS = """
+    In release 0.2 the signature was:
+    We could change it to:
+    0.2 版本中的签名为：
     Don't expect this to compile:
     It is tempting to write the following, but it has too few operands:
     Overload resolution finds no match for this call:
@@ -409,6 +412,8 @@ WRONG_LEAD_INS = """
 """
 
 OTHER_LEAD_INS = """
+    Since release 0.2 the signature is:
+    You could add a bias:
     The following no longer fails to compile:
     The following does not work in place, so it uses a third tile:
     You cannot alias the operands, so use three tiles:

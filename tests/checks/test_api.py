@@ -429,7 +429,12 @@ def test_an_ellipsis_in_a_list_without_a_default_excuses_nothing(review, library
 
 
 @pytest.mark.parametrize(
-    ("name", "prose"), [("InTile", "InTile 必须是 tile。"), ("In", "It reads In::DType.")]
+    ("name", "prose"),
+    [
+        ("InTile", "InTile 必须是 tile。"),
+        ("In", "It reads In::DType."),
+        ("InTile", r"$$ \mathrm{InTile}_i $$"),
+    ],
 )
 def test_a_name_that_the_prose_uses_without_backticks_is_kept(library, name, prose):
     right = f"{fence(SCALE.replace('TileSrc', name))}\n{prose}\n"

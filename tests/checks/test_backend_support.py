@@ -303,3 +303,50 @@ def test_nothing_is_judged_or_written_by_the_code_of_another_backend(sample):
     assert sample.findings("backend,example,generate", "--fix", "--unsafe-fixes") == []
     assert sample.contents() == before
     assert "NPU: float" not in sample.run("show", "TDIV").stdout
+
+
+STATUS = "| Op | A5 |\n|-|-|\n| TADD | No |\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "is_about_the_op"),
+    [
+        (f"## Backend support\n\n{STATUS}", True),
+        (f"## A5 support\n\n{STATUS}", True),
+        (f"## Support matrix\n\nThe table shows support for each op:\n\n{STATUS}", True),
+        (f"## 后端支持情况\n\n{STATUS}", True),
+        (f"## A5 支持情况\n\n{STATUS}", True),
+        (STATUS.replace("A5", "A5 (Ascend 950)"), True),
+        (STATUS.replace("A5", "CPU (simulator)"), True),
+        (f"## `int8_t` support\n\n{STATUS}", False),
+        (f"Support for masks:\n\n{STATUS}", False),
+        (f"## Test status\n\n{STATUS}", False),
+        (f"## Support in release 0.1\n\n{STATUS}", False),
+        (f"## Planned backend support\n\n{STATUS}", False),
+        (f"## 掩码支持情况\n\n{STATUS}", False),
+        (STATUS.replace("A5", "A5 (vectorised)"), False),
+        ("| Op | Mode | A5 |\n|-|-|-|\n| TADD | Exact | No |\n", False),
+        ("| Op | With | A5 |\n|-|-|-|\n| TADD | tiles | Yes |\n| TADD | masks | No |\n", False),
+    ],
+)
+def test_a_table_about_something_narrower_is_unchecked(library, text, is_about_the_op):
+    report = library.write({"guide.md": text}).report("--select", RULE, "--unchecked")
+    assert (len(report["findings"]), len(report["unchecked"])) == (is_about_the_op, not is_about_the_op)
+
+
+def test_a_changelog_is_not_held_to_todays_backends(library):
+    report = library.write({"CHANGELOG.md": STATUS}).report("--select", RULE, "--unchecked")
+    assert (report["findings"], len(report["unchecked"])) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{STATUS}\n`TADD` does not work there yet.\n",
+        "| Op | CPU | A5 | Notes |\n|-|-|-|-|\n| TADD | No | slow |\n",
+    ],
+)
+def test_a_cell_has_no_fix_beside_a_sentence_that_agrees_or_in_a_row_that_lacks_one(library, text):
+    assert [each["fix"] for each in library.write({"a.md": text}).report("--select", RULE)["findings"]] == [
+        None
+    ]

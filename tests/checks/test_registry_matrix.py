@@ -181,7 +181,7 @@ def test_a_total_that_other_numbers_add_up_to_has_no_safe_fix(sample):
 
 @pytest.mark.parametrize(("stated", "wrong"), [(4, True), (5, False), (6, False), (7, True)])
 def test_a_part_in_brackets_may_be_within_a_total_or_beside_it(sample, stated, wrong):
-    rows = "| pto.tadd | ✅ | ❌ |\n" * 5 + "| pto.tmul | ❌ | ✅ |\n"
+    rows = "".join(f"| pto.t{at} | ✅ | ❌ |\n" for at in range(5)) + "| pto.tmul | ❌ | ✅ |\n"
     table = f"| Op | ST | Distributed ST |\n| --- | --- | --- |\n{rows}"
     sample.write({EN: f"{table}\nST coverage {stated} (1 distributed).\n"})
     assert sample.findings("registry/matrix-total", "--fix") == [("registry/matrix-total", EN, 10)] * wrong
@@ -271,3 +271,39 @@ def test_a_macro_may_come_from_a_header_and_take_any_number_of_arguments(sample)
     sample.write({"compiler/src/ops/shared.h": macro})
     sample.replace("compiler/src/ops/tensor.cpp", 'REGISTER_OP("tensor.exp")', 'UNARY(exp, "x", "A tensor")')
     assert [each.name for each in sample.get(read_registry)["tensor.exp"].arguments] == ["x", "src"]
+
+
+@pytest.mark.parametrize(
+    ("row", "advice"),
+    [
+        (DIV * 2, "pto.tdiv has 2 rows"),
+        (f"\n{DIV}", "the rows from line 15 on are cut off from the table"),
+        (DIV.replace("pto.tdiv |", "pto.tdiv"), "the row of pto.tdiv has too few or too many cells"),
+        ("| pto.tdiv | TDIV | ✅ | ❌ | ❌ | ❌ | MISSING |\n", "marks that it counts are wrong"),
+    ],
+)
+def test_a_slip_in_the_rows_rewrites_no_right_total_or_mark(sample, row, advice):
+    sample.replace(EN, DIV, row)
+    before = sample.read(EN)
+    findings = sample.report("--select", FIXABLE, "--fix", "--unsafe-fixes")["findings"]
+    assert {f["help"] for f in findings if "total" in f["rule"]} == {f"Mend the table first: {advice}."}
+    assert sample.read(EN) == before
+
+
+def test_the_total_of_a_release_has_no_safe_fix(sample):
+    sample.replace(EN, "The table lists 12", "In release 0.3 the table lists 19")
+    assert [f["fix"] for f in sample.report("--select", "registry/matrix-total")["findings"]] == ["unsafe"]
+
+
+def test_ops_are_found_in_a_file_that_the_patterns_miss(sample):
+    folder = sample.root / "compiler/src/ops"
+    (folder / "tile.cpp").rename(folder / "tile.cc")
+    sample.write({"compiler/tests/fake.cpp": 'REGISTER_OP("tile.fake");'})
+    assert sample.findings("registry,generate") == []
+    assert "tile.fake" not in sample.get(read_registry)
+
+
+def test_a_registration_that_is_never_closed_is_refused(sample):
+    sample.replace("compiler/src/ops/tile.cpp", '("tile.mul")', '("tile.mul"')
+    result = sample.run("check", "--select", FIXABLE, "--fix")
+    assert (result.exit_code, "tile.cpp:20: the bracket behind" in result.output) == (2, True)

@@ -1,13 +1,14 @@
 """The status matrix: its rows, and the figures that it states about them."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from ptodoc.analysis.claims.matrix_totals import Counted, stated_exclusions, stated_totals
 from ptodoc.model.compiler import Mention
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.matrix import AVAILABLE, MarkCell, Matrices, Matrix, StatedCount, StatusRow
-from ptodoc.model.page import Passage, Table
+from ptodoc.model.page import Page, Paragraph, Passage, Table
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.matrix import MatrixSettings, Total
 from ptodoc.model.settings.section import says
@@ -51,7 +52,20 @@ def read_matrix(facts: Facts, path: str) -> Matrix | None:
         return None
     figures += stated_totals(page, rows, groups, settings.matrix)
     excluded = stated_exclusions(page, settings.matrix)
-    return Matrix(tables[0].header[0].place(path), named, tuple(figures), excluded)
+    return Matrix(
+        tables[0].header[0].place(path), named, tuple(figures), excluded, _slip(page, named, settings)
+    )
+
+
+def _slip(page: Page, rows: Sequence[StatusRow], settings: Settings) -> str:
+    mnemonic, count = Counter(row.mnemonic for row in rows).most_common(1)[0]
+    if count > 1:
+        return f"{mnemonic} has {count} rows"
+    if ragged := next((row for row in rows if row.is_ragged), None):
+        return f"the row of {ragged.mnemonic} has too few or too many cells"
+    row_like = re.compile(rf"\|[\[`*\s]*{re.escape(settings.api.ir_prefix)}.*\|")
+    stray = (b.line for b in page.blocks if isinstance(b, Paragraph) and row_like.match(b.body.text))
+    return next((f"the rows from line {line} on are cut off from the table" for line in stray), "")
 
 
 def _columns(table: Table, settings: MatrixSettings) -> dict[str, int]:
@@ -71,6 +85,7 @@ def _groups(path: str, table: Table, settings: Settings) -> list[tuple[Passage |
     columns, intrinsic = _columns(table, settings.matrix), _column(table, settings.matrix.intrinsic)
     op = re.compile(rf"[\[`*\s]*({re.escape(settings.api.ir_prefix)}[\w.]+)", re.ASCII | re.IGNORECASE)
     groups: list[tuple[Passage | None, list[StatusRow]]] = [(None, [])]
+    ragged = set(table.ragged)
     for row in table.rows:
         found = op.match(row[0].text)
         if not found and not any(cell.text for cell in row[1:]):
@@ -80,7 +95,8 @@ def _groups(path: str, table: Table, settings: Settings) -> list[tuple[Passage |
         words = tuple(_intrinsics(path, row[intrinsic], settings)) if intrinsic else ()
         remarks = " | ".join(cell.text for i, cell in enumerate(row) if i not in (0, intrinsic))
         place = row[0].place(path, *found.span(1)) if found else row[0].place(path)
-        groups[-1][1].append(StatusRow(found[1].lower() if found else "", place, words, cells, remarks))
+        mnemonic, is_ragged = found[1].lower() if found else "", place.line in ragged
+        groups[-1][1].append(StatusRow(mnemonic, place, words, cells, remarks, is_ragged))
     return groups
 
 

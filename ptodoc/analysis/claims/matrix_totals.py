@@ -18,6 +18,7 @@ _NEAR = 200  # characters
 _PLAIN = str.maketrans("*`（），；：／", "  (),;:/")
 _NUMBER = re.compile(r"(?<![\w.#/-])\d{1,9}(?![\w%/-]|\.\d)", re.ASCII)
 _BREAKDOWN = re.compile(r"[^\d().,;。]{0,20}\(([^()]*)\)")
+_RELEASE = re.compile(r"\b(?:in|as of|at) (?:release |version |v)?\d+\.\d[^;]*@", re.IGNORECASE)
 _PART = re.compile(r"[^,;+、和]+")
 
 
@@ -30,7 +31,8 @@ class Counted(NamedTuple):
 
     def figure(self, place: Place, stated: int, rows: Sequence[StatusRow]) -> StatedCount:
         verdicts = [self._includes(row) for row in rows]
-        return StatedCount(self.subject, place, stated, verdicts.count(True), verdicts.count(None))
+        counts = verdicts.count(True), verdicts.count(None)
+        return StatedCount(self.subject, place, stated, *counts, columns=self.total.columns)
 
     def _includes(self, row: StatusRow) -> bool | None:
         """Whether a row counts. None where the page's author may or may not have counted it."""
@@ -58,10 +60,12 @@ def stated_totals(
             parts = list(_breakdown(phrase, total, settings))
             told = {column for part, _ in parts for column in part.total.columns}
             aside = tuple(told) if told < set(total.columns) else ()
-            doubt = _doubt(_context(page, passage, phrase.start(1)), groups, settings)
+            context = _context(page, passage, phrase.start(1))
+            doubt, names_release = _doubt(context, groups, settings), bool(_RELEASE.search(context))
             for count, (start, end) in [(Counted(subject, total, aside), phrase.span(1)), *parts]:
                 place = passage.place(page.path, start, end)
-                found[place] = replace(count.figure(place, int(passage.text[start:end]), rows), doubt=doubt)
+                figure = count.figure(place, int(passage.text[start:end]), rows)
+                found[place] = replace(figure, doubt=doubt, names_release=names_release)
     restated = _restated(page, found)
     # Where the page gives the right count too, the other figure may count something else.
     right = {f.subject for f in found.values() if f.stated == f.counted}

@@ -18,6 +18,7 @@ class SupportClaim(NamedTuple):
     place: Place
     cell: str = ""  # as a message quotes a status cell: "the A5 column says `TODO`"
     opposite: Edit | None = None
+    doubt: str = ""  # why it may not be about the op as a whole, as it is today
 
 
 def op_named(facts: Facts, name: str, path: str, link: str = "") -> Op | None:

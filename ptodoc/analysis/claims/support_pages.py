@@ -1,10 +1,12 @@
 """All that a page claims about backends, wherever it stands."""
 
+import re
 from collections.abc import Iterator
 
+from ptodoc.analysis.claims.sentences import clause_around
 from ptodoc.analysis.claims.support import SupportClaim
 from ptodoc.analysis.claims.support_sentences import sentence_claims
-from ptodoc.analysis.claims.support_tables import row_op, status_claims
+from ptodoc.analysis.claims.support_tables import row_op, status_claims, why_narrower
 from ptodoc.analysis.claims.target_names import names_a_target, plain, targets_named
 from ptodoc.analysis.op_pages import subjects_of
 from ptodoc.model.api import Op
@@ -31,12 +33,15 @@ def support_claims(facts: Facts, page: Page) -> list[SupportClaim]:
     return [claim for claim in claims if claim.place.line not in generated]
 
 
-def row_says_missing(facts: Facts, page: Page, claim: SupportClaim) -> bool:
-    """Whether a note in the row of a cell that says "missing" says so too."""
+def note_says_missing(facts: Facts, page: Page, claim: SupportClaim) -> bool:
+    """Whether a cell says "missing", and so does a note in its row or a clause that names its op."""
     backends = facts.settings.backends
     statuses = {word.casefold() for word in (*backends.implemented_cells, *backends.missing_cells)}
     cells = ((head.text, plain(cell.text)) for head, cell in page.row_at(claim.place.line))
-    notes = (text for head, text in cells if text.casefold() not in statuses or says(_NOTE_HEADS, head))
+    notes = [text for head, text in cells if text.casefold() not in statuses or says(_NOTE_HEADS, head)]
+    name = re.compile(rf"(?<![\w/]){re.escape(claim.op.name)}(?!\w)", re.ASCII)
+    for body in (block.body for block in page.blocks if isinstance(block, Paragraph)):
+        notes += (clause_around(body, found.start()) for found in name.finditer(body.text))
     return claim.says == "missing" and any(says(backends.missing_notes, note) for note in notes)
 
 
@@ -47,7 +52,9 @@ def _claims(facts: Facts, page: Page) -> Iterator[SupportClaim]:
         if isinstance(block, Table):
             lead = previous.body.text if isinstance(previous, Paragraph) else ""
             titles = [h.body.text for h in headings if h.level > 1 or not subjects_of(facts, path)]
-            yield from status_claims(facts, path, block, " ".join([*titles[-2:], lead]).strip())
+            claims = list(status_claims(facts, path, block, " ".join([*titles[-2:], lead]).strip()))
+            doubt = why_narrower(settings, block, [*titles[-2:], lead]) if claims else ""
+            yield from (claim._replace(doubt=doubt or claim.doubt) for claim in claims)
             yield from _remarks(facts, path, block)
         elif isinstance(block, (Paragraph, Heading)) and settings.backends.may_claim(block.body.text):
             label = _label(facts, previous, block)

@@ -2,20 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Literal
 
 from ptodoc.analysis.claims.support import SupportClaim, op_named
-from ptodoc.analysis.claims.target_names import plain, targets_named
+from ptodoc.analysis.claims.target_names import plain, targets_named, without_targets
 from ptodoc.analysis.op_pages import subjects_of
 from ptodoc.model.api import Op
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit
 from ptodoc.model.page import Passage, Table
+from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import says
 from ptodoc.model.strings import IN_BRACKETS
 
 _Said = Literal["implemented", "missing"]
+_PARTIAL = "the cell may be about one form of the op"
+_LONGEST_TITLE = 120  # characters
 _REMARK = re.compile(rf"\s*{IN_BRACKETS}$")
 
 
@@ -39,14 +43,34 @@ def status_claims(facts: Facts, path: str, table: Table, context: str) -> Iterat
     if not columns and not _is_status_head(facts, table):
         return
     words = StatusWords(facts, table)
-    for row in table.rows:
-        if not columns:
-            yield from _target_row(facts, path, table, row, words)
-        elif op := row_op(facts, path, row) or _own_op(facts, path, len(columns) == len(row)):
-            for at, targets in columns.items():
-                yield from words.claim(
-                    op, targets, row[at], path, f"the {plain(table.header[at].text)} column"
-                )
+    if not columns:
+        yield from (claim for row in table.rows for claim in _target_row(facts, path, table, row, words))
+        return
+    ops = [row_op(facts, path, row) or _own_op(facts, path, len(columns) == len(row)) for row in table.rows]
+    rows = [(op, row) for op, row in zip(ops, table.rows, strict=True) if op]
+    labels = {(op.qualified, *(c.text for at, c in enumerate(row) if at not in columns)) for op, row in rows}
+    forms = Counter(label[0] for label in labels)
+    heads = {at: plain(table.header[at].text) for at in columns}
+    narrow = {at for at, head in heads.items() if _has_condition(settings, head)}
+    for (op, row), at in product(rows, columns):
+        for claim in words.claim(op, columns[at], row[at], path, f"the {heads[at]} column"):
+            is_partial = claim.says == "missing" and (at in narrow or forms[op.qualified] > 1)
+            yield claim._replace(doubt=_PARTIAL) if is_partial else claim
+
+
+def why_narrower(settings: Settings, table: Table, titles: Sequence[str]) -> str:
+    """Why a status table need not say which targets have each op today, going by its titles and heads."""
+    for text in map(plain, (*titles, *(head.text for head in table.header))):
+        if says(settings.backends.narrowing_cues, without_targets(settings, text[-_LONGEST_TITLE:])):
+            return f'"{text[-_LONGEST_TITLE:]}" narrows what the table is about'
+    return ""
+
+
+def _has_condition(settings: Settings, head: str) -> bool:
+    """As "CPU (vectorised)" has. "CPU (simulator)" and "CPU (ON_CPU)" only name the target again."""
+    remark = found[0] if (found := _REMARK.search(head)) else ""
+    words = re.findall(r"\b[A-Z]?[a-z][a-z\d]+\b|[\u4e00-\u9fff]+", without_targets(settings, remark))
+    return not all(says(settings.backends.target_words, word) for word in words)
 
 
 def _own_op(facts: Facts, path: str, applies: bool) -> Op | None:
@@ -75,6 +99,7 @@ class StatusWords:
     def __init__(self, facts: Facts, table: Table) -> None:
         backends = facts.settings.backends
         self.table = table
+        self._ragged = set(table.ragged)
         self.known: dict[_Said, tuple[str, ...]] = {
             "implemented": backends.implemented_cells,
             "missing": backends.missing_cells,
@@ -92,7 +117,7 @@ class StatusWords:
         if said == "implemented" or (said and word == text):
             start = cell.text.find(word)
             other = self.word_for("missing" if said == "implemented" else "implemented")
-            fixable = word == text and start >= 0 and other
+            fixable = word == text and start >= 0 and other and cell.line not in self._ragged
             edit = Edit(cell.place(path, start, start + len(word)), other) if fixable else None
             yield SupportClaim(op, said, targets, cell.place(path), f"{where} says `{text}`", edit)
 

@@ -48,6 +48,12 @@ def targets_named(settings: Settings, text: str) -> tuple[str, ...]:
     return next(whole, ())
 
 
+def without_targets(settings: Settings, text: str) -> str:
+    for run in reversed(list(target_lists(settings, text))):
+        text = text[: run.start] + text[run.end :]
+    return " ".join(text.split())
+
+
 def plain(text: str) -> str:
     """The text without link destinations, emphasis and backticks."""
     return " ".join(re.sub(r"\]\([^()]*\)|[\[\]`*\ufe0f]", "", text).split())

@@ -8,7 +8,7 @@ from ptodoc.analysis.twins.pairs import twin_of
 from ptodoc.model.api import Overload, Parameter, qualify, spell
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Place
-from ptodoc.model.page import Page, Table
+from ptodoc.model.page import Page, Table, Verbatim
 from ptodoc.model.region import with_margin
 from ptodoc.model.snippet import Shown
 from ptodoc.readers.markdown.page import read_page
@@ -157,6 +157,8 @@ class Rewriter:
             texts = [span.value for _, passage in page.prose for span in passage.of("code")]
             texts += [row[0].text for b in page.blocks if isinstance(b, Table) for row in b.rows if row]
             texts += [name for _, passage in page.prose for name in _UNQUOTED_NAME.findall(passage.text)]
+            formulas = (b.body.text for b in page.blocks if isinstance(b, Verbatim) and b.kind == "math")
+            texts += [name for formula in formulas for name in _UNQUOTED_NAME.findall(formula)]
             words.update(_PARAMETER.findall(" ".join(texts)))
         return words
 

@@ -6,8 +6,9 @@ from itertools import chain
 
 from msgspec.structs import replace
 
+from ptodoc.analysis.claims.exemptions import why_dated
 from ptodoc.analysis.claims.support import SupportClaim
-from ptodoc.analysis.claims.support_pages import claimed_targets, row_says_missing, support_claims
+from ptodoc.analysis.claims.support_pages import claimed_targets, note_says_missing, support_claims
 from ptodoc.analysis.claims.target_names import labelled
 from ptodoc.model.backend import Support
 from ptodoc.model.facts import Facts, Need, fact
@@ -73,16 +74,19 @@ def _check(facts: Facts, path: str, compiling: bool) -> Iterator[Outcome]:
     # What a sentence or a remark says, and no fix can change.
     remarks = {(c.op.qualified, c.says, target) for c in claims if not c.opposite for target in c.targets}
     for claim in claims:
-        for outcome in _judge(facts, claim, compiling):
-            if isinstance(outcome, Finding):
+        doubt = claim.doubt or why_dated(path, facts.settings)
+        for outcome in chain(
+            _judge(facts, claim, compiling), _judge_calls(facts, claim) if compiling else ()
+        ):
+            if isinstance(outcome, Finding) and doubt:
+                outcome = Unchecked(outcome.place, RULE, doubt)
+            elif isinstance(outcome, Finding):
                 repeated = any((claim.op.qualified, claim.says, t) in remarks for t in claim.targets)
                 if claim.says != "only" and doubted.intersection(claim.targets):
                     outcome = replace(outcome, edits=(), unsafe=False, help=_SUSPECT_SET_UP)
-                elif outcome.edits and (repeated or row_says_missing(facts, page, claim)):
+                elif outcome.edits and (repeated or note_says_missing(facts, page, claim)):
                     outcome = replace(outcome, edits=(), unsafe=False, help=_SAID_TWICE)
             yield outcome
-        if compiling:
-            yield from _judge_calls(facts, claim)
 
 
 def _mostly_denied(facts: Facts, claims: Iterable[SupportClaim]) -> set[str]:

@@ -93,6 +93,6 @@ def _wrong(row: StatusRow, column: str, truth: str, settings: MatrixSettings, *r
         row.mnemonic,
         related=related,
         help=f'The row also says "{echo[0]}": change that together with the mark.' if echo else "",
-        edits=() if echo else (Edit(cell.place, cell.opposite),),
+        edits=() if echo or row.is_ragged else (Edit(cell.place, cell.opposite),),
         subjects=(column,),
     )

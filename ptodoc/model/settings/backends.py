@@ -39,6 +39,7 @@ class BackendSettings(Section, frozen=True):
     missing_cells: tuple[str, ...] = ()
     missing_notes: tuple[Regex, ...] = ()  # a note that keeps a fix from ticking a cell in its row
     status_cues: tuple[Regex, ...] = ()  # in a status table's heading, lead-in or head
+    narrowing_cues: tuple[Regex, ...] = ()  # one of those that is about a mode, a type, tests or another time
     general_headings: tuple[Regex, ...] = ()  # under them, "Not supported on A5." is about the whole op
     # Sentences. `{op}` stands for an op or one of `op_words`, and `{targets}` for a list of targets.
     op_words: tuple[Regex, ...] = ()

@@ -131,12 +131,13 @@ class _Reader:
 
     def table(self, rows: list[str], line: int, end: int, within: tuple[Container, ...]) -> Table:
         header = tuple(self.cells(rows[0], line))
-        body = []
+        body, ragged = [], []
         for number, row in enumerate(rows[2:], line + 2):
             cells = tuple(self.cells(row, number))
             absent = Passage("", number, (len(self.lines[number - 1]) + 1,))
             body.append((cells + (absent,) * (len(header) - len(cells)))[: len(header)])
-        return Table(line, end, self.passage(rows[0], line), within, header, tuple(body))
+            ragged += [number] if len(cells) != len(header) else []
+        return Table(line, end, self.passage(rows[0], line), within, header, tuple(body), tuple(ragged))
 
     def cells(self, row: str, line: int) -> Iterator[Passage]:
         origin, row = self.column(row, line), row.rstrip()

@@ -1,11 +1,12 @@
 """The ops that the compiler registers, with their arguments and attributes."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from ptodoc.model.api import spell
 from ptodoc.model.compiler import Attribute, OpArgument, Registration
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
+from ptodoc.readers.registry.lowerings import read_lowerings
 from ptodoc.readers.registry.macros import read_expanded
 from ptodoc.readers.registry.outline import Outline
 
@@ -19,7 +20,20 @@ def read_registry(sources: Sources) -> dict[str, Registration]:
             f"no op is registered in {', '.join(patterns)}",
             "Check `compiler.registry` and `compiler.calls.register`, or pass the right --root.",
         )
-    return found
+    return found | {entry.op: entry for entry in _elsewhere(sources, found)} if patterns else found
+
+
+def _elsewhere(sources: Sources, known: Collection[str]) -> Iterator[Registration]:
+    """The ops of each file that the patterns miss, if the backend lowers one of them."""
+    compiler = sources.settings.compiler
+    named = set(sources.files(compiler.registry))
+    for path in sources.files(("*.cpp", "*.cc", "*.cxx")) if compiler.backends else ():
+        if path not in named and any(
+            macro.encode() in sources.read(path) for macro in compiler.calls.register
+        ):
+            new = [entry for entry in read_file(sources, path) if entry.op not in known]
+            if new and any(entry.op in read_lowerings(sources).entries for entry in new):
+                yield from new
 
 
 @fact
@@ -28,6 +42,10 @@ def read_file(sources: Sources, path: str) -> tuple[Registration, ...]:
     if not any(macro in text for macro in macros):
         return ()
     outline = Outline(path, text, sources.settings)
+    for at, word in enumerate(outline.words, 1):
+        if word in macros and outline.op_at(at + 1) and at not in outline.code.closer:
+            problem = f"{path}:{outline.place(at + 1).line}: the bracket behind {word} is never closed"
+            raise Failure(problem, "Close it: the op cannot be read.")
     return tuple(_registration(outline, at) for at in outline.calls(macros) if outline.op_at(at + 1))
 
 

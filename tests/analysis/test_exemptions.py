@@ -79,6 +79,7 @@ def test_a_comment_exempts_only_if_it_is_a_verdict(settings, layout):
         (f"{FENCE}\n\n```text\nerror: no matching function for call to 'f'\n```", True),
         (f"{FENCE}\n\nIt prints:\n\n```\nmain.cpp:3:5: error: expected 2 arguments\n```", True),
         (f"{FENCE}\n\nIt prints:\n\n```\nerror: the queue is full\n```", False),
+        ("```python\nf(x)\n```\n\n```text\nTraceback (most recent call last):\n```", True),
         ("```cpp\n#if 0\nf(x);\n#endif\n```", True),
         ("```cpp\n#if 0\ng();\n#else\nf(x);\n#endif\n```", False),
         (f"```cpp\ng();\n```\n\nThis does not compile. Write this instead:\n\n{FENCE}", False),

@@ -128,3 +128,13 @@ def test_tables_and_lists_of_an_enum(library):
         "## `Cap`\n\n- `Butt`: cut off\n- `Arrow`: pointed\n": [],
     }
     assert review(library, cases) == list(cases.values())
+
+
+def test_a_definition_that_the_reader_is_to_write_is_left_alone(library):
+    macro, enum = fence("#define GEO_VERSION 2"), fence("enum class Join { Miter, Round, Bevel, Square };")
+    texts = [
+        macro,
+        f"For the old API, define it so:\n\n{macro}",
+        f"To add a join, extend the enum:\n\n{enum}",
+    ]
+    assert [len(found) for found in review(library, texts, "--fix")] == [1, 0, 0]

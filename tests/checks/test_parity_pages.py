@@ -97,3 +97,17 @@ def test_a_page_whose_namesake_has_a_twin_may_be_a_misplaced_copy(project):
         "b/README_zh.md": "translate it as b/README.md",
         "b/add_zh.md": "it may be a misplaced copy of a/add_zh.md, which has a twin; if so, merge the two",
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "is_stub"),
+    [
+        ("# Old\n\nThis page has moved to [the guide](a.md).\n", True),
+        ('<meta http-equiv="refresh" content="0; url=../a/">\n', True),
+        ("# Old\n\nSee [the guide](a.md).\n", False),
+        ("# Moves\n\nThe tile has moved.\n" + "\nMore text.\n" * 8, False),
+    ],
+)
+def test_a_redirect_stub_needs_no_twin(project, text, is_stub):
+    project.write({"docs/en/old.md": text})
+    assert alone(project, "docs/en/a.md", "docs/zh/a.md") == ([] if is_stub else ["docs/en/old.md"])

@@ -79,3 +79,24 @@ def test_ir_types_are_demanded_only_of_a_manual_that_covers_them(project, named,
     report = project.write(files).report("--select", "registry/docstring", "--unchecked")
     assert [finding["subjects"][0] for finding in report["findings"]] == reported
     assert len(report["unchecked"]) == unchecked
+
+
+@pytest.mark.parametrize(("title", "lines"), [("Adding a new op", [13]), ("Fused ops", [4, 11, 11, 11, 13])])
+def test_a_guide_may_use_the_op_that_it_adds(sample, title, lines):
+    page = f"""
+        # {title}
+
+        ```cpp
+        template <typename T> PTO_INST void TFMA(T& dst, T& src);
+        ```
+
+        ```cpp
+        REGISTER_OP("tile.fma");
+        ```
+
+        Now there are `TFMA(dst, src)`, `tile.fma` and `tl.tile.fma(a)`.
+
+        It resembles `tile.plus`.
+    """
+    found = sample.write({"docs/en/guide.md": page}).findings("api,registry,python")
+    assert [line for *_, line in found] == lines

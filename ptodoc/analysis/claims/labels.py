@@ -34,7 +34,7 @@ _THIS = re.compile(
     re.IGNORECASE,
 )
 _THAT = re.compile(r"^that\b", re.IGNORECASE)
-_COMPILER_ERROR = re.compile(r"^\S+:\d+: error\b|^error: (.*)", re.MULTILINE)
+_COMPILER_ERROR = re.compile(r"^\S+:\d+: error\b|^Traceback\b|^error: (.*)", re.MULTILINE)
 _CONDITION = re.compile(
     r"\b(?:if|unless|when(?:ever)?)\b(?! (?:you |it is )?(?:try|buil[dt]|compile|r[au]n|instantiate))"
     r"|如果|若|(?<!编译)(?<!运行)时",
@@ -106,7 +106,7 @@ def of_sequel(text: str, introduces: bool, settings: Settings) -> LabelVerdict |
 
 
 def of_output(text: str, settings: Settings) -> LabelVerdict | None:
-    """The verdict of the fence after the code, if that shows a compiler's error and not a program's."""
+    """The verdict of the fence after the code, if that shows a compiler's error or a traceback."""
     found = _COMPILER_ERROR.search(text)
     is_compilers = found and (found[1] is None or failure_in(found[1], settings))
     return LabelVerdict(True, found[0]) if found and is_compilers else None

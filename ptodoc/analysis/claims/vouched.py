@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
+from ptodoc.analysis.claims.additions import ADDED, names_added
 from ptodoc.analysis.claims.exemptions import Exemptions, why_dated
 from ptodoc.model.finding import Finding, Place, Unchecked
 from ptodoc.model.page import Page, Passage, Span
@@ -25,10 +26,13 @@ def unless_exempt(
         yield from found
         return
     exemptions, spans = Exemptions(page(), settings), CodeSpans(page())
+    added = names_added(page(), settings)
     for outcome in found:
         reason = ""
         if isinstance(outcome, Finding) and not (reason := why_dated(outcome.place.path, settings)):
-            if at := spans.at(outcome.place):
+            if any(subject.rpartition(".")[2] in added for subject in outcome.subjects if "." in subject):
+                reason = ADDED
+            elif at := spans.at(outcome.place):
                 reason = exemptions.of_mention(at[0], at[1].start, at[1].end, cues)
             else:
                 reason = exemptions.of_line(outcome.place.line)

@@ -59,7 +59,7 @@ class _Comparison:
                 if not self.listings.assumes_own and shown.kind == "class" and self._has_alias(shown):
                     excuse = "an alias has that name too"
                 is_certain = len(symbols) == 1 and self._is_in_named_class(shown, symbol)
-                is_certain &= self.listings.assumes_own
+                is_certain &= self.listings.assumes_own and shown.kind != "macro"  # readers define those too
                 yield from self._outcomes(symbol, faults, excuse, is_certain)
             elif shown.owner and not shown.is_specialization:
                 yield from self._unknown_member(shown, shown.owner)

@@ -11,6 +11,7 @@ from ptodoc.analysis.api.meant import Meant, meant_on
 from ptodoc.analysis.api.overload_match import is_implicit
 from ptodoc.analysis.api.scopes import Scopes, is_own_namespace, is_shared_namespace, lies_in
 from ptodoc.analysis.api.unseen import may_be_written
+from ptodoc.analysis.claims.additions import ADDED, names_added
 from ptodoc.analysis.claims.header_claims import HeaderClaim, header_claims, planned_marks, said_undeclared
 from ptodoc.analysis.op_pages import is_op_page, loose, stem, subjects_of, title_word
 from ptodoc.analysis.renames import rename_advice
@@ -167,6 +168,8 @@ class _Check:
     def _judged(self, finding: Finding, name: str, thing: Call | Place) -> Finding | Unchecked:
         if loose(name) in self._planned:
             return Unchecked(finding.place, _RULE, f"the page marks {name} as planned")
+        if name in self._added:
+            return Unchecked(finding.place, _RULE, ADDED)
         if self._is_said_undeclared(name):
             return Unchecked(finding.place, _RULE, f"the page says that the headers lack {name}")
         return self.excuses.judged(finding, thing)
@@ -174,6 +177,10 @@ class _Check:
     @cached_property
     def _is_said_undeclared(self) -> Callable[[str], bool]:
         return said_undeclared(self.page, self.facts.settings)
+
+    @cached_property
+    def _added(self) -> set[str]:
+        return names_added(self.page, self.facts.settings)
 
     @cached_property
     def _planned(self) -> set[str]:

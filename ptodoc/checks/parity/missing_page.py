@@ -7,10 +7,12 @@ from ptodoc.analysis.twins.expected import lacking_twins
 from ptodoc.analysis.twins.pairs import CHINESE, LANGUAGE_NAMES, OTHER, name_of, twin_pairs, twin_path
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Place, Unchecked
+from ptodoc.model.settings.section import says
 from ptodoc.readers.markdown.page import read_page
 from ptodoc.workspace.files import git_ignores
 
 _RULE = "parity/missing-page"
+_STUB_BLOCKS, _STUB_LENGTH = 6, 800  # characters
 
 
 def check(facts: Facts) -> Iterator[Finding | Unchecked]:
@@ -24,6 +26,8 @@ def check(facts: Facts) -> Iterator[Finding | Unchecked]:
         elif (name.folders or name.language == "zh") and path not in lacking:
             reason = "few pages around it are translated; to ask for its twin, list it in `parity.translated`"
             yield Unchecked(Place(path), _RULE, reason)
+        elif path in lacking and _is_redirect(facts, path):
+            yield Unchecked(Place(path), _RULE, "it only points to another page")
         elif path in lacking and (other := _renamed_twin(facts, path)):
             yield Unchecked(Place(path), _RULE, f"its twin may have another name, such as {other}")
         elif path in lacking and (twin := twin_path(facts, path)) and not _is_there(facts, twin):
@@ -35,6 +39,12 @@ def check(facts: Facts) -> Iterator[Finding | Unchecked]:
             elif original := _paired_namesake(facts, path):
                 remedy = f"it may be a misplaced copy of {original}, which has a twin; if so, merge the two"
             yield Finding(_RULE, Place(path), message, help=remedy, subjects=(f"no {wanted} twin",))
+
+
+def _is_redirect(facts: Facts, path: str) -> bool:
+    texts = [block.body.text for block in read_page(facts, path).blocks]
+    is_stub = len(texts) <= _STUB_BLOCKS and sum(map(len, texts)) <= _STUB_LENGTH
+    return is_stub and any(says(facts.settings.parity.redirects, text) for text in texts)
 
 
 def _is_there(facts: Facts, twin: str) -> bool:

@@ -18,7 +18,7 @@ from ptodoc.model.wording import suggestion
 from ptodoc.readers.cpp.compiling.trial_calls import prepare_calls
 from ptodoc.readers.cpp.functions.backends import doubt_about
 from ptodoc.readers.cpp.functions.constraints import contracts_of
-from ptodoc.readers.cpp.headers.header import all_op_names, ops_named, read_api
+from ptodoc.readers.cpp.headers.header import all_op_names, ops_named, possible_ops, read_api, why_possible
 from ptodoc.readers.cpp.headers.problems import why_ops_unknown
 
 
@@ -63,6 +63,8 @@ def render_part(
     ops = []
     for name in names:
         if not (op := op_called(facts, name, page)):
+            if last_name(name) in possible_ops(facts):
+                return Rendered(unavailable=why_possible(name))
             near = suggestion(name, all_op_names(facts))
             return Rendered(mistake=f"there is no op {name}" + (f": did you mean {near}?" if near else ""))
         ops.append(op)
@@ -85,7 +87,8 @@ def render_part(
 
     if part in PARTS_OF_THE_PROJECT:
         text = text_of([listing(facts, page, ops, part, new, failing)])
-        return Rendered(text, unsure=bool(doubts), unknown=unknown)
+        hidden = ((f"`{name}`", why_possible(name)) for name in possible_ops(facts))
+        return Rendered(text, unsure=bool(doubts), unknown=(*unknown, *hidden))
     if not ops:
         return Rendered(mistake=f"this is no op's page, so name the op: `ptodoc:{part} OP`")
     for figure in (figure_to_draw(facts, op, page) for op in ops if part == "diagram"):

@@ -25,6 +25,7 @@ from ptodoc.workspace.files import read_text
 
 _MARGIN = re.compile(r"[ \t>]*")
 _FAILING = re.compile(r"<!-- no call compiles: (\S+) on (.+?) -->")
+_UNKNOWN = ("Unknown", "未知")
 _MENTION = re.compile("ptodoc", re.IGNORECASE)
 
 
@@ -72,10 +73,20 @@ class WrittenRegion(Struct, frozen=True):
     def why_left(self, fresh: Rendered) -> str:
         """Why it cannot be compared or refreshed, or "". What it says of an unknown target stays."""
         # A matrix keeps the target's column, and fills it with this word.
-        is_blanked = any(word in fresh.text and word not in self.text for word in ("Unknown", "未知"))
+        is_blanked = any(word in fresh.text and word not in self.text for word in _UNKNOWN)
         told = ((label, why) for label, why in fresh.unknown if label in self.text)
         lost = (why for label, why in told if is_blanked or label not in fresh.text)
         return fresh.unavailable or next(lost, "")
+
+    def would_forget(self, fresh: str) -> bool:
+        """Whether a row that has an answer would say "Unknown", or be left out for that."""
+        old, new = (
+            {line.split("|")[1]: sum(map(line.count, _UNKNOWN)) for line in text.split("\n") if "|" in line}
+            for text in (self.text, fresh)
+        )
+        if self.part == "backends" and old.keys() - new.keys():
+            return True
+        return any(count > old[row] for row, count in new.items() if row in old)
 
     def refreshed(self, fresh: str) -> Edit:
         """The opening marker stays as its author wrote it."""

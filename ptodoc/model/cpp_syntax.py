@@ -1,6 +1,7 @@
 """C++ as it is searched without a parser. The patterns hold no groups, so they can be combined."""
 
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".cuh")
+SOURCE_FILES = ("*.cpp", "*.cc", "*.cxx")
 
 STRING = r'"(?:[^"\\\n]|\\.)*"'
 CHARACTER = r"'(?:[^'\\\n]|\\.)*'"

@@ -27,6 +27,7 @@ class Why(Enum):
     NAMESAKE = "a call may reach the backend's own {}", "调用可能落到后端自己的 {}"
     UNREADABLE = "clang could not read {}", "clang 无法读取 {}"
     SWITCHED_OFF = "{} is in an `#if` branch that no target takes", "{} 位于没有目标平台选用的 `#if` 分支中"
+    IN_SOURCE = "{} is defined in a file that is no header", "{} 定义在头文件之外"
     HIDDEN = "an error may hide {} ({})", "有错误可能掩盖了 {}（{}）"
 
     # These are about a whole target.

@@ -350,3 +350,36 @@ def test_a_cell_has_no_fix_beside_a_sentence_that_agrees_or_in_a_row_that_lacks_
     assert [each["fix"] for each in library.write({"a.md": text}).report("--select", RULE)["findings"]] == [
         None
     ]
+
+
+def test_an_op_behind_a_condition_that_no_target_takes_is_not_gone(sample):
+    sample.replace("include/pto/ops.hpp", "// Raises e", "#ifdef TILES_MATH\n// Raises e")
+    sample.replace("include/pto/ops.hpp", "// Converts each", "#endif\n// Converts each")
+    before = sample.contents()
+    report = sample.report("--fix", "--unsafe-fixes", "--no-compile")
+    assert report["findings"] == []
+    assert {"TEXP may be an op behind" in skip["reason"] for skip in report["skipped"]} == {True}
+    assert sample.contents() == before
+
+
+def test_no_safe_fix_replaces_an_answer_by_unknown(sample):
+    sample.replace("include/pto/ops.hpp", "TMUL_IMPL(dst, src0, src1);", "dst = src0;")
+    findings = sample.report("--select", "generate/stale", "--no-compile")["findings"]
+    assert {each["fix"] for each in findings if "backend" in each["message"]} == {"unsafe"}
+
+
+@pytest.mark.parametrize(
+    ("source", "count"), [("template <typename T> void TMX_IMPL(T& a) {}\n", 0), ("", 1)]
+)
+def test_a_declared_implementation_may_be_defined_in_a_source_file(library, source, count):
+    library.replace("ops.hpp", "#endif", "#else\ntemplate <typename T> void TMX_IMPL(T& a);\n#endif")
+    library.write({"old.cpp": source, "status.md": "| Op | A3 |\n|-|-|\n| TMX | Yes |\n"})
+    assert len(library.findings(RULE)) == count
+
+
+def test_targets_whose_defines_are_swapped_are_unknown(sample):
+    sample.replace("ptodoc.toml", '"TILES_NPU"', '"OTHER"')
+    sample.replace("ptodoc.toml", '"TILES_CPU"', '"TILES_NPU"')
+    before = sample.contents()
+    assert sample.findings("backend,generate", "--fix") == []
+    assert sample.contents() == before

@@ -60,7 +60,7 @@ def _judge(facts: Facts, written: WrittenRegion, compile: bool) -> Iterator[Find
             f"{written.title} is out of date",
             op,
             edits=edits,
-            unsafe=fresh.unsure,
+            unsafe=fresh.unsure or written.would_forget(fresh.text),
             subjects=subjects,
         )
     elif state == "edited":

@@ -9,10 +9,10 @@ from ptodoc.analysis.compiler.namesakes import respelt
 from ptodoc.model.assembler import Assembler, AssemblerOp
 from ptodoc.model.compiler import intrinsic_source, namespace
 from ptodoc.model.facts import Facts
-from ptodoc.model.finding import Finding, Note, Outcome, Skipped
+from ptodoc.model.finding import Finding, Note, Outcome, Skipped, Unchecked
 from ptodoc.model.matrix import AVAILABLE, Matrix, StatusRow
 from ptodoc.model.wording import did_you_mean, suggestion
-from ptodoc.readers.cpp.headers.header import all_op_names
+from ptodoc.readers.cpp.headers.header import all_op_names, possible_ops, why_possible
 from ptodoc.readers.registry.siblings import intrinsics_problem, read_assembler
 
 _FEW = 10  # more ops without a row are one finding
@@ -100,12 +100,15 @@ def _most_public(facts: Facts, matrix: Matrix, unlisted: list[AssemblerOp], coun
     return ranked[:count] if len(ranked) == count or rank(ranked[count - 1]) > rank(ranked[count]) else []
 
 
-def _undeclared(facts: Facts, matrix: Matrix) -> Iterator[Finding]:
-    declared = set(all_op_names(facts, source=intrinsic_source(facts.settings) or ""))
+def _undeclared(facts: Facts, matrix: Matrix) -> Iterator[Finding | Unchecked]:
+    source = intrinsic_source(facts.settings) or ""
+    declared = set(all_op_names(facts, source=source))
     unlisted = declared - {word.name for row in matrix.rows for word in row.intrinsics}
     for row in matrix.rows:
         for word in row.intrinsics:
-            if word.name not in declared:
+            if word.name not in declared and word.name in possible_ops(facts, source=source):
+                yield Unchecked(word.place, _RULE, why_possible(word.name))
+            elif word.name not in declared:
                 message = f"the row of {row.mnemonic} names the intrinsic {word.name}, which is not declared"
                 remedy = did_you_mean(word.name, unlisted)
                 yield Finding(_RULE, word.place, message, row.mnemonic, help=remedy, subjects=(word.name,))

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from ptodoc.model.api import spell
 from ptodoc.model.compiler import Attribute, OpArgument, Registration
+from ptodoc.model.cpp_syntax import SOURCE_FILES
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
 from ptodoc.readers.registry.lowerings import read_lowerings
@@ -27,7 +28,7 @@ def _elsewhere(sources: Sources, known: Collection[str]) -> Iterator[Registratio
     """The ops of each file that the patterns miss, if the backend lowers one of them."""
     compiler = sources.settings.compiler
     named = set(sources.files(compiler.registry))
-    for path in sources.files(("*.cpp", "*.cc", "*.cxx")) if compiler.backends else ():
+    for path in sources.files(SOURCE_FILES) if compiler.backends else ():
         if path not in named and any(
             macro.encode() in sources.read(path) for macro in compiler.calls.register
         ):

@@ -18,7 +18,7 @@ from ptodoc.readers.cpp.compiling.element_types import (
     using_directive,
 )
 from ptodoc.readers.cpp.compiling.recipes import ProbeCall, calls
-from ptodoc.readers.cpp.functions.backends import why_set_up_wrongly
+from ptodoc.readers.cpp.functions.backends import may_have, why_set_up_wrongly
 from ptodoc.readers.cpp.headers.header import ops_named
 from ptodoc.readers.cpp.parser.parse import Job
 from ptodoc.readers.cpp.parser.precompiled import library_flags, read_library
@@ -59,7 +59,7 @@ def read_probes(sources: Sources, op: str) -> dict[str, TypeVerdicts]:
     """
     found = {}
     for target in compiled_targets(sources.settings):
-        if row := read_probe(sources, target, op):
+        if (row := read_probe(sources, target, op)) and may_have(sources, target, op):
             if target in sources.settings.examples.stand_in_targets and not row.by_name:
                 row = replace(row, dtypes=row.dtypes | dict.fromkeys(row.accepted, "unknown"))
             found[target] = row

@@ -9,7 +9,7 @@ from itertools import chain
 
 from ptodoc.model.api import Op
 from ptodoc.model.backend import Backend, Doubt, Support
-from ptodoc.model.cpp_syntax import COMMENT
+from ptodoc.model.cpp_syntax import COMMENT, SOURCE_FILES
 from ptodoc.model.facts import Facts, Sources, fact
 from ptodoc.model.finding import Note, Place
 from ptodoc.model.reason import Why
@@ -157,6 +157,9 @@ class _Target:
                 return Support("unknown", Why.SWITCHED_OFF(name), Place(path, line))
             if line and not self.sources.settings.api.targets:  # so it cannot be meant for another target
                 return Support("unknown", Why.UNREADABLE(name), Place(path, line))
+        for path in self.sources.files(SOURCE_FILES) if self.dispatch.named(name) else ():
+            if line := implementations_in(self.sources, path).get(name):
+                return Support("unknown", Why.IN_SOURCE(name), Place(path, line))
         for path in self._outside.get(name, ()):
             if posixpath.dirname(path) == self._folder:
                 place = Place(path, implementations_in(self.sources, path)[name])
@@ -251,7 +254,7 @@ class _Target:
             return Doubt(Why.NO_BACKEND())
         if len(defined) * _FEW < len(self._called & self._outside.keys()) and self._is_shared(defined):
             return Doubt(Why.ONLY_SHARED())
-        if (bypassed := self._bypassed(defined)) and self._is_shared(defined):
+        if bypassed := self._bypassed(defined):
             return Doubt(Why.UNREACHED(bypassed))
         return None
 

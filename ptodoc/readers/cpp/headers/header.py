@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from ptodoc.model.api import Api, Op, Overload
 from ptodoc.model.facts import Sources, fact
 from ptodoc.model.failure import Failure
-from ptodoc.model.symbol import Symbol
+from ptodoc.model.symbol import API, Symbol
 from ptodoc.readers.cpp.headers.problems import header_problems
 from ptodoc.readers.cpp.headers.symbols import declares_anything, functions_in
+from ptodoc.readers.cpp.headers.unread import unread_names
 from ptodoc.readers.cpp.parser.targets import api_headers
 
 _PRIVATE = re.compile(r"\b(detail|details|internal|impl)\b")
@@ -87,6 +88,20 @@ def ops_named(sources: Sources, name: str) -> tuple[Op, ...]:
 @fact
 def all_op_names(sources: Sources) -> tuple[str, ...]:
     return tuple(sorted({op.name for op in read_api(sources).ops}))
+
+
+@fact
+def possible_ops(sources: Sources) -> tuple[str, ...]:
+    """The names in the API's headers that are no op, but stand where no target reads, and so may be one."""
+    headers, known = set(api_headers(sources)), set(all_op_names(sources))
+    unread = (
+        name for name, at in unread_names(sources, API).items() if any(path in headers for path, _ in at)
+    )
+    return tuple(sorted(name for name in unread if name not in known))
+
+
+def why_possible(name: str) -> str:
+    return f"{name} may be an op behind an `#if` that no target takes; add a target with that define"
 
 
 @fact

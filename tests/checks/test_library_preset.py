@@ -93,6 +93,7 @@ def test_a_migration_guide_may_show_the_old_api(library):
         ("int main() { return work(); }", False),
         ("int main() { return net::tunnel(); }", False),
         ("#include <boost/test.hpp>\nint main() {}", False),
+        ("#include <net/other/test.hpp>\nint main() {}", False),
         ("#include <net/NAME.hpp>\nint main() {}", False),
         ("#include <net/version.hpp>\nint main() {}", False),
         ("void run() { int count = <your number>; }", False),
@@ -392,3 +393,17 @@ def test_a_literal_with_a_unit_is_not_compared_with_a_number(library):
     header = "struct Span { Span(int); };\nstruct Limits { Span wait{Span{30}}; };\n"
     page = "```cpp\nstruct Limits { Span wait{30s}; };\n```"
     assert judged(library.write({"include/net/net.hpp": header}), "api", page) == ([], [2])
+
+
+@pytest.mark.parametrize(("title", "expected"), [("Guide {#guide}", ([], [3])), ("Guide", ([3], []))])
+def test_a_page_for_doxygen_may_link_to_a_label_of_another(library, title, expected):
+    library.write({"Doxyfile": ""})
+    assert judged(library, "link", f"# {title}\n\nSee [sockets](#sockets).") == expected
+
+
+@pytest.mark.parametrize(("more", "lines"), [("", [1]), ("\n\n# Timers", [])])
+def test_the_first_of_several_top_headings_is_no_title(library, more, lines):
+    library.replace("ptodoc.toml", "api.include", 'api.macro = "NET_API"\napi.include')
+    library.replace("include/net/net.hpp", "int write(", "NET_API int write(")
+    library.write({"include/net/clock.hpp": "namespace net { NET_API int now(); }\n"})
+    assert judged(library, "api/missing-overload", f"# write\n\nIt sends a byte.{more}") == (lines, [])

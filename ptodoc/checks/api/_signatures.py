@@ -32,7 +32,7 @@ from ptodoc.checks.api._rewriting import Rewriter
 from ptodoc.model.api import Op, Overload, last_name
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Note, Place, Unchecked
-from ptodoc.model.page import Fence
+from ptodoc.model.page import Fence, Heading
 from ptodoc.model.wording import closest
 from ptodoc.readers.cpp.headers.problems import why_ops_unknown
 from ptodoc.readers.cpp.headers.symbols import SymbolTable
@@ -310,6 +310,8 @@ class _Comparison:
             return False  # a guide may have the name of a function
         if not facts.settings.api.op_pages and not op.overloads[0].marked and title_word(page) != op.name:
             return False  # its file may have the op's name by chance
+        if not self.assumes_own and sum(isinstance(b, Heading) and b.level == 1 for b in page.blocks) > 1:
+            return False  # the first of several sections is no title
         if any(isinstance(block, Fence) or op.place.path in block.body.text for block in page.blocks):
             return True
         links = (link for _, passage in page.prose for link in links_in(facts, path, passage))

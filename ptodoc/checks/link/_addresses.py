@@ -1,6 +1,7 @@
 """link/broken and link/dead-in-site: a link is followed in the repository, and in each build of its page."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from functools import cache, cached_property
 
@@ -13,7 +14,7 @@ from ptodoc.analysis.links.anchors import (
     has_own_slugs,
     site_anchors,
 )
-from ptodoc.analysis.links.built_files import other_generator, why_built
+from ptodoc.analysis.links.built_files import api_generator, other_generator, why_built
 from ptodoc.analysis.links.link_repairs import AnchorGuesses, meant_file, redirect
 from ptodoc.analysis.links.link_targets import Link, links_on, missing_folder, place_of, relative_path
 from ptodoc.analysis.links.site_files import Build, Route, builds_of, displacing_index, follow, uri_of
@@ -28,6 +29,7 @@ from ptodoc.readers.mkdocs.site import read_site
 from ptodoc.workspace.files import git_ignores
 
 BROKEN, DEAD = "link/broken", "link/dead-in-site"
+_DOXYGEN = re.compile(r"\{#[\w-]+\}$|[@\\](?:page|subpage|mainpage|ref|section|tableofcontents)\b")
 _SEVERAL = 4
 
 
@@ -67,6 +69,11 @@ class _Judge:
         comments = read_page(self.facts, self.page).comments()
         marks = [place.line for _, place, text in comments if text.startswith("ALL-CONTRIBUTORS-LIST:")]
         return range(marks[0], marks[-1]) if marks else range(0)
+
+    @cached_property
+    def is_for_doxygen(self) -> bool:
+        texts = (passage.text for _, passage in read_page(self.facts, self.page).prose)
+        return bool(api_generator(self.facts)) and any(map(_DOXYGEN.search, texts))
 
     def judge(self, link: Link) -> Finding | Unchecked | None:
         outcome = self._as_written(link)
@@ -208,6 +215,8 @@ class _Judge:
         blocks = () if self.facts.settings.claims.assume_own else read_page(self.facts, page).blocks
         if any(isinstance(block, Heading) and block.tight for block in blocks):
             return f"{page} has headings that GitHub does not take, so it is for another renderer"
+        if not link.address and self.is_for_doxygen:
+            return "in Doxygen, a label of any page may be meant"
         anchors = github_anchors(self.facts, page)
         # Each generator spells anchors in its own way, but none makes up their words.
         generator = other_generator(self.facts, page)

@@ -133,13 +133,17 @@ def _foreign_header(sources: Sources, complaints: list[Complaint]) -> str:
 
 
 def _is_evidently_own(sources: Sources, header: str) -> bool:
-    """Whether it has moved, or belongs in the folder of the main header."""
+    """Whether it has moved, or belongs in a folder that exists beside the main header."""
     api = sources.settings.api
     tops = tuple(posixpath.normpath(f"{folder}/{header.partition('/')[0]}") + "/" for folder in api.include)
     name = posixpath.basename(header)
     if posixpath.splitext(name)[0].isupper() or says(sources.settings.links.placeholders, name):
         return False  # it stands for any header
-    return bool(sources.files([glob.escape(name)])) or any(main.startswith(tops) for main in api.headers[:1])
+    homes = (posixpath.normpath(f"{folder}/{posixpath.dirname(header)}") for folder in api.include)
+    is_beside = any(main.startswith(tops) for main in api.headers[:1]) and "folder" in map(
+        sources.kind, homes
+    )
+    return is_beside or bool(sources.files([glob.escape(name)]))
 
 
 def _passed(sources: Sources, target: str, code: str) -> Compiled:

@@ -407,3 +407,27 @@ def test_the_first_of_several_top_headings_is_no_title(library, more, lines):
     library.replace("include/net/net.hpp", "int write(", "NET_API int write(")
     library.write({"include/net/clock.hpp": "namespace net { NET_API int now(); }\n"})
     assert judged(library, "api/missing-overload", f"# write\n\nIt sends a byte.{more}") == (lines, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```cpp\nusing namespace net;\nvoid run(Writer const& write) { write(1, 2, 3); }\n```",
+        "Each writer is called as `write(1, 2, 3)`.",
+        "```cpp\ndetail::some_helper(x);\n```",
+        "They are explained in chapter 01 in details:\n\n- Sockets\n- Timers",
+    ],
+)
+def test_a_marked_function_or_a_private_namespace_is_not_meant_by_every_namesake(library, text):
+    library.replace("ptodoc.toml", "api.include", 'api.macro = "NET_API"\napi.include')
+    library.replace(
+        "include/net/net.hpp", "int write(", "namespace detail { struct Pool; }\nNET_API int write("
+    )
+    library.write({"include/net/clock.hpp": "namespace net { NET_API int now(); }\n"})
+    assert judged(library, "api,name/unknown", text)[0] == []
+
+
+@pytest.mark.parametrize(("result", "lines"), [("Writer", []), ("int", [4])])
+def test_a_functions_page_may_declare_a_variable_of_its_name(library, result, lines):
+    page = f"# write\n\n```cpp\n{result} write(stream);\n```"
+    assert judged(library, "api/signature-mismatch", page, "write.md")[0] == lines

@@ -161,10 +161,13 @@ class _Comparison:
         """Why a declaration need not be the header's to the letter. On a function's own page it has to be."""
         meant, (real, found) = wrong.meant, wrong.ranked[0]
         is_titled = real.name in title_names(self.facts, self.path) - {last_name(real.namespace)}
-        if self.assumes_own or is_titled or self._is_own_page(real):
+        if self.assumes_own:
             return ""
-        if not meant.shown.is_evident:
+        is_own = is_titled or self._is_own_page(real)
+        if not meant.shown.is_evident and not (is_own and meant.shown.overload.returns == real.returns):
             return "it may be a variable"
+        if is_own:
+            return ""
         if meant.shown.is_inline:
             return "a sentence or a table need not write a declaration in full"
         if not is_counterpart(meant, real):

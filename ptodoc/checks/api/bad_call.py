@@ -96,11 +96,11 @@ def _doubt(facts: Facts, path: str, call: Call, overloads: Sequence[Overload], i
     api = facts.settings.api
     if call.setting == "sentence" and all(_is_shorthand(call, o, api, is_step) for o in overloads):
         return "it names no data, so it is shorthand and not a call"
+    if not facts.settings.claims.assume_own and (reason := _why_not_ours(facts, path, call, overloads)):
+        return reason
     if overloads[0].marked:
         is_taken = not all(_misfit(call, o, api) for o in unmarked_overloads(facts, overloads))
         return f"an overload without `{api.macro}` takes it" if is_taken else ""
-    if not facts.settings.claims.assume_own and (reason := _why_not_ours(facts, path, call, overloads)):
-        return reason
     others = [*other_spellings(facts, overloads)]
     others += (
         [o for symbol in SymbolTable(facts).named(call.name) for o in overload_of(symbol)]

@@ -1,7 +1,7 @@
 """The part of name/unknown about C++: what a known scope lacks, and the misspelt names of types."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -17,6 +17,7 @@ from ptodoc.model.finding import Edit, Finding, Note, Place, Unchecked
 from ptodoc.model.page import Fence, Page
 from ptodoc.model.settings.section import says
 from ptodoc.model.wording import respelling
+from ptodoc.readers.cpp.headers.header import PRIVATE_SCOPE
 from ptodoc.readers.cpp.text.type_texts import types_in
 
 _RULE = "name/unknown"
@@ -32,7 +33,9 @@ def unknown_members(facts: Facts, page: Page) -> Iterator[Finding | Unchecked]:
         # A project may have stand-ins for a few names of another's namespace.
         if says(facts.settings.names.placeholders, name) or says(facts.settings.names.external, owner):
             continue
-        doubt = lack.doubt or (not lack.meant and _why_not_ours(facts, page, place, name))
+        doubt = lack.doubt or (
+            not lack.meant and _why_not_ours(facts, page, place, use.names[: lack.index + 1])
+        )
         if doubt := doubt or (use.is_loose and _loose_reading(facts, owner, name, lack.meant)):
             yield Unchecked(place, _RULE, f"`{name}` is not found in `{owner}`, but {doubt}")
         else:
@@ -43,11 +46,14 @@ def unknown_members(facts: Facts, page: Page) -> Iterator[Finding | Unchecked]:
             yield replace(finding, unsafe=True) if is_restyled else finding
 
 
-def _why_not_ours(facts: Facts, page: Page, place: Place, name: str) -> str:
+def _why_not_ours(facts: Facts, page: Page, place: Place, names: Sequence[str]) -> str:
+    """`names` lead up to the one that is not found."""
     if facts.settings.claims.assume_own:
         return ""
+    if PRIVATE_SCOPE.fullmatch(names[0]):
+        return "any library has a namespace of that name"
     fences = [block for block in page.blocks if isinstance(block, Fence)]
-    if any(any(types_in(fence.body.text, name)) for fence in fences):
+    if any(any(types_in(fence.body.text, names[-1])) for fence in fences):
         return "the page defines it"
     in_code = any(fence.line < place.line < fence.end_line for fence in fences) or CodeSpans(page).at(place)
     return "" if in_code else "it is not written as code"

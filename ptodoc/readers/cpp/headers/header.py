@@ -14,7 +14,7 @@ from ptodoc.readers.cpp.headers.symbols import declares_anything, functions_in
 from ptodoc.readers.cpp.headers.unread import unread_names
 from ptodoc.readers.cpp.parser.targets import api_headers
 
-_PRIVATE = re.compile(r"\b(detail|details|internal|impl)\b")
+PRIVATE_SCOPE = re.compile(r"\b(detail|details|internal|impl)\b")
 
 
 @fact
@@ -56,7 +56,7 @@ def _is_op(function: Symbol, macro: str) -> bool:
     if function.friend_of or function.is_specialization or re.match(r"operator\b", function.name):
         return False
     is_marked = bool(function.overload and function.overload.marked)
-    return (is_marked or not macro) and not _PRIVATE.search(function.scope)
+    return (is_marked or not macro) and not PRIVATE_SCOPE.search(function.scope)
 
 
 def _require_ops(sources: Sources, declaring: set[str]) -> None:

@@ -39,7 +39,10 @@ class Calls:
                 for earlier in names[noted:index]:
                     self._remember(earlier)
                 noted = index + 1
-                yield self._call(start, at, opener, setting)
+                if (
+                    start < at or code.words[at] not in self._kinds
+                ):  # or else a variable of that name is called
+                    yield self._call(start, at, opener, setting)
 
     def on_variables(self) -> Iterator[Call]:
         """The calls such as `path.trim(1)`."""

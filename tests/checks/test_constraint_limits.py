@@ -126,3 +126,48 @@ def test_no_probe_can_change_an_operand_whose_type_the_call_writes_out(project):
     assert [each["line"] for each in project.report("--select", "backend/constraint-claim")["findings"]] == [
         5
     ]
+
+
+FORMS = """
+#include <cassert>
+#define PTO_INST inline
+enum class TileType { Vec, Mat, Acc };
+enum class SLayout { NoneBox, RowMajor };
+template <class TileDst, class TileSrc> PTO_INST void TTAKE(TileDst& dst, TileSrc& src) {
+    static_assert(TileDst::Loc == TileType::Vec && TileSrc::SFractal == SLayout::NoneBox);
+    assert(src.GetValidCol() != 0);
+    assert(dst.GetValidRow() == src.GetValidRow());
+    assert(dst.GetValidCol() == src.GetValidCol());
+}
+template <class TileDst, class TileSrc, class TileVia>
+PTO_INST void TTAKE(TileDst& dst, TileSrc& src, TileVia& via) { static_assert(TileDst::Loc == TileType::Mat); }
+"""
+
+
+def messages(project, text):
+    project.write({"ptodoc.toml": 'extends = "pto"\napi.headers = ["ops.hpp"]\n', "ops.hpp": FORMS})
+    project.write({"TTAKE.md": f"# TTAKE\n\n## Implementation checks\n\n{text}\n"})
+    found = project.report("--select", "backend/constraint-claim")["findings"]
+    return [each["message"].removeprefix("TTAKE on default ") for each in found]
+
+
+def test_a_rule_is_not_held_to_an_overload_that_the_page_does_not_show(project):
+    rule = "- `dst` must be a vector tile."
+    assert messages(project, rule) == []
+    assert messages(project, f"{rule}\n\n```cpp\nTTAKE(dst, src, via);\n```") == [
+        "asserts `dst::Loc == TileType::Mat`, but this says `dst.Loc == Vec`"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("- `src.ValidCol == 1`", "does not assert `src.ValidCol == 1`, but this says that it is checked"),
+        ("- `dst.ValidRow == src.ValidRow`\n- `dst.ValidCol == src.ValidRow`",
+         "asserts `dst.GetValidCol() == src.GetValidCol()`, but this says `dst.ValidCol == src.ValidRow`"),
+        ("- `src` may use ND or DN non-fractal layout (`SLayout::RowMajor`).",
+         "asserts `src::SFractal == SLayout::NoneBox`, but this says `src.SFractal == RowMajor`"),
+    ],
+)  # fmt: skip
+def test_a_message_sets_a_rule_only_against_the_assertion_that_it_is_about(project, text, message):
+    assert messages(project, text) == [message]

@@ -163,15 +163,16 @@ class ConstraintMatcher:
             for each in self.asserted
             if any(unknowns(test) <= names for test in tests_in(each.condition)) and each.unknowns >= names
         ]
-        is_quoted_check = _quotes_a_check(rule)
-        for each in () if related else self.asserted:
-            tests = (test for test in tests_in(each.condition) if _is_near(test, stated))
-            if any(
-                self._aspects(test) & self._aspects(stated)
-                and (is_quoted_check or not self._says(test, None))
-                for test in tests
-            ):
-                return Verdict("otherwise", stated, each.constraint)
+        near = [
+            (self._says(test, None), each.constraint)
+            for each in (() if related else self.asserted)
+            for test in tests_in(each.condition)
+            if _is_near(test, stated) and self._aspects(test) & self._aspects(stated)
+        ]
+        # The one that the page has nowhere else is the likeliest to be meant.
+        for is_said, constraint in sorted(near, key=lambda each: each[0]):
+            if not is_said or _quotes_a_check(rule):
+                return Verdict("otherwise", stated, constraint)
         if rule.context.conditional:
             return Verdict("unknown")
         own = (each.constraint for each in related if not each.constraint.of_step)

@@ -21,7 +21,7 @@ from ptodoc.analysis.op_pages import subjects_of
 from ptodoc.model.api import Op, last_name
 from ptodoc.model.facts import Facts, Need
 from ptodoc.model.finding import Finding, Outcome, Place, Unchecked
-from ptodoc.model.page import Page
+from ptodoc.model.page import Fence, Page
 from ptodoc.model.settings.backends import BackendSettings
 from ptodoc.model.settings.section import remembered
 from ptodoc.readers.cpp.functions.backends import read_backend
@@ -65,6 +65,7 @@ class _Judge:
         self.op = op
         self.rules = rules
         self.mentioned = set(NAME.findall(" ".join(passage.text for _, passage in page.prose)))
+        self.written = set(NAME.findall(" ".join(b.body.text for b in page.blocks if isinstance(b, Fence))))
         self.matchers = cache(self._matchers)
         self.primary = facts.settings.backends.primary(facts.settings.api.target_names)
 
@@ -106,11 +107,7 @@ class _Judge:
 
     def _rule(self, rule: Requirement) -> list[_Fault] | str:
         targets = rule.context.targets or self.primary
-        verdicts = {
-            target: verdict
-            for target in targets
-            if (verdict := _on_target(rule, self.matchers(target), self.mentioned))
-        }
+        verdicts = {target: verdict for target in targets if (verdict := self._on_target(rule, target))}
         outcomes = {verdict.outcome for verdict in verdicts.values()}
         # A rule for the op as such may ask for what the strictest target does.
         elsewhere = set() if rule.context.targets else outcomes
@@ -127,6 +124,20 @@ class _Judge:
         ]
         return faults or doubt or ([] if outcomes - {"unknown"} else _UNSETTLED)
 
+    def _on_target(self, rule: Requirement, target: str) -> Verdict | None:
+        """An overload with an operand that the page never names may bear a rule out, but cannot fault it."""
+        overloads = self.matchers(target)
+        if rule.context.conditional:  # it may be about one overload, which its names then tell
+            overloads = [matcher for matcher in overloads if matcher.has_names(rule)] or overloads
+        verdicts = [(matcher, verdict) for matcher in overloads if (verdict := matcher.judge(rule))]
+        unnamed = [set(matcher.contract.operands) - self.mentioned - self.written for matcher, _ in verdicts]
+        shown = [
+            (matcher, verdict)
+            for (matcher, verdict), own in zip(verdicts, unnamed, strict=True)
+            if verdict.outcome in ("asserted", "partly") or not any(other < own for other in unnamed)
+        ]
+        return _of_overloads(rule, shown, self.mentioned)
+
     def _denial(self, denial: Denial) -> list[_Fault] | str:
         faults, is_judged = [], False
         for target in denial.context.targets or self.primary:
@@ -142,11 +153,14 @@ class _Judge:
         first = faults[0].verdict
         targets = list(dict.fromkeys(f.target for f in faults if _told(f.verdict) == _told(first)))
         where = f"{self.op.name} on {labelled(self.facts, targets)}"
-        if first.constraint is None:
+        # An assertion that only asks for less is no rival of the page's rule, so the message leaves it out.
+        is_weaker = first.outcome == "wider" and first.constraint and first.constraint.aspect != "location"
+        rival = None if is_weaker else first.constraint
+        if rival is None:
             message = f"{where} does not assert `{spelled(first.stated)}`, but this says that it is checked"
         else:
             said = "that there is no such check" if is_denial else f"`{spelled(first.stated)}`"
-            message = f"{where} asserts `{first.constraint.condition}`, but this says {said}"
+            message = f"{where} asserts `{rival.condition}`, but this says {said}"
         label = self.facts.settings.api.label
         notes = (f.verdict.constraint.note(label(f.target)) for f in faults if f.verdict.constraint)
         subjects = (f"{f.target} {'no check' if is_denial else spelled(f.verdict.stated)}" for f in faults)
@@ -156,7 +170,7 @@ class _Judge:
             message,
             op=self.op.name,
             related=tuple(dict.fromkeys(notes)),
-            help=_EITHER if first.constraint else _UNASSERTED,
+            help=_EITHER if rival else _UNASSERTED,
             subjects=tuple(dict.fromkeys(subjects)),
         )
 
@@ -181,13 +195,10 @@ def _clash(demands: Sequence[Condition]) -> tuple[Condition, Condition] | None:
     return None
 
 
-def _on_target(
-    rule: Requirement, overloads: Sequence[ConstraintMatcher], mentioned: Set[str]
+def _of_overloads(
+    rule: Requirement, verdicts: Sequence[tuple[ConstraintMatcher, Verdict]], mentioned: Set[str]
 ) -> Verdict | None:
     """The overload that bears a rule out best. A rule without conditions has to suit them all."""
-    if rule.context.conditional:  # it may be about one overload, which its names then tell
-        overloads = [matcher for matcher in overloads if matcher.has_names(rule)] or overloads
-    verdicts = [(matcher, verdict) for matcher in overloads if (verdict := matcher.judge(rule))]
     for matcher, verdict in () if rule.context.conditional else verdicts:
         is_always = verdict.constraint is not None and verdict.constraint.always
         if verdict.outcome == "otherwise" and rule.quoted and is_always:

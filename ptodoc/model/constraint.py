@@ -46,3 +46,4 @@ class Contract(Struct, frozen=True, array_like=True):
     constraints: tuple[Constraint, ...]
     complete: bool  # no error and no limit kept the walk from an assertion
     error: str = ""  # one in a body on the way, which may have cost an assertion
+    aliases: dict[str, str] = {}  # what the backend calls an operand's type: the operand

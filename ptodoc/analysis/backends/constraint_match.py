@@ -6,23 +6,26 @@ from functools import cached_property
 from itertools import product
 from typing import Literal, NamedTuple
 
+from ptodoc.analysis.backends.operand_names import operands_called
 from ptodoc.analysis.backends.properties import (
-    ANY,
     PROPERTY,
+    has_numbers,
     implies,
     in_properties,
+    is_equivalent,
+    is_list,
+    is_near,
     is_possible,
     unknowns,
     with_owners,
     with_sides,
 )
 from ptodoc.analysis.claims.constraints import Denial, Requirement
-from ptodoc.model.api import last_name
 from ptodoc.model.constraint import Constraint, Contract
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.backends import BackendSettings
 from ptodoc.model.settings.section import remembered
-from ptodoc.readers.cpp.functions.conditions import Condition, Test, parse, spelled, tests_in
+from ptodoc.readers.cpp.functions.conditions import Condition, Test, negated, parse, spelled, tests_in
 
 Outcome = Literal[
     "asserted",
@@ -40,6 +43,7 @@ class Verdict(NamedTuple):
     stated: Condition = True  # in terms of the overload's operands
     constraint: Constraint | None = None
     contract: Contract | None = None
+    links: tuple[Constraint, ...] = ()  # those that tie the constraint to what is stated
 
 
 class _Asserted(NamedTuple):
@@ -67,35 +71,7 @@ class ConstraintMatcher:
         return [_asserted(backends, each) for each in self.contract.constraints]
 
     def operands_of(self, owner: str) -> list[str]:
-        """The operands that a page may mean by a name. `TileDataSrc` and `src` cover `src0` and `src1`."""
-        contract, api = self.contract, self.settings.api
-        if exact := [name for name in contract.operands if owner in (name, contract.types.get(name))]:
-            return exact
-        if located := [  # a page may call an operand by the location that it must have
-            each.operands[0]
-            for each in contract.constraints
-            if each.always and each.aspect == "location" and [*map(last_name, each.allowed)] == [owner]
-        ]:
-            return located
-        stem = self._stem(owner)
-        if not stem:
-            generic = (
-                name for name, type_ in contract.types.items() if api.kind_named(type_) in api.generic_kinds
-            )
-            return [name for name in generic if not api.is_scratch(name)]
-        is_only_one = (
-            stem.endswith("0") and stem[:-1] in contract.types and f"{stem[:-1]}1" not in contract.types
-        )
-        numbered = re.compile(rf"{re.escape(stem[:-1] if is_only_one else stem)}\d*")
-        return [
-            n
-            for n, type_ in contract.types.items()
-            if any(map(numbered.fullmatch, map(self._stem, (n, type_))))
-        ]
-
-    def _stem(self, name: str) -> str:
-        vague = "|".join(self.settings.backends.constraints.any_operand) or "(?!)"
-        return re.sub(vague, "", name.removeprefix(ANY), flags=re.IGNORECASE).casefold()
+        return operands_called(self.settings, self.contract, owner)
 
     def has_names(self, rule: Requirement) -> bool:
         """Whether a rule's sentence names this overload's operands or their types just as it does."""
@@ -122,6 +98,8 @@ class ConstraintMatcher:
     def _judge(self, stated: Condition, rule: Requirement) -> Verdict:
         names = unknowns(stated)
         alike = [each for each in self.asserted if each.unknowns == names]
+        if any({has_numbers(stated), has_numbers(each.condition)} == {True, False} for each in alike):
+            return Verdict("unknown")  # a constant's name may stand for that very number
         related = [
             each
             for each in self.asserted
@@ -130,19 +108,19 @@ class ConstraintMatcher:
         for each in related:
             if each.constraint.always and self._rejects(each, stated, rule):
                 return Verdict("contradicted", stated, each.constraint)
-        is_same = any(each.constraint.always and _same(each.condition, stated) for each in alike)
+        is_same = any(each.constraint.always and is_equivalent(each.condition, stated) for each in alike)
         if is_same or self._follows(stated, always=True):
             return Verdict("asserted")
         # The first list that a call meets is the op's own. Later ones belong to one of its branches.
-        first = next((each for each in alike if _is_list(each.condition, 2)), None)
+        first = next((each for each in alike if is_list(each.condition, 2)), None)
         is_part = first is not None and implies([stated], first.condition)
         # A location that is demanded outright leaves out the others, as a list does.
         is_only = is_part and not rule.context.conditional and self._aspects(stated) == {"location"}
         if (
             first
             and _is_own(first)
-            and (is_only or _is_list(stated, 2))
-            and not _same(first.condition, stated)
+            and (is_only or is_list(stated, 2))
+            and not is_equivalent(first.condition, stated)
         ):
             if is_part and first.constraint.of_step:  # another step may admit less
                 return Verdict("unknown")
@@ -150,11 +128,39 @@ class ConstraintMatcher:
                 return Verdict("wider" if is_part else "contradicted", stated, first.constraint)
         if self._follows(stated, always=False):
             return Verdict("partly")
-        # Which branch a page speaks of is not known, so it is wrong only if it is so in all of them.
-        is_switched = any(name in self._guards for name in names) and _is_list(stated, 1)
-        if alike and not is_switched and all(self._rejects(each, stated, rule) for each in alike):
-            return Verdict("contradicted", stated, alike[0].constraint)
+        if refusing := self._refusing_in_every_branch(alike, stated, rule):
+            return Verdict("contradicted", stated, refusing)
+        if chain := self._chain_against(stated):
+            return Verdict("contradicted", stated, chain[-1], links=chain[:-1])
         return self._unenforced(stated, rule) if all(map(PROPERTY.fullmatch, names)) else Verdict("unknown")
+
+    def _refusing_in_every_branch(
+        self, alike: Sequence[_Asserted], stated: Condition, rule: Requirement
+    ) -> Constraint | None:
+        """Which branch a page speaks of is not known, so it is wrong only if it is so in all of them."""
+        ways = [[each for each in alike if self._rejects(each, stated, rule)]]
+        if any(name in self._guards for name in unknowns(stated)) and is_list(stated, 1):
+            # A value that a guard asks about may have a branch of its own, which asserts nothing of it.
+            plain = (test for test in tests_in(stated) if {test, negated(test)}.isdisjoint(self._guard_tests))
+            ways = [[each for each in alike if is_possible([each.condition, t]) is False] for t in plain]
+        for refusing in filter(None, ways):
+            if all(each in refusing or _is_behind(each, refusing) for each in alike):
+                return refusing[0].constraint
+        return None
+
+    def _chain_against(self, stated: Condition) -> tuple[Constraint, ...]:
+        """Two assertions that rule it out together, as `a == b` and `b == c` do `a != c`."""
+        names = unknowns(stated)
+        near = [each for each in self.asserted if each.constraint.always and isinstance(each.condition, Test)]
+        for link in (each for each in near if each.unknowns & names and len(each.unknowns - names) == 1):
+            for last in (
+                each for each in near if link.unknowns - names <= each.unknowns <= link.unknowns | names
+            ):
+                pair = [link.condition, last.condition]
+                is_comparable = {has_numbers(stated), has_numbers(last.condition)} != {True, False}
+                if is_comparable and is_possible([*pair, stated]) is False and is_possible(pair):
+                    return link.constraint, last.constraint
+        return ()
 
     def _unenforced(self, stated: Condition, rule: Requirement) -> Verdict:
         names = unknowns(stated)
@@ -167,7 +173,7 @@ class ConstraintMatcher:
             (self._says(test, None), each.constraint)
             for each in (() if related else self.asserted)
             for test in tests_in(each.condition)
-            if _is_near(test, stated) and self._aspects(test) & self._aspects(stated)
+            if is_near(test, stated) and self._aspects(test) & self._aspects(stated)
         ]
         # The one that the page has nowhere else is the likeliest to be meant.
         for is_said, constraint in sorted(near, key=lambda each: each[0]):
@@ -191,14 +197,16 @@ class ConstraintMatcher:
             return True
         if asserted.unknowns != unknowns(stated) or implies([stated], asserted.condition) is not False:
             return False
-        is_bound = len(asserted.unknowns) == 1 and not _is_list(stated, 1)
+        is_bound = len(asserted.unknowns) == 1 and not is_list(stated, 1)
         _, relation, limit = next(tests_in(asserted.condition))
         is_alike = isinstance(stated, Test) and (stated.relation == relation or stated.right == limit)
         if is_bound and not is_alike:
             return False
         # A page may quote one assertion and leave out a stricter one.
         is_quoted = any(
-            each.constraint.always and each.unknowns == asserted.unknowns and _same(each.condition, stated)
+            each.constraint.always
+            and each.unknowns == asserted.unknowns
+            and is_equivalent(each.condition, stated)
             for each in self.asserted
         )
         # A bound of one operand may be narrowed elsewhere on the page, but not how two operands compare.
@@ -262,9 +270,15 @@ class ConstraintMatcher:
         )
 
     @cached_property
-    def _guards(self) -> str:
+    def _guard_tests(self) -> set[Test]:
         guards = {guard for each in self.contract.constraints for guard in each.guards}
-        return " ".join(spelled(in_properties(self.settings.backends, parse(guard))) for guard in guards)
+        return {
+            test for each in guards for test in tests_in(in_properties(self.settings.backends, parse(each)))
+        }
+
+    @cached_property
+    def _guards(self) -> str:
+        return " ".join(map(spelled, self._guard_tests))
 
     def is_stated(self, constraint: Constraint | None, besides: Requirement | None) -> bool:
         """Whether a sentence of the page, other than a rule's own, says just what an assertion does."""
@@ -274,7 +288,7 @@ class ConstraintMatcher:
 
     def _says(self, condition: Condition, besides: Requirement | None) -> bool:
         return any(
-            unknowns(reading) == unknowns(condition) and _same(reading, condition)
+            unknowns(reading) == unknowns(condition) and is_equivalent(reading, condition)
             for rule, reading in self._all_readings
             if not besides or rule.place != besides.place
         )
@@ -317,18 +331,7 @@ def _is_own(asserted: _Asserted) -> bool:
     return not is_chosen and (asserted.constraint.certain or not guards)
 
 
-def _same(a: Condition, b: Condition) -> bool:
-    return a == b or bool(implies([a], b) and implies([b], a))
-
-
-def _is_list(condition: Condition, fewest: int) -> bool:
-    tests = list(tests_in(condition))
-    return len(tests) >= fewest and len(unknowns(condition)) == 1 and all(t.relation == "==" for t in tests)
-
-
-def _is_near(other: Test, stated: Condition) -> bool:
-    """Whether two comparisons of properties are of the same operands, and have a side in common."""
-    if not isinstance(stated, Test) or not all(map(PROPERTY.fullmatch, unknowns(other))):
-        return False
-    owners = [sorted(owner for owner, _ in PROPERTY.findall(spelled(each))) for each in (other, stated)]
-    return owners[0] == owners[1] and bool({*other[::2]} & {*stated[::2]} - {"true", "false"})
+def _is_behind(asserted: _Asserted, others: Sequence[_Asserted]) -> bool:
+    """Whether a call that meets it also meets one of the others."""
+    guards = set(asserted.constraint.guards)
+    return any(each.constraint.certain and guards.issuperset(each.constraint.guards) for each in others)

@@ -44,7 +44,7 @@ def _called_by_pointer(facts: Facts, target: str, op: Op) -> str:
 def _probe_disagrees(facts: Facts, target: str, op: Op, verdict: Verdict) -> bool:
     """Compiles a call about which the page and the assertions differ."""
     backends, constraint, contract = facts.settings.backends, verdict.constraint, verdict.contract
-    if contract is None or (constraint and not (constraint.always and constraint.static)):
+    if contract is None or verdict.links or (constraint and not (constraint.always and constraint.static)):
         return False
     asserted = in_properties(backends, parse(constraint.condition)) if constraint else True
     stated, should_fail = verdict.stated, verdict.outcome == "contradicted"

@@ -150,3 +150,26 @@ def _holds(condition: Condition, case: Case) -> bool:
     if isinstance(a, int) and isinstance(b, int):
         return holds(a, condition.relation, b)
     return (a == b) == (condition.relation in ("==", "<=", ">="))
+
+
+def has_numbers(condition: Condition) -> bool | None:
+    """Whether its constants are numbers, and not names. None if it has none."""
+    constants = {test.right for test in tests_in(condition)} - unknowns(condition)
+    return all(number(each) is not None for each in constants) if constants else None
+
+
+def is_equivalent(a: Condition, b: Condition) -> bool:
+    return a == b or bool(implies([a], b) and implies([b], a))
+
+
+def is_list(condition: Condition, fewest: int) -> bool:
+    tests = list(tests_in(condition))
+    return len(tests) >= fewest and len(unknowns(condition)) == 1 and all(t.relation == "==" for t in tests)
+
+
+def is_near(other: Test, stated: Condition) -> bool:
+    """Whether two comparisons of properties are of the same operands, and have a side in common."""
+    if not isinstance(stated, Test) or not all(map(PROPERTY.fullmatch, unknowns(other))):
+        return False
+    owners = [sorted(owner for owner, _ in PROPERTY.findall(spelled(each))) for each in (other, stated)]
+    return owners[0] == owners[1] and bool({*other[::2]} & {*stated[::2]} - {"true", "false"})

@@ -10,7 +10,7 @@ from ptodoc.analysis.claims.target_names import target_lists
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import remembered
 from ptodoc.readers.cpp.functions.conditions import OPPOSITE, Condition, join, parse
-from ptodoc.readers.cpp.functions.expressions import simplified, split
+from ptodoc.readers.cpp.functions.expressions import bare, simplified, split
 
 Kind = Literal[
     "quote",  # a condition in code type
@@ -33,6 +33,7 @@ _CODE = re.compile(r"(`+)(.+?)\1", re.DOTALL)
 _OPERATOR = re.compile(r"\s*(&&|\|\||[=!<>]=|[-+*/%<>])\s*")
 _MEMBER = re.compile(r"(?:(\w+)(?:::|\.))?(\w+)(?:\(\))?")
 _WORD = re.compile(r"(?:[^\W_]|(?<![A-Za-z0-9)])-(?=\d))[A-Za-z0-9_]*")  # a sign, and not a hyphen
+_FIELD = re.compile(r"^(\w+): (\w+)$")
 _NAMES = re.compile(r"[A-Za-z_]\w*")
 
 
@@ -72,6 +73,12 @@ def _code(settings: Settings, code: str) -> list[Word]:
 
 def _in_code(settings: Settings, code: str) -> Iterator[Word]:
     backends = settings.backends
+    parts = split(bare(" ".join(code.split())))
+    if len(parts) > 1 or _FIELD.fullmatch(code):  # `(!isPacked, Order: Rows)`
+        fields = [list(_in_code(settings, _FIELD.sub(r"\1 == \2", part))) for part in parts]
+        if all([word.kind for word in words] in (["quote"], ["value"]) for words in fields):
+            yield Word("quote", code, condition=join("&&", (words[0].condition for words in fields)))
+            return
     members = [_MEMBER.fullmatch(part.strip()) for part in code.split("/")]
     named = [
         (found[1], member) for found in members if found and (member := member_named(backends, found[2]))

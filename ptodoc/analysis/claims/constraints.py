@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ptodoc.analysis.backends.properties import ANY, PROPERTY, unknowns, with_owners
+from ptodoc.analysis.claims.constraint_cases import Case, case_in
 from ptodoc.analysis.claims.constraint_words import Kind, Word, words_in
 from ptodoc.analysis.claims.lead_ins import lead_ins
 from ptodoc.analysis.claims.sentences import clauses
@@ -31,6 +32,7 @@ class Context(NamedTuple):
     checked: bool = False  # the page says that the source checks it
     choosing: tuple[str, ...] = ()  # the operands of "`dst` must have one of these layouts:"
     is_cell: bool = False  # a value that stands alone in it is a demand
+    case: Case = ()
 
 
 class Requirement(NamedTuple):
@@ -130,6 +132,7 @@ def _under(settings: Settings, label: str, outer: Context) -> Context:
         outer.conditional or not is_plain,
         outer.checked or bool(says(known.checked, text)),
         _choosing(settings, label) or outer.choosing,
+        case=(*outer.case, *case_in(settings, label[:_LONGEST])),
     )
 
 
@@ -189,6 +192,8 @@ def _is_demand(settings: Settings, text: str, words: Sequence[Word]) -> bool:
     """Lists of element types are read elsewhere, and a lead-in demands nothing by itself."""
     if text.endswith((":", "：")) or any(dtypes_in(code, settings.dtypes) for code in _CODE.findall(text)):
         return False
+    if says(settings.backends.constraints.ranges, text):
+        return bool(_of(words, "demand"))
     is_stated = _of(words, "demand", "value") or (_of(words, "quote") and not _has_condition(settings, text))
     return bool(is_stated and _of(words, "members", "value", "quote"))
 
@@ -232,6 +237,9 @@ def _without_asides(settings: Settings, text: str, context: Context) -> tuple[st
 
 
 def _rules(settings: Settings, text: str, context: Context) -> Iterator[tuple[Condition, Context]]:
+    if bounds := says(settings.backends.constraints.ranges, text):
+        yield from _in_range(_words(settings, text.replace(bounds[0], " ")), bounds[0], context)
+        return
     words = _words(settings, text)
     quotes, values = _of(words, "quote"), _of(words, "value")
     owners = list(dict.fromkeys(word.text for word in _of(words, "owner")))
@@ -272,6 +280,16 @@ def _rules(settings: Settings, text: str, context: Context) -> Iterator[tuple[Co
             yield from ((with_owners(condition, {ANY: owner}), context) for owner in owners)
         elif not (is_unowned and context.conditional):
             yield condition, context
+
+
+def _in_range(words: Sequence[Word], bounds: str, context: Context) -> Iterator[tuple[Condition, Context]]:
+    """In "`n` (taken from `b.Cols`) must be in `[1, 64]`", only what has an owner is a property."""
+    if not _of(words, "demand") or _of(words, "unknown", "denial", "or", "quote", "value", "number"):
+        return
+    for owner, member in pairwise(words):
+        if (owner.kind, member.kind) == ("owner", "members") and member.text.startswith(owner.text):
+            for relation, limit in zip((">=", "<="), re.findall(r"\d+", bounds), strict=False):
+                yield Test(f"{owner.text}.{member.names[0]}", relation, limit), _with_targets(words, context)
 
 
 def _stated(words: Sequence[Word]) -> list[Condition]:

@@ -5,6 +5,7 @@ from functools import cache
 from itertools import combinations, groupby
 from typing import NamedTuple
 
+from ptodoc.analysis.backends.branches import in_case
 from ptodoc.analysis.backends.constraint_match import ConstraintMatcher, Verdict
 from ptodoc.analysis.backends.constraint_proof import doubt_about_verdict
 from ptodoc.analysis.backends.properties import (
@@ -15,10 +16,12 @@ from ptodoc.analysis.backends.properties import (
     unknowns,
     with_owners,
 )
+from ptodoc.analysis.claims.constraint_cases import Case
 from ptodoc.analysis.claims.constraints import Denial, Requirement, Statement, stated_constraints
 from ptodoc.analysis.claims.target_names import labelled
 from ptodoc.analysis.op_pages import subjects_of
 from ptodoc.model.api import Op, last_name
+from ptodoc.model.example import compiled_targets
 from ptodoc.model.facts import Facts, Need
 from ptodoc.model.finding import Finding, Outcome, Place, Unchecked
 from ptodoc.model.page import Fence, Page
@@ -69,10 +72,11 @@ class _Judge:
         self.matchers = cache(self._matchers)
         self.primary = facts.settings.backends.primary(facts.settings.api.target_names)
 
-    def _matchers(self, target: str) -> list[ConstraintMatcher]:
+    def _matchers(self, target: str, case: Case) -> list[ConstraintMatcher]:
         rules = [rule for rule in self.rules if target in (rule.context.targets or (target,))]
         contracts = contracts_of(self.facts, target, self.op.qualified)
-        return [ConstraintMatcher(self.facts.settings, contract, rules) for contract in contracts]
+        taking = [own for each in contracts if case and (own := in_case(self.facts.settings, each, case))]
+        return [ConstraintMatcher(self.facts.settings, contract, rules) for contract in taking or contracts]
 
     def clause(self, place: Place, statements: list[Statement]) -> Iterator[Outcome]:
         judged = [self._statement(each) for each in statements]
@@ -109,6 +113,8 @@ class _Judge:
         targets = rule.context.targets or self.primary
         verdicts = {target: verdict for target in targets if (verdict := self._on_target(rule, target))}
         outcomes = {verdict.outcome for verdict in verdicts.values()}
+        if not rule.context.targets and outcomes <= {"unasserted", "unknown"}:
+            verdicts |= self._refused_by_others(rule)
         # A rule for the op as such may ask for what the strictest target does.
         elsewhere = set() if rule.context.targets else outcomes
         doubts = {
@@ -124,9 +130,20 @@ class _Judge:
         ]
         return faults or doubt or ([] if outcomes - {"unknown"} else _UNSETTLED)
 
+    def _refused_by_others(self, rule: Requirement) -> dict[str, Verdict]:
+        """Where the primary targets are silent, another counts if it refuses all that the rule admits."""
+        backends = self.facts.settings.backends
+        others = (target for target in compiled_targets(self.facts.settings) if target in backends.secondary)
+        return {
+            target: verdict
+            for target in others
+            if (verdict := self._on_target(rule, target)) and (own := verdict.constraint) and own.always
+            if is_possible([verdict.stated, in_properties(backends, parse(own.condition))]) is False
+        }
+
     def _on_target(self, rule: Requirement, target: str) -> Verdict | None:
         """An overload with an operand that the page never names may bear a rule out, but cannot fault it."""
-        overloads = self.matchers(target)
+        overloads = self.matchers(target, rule.context.case)
         if rule.context.conditional:  # it may be about one overload, which its names then tell
             overloads = [matcher for matcher in overloads if matcher.has_names(rule)] or overloads
         verdicts = [(matcher, verdict) for matcher in overloads if (verdict := matcher.judge(rule))]
@@ -142,7 +159,7 @@ class _Judge:
         faults, is_judged = [], False
         for target in denial.context.targets or self.primary:
             found = [
-                next(each, None) for m in self.matchers(target) if (each := m.denied(denial)) is not None
+                next(each, None) for m in self.matchers(target, ()) if (each := m.denied(denial)) is not None
             ]
             is_judged |= bool(found)
             if found and all(found):
@@ -160,9 +177,15 @@ class _Judge:
             message = f"{where} does not assert `{spelled(first.stated)}`, but this says that it is checked"
         else:
             said = "that there is no such check" if is_denial else f"`{spelled(first.stated)}`"
-            message = f"{where} asserts `{rival.condition}`, but this says {said}"
+            asserted = " and ".join(f"`{each.condition}`" for each in (*first.links, rival))
+            message = f"{where} asserts {asserted}, but this says {said}"
         label = self.facts.settings.api.label
-        notes = (f.verdict.constraint.note(label(f.target)) for f in faults if f.verdict.constraint)
+        notes = (
+            each.note(label(f.target))
+            for f in faults
+            for each in (*f.verdict.links, f.verdict.constraint)
+            if each
+        )
         subjects = (f"{f.target} {'no check' if is_denial else spelled(f.verdict.stated)}" for f in faults)
         return Finding(
             RULE,

@@ -20,6 +20,7 @@ from ptodoc.readers.cpp.functions.printed import Printed
 
 _MOST_FRAMES = 2000  # of one overload
 _MOST_ASSERTIONS = 1000  # of one frame
+_NAMING_DEPTH = 3  # calls; further down, a name is a general helper's
 _MOST_WAYS = 4  # to one condition; of more, only the guards that they share are kept
 
 
@@ -66,6 +67,7 @@ class _Walk:
         self._of_run_time = cache(re.compile(rf"\$|\w(?:\.|->)\w+\({numbers}").search)
         self.complete = True
         self.error = ""
+        self._named: dict[str, list[tuple[int, str]]] = defaultdict(list)  # a type: depths and operands
         self._done: dict[object, list[_Met]] = {}
 
     def contract(self) -> Contract:
@@ -88,14 +90,22 @@ class _Walk:
             )
             for met in _merged(clauses)
         )
-        return Contract(
-            self.wrapper.printed.place, self.operands, self.types, constraints, self.complete, self.error
-        )
+        place, aliases = self.wrapper.printed.place, dict(self._aliases())
+        return Contract(place, self.operands, self.types, constraints, self.complete, self.error, aliases)
+
+    def _aliases(self) -> Iterator[tuple[str, str]]:
+        """Pages quote the backend's names for types. The function nearest to the wrapper settles each."""
+        for name, uses in self._named.items():
+            if len(nearest := {operand for depth, operand in uses if depth == min(uses)[0]}) == 1:
+                yield name, nearest.pop()
 
     def _from(self, frame: Frame) -> list[_Met]:
         key = frame.function, tuple(frame.values.items())
         if key not in self._done:
             self._done[key] = []
+            for each in frame.function.template if len(frame.callers) <= _NAMING_DEPTH else ():
+                if (operand := frame.values.get(each.name, "")) in self.types:
+                    self._named[each.name].append((len(frame.callers), operand))
             is_within_limits = len(self._done) <= _MOST_FRAMES and not frame.is_too_deep
             met = _merged(self._in(frame)) if is_within_limits else []
             self.complete &= is_within_limits and len(met) <= _MOST_ASSERTIONS and not frame.printed.errors

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from ptodoc.model.finding import Note
+from ptodoc.model.finding import Note, Place
+from ptodoc.model.page import Passage
 from ptodoc.model.settings.dtypes import DtypeSettings
 from ptodoc.model.wording import quoted
 
@@ -109,3 +110,38 @@ class Refusal(Struct, frozen=True):
     where: str
     dtypes: dict[str, tuple[Note, ...]]
     doubt: str = ""  # why nothing is known
+
+
+ClaimKind = Literal["closed", "open", "denial", "aside", "mention"]
+
+
+class DtypeClaim(Struct, frozen=True, array_like=True):
+    """A closed list is all that is supported; an open one is some of it; a denial, some of what is not.
+
+    An aside is a list that cannot be read as any of them. A mention is not judged: it only `adds`.
+    """
+
+    kind: ClaimKind
+    targets: tuple[str, ...]  # none when the page speaks of the op as such
+    passage: Passage
+    run: tuple[
+        NamedType, ...
+    ]  # types, sizes or COLUMN_MAJOR; for a cell that says yes or no, all at that cell
+    about: tuple[str, ...] = ()  # words that may say which operand, nearest first
+    given: tuple[tuple[str, str], ...] = ()  # the words for other operands, each with its type
+    context: str = ""  # the words around it
+    conditional: bool = False
+    adds: bool = False  # it says "also", and so continues another list
+    opposite: str | None = None  # for a cell that says yes or no: how its table says the other, or ""
+    section: int = 0  # the line of its heading
+    lead_in: int = 0  # the line of the paragraph that introduces it
+    beside: tuple[str, ...] = ()  # the words before each list under that paragraph
+
+    @property
+    def dtypes(self) -> list[str]:
+        return list(dict.fromkeys(each.dtype for each in self.run))
+
+    def place(self, path: str, dtype: str = "") -> Place:
+        """The place of the whole list, or of one type in it."""
+        run = [each for each in self.run if each.dtype == dtype][:1] or self.run
+        return self.passage.place(path, run[0].start, run[-1].end)

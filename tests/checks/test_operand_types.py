@@ -78,6 +78,14 @@ template <Way How, class TileS> OP void SEND(TileS& src) {
     else if constexpr (TileS::Loc == Place::Near && How == Way::Quick) static_assert(IS(TileS, int8_t));
     issue(&src);
 }
+template <class TileOut> OP void SPREAD(TileOut& dst) {
+    static_assert(IS(TileOut, float) || IS(TileOut, int8_t));
+    issue(&dst);
+}
+template <class TileOut, class TileKey, class TileTmp> OP void SPREAD(TileOut& dst, TileKey& key, TileTmp& tmp) {
+    static_assert(IS(TileOut, float) && IS(TileKey, int32_t) && IS(TileTmp, int32_t));
+    issue(&dst);
+}
 template <Way A, Way B, Way C, Way D, Way E, class TileS> OP void MAZE(TileS& src) {
     static_assert(IS(TileS, float) || IS(TileS, int16_t));
 #define TURN(W) if constexpr (W == Way::Quick) static_assert(!IS(TileS, int8_t)); \\
@@ -95,7 +103,28 @@ CASES = {
         "`TileI::DType` must be `int32_t`.": [f"accepts `int16_t`{LEFT_OUT}"],
         "索引类型必须是 `i32`、`i16` 或 `i8`。": ["rejects `int8_t`"],
         "If the source is `float`, the index type must be `int32_t`.": [],
-        "If the source is `float`, the index type must be `int64_t`.": ["rejects `int64_t`"],
+        "If the source is `float`, the index type must be `int32_t` or `int16_t`.": [
+            "rejects `int16_t` together with `float`"
+        ],
+        "If the source is `int16_t`, the index type must be `int32_t`.": [
+            f"accepts `int16_t` together with `int16_t`{LEFT_OUT}"
+        ],
+        "若源类型为 `i16` 或 `f32`，则索引类型必须为 `i32`、`i16`、`i8`。": [
+            "rejects `int8_t` together with `int16_t`"
+        ],
+        "If it is fast and the source is `int16_t`, the index type must be `int32_t`.": [],
+        "If the source is not `float`, the index type must be `int32_t` or `int16_t`.": [],
+        "若源类型不是 `float`，则索引类型必须为 `i32` 或 `i16`。": [],
+        "If the source is `int16_t`, the index type must be `int32_t` or a shorter one.": [],
+        "The index tile must use an integer type (`int32_t`, `int16_t`, `int8_t`).": ["rejects `int8_t`"],
+        "`sizeof(TileI::DType)` must be 4 bytes (`int32_t`, `int16_t`, `int8_t`).": [
+            "accepts 2-byte elements, which the list leaves out",
+            "rejects `int8_t`",
+        ],
+        "- 源类型必须是 `float`。\n- 对 `int16_t` 输入，还要求数值为正。": [f"accepts `int16_t`{LEFT_OUT}"],
+        "| Form | Rules |\n|-|-|\n| Plain | The source type must be `float`. |": [
+            f"accepts `int16_t`{LEFT_OUT}"
+        ],
         "| Tile | dtype |\n|-|-|\n| `dst` | `float`, `i16` |\n| `indexes` | `i16` |": [
             f"accepts `int32_t`{LEFT_OUT}"
         ],
@@ -115,6 +144,9 @@ CASES = {
             "rejects `int8_t` together with `float`, `float`"
         ],
         "若累加器为 `float`，支持 `float`。": [],
+        "- The accumulator type must be `int32_t` or `float`.\n- If `float`: supports `float`, `int8_t` and others.": [
+            "rejects `int8_t` together with `float`"
+        ],
     },
     "NARROW": {
         "Pairs:\n\n- `float` -> `int16_t`\n- `float` → `int8_t`": ["rejects `int8_t` together with `float`"],
@@ -125,6 +157,9 @@ CASES = {
             "rejects `int32_t` together with `int16_t`"
         ],
         "| Source | NPU destinations |\n|-|-|\n| `f32` | `i16`, `i64` |": [
+            "rejects `int64_t` together with `float`"
+        ],
+        "| Source | NPU destinations |\n|-|-|\n| `f32` | I32 (planned, I8), I64, S4 |": [
             "rejects `int64_t` together with `float`"
         ],
         "It does not support `float` -> `int8_t`.": [],
@@ -142,6 +177,13 @@ CASES = {
     },
     "SEND": {
         "With `Place::Far` and `Way::Quick`, the type must be `float` or `int8_t`.": ["rejects `int8_t`"]
+    },
+    "SPREAD": {  # the names of types tell its overloads apart
+        "- Forms:\n    - `TileOut::DType` must be `float` or `int8_t`.": [],
+        "- Forms:\n    - `TileOut::DType` must be `float` or `int8_t`.\n    - `TileKey::DType` must be `int32_t`.": [
+            "rejects `int8_t`"
+        ],
+        "- Forms:\n    - `TileOut::DType` must be `float` or `int8_t`.\n    - `TileTmp::DType` must be `int32_t`.": [],
     },
     "MAZE": {  # there are too many ways through it to try each
         "Supported types: `float`, `int16_t`.": [],
@@ -281,3 +323,61 @@ def test_a_probe_that_fails_for_another_operand_hides_no_omission(project):
     project.write({"FIND.md": "The destination type must be `int32_t`.\n"})
     messages = [each["message"] for each in project.report("--select", RULE)["findings"]]
     assert messages == [f"on NPU, FIND accepts `int64_t`{LEFT_OUT}"]
+
+
+CASTS = """
+inline void cast(int16_t*, float*) {}
+inline void cast(int8_t*, int16_t*) {}
+%s
+template <class TileD, class TileS> OP void CAST(TileD& dst, TileS& src, Way way) {
+    cast(static_cast<typename TileD::DType*>(nullptr), static_cast<typename TileS::DType*>(nullptr));
+    issue(&dst);
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("more", "pair", "faults", "unchecked"),
+    [
+        ("", "`float` -> `int16_t`", [], 0),
+        ("", "`float` -> `int16_t`, `int8_t`", ["on NPU, CAST rejects `int8_t` together with `float`"], 0),
+        ("", "`int64_t` -> `int8_t`", [], 1),  # nothing compiles with this source
+        ("template <class D, class S> void cast(D*, S*) {}", "`float` -> `int8_t`", [], 1),
+    ],
+)
+def test_a_pair_that_no_overload_takes_is_rejected(project, more, pair, faults, unchecked):
+    recipes = "recipes = [{ 'tile dst|tile src' = 'Tile<$dtype>' }]\n"
+    project.write({"ptodoc.toml": CONFIG + recipes, "ops.hpp": HEAD + CASTS % more, "CAST.md": f"- {pair}\n"})
+    report = project.report("--select", RULE, "--unchecked")
+    assert ([each["message"] for each in report["findings"]], len(report["unchecked"])) == (faults, unchecked)
+
+
+SHARING = """
+template <bool isSum, class TileS> void admit(TileS& src) {
+#ifdef SIM
+    static_assert(IS(TileS, float) || (%s && IS(TileS, int32_t)));
+#else
+    static_assert(IS(TileS, float) || IS(TileS, int32_t));
+#endif
+    issue(&src);
+}
+template <class TileS> OP void SUM(TileS& src) { admit<true>(src); }
+template <class TileS> OP void EXP(TileS& src) { admit<false>(src); }
+"""
+
+
+@pytest.mark.parametrize(
+    ("on_simulator", "fixes", "unchecked"),
+    [
+        ("true", {"EXP": "unsafe", "SUM": "unsafe"}, []),
+        ("false", {"EXP": None, "SUM": None}, []),  # the simulator may only lag behind
+        ("isSum", {"SUM": "unsafe"}, ["only a helper that other ops share admits `int32_t`"]),
+    ],
+)
+def test_a_simulator_may_tell_apart_the_ops_that_share_an_assertion(project, on_simulator, fixes, unchecked):
+    config = CONFIG.replace("[backends]", 'targets.sim = { label = "Sim", defines = ["SIM"] }\n[backends]')
+    project.write({"ptodoc.toml": config, "ops.hpp": HEAD + SHARING % on_simulator})
+    project.write({f"{op}.md": "Supported types: `float`.\n" for op in ("EXP", "SUM")})
+    report = project.report("--select", RULE, "--unchecked")
+    assert {each["op"]: each["fix"] for each in report["findings"]} == fixes
+    assert [each["reason"] for each in report["unchecked"]] == unchecked

@@ -10,16 +10,26 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ptodoc.analysis.backends.asserted_types import asserted_types
-from ptodoc.analysis.claims.dtype_lists import DtypeClaim
+from ptodoc.analysis.backends.operand_names import stem_of
 from ptodoc.model.api import last_name
-from ptodoc.model.dtype import COLUMN_MAJOR, NamedType, OperandTypes, Refusal, TypeVerdicts, is_size
+from ptodoc.model.dtype import (
+    COLUMN_MAJOR,
+    DtypeClaim,
+    NamedType,
+    OperandTypes,
+    Refusal,
+    TypeVerdicts,
+    is_size,
+)
 from ptodoc.model.example import compiled_targets
 from ptodoc.model.facts import Facts, fact
 from ptodoc.model.finding import Note
 from ptodoc.model.page import Passage
 from ptodoc.model.settings.section import says
+from ptodoc.readers.cpp.compiling.pairs import try_pairs
 from ptodoc.readers.cpp.compiling.probes import overloads_on, read_probe, try_types
 from ptodoc.readers.cpp.functions.backends import may_have
+from ptodoc.readers.cpp.functions.constraints import contracts_of
 
 _FAR = 0.25  # in likeness, which is the share of types that a list and a way through the op have in common
 _MISSING = "the op is missing"
@@ -67,6 +77,8 @@ def answer(
     if question.is_native and (probed := question.probed()):
         return probed
     evaluated = question.evaluated()
+    if evaluated.doubt == _UNRESTRICTED and (paired := question.paired()):
+        return paired
     if evaluated.doubt not in ("", _UNRESTRICTED, _MISSING) and (probed := question.probed()):
         return probed if probed.rejected or not probed.doubt else evaluated
     return evaluated
@@ -119,6 +131,18 @@ class _Question:
                 return tuple(dict.fromkeys(each.name for each in operands if says(roles, each.name)))
         return None
 
+    def _overloads_meant(self) -> set[int]:
+        """The lines of those that have every type that this list and its neighbours call by its name."""
+        code = set(re.findall(r"(\w+)::", " ".join((*self.claim.about[:1], *self.claim.beside))))
+        telling = {name for name in code if stem_of(self.facts.settings, name)}
+        named = {}
+        for each in contracts_of(self.facts, self.target, self.op):
+            types = (*((type_, name) for name, type_ in each.types.items()), *each.aliases.items())
+            named[each.place.line] = {
+                type_ for type_, name in types if type_ in telling and self._main([name])
+            }
+        return {line for line, own in named.items() if all(own >= other for other in named.values())}
+
     def _main(self, operands: Iterable[str]) -> list[str]:
         return [name for name in operands if not says(self.settings.auxiliary, name)]
 
@@ -136,10 +160,26 @@ class _Question:
         found = self._judged([probe])
         return replace(found, doubt="") if found.doubt == _UNRESTRICTED and self.is_native else found
 
+    def paired(self) -> Answer | None:
+        """The answer to "`float` -> `half`" where overloads decide, and no assertion."""
+        claim = self.claim
+        if len(claim.given) != 1 or claim.kind != "open" or says(self.settings.cues.paths, claim.context):
+            return None
+        ((words, dtype),) = claim.given
+        if (
+            len(given := self._operands_meant([words]) or ()) != 1
+            or not self.operands
+            or given == self.operands
+        ):
+            return None
+        refused = try_pairs(self.facts, self.target, self.op, given[0], dtype, tuple(self.listed))
+        return None if refused is None else Answer(list(refused), notes=refused)
+
     def evaluated(self) -> Answer:
         claim = self.claim
         given = tuple((self._operands_meant([words]) or (), name) for words, name in claim.given)
-        ways = _ways_meant(asserted_types(self.facts, self.target, self.op, given), claim)
+        every_way, lines = asserted_types(self.facts, self.target, self.op, given), self._overloads_meant()
+        ways = _ways_meant([way for way in every_way if way.overload in lines] or every_way, claim)
         if not ways:
             has_op = may_have(self.facts, self.target, self.op)
             return Answer(doubt="the op's assertions could not be followed" if has_op else _MISSING)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ptodoc.analysis.claims.dtype_lists import DtypeClaim, ListReader
+from ptodoc.analysis.claims.dtype_lists import ListReader
 from ptodoc.analysis.compiler.chain import compiler_ops
 from ptodoc.model.compiler import OP_NAME
-from ptodoc.model.dtype import NamedType
+from ptodoc.model.dtype import DtypeClaim, NamedType
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Place, line_starts
 from ptodoc.model.page import Paragraph, Passage, Table

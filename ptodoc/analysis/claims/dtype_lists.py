@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Literal
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from ptodoc.analysis.claims.lead_ins import lead_ins
 from ptodoc.analysis.claims.sentences import clauses, range_at, sentences
 from ptodoc.analysis.op_pages import subjects_of
-from ptodoc.model.dtype import COLUMN_MAJOR, NamedType, dtypes_in, size_name
+from ptodoc.model.dtype import COLUMN_MAJOR, ClaimKind, DtypeClaim, NamedType, dtypes_in, size_name
 from ptodoc.model.facts import Facts, fact
-from ptodoc.model.finding import Place
 from ptodoc.model.page import Page, Paragraph, Passage, Table
 from ptodoc.model.region import generated_lines
 from ptodoc.model.settings import Settings
@@ -38,49 +36,23 @@ _SIZES = re.compile(rf"(?:{_NUMBER}(?:{_UNIT})?(?:[\s`,，、/或-]|or\b)+){{0,3
 _ARROW = re.compile(r"[\s`]*(?:\w+ )?(?:->|→)[\s`]*")
 _JUST_TYPES = re.compile(r"(?:\W|the|data|element|d?types?|(?:数据|元素)?类型|以下|使用)*", re.IGNORECASE)
 _NAMES = re.compile(r"`\w+`(?: ?[,/、] ?`\w+`)*")
+_THEN = re.compile(r"[`)）\s]*时?[,，:：]")
+_ITEM = re.compile(r"(?:^|[,，、])[ `]*(\w+)`?(?=$|[,，、])(?![^(（]*[)）])")
 _TUPLE_HEAD = re.compile(r"\((\w+(?:, ?\w+)+)\)")
 _NEAR = 300  # characters: a very long line must not be read once for each list in it
 _LABEL = 120
+_MOST_BESIDE = 8
 _SOURCE, _DESTINATION = "source", "destination"  # of an arrow, in words that `dtypes.roles` knows
-
-Kind = Literal["closed", "open", "denial", "aside", "mention"]
-
-
-class DtypeClaim(Struct, frozen=True, array_like=True):
-    """A closed list is all that is supported; an open one is some of it; a denial, some of what is not.
-
-    An aside is a list that cannot be read as any of them. A mention is not judged: it only `adds`.
-    """
-
-    kind: Kind
-    targets: tuple[str, ...]  # none when the page speaks of the op as such
-    passage: Passage
-    run: tuple[
-        NamedType, ...
-    ]  # types, sizes or COLUMN_MAJOR; for a cell that says yes or no, all at that cell
-    about: tuple[str, ...] = ()  # words that may say which operand, nearest first
-    given: tuple[tuple[str, str], ...] = ()  # the words for other operands, each with its type
-    context: str = ""  # the words around it
-    conditional: bool = False
-    adds: bool = False  # it says "also", and so continues another list
-    opposite: str | None = None  # for a cell that says yes or no: how its table says the other, or ""
-    section: int = 0  # the line of its heading
-    lead_in: int = 0  # the line of the paragraph that introduces it
-
-    @property
-    def dtypes(self) -> list[str]:
-        return list(dict.fromkeys(each.dtype for each in self.run))
-
-    def place(self, path: str, dtype: str = "") -> Place:
-        """The place of the whole list, or of one type in it."""
-        run = [each for each in self.run if each.dtype == dtype][:1] or self.run
-        return self.passage.place(path, run[0].start, run[-1].end)
 
 
 @fact
 def op_claims(facts: Facts, path: str) -> tuple[DtypeClaim, ...]:
     """What an op's page says about element types. Other pages have no such claims."""
-    return tuple(_claims_of(read_page(facts, path), facts.settings)) if subjects_of(facts, path) else ()
+    claims = list(_claims_of(read_page(facts, path), facts.settings)) if subjects_of(facts, path) else []
+    leads: dict[int, tuple[str, ...]] = {}
+    for claim in (claim for claim in claims if claim.lead_in and claim.kind == "closed"):
+        leads[claim.lead_in] = (*leads.get(claim.lead_in, ())[:_MOST_BESIDE], *claim.about[:1])
+    return tuple(replace(claim, beside=leads.get(claim.lead_in, ())) for claim in claims)
 
 
 def _claims_of(page: Page, settings: Settings) -> Iterator[DtypeClaim]:
@@ -92,7 +64,7 @@ def _claims_of(page: Page, settings: Settings) -> Iterator[DtypeClaim]:
         context = [above.body.text[:_LABEL] for above in (*headings[1:], *leads)]
         claims: Iterator[DtypeClaim] = iter(())
         if isinstance(block, Table):
-            claims = reader.table(block, context)
+            claims = chain(reader.table(block, context), reader.in_cells(block, context))
         elif isinstance(block, Paragraph):
             claims = reader.sentences(block.body, context)
         section, lead_in = (above[-1].line if above else 0 for above in (headings, leads))
@@ -120,6 +92,7 @@ class ListReader:
         self.settings = settings
         self.cues = settings.dtypes.cues
         self._tuple_head: list[str] = []  # the latest "(C, A, B)"
+        self._last: DtypeClaim | None = None  # the latest complete list that says which operand it is about
 
     def sentences(self, passage: Passage, context: Sequence[str]) -> Iterator[DtypeClaim]:
         text = passage.text
@@ -134,6 +107,8 @@ class ListReader:
         lists = (self._pairs if has_arrows else self._lists)(passage, runs, context[-1] if context else "")
         for claim in (*self._layout(passage), *self._sizes(passage), *lists):
             yield self._in_context(claim, context)
+            if claim.kind == "closed" and not claim.conditional and not claim.given:
+                self._last = claim if says(tuple(self.settings.dtypes.roles), claim.about[0]) else None
 
     def _in_context(self, claim: DtypeClaim, context: Sequence[str]) -> DtypeClaim:
         near = "\n".join(context[-2:])
@@ -172,7 +147,7 @@ class ListReader:
         text, cues = passage.text, self.cues
         is_introduced = bool(says(cues.lists, _BRACKETED.sub("", parent)))
         start, last = 0, None
-        kind: Kind | None
+        kind: ClaimKind | None
         for run, following in zip(runs, [*runs[1:], None], strict=False):
             whole_lead, lead = _before(text, run[0].start, 0), _before(text, run[0].start, start)
             if range_at(sentences(text), run[0].start)[0] >= start:
@@ -197,12 +172,14 @@ class ListReader:
             )
             if combination := self._tuple(claim):
                 yield combination
+            elif kind in ("closed", "open") and (cases := self._cases(claim, runs)):
+                yield from cases
             elif kind or adds:
                 yield (
                     last := replace(claim, kind="aside") if kind and says(cues.aside, whole_lead) else claim
                 )
 
-    def _kind(self, lead: str, tail: str, is_item: bool, is_bare: bool) -> Kind | None:
+    def _kind(self, lead: str, tail: str, is_item: bool, is_bare: bool) -> ClaimKind | None:
         """An item stands under a lead-in that introduces lists. A bare lead only names targets."""
         cues = self.cues
         introduced = says(cues.lists, _BRACKETED.sub("", lead))
@@ -217,6 +194,23 @@ class ListReader:
             return "aside"
         is_open = says(cues.open, lead) or says(cues.open, tail) or not (introduced or is_bare)
         return "open" if is_open else "closed"
+
+    def _cases(self, claim: DtypeClaim, runs: list[list[NamedType]]) -> list[DtypeClaim]:
+        """A list after "If the source is `a` or `b`," holds for each. "If `a`:" takes up the last list."""
+        text, at, cues = claim.passage.text, runs.index(list(claim.run)), self.cues
+        if not (at and claim.conditional and (then := _THEN.match(text, runs[at - 1][-1].end))):
+            return []
+        premise, (start, end) = runs[at - 1], range_at(sentences(text), claim.run[0].start)
+        words, between = text[start : premise[0].start], text[then.end() : claim.run[0].start]
+        if not says(cues.premises, words) or says(cues.aside, words + between):
+            return []
+        if not says(tuple(self.settings.dtypes.roles), words):
+            if not (self._last and premise[0].dtype in self._last.dtypes and len(words) < 10):
+                return []
+            words = self._last.about[0]
+        is_partial = re.search(r"\w", text[claim.run[-1].end : end]) or says(cues.conditions, between)
+        claim = replace(claim, conditional=bool(is_partial))
+        return [replace(claim, given=((words, each.dtype),)) for each in premise]
 
     def _tuple(self, claim: DtypeClaim) -> DtypeClaim | None:
         """Types in brackets, such as "(`float`, `half`, `half`)", after a head such as "(C, A, B)"."""
@@ -242,7 +236,7 @@ class ListReader:
                 # In "a -> b, c -> d", the c belongs to the next pair.
                 own = tuple(run[:-1] if following and _is_arrow(text, run, following) else run) or (run[0],)
                 given = ((_SOURCE, before[-1].dtype),)
-                kind: Kind = "aside" if is_denied else "open"
+                kind: ClaimKind = "aside" if is_denied else "open"
                 yield DtypeClaim(kind, self._targets(lead), passage, own, (_DESTINATION,), given, lead)
 
     def _is_bare(self, text: str) -> bool:
@@ -263,13 +257,24 @@ class ListReader:
                     )
                 yield self._in_context(claim, context)
 
+    def in_cells(self, table: Table, context: Sequence[str]) -> Iterator[DtypeClaim]:
+        """A sentence in a cell is read under its column's head and its row's first cell."""
+        for row in table.rows:
+            for head, cell in zip(table.header[1:], row[1:], strict=True):
+                if dtypes_in(cell.text, self.settings.dtypes) and not self._only_types(cell):
+                    yield from self.sentences(cell, (*context, head.text[:_LABEL], row[0].text[:_LABEL]))
+
     def _by_target(self, header: Sequence[Passage], row: Sequence[Passage]) -> Iterator[DtypeClaim]:
         """Targets may run either way, and types or their caption run the other."""
         first = row[0]
         names = tuple(cell.text for cell in row if _NAMES.fullmatch(cell.text) and not self._only_types(cell))
         for head, cell in zip(header[1:], row[1:], strict=True):
             named, label = (head, first) if self._targets(head.text) else (first, head)
-            targets, sources, run = self._targets(named.text), self._only_types(first), self._only_types(cell)
+            targets, sources, run = (
+                self._targets(named.text),
+                self._only_types(first),
+                self._types_among(cell),
+            )
             if targets and len(sources) == 1 and run:  # what each type converts to
                 yield DtypeClaim(
                     "open", targets, cell, run, (head.text,), ((header[0].text, sources[0].dtype),)
@@ -324,6 +329,13 @@ class ListReader:
         runs = type_lists(cell.text, self.settings.dtypes)
         outside = cell.text[: runs[0][0].start] + cell.text[runs[0][-1].end :] if len(runs) == 1 else "more"
         return () if re.search(r"\w", outside) else tuple(runs[0])
+
+    def _types_among(self, cell: Passage) -> tuple[NamedType, ...]:
+        """Those of a list that also has unknown names. One with a remark is left out, as that may deny it."""
+        named = dtypes_in(cell.text, self.settings.dtypes)
+        items = {each.span(1) for each in _ITEM.finditer(cell.text)}
+        is_list = re.fullmatch(r"[A-Z0-9_\s`,，、]*", _BRACKETED.sub("", cell.text))
+        return self._only_types(cell) or tuple(each for each in named if is_list and each[1:] in items)
 
     def _targets(self, text: str) -> tuple[str, ...]:
         return tuple(name for name, target in self.settings.api.targets.items() if says(target.names, text))

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from ptodoc.analysis.claims.dtype_lists import DtypeClaim
-from ptodoc.model.dtype import is_size, size_name, size_of
+from ptodoc.model.dtype import DtypeClaim, is_size, size_name, size_of
 from ptodoc.model.finding import Edit
 from ptodoc.model.settings.dtypes import DtypeSettings
 

@@ -1,15 +1,19 @@
 """backend/dtype-claim."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+
+from msgspec.structs import replace
 
 from ptodoc.analysis.backends.asserted_types import asserted_types
 from ptodoc.analysis.backends.dtypes import Answer, answer, targets_to_ask
-from ptodoc.analysis.claims.dtype_lists import DtypeClaim, op_claims
+from ptodoc.analysis.claims.dtype_lists import op_claims
 from ptodoc.analysis.op_pages import subjects_of
 from ptodoc.checks.backend._dtype_fix import mended_cell, mended_list
 from ptodoc.checks.backend._dtype_lowered import claims_in_source, claims_on_page
+from ptodoc.checks.backend._dtype_shared import refused_elsewhere
 from ptodoc.model.api import last_name
-from ptodoc.model.dtype import COLUMN_MAJOR, DTYPE_RULE, is_size, listed
+from ptodoc.model.dtype import COLUMN_MAJOR, DTYPE_RULE, DtypeClaim, is_size, listed
 from ptodoc.model.example import compiled_targets
 from ptodoc.model.facts import Facts, Need
 from ptodoc.model.finding import Edit, Finding, Outcome, Skipped, Tally, Unchecked
@@ -52,8 +56,12 @@ def check(facts: Facts, path: str) -> Iterator[Outcome]:
     if claims and (reason := compiler_problem(facts)):
         yield Skipped(DTYPE_RULE, reason)
         return
-    for claim in (claim for claim in claims if claim.kind != "mention"):
-        yield from _List(facts, path, subjects_of(facts, path)[0].qualified, claim, claims).outcomes()
+    judged = (claim for claim in claims if claim.kind != "mention")
+    # One list may be a claim for each of several cases. It is still reported once.
+    for _, cases in groupby(judged, key=lambda claim: replace(claim, given=())):
+        op = subjects_of(facts, path)[0].qualified
+        outcomes = [list(_List(facts, path, op, claim, claims).outcomes()) for claim in cases]
+        yield from max(outcomes, key=lambda own: (any(isinstance(each, Finding) for each in own), bool(own)))
 
 
 def check_project(facts: Facts) -> Iterator[Outcome]:
@@ -69,6 +77,8 @@ class _List:
         self.facts = facts
         self.path = path
         self.op = last_name(op)
+        self.qualified = op
+        self.unproven: list[str] = []
         self.claim = claim
         self.claims = claims
         targets = targets_to_ask(facts, op, claim.targets) if claim.kind != "aside" else []
@@ -88,6 +98,8 @@ class _List:
     def _doubt(self) -> str:
         if self.claim.kind == "aside":
             return "the words around the list narrow it"
+        if self.unproven:
+            return f"only a helper that other ops share admits {listed(self.unproven)}"
         if not self.answers:
             return "it is about no target in `examples.targets` that has the op"
         label = self.facts.settings.api.label
@@ -98,6 +110,7 @@ class _List:
         claim, first = self.claim, next(iter(answers.values()))
         rejected = [name for name in first.rejected if all(name in a.rejected for a in answers.values())]
         picked = [name for name in first.picked if all(name in each.picked for each in answers.values())]
+        refused: dict[str, bool] = {}
         if claim.kind == "denial":
             wrong, omitted = [name for name in claim.dtypes if name in picked], list[str]()
             faults = [f"accepts {listed(wrong)}, which the page says is unsupported"] if wrong else []
@@ -107,15 +120,19 @@ class _List:
             wrong = rejected
             omitted = [name for name in first.omitted if all(name in a.omitted for a in answers.values())]
             together = f" together with {listed(name for _, name in claim.given)}" if claim.given else ""
+            if omitted and not claim.targets:
+                refused = refused_elsewhere(self.facts, self.qualified, claim, answers, omitted)
+                self.unproven = [name for name in omitted if refused.get(name)]
+                omitted = [name for name in omitted if name not in self.unproven]
             faults = [f"rejects {listed(wrong)}{together}"] * bool(wrong)
-            faults += [f"accepts {listed(omitted)}, which the list leaves out"] * bool(omitted)
+            faults += [f"accepts {listed(omitted)}{together}, which the list leaves out"] * bool(omitted)
         if not faults:
             return None
         where = " and ".join(map(self.facts.settings.api.label, answers))
         cause = "".join(wrong[:1])
         offers = first.picked if len(answers) == 1 and cause != COLUMN_MAJOR else []
         beside = "".join(f" with {name}" for _, name in claim.given)
-        edits = self._edits(wrong, omitted)
+        edits = self._edits(wrong, omitted) if refused.keys().isdisjoint(omitted) else ()
         return Finding(
             DTYPE_RULE,
             claim.place(self.path, cause),
@@ -156,7 +173,7 @@ class _List:
             not is_for_target
             or other.section != claim.section
             or other.kind in ("denial", "aside")
-            or other.given
+            or (other.given and other is not claim)
         ):
             return False
         if other is claim or other.adds:

@@ -11,6 +11,7 @@ class DtypeCues(Section, frozen=True):
     columns: tuple[Regex, ...] = ()  # the head of a column, or of a row, whose cells are lists of types
     sizes: tuple[Regex, ...] = ()  # what leads up to a list of element sizes
     conditions: tuple[Regex, ...] = ()  # the list holds only in some cases, so it may leave types out
+    premises: tuple[Regex, ...] = ()  # what leads up to the types of an operand for which the next list holds
     paths: tuple[Regex, ...] = ()  # it is about other operands than the recipes make
     aside: tuple[Regex, ...] = ()  # it is not to be judged
     yes: tuple[Regex, ...] = ()  # whole cells

@@ -14,14 +14,22 @@ class ProbeCall(NamedTuple):
 
 
 def calls(
-    overload: Overload, recipes: Sequence[Mapping[str, str]], wrappers: Mapping[str, str] | None = None
+    overload: Overload,
+    recipes: Sequence[Mapping[str, str]],
+    wrappers: Mapping[str, str] | None = None,
+    fixed: Mapping[str, str] | None = None,
 ) -> Iterator[ProbeCall]:
-    """One for each recipe that covers the overload. `wrappers` put some operands' types at their `{}`."""
+    """One for each recipe that covers the overload. `wrappers` put some operands' types at their `{}`.
+
+    The `fixed` operands keep one element type.
+    """
     required = [operand for operand in overload.operands if operand.required]
     around = [(wrappers or {}).get(operand.name, "{}") for operand in required]
+    dtypes = [(fixed or {}).get(operand.name, "$dtype") for operand in required]
     seen = set()
     for given in fitting(labels_of(overload), recipes):
         arguments, types = given[: overload.explicit], given[overload.explicit :]
+        types = [type_.replace("$dtype", dtype) for type_, dtype in zip(types, dtypes, strict=True)]
         call = f"{overload.namespace}::{overload.name}" + (f"<{', '.join(arguments)}>" if arguments else "")
         wrapped = map(str.format, around, types)
         call += f"({', '.join(f'ptodoc_operand<{type_}>()' for type_ in wrapped)})"

@@ -116,6 +116,9 @@ CASES = {
         "If the source is not `float`, the index type must be `int32_t` or `int16_t`.": [],
         "若源类型不是 `float`，则索引类型必须为 `i32` 或 `i16`。": [],
         "If the source is `int16_t`, the index type must be `int32_t` or a shorter one.": [],
+        "| Constraint | Why |\n|-|-|\n| `src` dtype = `float` | Speed |": [f"accepts `int16_t`{LEFT_OUT}"],
+        "| Case | Path |\n|-|-|\n| `src` dtype = `float` | Fast |": [],
+        "- 4 bytes: `float`\n- 2 bytes: `int16_t`\n- 8 字节：`int64_t`": ["rejects `int64_t`"],
         "The index tile must use an integer type (`int32_t`, `int16_t`, `int8_t`).": ["rejects `int8_t`"],
         "`sizeof(TileI::DType)` must be 4 bytes (`int32_t`, `int16_t`, `int8_t`).": [
             "accepts 2-byte elements, which the list leaves out",

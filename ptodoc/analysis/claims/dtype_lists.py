@@ -258,11 +258,13 @@ class ListReader:
                 yield self._in_context(claim, context)
 
     def in_cells(self, table: Table, context: Sequence[str]) -> Iterator[DtypeClaim]:
-        """A sentence in a cell is read under its column's head and its row's first cell."""
+        """A sentence in a cell is read under its head and its row. A first cell is mostly a row's case."""
+        first = 0 if says(self.settings.backends.constraints.sections, table.header[0].text) else 1
         for row in table.rows:
-            for head, cell in zip(table.header[1:], row[1:], strict=True):
+            for head, cell in zip(table.header[first:], row[first:], strict=True):
                 if dtypes_in(cell.text, self.settings.dtypes) and not self._only_types(cell):
-                    yield from self.sentences(cell, (*context, head.text[:_LABEL], row[0].text[:_LABEL]))
+                    label = " ".join(each.text for each in row[:2] if each is not cell)
+                    yield from self.sentences(cell, (*context, head.text[:_LABEL], label[:_LABEL]))
 
     def _by_target(self, header: Sequence[Passage], row: Sequence[Passage]) -> Iterator[DtypeClaim]:
         """Targets may run either way, and types or their caption run the other."""

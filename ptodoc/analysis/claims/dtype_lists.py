@@ -148,7 +148,7 @@ class ListReader:
         is_introduced = bool(says(cues.lists, _BRACKETED.sub("", parent)))
         start, last = 0, None
         kind: ClaimKind | None
-        for run, following in zip(runs, [*runs[1:], None], strict=False):
+        for before, run, following in zip([[], *runs], runs, [*runs[1:], None], strict=False):
             whole_lead, lead = _before(text, run[0].start, 0), _before(text, run[0].start, start)
             if range_at(sentences(text), run[0].start)[0] >= start:
                 last = None
@@ -172,7 +172,7 @@ class ListReader:
             )
             if combination := self._tuple(claim):
                 yield combination
-            elif kind in ("closed", "open") and (cases := self._cases(claim, runs)):
+            elif kind in ("closed", "open") and (cases := self._cases(claim, before)):
                 yield from cases
             elif kind or adds:
                 yield (
@@ -195,20 +195,21 @@ class ListReader:
         is_open = says(cues.open, lead) or says(cues.open, tail) or not (introduced or is_bare)
         return "open" if is_open else "closed"
 
-    def _cases(self, claim: DtypeClaim, runs: list[list[NamedType]]) -> list[DtypeClaim]:
+    def _cases(self, claim: DtypeClaim, premise: list[NamedType]) -> list[DtypeClaim]:
         """A list after "If the source is `a` or `b`," holds for each. "If `a`:" takes up the last list."""
-        text, at, cues = claim.passage.text, runs.index(list(claim.run)), self.cues
-        if not (at and claim.conditional and (then := _THEN.match(text, runs[at - 1][-1].end))):
+        text, cues, first, last = claim.passage.text, self.cues, claim.run[0].start, claim.run[-1].end
+        start, end = range_at(sentences(text), first)
+        then = _THEN.match(text, premise[-1].end) if premise and premise[0].start >= start else None
+        if not (then and claim.conditional):
             return []
-        premise, (start, end) = runs[at - 1], range_at(sentences(text), claim.run[0].start)
-        words, between = text[start : premise[0].start], text[then.end() : claim.run[0].start]
+        words, between = _before(text, premise[0].start, 0), text[then.end() : first]
         if not says(cues.premises, words) or says(cues.aside, words + between):
             return []
         if not says(tuple(self.settings.dtypes.roles), words):
             if not (self._last and premise[0].dtype in self._last.dtypes and len(words) < 10):
                 return []
             words = self._last.about[0]
-        is_partial = re.search(r"\w", text[claim.run[-1].end : end]) or says(cues.conditions, between)
+        is_partial = re.search(r"\w", text[last : min(end, last + _NEAR)]) or says(cues.conditions, between)
         claim = replace(claim, conditional=bool(is_partial))
         return [replace(claim, given=((words, each.dtype),)) for each in premise]
 

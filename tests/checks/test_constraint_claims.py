@@ -247,3 +247,24 @@ def test_a_page_may_narrow_an_operands_own_bound_elsewhere(project):
     report(project, "- `tmp.ValidCol <= tmp.Cols`\n- `tmp.ValidCol == tmp.Cols`")
     project.replace("ops.hpp", "#ifdef OLD", "static_assert(T::ValidCol == T::Cols);\n#ifdef OLD")
     assert project.findings(RULE) == []
+
+
+@pytest.mark.parametrize(
+    ("heading", "is_today"),
+    [
+        ("Constraints in release 0.1", False),
+        ("Planned constraints", False),
+        ("Constraints new in v0.2", True),
+    ],
+)
+def test_the_constraints_of_another_time_are_unchecked(sample, heading, is_today):
+    rules = "- `dst` must be column-major.\n- **NPU**: the element type must be `int8_t`.\n"
+    sample.write({"docs/en/ops/TEXP.md": f"# TEXP\n\n## {heading}\n\n{rules}"})
+    found = sample.report(
+        "--select", f"{RULE},backend/dtype-claim", "--unchecked", str(sample.root / "docs/en")
+    )
+    lines = [
+        [each["line"] for each in found[key] if "en/ops/TEXP" in each["path"]]
+        for key in ("findings", "unchecked")
+    ]
+    assert 6 in lines[not is_today] and bool(lines[0]) == is_today

@@ -431,3 +431,11 @@ def test_a_marked_function_or_a_private_namespace_is_not_meant_by_every_namesake
 def test_a_functions_page_may_declare_a_variable_of_its_name(library, result, lines):
     page = f"# write\n\n```cpp\n{result} write(stream);\n```"
     assert judged(library, "api/signature-mismatch", page, "write.md")[0] == lines
+
+
+def test_a_class_may_include_its_members_under_a_condition(library):
+    library.replace(
+        "include/net/net.hpp", "void cancel();", '\n#ifdef NET_NEW\n#include "more.hpp"\n#endif\n'
+    )
+    library.write({"include/net/more.hpp": "void restart();\n"})
+    assert judged(library, "name/unknown", "`net::Timer::restart()`\n\n`net::Timer::rewind()`") == ([3], [1])

@@ -135,6 +135,8 @@ def _lack_in_table(facts: Facts, names: Sequence[str], scopes: list[Symbol]) -> 
             is_complete = (text.places and not text.is_open) or all(
                 table.is_complete(o, name) for o in owners
             )
+            if text.is_open and not facts.settings.claims.assume_own and headers_naming(facts, name):
+                is_complete = False  # the class may include that header under an `#if`
             meant = _meant_in(facts, owners, name)
             return Lack(index, scopes[0].place, meant, "" if is_complete else "it was not read in full")
         if not (scopes := [symbol for symbol in found if symbol.kind in _SCOPES]):

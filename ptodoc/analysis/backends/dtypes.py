@@ -28,7 +28,7 @@ from ptodoc.model.page import Passage
 from ptodoc.model.settings.section import says
 from ptodoc.readers.cpp.compiling.pairs import try_pairs
 from ptodoc.readers.cpp.compiling.probes import overloads_on, read_probe, try_types
-from ptodoc.readers.cpp.functions.backends import may_have
+from ptodoc.readers.cpp.functions.backends import may_have, why_set_up_wrongly
 from ptodoc.readers.cpp.functions.constraints import contracts_of
 
 _FAR = 0.25  # in likeness, which is the share of types that a list and a way through the op have in common
@@ -71,6 +71,8 @@ def answer(
 
     Only a target with its own toolchain can reject a type without an assertion, so it is probed first.
     """
+    if reason := why_set_up_wrongly(facts, target):
+        return Answer(doubt=reason)
     question = _Question(facts, target, op, claim, offered)
     if COLUMN_MAJOR in claim.dtypes:
         return question.probed() or Answer(doubt="no recipe in `dtypes.recipes` makes a call that tells")

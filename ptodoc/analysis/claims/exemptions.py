@@ -42,7 +42,7 @@ class Exemptions:
             return ""
         if index not in self._reasons:
             self._reasons[index] = self._wrong_lines(index, fence)
-        return self._reasons[index].get(line) or self._why_dated(line)
+        return self._reasons[index].get(line) or self.of_section(line)
 
     def of_mention(self, passage: Passage, start: int, end: int, cues: tuple[str, ...] = ()) -> str:
         """Why the call, name or path between two offsets of a heading, paragraph or cell is not to be judged.
@@ -60,9 +60,10 @@ class Exemptions:
         said = said or next(
             filter(None, self._denials_around(passage, words.list_at(start, end)[0], tied)), ""
         )
-        return f'the page denies it ("{_quoted(said)}")' if said else self._why_dated(passage.line)
+        return f'the page denies it ("{_quoted(said)}")' if said else self.of_section(passage.line)
 
-    def _why_dated(self, line: int) -> str:
+    def of_section(self, line: int) -> str:
+        """Why nothing around a line speaks of today's source."""
         claims, index = self._settings.claims, self._page.index_at(line)
         is_asked = claims.history_headings and index >= 0
         above = (*self._headings[index], *self._label_above(index)) if is_asked else ()

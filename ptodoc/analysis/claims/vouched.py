@@ -3,12 +3,15 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 
 from ptodoc.analysis.claims.additions import ADDED, names_added
 from ptodoc.analysis.claims.exemptions import Exemptions, why_dated
-from ptodoc.model.finding import Finding, Place, Unchecked
+from ptodoc.model.facts import Facts
+from ptodoc.model.finding import Finding, Outcome, Place, Unchecked
 from ptodoc.model.page import Page, Passage, Span
 from ptodoc.model.settings import Settings
+from ptodoc.readers.markdown.page import read_page
 
 
 def unless_exempt(
@@ -37,6 +40,15 @@ def unless_exempt(
             else:
                 reason = exemptions.of_line(outcome.place.line)
         yield Unchecked(outcome.place, outcome.rule, reason) if reason else outcome
+
+
+def unless_dated(outcomes: Iterable[Outcome], facts: Facts, path: str) -> Iterator[Outcome]:
+    """A finding in a section about an earlier version, or about plans, becomes unchecked."""
+    exemptions = cache(lambda: Exemptions(read_page(facts, path), facts.settings))
+    for outcome in outcomes:
+        if isinstance(outcome, Finding) and (reason := exemptions().of_section(outcome.place.line)):
+            outcome = Unchecked(outcome.place, outcome.rule, reason)
+        yield outcome
 
 
 class CodeSpans:

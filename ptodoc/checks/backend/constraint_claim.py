@@ -19,6 +19,7 @@ from ptodoc.analysis.backends.properties import (
 from ptodoc.analysis.claims.constraint_cases import Case
 from ptodoc.analysis.claims.constraints import Denial, Requirement, Statement, stated_constraints
 from ptodoc.analysis.claims.target_names import labelled
+from ptodoc.analysis.claims.vouched import unless_dated
 from ptodoc.analysis.op_pages import subjects_of
 from ptodoc.model.api import Op, last_name
 from ptodoc.model.example import compiled_targets
@@ -59,7 +60,7 @@ def check(facts: Facts, path: str) -> Iterator[Outcome]:
         statements = list(stated_constraints(facts.settings, page))
         judge = _Judge(facts, op, page, [each for each in statements if isinstance(each, Requirement)])
         for place, together in groupby(statements, key=lambda each: each.place):
-            yield from judge.clause(place, list(together))
+            yield from unless_dated(judge.clause(place, list(together)), facts, path)
 
 
 class _Judge:

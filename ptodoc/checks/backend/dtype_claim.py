@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ptodoc.analysis.backends.asserted_types import asserted_types
 from ptodoc.analysis.backends.dtypes import Answer, answer, targets_to_ask
 from ptodoc.analysis.claims.dtype_lists import op_claims
+from ptodoc.analysis.claims.vouched import unless_dated
 from ptodoc.analysis.op_pages import subjects_of
 from ptodoc.checks.backend._dtype_fix import mended_cell, mended_list
 from ptodoc.checks.backend._dtype_lowered import claims_in_source, claims_on_page
@@ -61,7 +62,8 @@ def check(facts: Facts, path: str) -> Iterator[Outcome]:
     for _, cases in groupby(judged, key=lambda claim: replace(claim, given=())):
         op = subjects_of(facts, path)[0].qualified
         outcomes = [list(_List(facts, path, op, claim, claims).outcomes()) for claim in cases]
-        yield from max(outcomes, key=lambda own: (any(isinstance(each, Finding) for each in own), bool(own)))
+        gravest = max(outcomes, key=lambda own: (any(isinstance(each, Finding) for each in own), bool(own)))
+        yield from unless_dated(gravest, facts, path)
 
 
 def check_project(facts: Facts) -> Iterator[Outcome]:

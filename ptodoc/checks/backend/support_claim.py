@@ -6,10 +6,10 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from ptodoc.analysis.claims.exemptions import why_dated
 from ptodoc.analysis.claims.support import SupportClaim
 from ptodoc.analysis.claims.support_pages import claimed_targets, note_says_missing, support_claims
 from ptodoc.analysis.claims.target_names import labelled
+from ptodoc.analysis.claims.vouched import unless_dated
 from ptodoc.model.backend import Support
 from ptodoc.model.facts import Facts, Need, fact
 from ptodoc.model.finding import Finding, Outcome, Skipped, Unchecked
@@ -58,11 +58,11 @@ def _affirmed(facts: Facts, claim: SupportClaim) -> list[str]:
 
 
 def check_without_compiling(facts: Facts, path: str) -> Iterator[Outcome]:
-    return _check(facts, path, compiling=False)
+    return unless_dated(_check(facts, path, compiling=False), facts, path)
 
 
 def check_by_compiling(facts: Facts, path: str) -> Iterator[Outcome]:
-    return _check(facts, path, compiling=True)
+    return unless_dated(_check(facts, path, compiling=True), facts, path)
 
 
 def _check(facts: Facts, path: str, compiling: bool) -> Iterator[Outcome]:
@@ -74,12 +74,11 @@ def _check(facts: Facts, path: str, compiling: bool) -> Iterator[Outcome]:
     # What a sentence or a remark says, and no fix can change.
     remarks = {(c.op.qualified, c.says, target) for c in claims if not c.opposite for target in c.targets}
     for claim in claims:
-        doubt = claim.doubt or why_dated(path, facts.settings)
         for outcome in chain(
             _judge(facts, claim, compiling), _judge_calls(facts, claim) if compiling else ()
         ):
-            if isinstance(outcome, Finding) and doubt:
-                outcome = Unchecked(outcome.place, RULE, doubt)
+            if isinstance(outcome, Finding) and claim.doubt:
+                outcome = Unchecked(outcome.place, RULE, claim.doubt)
             elif isinstance(outcome, Finding):
                 repeated = any((claim.op.qualified, claim.says, t) in remarks for t in claim.targets)
                 if claim.says != "only" and doubted.intersection(claim.targets):

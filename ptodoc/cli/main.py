@@ -107,3 +107,8 @@ def main() -> None:
         ptodoc(prog_name="ptodoc")
     finally:
         gc.freeze()  # or Python would walk and free every fact on its way out
+
+
+# CPython keeps frames in small blocks, and maps and unmaps one for each call that crosses a block's end. That
+# makes a hot loop at such a depth slow. A large first frame brings a block with room for all the others.
+main.__code__ = main.__code__.replace(co_stacksize=2**16)

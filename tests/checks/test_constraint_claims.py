@@ -123,7 +123,7 @@ def test_true_statements_pass(project, text):
     "text",
     [
         "- The wider operand must be column-major.",
-        "- `dst` must not be column-major.",
+        "- `dst` must not be column-major twice.",
         "- `other` must be column-major.",
         "- `src` must be column-major, regardless of the layout of `dst`.",
         "- `src` is not always validated.",
@@ -268,3 +268,28 @@ def test_the_constraints_of_another_time_are_unchecked(sample, heading, is_today
         for key in ("findings", "unchecked")
     ]
     assert 6 in lines[not is_today] and bool(lines[0]) == is_today
+
+
+@pytest.mark.parametrize(
+    ("text", "asserted"),
+    [
+        ("The layout is not checked.", "dst::isRowMajor"),
+        ("实现不检查 `dst` 的位置。", "dst::Loc == TileType::Vec"),
+        ("The layout of `src` is not checked.", None),
+        ("`dst` may have any layout.", "dst::isRowMajor"),
+        ("`dst` may be row-major or column-major.", "dst::isRowMajor"),
+        ("`src` may be row-major or column-major.", None),
+        ('`static_assert(!TileDst::isRowMajor, "packed")`', "dst::isRowMajor"),
+        ("`dst` must not be row-major.", "dst::isRowMajor"),
+        ("`dst` 不能是行主序。", "dst::isRowMajor"),
+        ("`dst` must not be column-major.", None),
+        ("`dst` must not be `TileType::Acc`.", None),
+        ("Only column-major tiles are supported.", "dst::isRowMajor"),
+        ("`dst` and `src` may have different element types.", "dst::DType == src::DType"),
+        ("`dst` 和 `src` 的元素类型可以不同。", "dst::DType == src::DType"),
+        ("The element types of `dst` and `tmp` need not match.", None),
+    ],
+)
+def test_what_a_page_permits_forbids_or_calls_unchecked_is_judged(project, text, asserted):
+    messages = [each["message"] for each in report(project, f"- {text}")["findings"]]
+    assert [message.split("`")[1] for message in messages] == [asserted] * bool(asserted)

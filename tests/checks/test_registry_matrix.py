@@ -307,3 +307,9 @@ def test_a_registration_that_is_never_closed_is_refused(sample):
     sample.replace("compiler/src/ops/tile.cpp", '("tile.mul")', '("tile.mul"')
     result = sample.run("check", "--select", FIXABLE, "--fix")
     assert (result.exit_code, "tile.cpp:20: the bracket behind" in result.output) == (2, True)
+
+
+def test_a_class_may_put_a_prefix_before_the_mnemonic(sample):
+    binary = 'class Binary<string name> : PTO_Op<"t" # name>;\ndef TDivOp : Binary<"div">'
+    sample.replace("compiler/assembler/Ops.td", 'def TDivOp : PTO_Op<"tdiv">', binary)
+    assert sample.findings("registry") == []

@@ -33,6 +33,7 @@ _CODE = re.compile(r"(`+)(.+?)\1", re.DOTALL)
 _OPERATOR = re.compile(r"\s*(&&|\|\||[=!<>]=|[-+*/%<>])\s*")
 _MEMBER = re.compile(r"(?:(\w+)(?:::|\.))?(\w+)(?:\(\))?")
 _WORD = re.compile(r"(?:[^\W_]|(?<![A-Za-z0-9)])-(?=\d))[A-Za-z0-9_]*")  # a sign, and not a hyphen
+_ASSERTION = re.compile(r'\w*assert\((.+?)(?:, ?".*")?\);?', re.IGNORECASE)
 _FIELD = re.compile(r"^(\w+): (\w+)$")
 _NAMES = re.compile(r"[A-Za-z_]\w*")
 
@@ -73,6 +74,7 @@ def _code(settings: Settings, code: str) -> list[Word]:
 
 def _in_code(settings: Settings, code: str) -> Iterator[Word]:
     backends = settings.backends
+    code = whole[1] if (whole := _ASSERTION.fullmatch(code)) else code
     parts = split(bare(" ".join(code.split())))
     if len(parts) > 1 or _FIELD.fullmatch(code):  # `(!isPacked, Order: Rows)`
         fields = [list(_in_code(settings, _FIELD.sub(r"\1 == \2", part))) for part in parts]

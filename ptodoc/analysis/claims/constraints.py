@@ -18,7 +18,7 @@ from ptodoc.model.region import generated_lines
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.section import remembered, says
 from ptodoc.model.strings import any_of
-from ptodoc.readers.cpp.functions.conditions import Condition, Test, join, parts_of, spelled
+from ptodoc.readers.cpp.functions.conditions import Condition, Test, join, negated, parts_of, spelled
 
 _LONGEST = 600  # characters of a clause that may be a rule
 _CODE = re.compile(r"`[^`]*`")
@@ -33,6 +33,7 @@ class Context(NamedTuple):
     choosing: tuple[str, ...] = ()  # the operands of "`dst` must have one of these layouts:"
     is_cell: bool = False  # a value that stands alone in it is a demand
     case: Case = ()
+    is_permission: bool = False  # it says only what is possible
 
 
 class Requirement(NamedTuple):
@@ -166,7 +167,7 @@ def _passage(
         checked = settings.backends.constraints.checked
         is_of_checks = bool(says(checked, text))
         if is_of_checks and _of(words, "denial"):
-            yield _denial(words, place, context)
+            yield _denial(settings, text, place, context)
             continue
         own = context._replace(checked=context.checked or is_of_checks)
         quoted = {part for word in _of(words, "quote") for part in parts_of(word.condition, "&&")}
@@ -192,6 +193,8 @@ def _is_demand(settings: Settings, text: str, words: Sequence[Word]) -> bool:
     """Lists of element types are read elsewhere, and a lead-in demands nothing by itself."""
     if text.endswith((":", "：")) or any(dtypes_in(code, settings.dtypes) for code in _CODE.findall(text)):
         return False
+    if says(settings.backends.constraints.differences, text):
+        return True
     if says(settings.backends.constraints.ranges, text):
         return bool(_of(words, "demand"))
     is_stated = _of(words, "demand", "value") or (_of(words, "quote") and not _has_condition(settings, text))
@@ -211,12 +214,20 @@ def _with_targets(words: Sequence[Word], context: Context) -> Context:
     return context._replace(targets=named or context.targets)
 
 
-def _denial(words: Sequence[Word], place: Place, context: Context) -> Denial | Unread:
+def _denial(settings: Settings, text: str, place: Place, context: Context) -> Denial | Unread:
+    members: tuple[str, ...] = ()
+    for cue, aspect in settings.backends.constraints.topics.items():
+        if topic := says((cue,), _CODE.sub(" ", text)):
+            text, members = (
+                text.replace(topic[0], " "),
+                (*members, *settings.backends.aspects.get(aspect, ())),
+            )
+    words = _words(settings, text)
     if context.conditional or _of(words, "unknown", "quote", "value", "number", "demand", "permission", "or"):
         return Unread(place)
     times = {word.kind == "compile time" for word in _of(words, "run time", "compile time")}
     owners = tuple(word.text for word in _of(words, "owner"))
-    members = tuple(member for word in _of(words, "members") for member in word.names)
+    members += tuple(member for word in _of(words, "members") for member in word.names)
     return Denial(
         place, owners, members, times.pop() if len(times) == 1 else None, _with_targets(words, context)
     )
@@ -240,6 +251,15 @@ def _rules(settings: Settings, text: str, context: Context) -> Iterator[tuple[Co
     if bounds := says(settings.backends.constraints.ranges, text):
         yield from _in_range(_words(settings, text.replace(bounds[0], " ")), bounds[0], context)
         return
+    known = settings.backends.constraints
+    if cue := says(known.differences, text):
+        yield from _differing(_words(settings, text.replace(cue[0], " ")), context)
+        return
+    if (cue := says(known.prohibitions, text)) and (
+        ruled_out := list(_ruled_out(_words(settings, text.replace(cue[0], " ")), context))
+    ):
+        yield from ruled_out
+        return
     words = _words(settings, text)
     quotes, values = _of(words, "quote"), _of(words, "value")
     owners = list(dict.fromkeys(word.text for word in _of(words, "owner")))
@@ -249,8 +269,8 @@ def _rules(settings: Settings, text: str, context: Context) -> Iterator[tuple[Co
     if kinds[:2] == ["quote", "demand"] and {"owner", "value", "quote"}.intersection(kinds[2:]):
         return  # "`mode == Packed` requires ..." is about one case, which an overload may not have
     context = _with_targets(words, context)
-    if _of(words, "permission"):  # it says only what is possible
-        context = context._replace(conditional=True)
+    if _of(words, "permission"):
+        context = context._replace(conditional=True, is_permission=True)
     if _of(words, "unknown", "denial"):
         # A quoted condition that names its operands speaks for itself, unless it is only supposed.
         for quote in () if _has_condition(settings, text) else quotes:
@@ -282,6 +302,23 @@ def _rules(settings: Settings, text: str, context: Context) -> Iterator[tuple[Co
             yield condition, context
 
 
+def _differing(words: Sequence[Word], context: Context) -> Iterator[tuple[Condition, Context]]:
+    """ "The types of `a` and `b` may differ" says only what is possible."""
+    owners, members = _of(words, "owner"), [name for word in _of(words, "members") for name in word.names]
+    if len(owners) == 2 and members and len(_of(words, "owner", "members", "targets")) == len(words):
+        differs = join("||", (Test(f"{owners[0].text}.{m}", "!=", f"{owners[1].text}.{m}") for m in members))
+        yield differs, _with_targets(words, context)._replace(conditional=True)
+
+
+def _ruled_out(words: Sequence[Word], context: Context) -> Iterator[tuple[Condition, Context]]:
+    """Of "`a` must not be column-major". It leaves open what else is ruled out."""
+    values = _of(words, "value")
+    if len(values) == 1 and len(_of(words, "owner", "targets")) + 1 == len(words):
+        context = _with_targets(words, context)._replace(conditional=True)
+        for owner in _of(words, "owner"):
+            yield with_owners(negated(values[0].condition), {ANY: owner.text}), context
+
+
 def _in_range(words: Sequence[Word], bounds: str, context: Context) -> Iterator[tuple[Condition, Context]]:
     """In "`n` (taken from `b.Cols`) must be in `[1, 64]`", only what has an owner is a property."""
     if not _of(words, "demand") or _of(words, "unknown", "denial", "or", "quote", "value", "number"):
@@ -309,6 +346,8 @@ def _stated(words: Sequence[Word]) -> list[Condition]:
         return []
     if is_enumerated or _of(words, "or"):
         is_one_list = len(by_member) == 1 and not quotes
-        return [join("||", values) for values in by_member.values()] if is_one_list else []
+        either = [join("||", values) for values in by_member.values()] if is_one_list else []
+        # "May be row-major or column-major" says that each is possible.
+        return next(iter(by_member.values())) if either == [True] and _of(words, "permission") else either
     # Without an "or", a value in parentheses repeats the one in words.
     return list(dict.fromkeys([*(v for values in by_member.values() for v in values), *quotes]))

@@ -96,7 +96,7 @@ class _Judge:
         rules = [each for each in statements if isinstance(each, Requirement)][:_MOST_PAIRED]
         is_outright = any(rule.quoted and not rule.context.conditional for rule in rules)
         inherent = _inherent(self.facts.settings.backends) if is_outright else []
-        return [*(rule.condition for rule in rules), *inherent]
+        return [*(rule.condition for rule in rules if not rule.context.is_permission), *inherent]
 
     def _statement(self, statement: Statement) -> list[_Fault] | str:
         """A statement's faults, or why it cannot be judged."""

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from ptodoc.model.assembler import Assembler, AssemblerOp, Field
 from ptodoc.model.cpp_syntax import COMMENT, STRING
@@ -14,7 +14,9 @@ _NOISE = re.compile(
     re.DOTALL,
 )
 _RECORD = re.compile(r"^[ \t]*(?:def|defm|class|multiclass)\b", re.MULTILINE)
-_OP = re.compile(r'\s*def\s+(\w+)\s*:\s*(\w*Op\w*)\s*<\s*(?:\w+\s*,\s*)?"([\w.]+)"')
+_OP = re.compile(r'\s*def\s+(\w+)\s*:\s*(\w+)\s*<\s*(?:\w+\s*,\s*)?"([\w.]+)"')
+# A class, its base, and what it puts before the mnemonic: `class Vector<string m> : Our_Op<"v." # m>`.
+_CLASS = re.compile(r'\bclass\s+(\w+)\s*<[^:;{]*>\s*:\s*(\w+)\s*<\s*(?:\w+\s*,\s*)?(?:"([\w.]*)"\s*#)?')
 _SUMMARY = re.compile(rf"\blet\s+summary\s*=\s*({STRING})")
 _ARGUMENTS = re.compile(r"\blet\s+arguments\s*=\s*([^;]*)")
 _FIELD = re.compile(r"\s*,?\s*(.*?)\s*:\s*\$(\w+)", re.DOTALL)
@@ -36,7 +38,8 @@ def read_tablegen(sources: Sources, prefix: str, path: str) -> Assembler:
             if found not in texts:
                 texts[found] = _without_noise(sources.text(found))
                 pending.append(found)
-    own, *included = ([*_ops(at, text, prefix)] for at, text in texts.items())
+    classes = {name: (base, pasted) for text in texts.values() for name, base, pasted in _CLASS.findall(text)}
+    own, *included = ([*_ops(at, text, prefix, classes)] for at, text in texts.items())
     return Assembler({op.mnemonic: op for op in own}, tuple(op.mnemonic for ops in included for op in ops))
 
 
@@ -53,16 +56,26 @@ def _candidates(including: str, name: str) -> Iterator[str]:
         yield posixpath.normpath(posixpath.join(folder, name))
 
 
-def _ops(path: str, text: str, prefix: str) -> Iterator[AssemblerOp]:
+def _pasted_by(name: str, classes: Mapping[str, tuple[str, str]]) -> str | None:
+    """What a class and its bases put before a mnemonic. None if it is no class of ops."""
+    lineage, pasted = [name], ""
+    while name in classes and classes[name][0] not in lineage:
+        name, own = classes[name]
+        lineage.append(name)
+        pasted = own + pasted
+    return pasted if "Op" in lineage[0] or lineage[-1] == "Op" else None
+
+
+def _ops(path: str, text: str, prefix: str, classes: Mapping[str, tuple[str, str]]) -> Iterator[AssemblerOp]:
     starts = [found.start() for found in _RECORD.finditer(text)]
     line, counted = 1, 0
     for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
         line, counted = line + text.count("\n", counted, start), start
         record = text[start:end]
-        if found := _OP.match(record):
+        if (found := _OP.match(record)) and (pasted := _pasted_by(found[2], classes)) is not None:
             summary, form = _SUMMARY.search(record), _FORMAT.search(record)
             yield AssemblerOp(
-                mnemonic=prefix + found[3],
+                mnemonic=prefix + pasted + found[3],
                 place=Place(path, line),
                 record=found[1],
                 base=found[2],

@@ -564,3 +564,7 @@ def test_a_sentence_about_a_header_ends_at_the_next_one(review, library):
     assert review(f"{first}{fence(other)}") == [
         "undeclared-op 1: TSEND is not declared in ops.hpp, but in net.hpp"
     ]
+
+
+def test_brackets_around_an_optional_operand_are_no_type(review):
+    assert review(fence(SCALE.replace("TileSrc& src,", "[TileSrc& src,]"))) == []

@@ -148,6 +148,8 @@ class _Comparison:
             return "the page calls it a sketch"
         if not (page.marked or meant.shown.qualifier) and self.excuses.is_contract(page.place):
             return "the page shows what users have to implement"
+        if any(operand.type[:1] == ("[",) and operand.type[1:2] != ("[",) for operand in page.operands):
+            return "it puts optional operands in brackets"
         if self._may_be_instantiated(meant, real):
             return "it is inherited from a template, whose arguments are not known"
         if meant.is_guess and not self._is_recognised(meant):

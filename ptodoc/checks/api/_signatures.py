@@ -7,7 +7,7 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ptodoc.analysis.api.excuses import Excuses, unless_misread
+from ptodoc.analysis.api.excuses import Excuses
 from ptodoc.analysis.api.meant import Meant, meant_on, members_documented, title_names
 from ptodoc.analysis.api.overload_match import (
     Difference,
@@ -24,22 +24,17 @@ from ptodoc.analysis.api.scopes import Scopes, is_class
 from ptodoc.analysis.api.simplified import is_counterpart, only_simplifies
 from ptodoc.analysis.api.types import Types
 from ptodoc.analysis.api.unseen import other_spellings
-from ptodoc.analysis.links.link_targets import links_in
-from ptodoc.analysis.op_pages import loose, subjects_of, title_word
-from ptodoc.analysis.twins.pairs import twin_of
+from ptodoc.analysis.op_pages import subjects_of
 from ptodoc.checks.api._faults import summary
+from ptodoc.checks.api._omissions import MISSING, Coverage, Omissions, key_of, title_of
 from ptodoc.checks.api._rewriting import Rewriter
 from ptodoc.model.api import Op, Overload, last_name
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Note, Place, Unchecked
-from ptodoc.model.page import Fence, Heading
-from ptodoc.model.wording import closest
 from ptodoc.readers.cpp.headers.problems import why_ops_unknown
 from ptodoc.readers.cpp.headers.symbols import SymbolTable
-from ptodoc.readers.markdown.page import read_page
 
 _RULE = "api/signature-mismatch"
-_MISSING = "api/missing-overload"
 
 
 class _Wrong(Struct, frozen=True):
@@ -52,7 +47,7 @@ def signatures(facts: Facts, path: str) -> Iterator[Finding | Unchecked]:
     if meanings or subjects:
         comparison = _Comparison(facts, path, meanings, subjects)
         yield from comparison.mismatches()
-        yield from comparison.omissions()
+        yield from Omissions(facts, path, meanings, comparison.coverage).outcomes(comparison.documented)
 
 
 class _Comparison:
@@ -66,9 +61,7 @@ class _Comparison:
         self.table = SymbolTable(facts)
         self.excuses = Excuses(facts, path)
         self.rewriter = Rewriter(facts, path)
-        self.covered: dict[object, set[int]] = {}  # the fences that show each overload
-        self.spanned: set[object] = set()  # shown by way of defaults, even if one default is too many
-        self.misdeclared: set[str] = set()
+        self.coverage = Coverage()
         self.by_fence: dict[tuple[int, str], list[Overload]] = {}
         for shown in (meant.shown for meant in meanings):
             self.by_fence.setdefault((shown.fence, shown.overload.name), []).append(shown.overload)
@@ -90,13 +83,13 @@ class _Comparison:
                 yield self._short_form(each)
             else:
                 wrong.append(each)
-        self.misdeclared |= {each.meant.overloads[0].name for each in wrong}
+        self.coverage.misdeclared.update(each.meant.overloads[0].name for each in wrong)
         choices = [(each, *self._choice(each)) for each in wrong]
         rivals: dict[object, list[int]] = {}
         for each, real, _ in choices:
-            rivals.setdefault(real and _key(real), []).append(each.meant.shown.fence)
+            rivals.setdefault(real and key_of(real), []).append(each.meant.shown.fence)
         for each, real, is_evident in choices:
-            fences = rivals[real and _key(real)]
+            fences = rivals[real and key_of(real)]
             is_only = fences.count(each.meant.shown.fence) == 1
             is_evident = is_evident and len(fences) == 1 and not each.meant.is_loose
             is_evident &= self.assumes_own or self._is_own_page(each.ranked[0][0])
@@ -115,7 +108,7 @@ class _Comparison:
         fitting = [real for real, found in ranked if not found]
         if not fitting:
             spanned, is_right = matcher.spanned(meant.overloads)
-            self.spanned.update(map(_key, spanned))
+            self.coverage.spanned.update(map(key_of, spanned))
             fitting = spanned if is_right else []
         self._cover(meant, fitting)
         if fitting or (meant.owners and is_implicit(page, meant.owners[0], meant.overloads)):
@@ -210,38 +203,38 @@ class _Comparison:
         finding = self._mismatch(wrong, wrong.ranked[0][0], wrong.meant.is_stated)
         left_out = [f"`{d.real}`" for d in wrong.ranked[0][1] if d.is_proven]
         message = f"the page does not show that {finding.op} also takes {', '.join(left_out)}"
-        return replace(finding, rule=_MISSING, message=message)
+        return replace(finding, rule=MISSING, message=message)
 
     def _cover(self, meant: Meant, overloads: Sequence[Overload]) -> None:
         places = {overload.place for overload in overloads}
         for real in meant.overloads:
             if real.place in places:
-                self.covered.setdefault(_key(real), set()).add(meant.shown.fence)
+                self.coverage.fences.setdefault(key_of(real), set()).add(meant.shown.fence)
 
     def _unparsed(self, meant: Meant) -> Finding | Unchecked:
         shown, real = meant.shown.overload, meant.overloads[0]
-        self.misdeclared.add(real.name)
+        self.coverage.misdeclared.add(real.name)
         self._cover(meant, meant.overloads)  # it cannot be told which one it is
-        message = f"this declaration of {self._title(real)} does not parse: {meant.shown.flaw}"
-        finding = Finding(_RULE, shown.place, message, self._title(real), subjects=("syntax",))
+        message = f"this declaration of {title_of(self.table, real)} does not parse: {meant.shown.flaw}"
+        finding = Finding(_RULE, shown.place, message, title_of(self.table, real), subjects=("syntax",))
         return self.excuses.judged(finding, shown.extent)
 
     def _choice(self, wrong: _Wrong) -> tuple[Overload | None, bool]:
         """The overload that a wrong declaration was most likely meant to be, and whether that is evident."""
         shown = wrong.meant.shown
-        distinct = {_key(overload): overload for overload in reversed(wrong.meant.overloads)}
-        free = [overload for key, overload in distinct.items() if key not in self.covered]
+        distinct = {key_of(overload): overload for overload in reversed(wrong.meant.overloads)}
+        free = [overload for key, overload in distinct.items() if key not in self.coverage.fences]
         if len(distinct) > 1:
             free = [overload for overload in free if _kinds(overload) == _kinds(shown.overload)]
         if len(free) == 1:
             return free[0], wrong.meant.is_stated
         # Operands that the page names are better evidence than the ones that it leaves out.
         ranked = [pair for pair in wrong.ranked if _size(pair[0], False) >= _size(shown.overload, False)]
-        ranked = [pair for pair in ranked or wrong.ranked if _key(pair[0]) in distinct]
+        ranked = [pair for pair in ranked or wrong.ranked if key_of(pair[0]) in distinct]
         keys = list(
-            dict.fromkeys(_key(real) for real, found in ranked if distance(found) == distance(ranked[0][1]))
+            dict.fromkeys(key_of(real) for real, found in ranked if distance(found) == distance(ranked[0][1]))
         )
-        keys = [key for key in keys if key not in self.covered] or keys
+        keys = [key for key in keys if key not in self.coverage.fences] or keys
         return (distinct[keys[0]] if len(keys) == 1 else None), False
 
     def _mismatch(self, wrong: _Wrong, choice: Overload | None, is_evident: bool) -> Finding:
@@ -250,16 +243,17 @@ class _Comparison:
         real, found = next(chosen, wrong.ranked[0])
         edits, is_safe = self._fix(meant, choice) if choice else ((), False)
         # One cause, one finding: the overload that this was meant to be is not also missing.
-        left = [overload for overload, _ in wrong.ranked if _key(overload) not in self.covered]
+        left = [overload for overload, _ in wrong.ranked if key_of(overload) not in self.coverage.fences]
         self._cover(meant, [choice] if choice else left[:1])
         source = "the nearest overload" if len(set(map(identity, meant.overloads))) > 1 else "the header"
         main = _main_differences(found)
         described = [describe(difference, shown.overload, real, source) for difference in main]
+        title = title_of(self.table, real)
         return Finding(
             _RULE,
             described[0][1],
-            f"{self._title(real)} is not declared like this: {summary([text for text, _ in described])}",
-            op=self._title(real),
+            f"{title} is not declared like this: {summary([text for text, _ in described])}",
+            op=title,
             related=(Note(real.place, f"the nearest overload is {real.brief}"),),
             edits=edits,
             unsafe=bool(edits) and not (is_evident and is_safe),
@@ -273,7 +267,7 @@ class _Comparison:
         is_inherited = bool(meant.owners) and real.namespace not in meant.owners
         if len(scopes) > 1 or is_inherited or why_ops_unknown(self.facts):
             return (), False
-        if meant.shown.fence in self.covered.get(_key(real), ()):
+        if meant.shown.fence in self.coverage.fences.get(key_of(real), ()):
             return self.rewriter.remove(meant.shown, real, self._parameter_names), False
         return self.rewriter.rewrite(meant.shown, real, self._parameter_names)
 
@@ -281,75 +275,6 @@ class _Comparison:
     def _parameter_names(self) -> set[str]:
         overloads = (overload for each in self.meanings for overload in each.overloads)
         return {p.name for overload in overloads for p in (*overload.template, *overload.operands)}
-
-    def _title(self, real: Overload) -> str:
-        is_member = (
-            "friend" not in real.specifiers and not real.marked and is_class(self.table, real.namespace)
-        )
-        return f"{last_name(real.namespace)}::{real.name}" if is_member else real.name
-
-    def omissions(self) -> Iterator[Finding | Unchecked]:
-        unknown = {m.shown.overload.name for m in self.meanings if m.doubt or not m.overloads}
-        misnamed = {closest(name, [op.name for op in self.subjects], 0.7) for name in unknown}
-        present = self.covered.keys() | self.spanned
-        for op in self.documented:
-            shown = [m for m in self.meanings if m.overloads and m.overloads[0].name == op.name]
-            absent = {identity(o): o for o in reversed(op.overloads) if _key(o) not in present}
-            if shown and not self.assumes_own:
-                if any(m.shown.has_comment for m in shown):
-                    continue  # it cannot be told which overloads those stand for
-                # One in another header may only share the name.
-                homes = {o.place.path for o in op.overloads if _key(o) in self.covered}
-                absent = {key: o for key, o in absent.items() if o.place.path in homes}
-            if absent and op.name not in misnamed and (shown or self._owes_signature(op)):
-                in_order = sorted(absent.values(), key=lambda overload: overload.place)
-                finding = self._missing(op, in_order, shown)
-                # What carries the macro is an overload, whatever else an error has garbled.
-                yield finding if all(o.marked for o in in_order) else unless_misread(self.facts, finding)
-
-    def _owes_signature(self, op: Op) -> bool:
-        """A signpost does not: it has no code, names no header, and links to another page."""
-        facts, path = self.facts, self.path
-        page = read_page(facts, path)
-        if not self.assumes_own and not op.overloads[0].marked:
-            return False  # a guide may have the name of a function
-        if not facts.settings.api.op_pages and not op.overloads[0].marked and title_word(page) != op.name:
-            return False  # its file may have the op's name by chance
-        if not self.assumes_own and sum(isinstance(b, Heading) and b.level == 1 for b in page.blocks) > 1:
-            return False  # the first of several sections is no title
-        if any(isinstance(block, Fence) or op.place.path in block.body.text for block in page.blocks):
-            return True
-        links = (link for _, passage in page.prose for link in links_in(facts, path, passage))
-        others = sorted({link.target for link in links if link.to_page} - {path, twin_of(facts, path)})
-        return not any(loose(op.name) in loose(other) or op in subjects_of(facts, other) for other in others)
-
-    def _missing(self, op: Op, absent: list[Overload], shown: list[Meant]) -> Finding:
-        count = len({identity(overload) for overload in op.overloads})
-        forms = [_told_apart(overload, op) for overload in absent]
-        edits: tuple[Edit, ...] = ()
-        if shown:
-            place = shown[0].shown.overload.place
-            label = f"{count - len(absent)} of the {count} overloads are shown"
-            message = f"the page does not show {', '.join(forms)}"
-            last = shown[-1].shown
-            # True declarations beside a false one would make it look true as well.
-            is_sound = op.name not in self.misdeclared and not self.excuses.of(last.overload.place)
-            if is_sound and not why_ops_unknown(self.facts):
-                edits = self.rewriter.append(last, absent)
-        else:
-            blocks = read_page(self.facts, self.path).blocks
-            named = [block for block in blocks if op.place.path in block.body.text] or blocks[:1]
-            place = Place(self.path, named[0].line if named else 1)
-            message, label = f"the page shows no signature of {op.name}", ""
-        notes = tuple(Note(overload.place, f"declared as {overload.brief}") for overload in absent)
-        title = self._title(op.overloads[0])
-        finding = Finding(_MISSING, place, message, title, label, notes, edits=edits, subjects=tuple(forms))
-        # A library may leave an overload undocumented on purpose.
-        return replace(finding, unsafe=bool(edits) and not (self.assumes_own or absent[0].marked))
-
-
-def _key(overload: Overload) -> object:
-    return overload.name, identity(overload)
 
 
 def _resembles(page: Overload, real: Overload) -> bool:
@@ -381,14 +306,3 @@ def _main_differences(found: Sequence[Difference]) -> list[Difference]:
     return [
         d for d in found if d.part == "operand" or not any(p and p.name in told for p in (d.shown, d.real))
     ]
-
-
-def _told_apart(overload: Overload, op: Op) -> str:
-    """Overloads often differ only in their template heads: in the values, or else in the types."""
-    head = [p.brief for p in overload.template if p.type != ("typename",)]
-    if not head and any(
-        o.brief == overload.brief and identity(o) != identity(overload) for o in op.overloads
-    ):
-        head = [p.brief for p in overload.template if not p.pack]
-    brief = overload.brief.replace("(", f"<{', '.join(head)}>(", 1) if head else overload.brief
-    return " ".join([brief, *(word for word in overload.qualifiers if not word.startswith("noexcept"))])

@@ -568,3 +568,10 @@ def test_a_sentence_about_a_header_ends_at_the_next_one(review, library):
 
 def test_brackets_around_an_optional_operand_are_no_type(review):
     assert review(fence(SCALE.replace("TileSrc& src,", "[TileSrc& src,]"))) == []
+
+
+@pytest.mark.parametrize(("call", "fix"), [("TSCALE(dst, src)", "unsafe"), ("TSCALE(dst, src, 2)", "safe")])
+def test_no_safe_fix_leaves_the_pages_calls_behind(library, call, fix):
+    old = SCALE.replace(" typename TileSrc::DType scalar,", "")
+    library.write({"TSCALE.md": f"{fence(old)}\n{fence(call)}".encode()})
+    assert [f["fix"] for f in library.report("--select", "api/signature-mismatch")["findings"]] == [fix]

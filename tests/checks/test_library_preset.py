@@ -439,3 +439,15 @@ def test_a_class_may_include_its_members_under_a_condition(library):
     )
     library.write({"include/net/more.hpp": "void restart();\n"})
     assert judged(library, "name/unknown", "`net::Timer::restart()`\n\n`net::Timer::rewind()`") == ([3], [1])
+
+
+@pytest.mark.parametrize(("header", "lines"), [("rpcpp/rpcpp.h", []), ("net/net.hpp", [3])])
+def test_a_namespace_that_the_library_opens_may_be_that_of_an_included_one(library, header, lines):
+    library.write({"include/net/clock.hpp": "namespace rpc { struct Adapter {}; }\n"})
+    page = f"```cpp\n#include <{header}>\nauto channel = rpc::connect();\n```"
+    assert judged(library, "api/undeclared-op", page)[0] == lines
+
+
+def test_a_name_that_a_later_standard_made_a_keyword_is_no_error(library):
+    library.write({"include/net/clock.hpp": "namespace net::concept { struct Clock {}; }\n"})
+    assert library.findings("api/header-error") == []

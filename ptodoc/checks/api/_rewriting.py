@@ -11,6 +11,7 @@ from ptodoc.model.finding import Edit, Place
 from ptodoc.model.page import Page, Table, Verbatim
 from ptodoc.model.region import with_margin
 from ptodoc.model.snippet import Shown
+from ptodoc.readers.cpp.text.snippets import read_snippets
 from ptodoc.readers.markdown.page import read_page
 from ptodoc.workspace.files import read_text
 
@@ -38,7 +39,20 @@ class Rewriter:
         if not set(names.values()).isdisjoint(set(_PARAMETER.findall(text)) - set(names)):
             return (), False
         text = _PARAMETER.sub(lambda found: names.get(found[0], found[0]), text)
-        return (Edit(page.extent, self._indented(text, page.extent)),), not names
+        return (Edit(page.extent, self._indented(text, page.extent)),), not (
+            names or self._strands_calls(page, real)
+        )
+
+    def _strands_calls(self, page: Overload, real: Overload) -> bool:
+        """Whether a call on the page has a number of operands that only the page's declaration takes."""
+        lost = set(_operand_counts(page)).difference(_operand_counts(real))
+        api = self._facts.settings.api
+        calls = (call for each in self._pages for call in read_snippets(self._facts, each.path).calls)
+        return any(
+            sum(not api.is_event(argument.kind) for argument in call.arguments) in lost
+            for call in (calls if lost else ())
+            if call.name == page.name and not call.elided
+        )
 
     def remove(self, shown: Shown, real: Overload, spare: set[str]) -> tuple[Edit, ...]:
         """Delete a false declaration that stands alone on its lines, beside the true one."""
@@ -177,6 +191,11 @@ class Rewriter:
     @cached_property
     def _lines(self) -> list[str]:
         return read_text(self._facts, self._path).text.split("\n")
+
+
+def _operand_counts(overload: Overload) -> range:
+    fixed = [operand for operand in overload.operands if not operand.pack]
+    return range(sum(operand.required for operand in fixed), len(fixed) + 1)
 
 
 def _is_replaceable(shown: Shown) -> bool:

@@ -16,6 +16,7 @@ from ptodoc.analysis.claims.header_claims import HeaderClaim, header_claims, pla
 from ptodoc.analysis.op_pages import is_op_page, loose, stem, subjects_of, title_word
 from ptodoc.analysis.renames import rename_advice
 from ptodoc.model.api import Overload, last_name, qualify
+from ptodoc.model.example import library_includes
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Finding, Note, Place, Unchecked
 from ptodoc.model.snippet import Call
@@ -110,11 +111,19 @@ class _Check:
         ):
             return None
         doubt = self._stand_in(call.namespace) if owners else ""
-        if is_shared_namespace(self.facts, call.namespace):
+        if is_shared_namespace(self.facts, call.namespace) or self._includes_other_library(call.namespace):
             doubt = "other libraries may share that namespace"
         if doubt := doubt or self._doubt(call.name, scopes, bool(owners)):
             return Unchecked(call.place, _RULE, f"{qualify(call.namespace, call.name)} is not found: {doubt}")
         return self._judged(self._lacking(call.name, call.place, scopes), call.name, call)
+
+    def _includes_other_library(self, namespace: str) -> bool:
+        """Whether the page includes, from outside the project, a folder that is named after a namespace."""
+        if self.facts.settings.claims.assume_own:
+            return False
+        include = re.compile(rf"#\s*include\s*<{re.escape(namespace.partition('::')[0])}\w*/.*")
+        lines = (line for block in self.page.blocks for line in include.findall(block.body.text))
+        return any(not list(library_includes(line, self.facts)) for line in lines)
 
     def _stand_in(self, written: str) -> str:
         """Why a name before `::` need not be the library's class of that name."""

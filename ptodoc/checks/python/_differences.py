@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from ptodoc.analysis.python.objects import Callee, Thing
 from ptodoc.analysis.python.readings import Meaning, PythonReading
 from ptodoc.model.finding import Edit, Finding, Place
@@ -40,7 +42,9 @@ class Comparison:
                 renamed.add(meant)
                 name = item.parameter.name
                 edit = Edit(item.place, meant) if meant else self._removal(position)
-                yield self._finding(item.place, f"has no parameter `{name}`", name, name, edit)
+                finding = self._finding(item.place, f"has no parameter `{name}`", name, name, edit)
+                is_wider = meant and _has_more_types(item.parameter, self.parameters[meant])
+                yield replace(finding, unsafe=True) if is_wider and finding.edits else finding
         if self.shown.form == "signature" and not any(
             item.parameter.is_variadic for item in self.shown.parameters
         ):
@@ -221,6 +225,11 @@ class Comparison:
                 shown.name,
                 Edit(shown.place, _PRIVATE_MODULE.sub("", real)),
             )
+
+
+def _has_more_types(shown: PythonParameter, real: PythonParameter) -> bool:
+    """Whether it is shown as a larger union, so that the page may mean a function that takes more."""
+    return bool(real.annotation) and shown.annotation.count("|") > real.annotation.count("|")
 
 
 def _may_be_none(*annotations: str) -> bool:

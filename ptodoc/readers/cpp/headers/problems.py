@@ -26,6 +26,9 @@ _MACRO_LIKE = re.compile(r"\b(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+|_[_A-Z]\w+)\b")
 _NO_MACRO = r"(?m)//.*|^\s*#.*|(?<=[\w>*&] )\w+(?=\()"  # a comment, a directive, the name of a function
 _OF_STANDARD_LIBRARY = re.compile(r"in namespace 'std\b|no member named .* 'std::")
 _RECOVERED = re.compile(r"expected ';' after (?:struct|class|union|enum)")
+_NEWER_KEYWORD = re.compile(
+    r"\b(?:concept|requires|char8_t|consteval|constinit|co_await|co_yield|co_return)\b"
+)
 _TEMPLATES_UNREAD = "-fdelayed-template-parsing"
 
 
@@ -157,7 +160,8 @@ class _Judge:
         near = "\n".join(lines[max(error.place.line - 1 - (error.kind != "slip"), 0) : error.place.line])
         words = set(_MACRO_LIKE.findall(re.sub(_NO_MACRO, "", near)))
         if not self.sources.settings.claims.assume_own:
-            return bool(words)  # another order of the headers may define it in time
+            # Another order of the headers may define it in time, and an older standard lacks the keyword.
+            return bool(words or _NEWER_KEYWORD.search(near))
         api = self.sources.settings.api
         defines = (define.partition("=")[0] for define in api.target(self.target).defines)
         given = (*left_to_the_build(self.sources), *defines)

@@ -254,3 +254,9 @@ def test_a_missing_section_is_one_finding_at_its_place(project, seed):
 def test_a_long_table_loses_one_row(project, name):
     rows = [f"{name.format(n)} | {n}" for n in range(3000)]
     assert compare(project, table(*rows), table(*rows[:1000], *rows[1001:])) == [("facts", "en", 1003)]
+
+
+def test_sections_in_plain_words_are_told_apart_by_their_subsections(project):
+    english = "# A\n## Wash\n### Soak\n### Rinse\n## Dry\n### Spin\n### Hang\n### Fold\n"
+    chinese = "# 甲\n## 晾干\n### 甩干\n### 悬挂\n### 折叠\n"
+    assert compare(project, english, chinese) == [("structure", "en", 2)]

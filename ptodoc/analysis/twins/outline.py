@@ -78,6 +78,10 @@ class Part:
         ]
         return tuple(map(kinds.count, ("prose", "item", Fence, Table)))
 
+    @cached_property
+    def subsections(self) -> int:
+        return sum(bool(part.level) for part in self.parts)
+
     @property
     def is_orphaned(self) -> bool:
         """Whether it has no counterpart, and its section does not explain that by having none either."""
@@ -164,7 +168,7 @@ def _score(one: Part, other: Part) -> float:
     if not one.level:
         return alike + 0.3 if same_form else alike - 0.25
     score = alike + (0.2 if one.level == other.level else -0.8)
-    score += 0.1 * _proportion(one.shape, other.shape)
+    score += 0.1 * _proportion((*one.shape, one.subsections), (*other.shape, other.subsections))
     if one.level == other.level == 1:
         score += 1  # titles, whatever stands below them
     if one.topic == other.topic >= 0:

@@ -82,8 +82,9 @@ def test_an_example_may_have_a_function_or_a_class_of_its_own(library):
     assert judged(library, "api", "```cpp\nstruct Timer {\n  Timer(int ticks);\n};\n```")[0] == [3]
 
 
-def test_a_migration_guide_may_show_the_old_api(library):
-    assert judged(library, "api", "```cpp\nnet::write(1);\n```", "migrate-v1-to-v2.md") == ([], [2])
+@pytest.mark.parametrize("path", ["migrate-v1-to-v2.md", "WIP.md"])
+def test_a_migration_guide_or_a_plan_may_show_another_api(library, path):
+    assert judged(library, "api", "```cpp\nnet::write(1);\n```", path) == ([], [2])
 
 
 @pytest.mark.parametrize(

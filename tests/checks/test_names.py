@@ -192,3 +192,16 @@ def test_a_thing_named_after_its_maker_is_no_slip_for_a_similar_name(source):
 def test_a_call_without_an_object_is_no_slip_for_a_member(source, code, expected):
     source.write({"include/clock.hpp": "struct Clock { int ReadTick(); int Now(); };"})
     assert found(source, f"```cpp\n{code}\n```") == expected
+
+
+def test_a_doubled_underscore_is_no_slip_to_fix(source):
+    source.write({"guide.md": "```python\nself.compute__strides(x)\n```\n"})
+    assert source.findings("name/unknown") == []
+
+
+@pytest.mark.parametrize(
+    ("flag", "expected"), [("--out-folder", []), ("--out-place", ["absent pack.py --out-place"])]
+)
+def test_a_flag_may_be_made_from_a_parameters_name(source, flag, expected):
+    source.write({"tools/pack.py": "import typer\ndef main(out_folder: str = '.'): ...\ntyper.run(main)\n"})
+    assert found(source, f"```sh\npython tools/pack.py {flag} x\n```") == expected

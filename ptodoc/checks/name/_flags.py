@@ -65,13 +65,18 @@ def _flags(facts: Facts, paths: list[str], arguments: list[Mention]) -> Iterator
         flag = found[0] if (found := _FLAG.match(argument.name)) else ""
         if any(real.startswith(flag) for real in known):  # parsers take abbreviations
             continue
-        is_complete = all(script.complete for script in scripts)
-        if is_complete or not all(
-            is_in_source(facts, part) for part in flag.strip("-").split("-") if part[:1].isalpha()
-        ):
+        if all(script.complete for script in scripts) or not _is_spelled_in_source(facts, flag):
             message, remedy = f"`{name}` has no flag `{flag}`", did_you_mean(flag, known)
             yield Finding(
                 _RULE, argument.place, message, related=related, help=remedy, subjects=(f"{name} {flag}",)
             )
         else:
             yield Unchecked(argument.place, _RULE, f"`{name}` may hand `{flag}` on to other code")
+
+
+def _is_spelled_in_source(facts: Facts, flag: str) -> bool:
+    """Word by word, or as a parameter's name, from which some parsers make their flags."""
+    parts = flag.strip("-").split("-")
+    return is_in_source(facts, "_".join(parts)) or all(
+        is_in_source(facts, part) for part in parts if part[:1].isalpha()
+    )

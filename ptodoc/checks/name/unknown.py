@@ -92,8 +92,8 @@ def _may_mean(mention: NameMention, absent: Absent, real: str, called: set[str])
 
 
 def _margins(word: str) -> list[str]:
-    """An underscore at either end marks a private or reserved name."""
-    return re.findall(r"^_*|_*$", word)
+    """An underscore at either end, or two in a row, mark a private, reserved or generated name."""
+    return re.findall(r"^_*|_*$|__+", word)
 
 
 def _style(word: str) -> str:

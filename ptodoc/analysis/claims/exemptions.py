@@ -66,17 +66,21 @@ class Exemptions:
         """Why nothing around a line speaks of today's source."""
         claims, index = self._settings.claims, self._page.index_at(line)
         is_asked = claims.history_headings and index >= 0
-        above = (*self._headings[index], *self._label_above(index)) if is_asked else ()
+        above = (*self._headings[index], *self._labels[index]) if is_asked else ()
         if any(says(claims.history_headings, heading.body.text) for heading in above):
             return "the section tells of earlier versions, or of plans"
         return why_dated(self._page.path, self._settings)
 
-    def _label_above(self, index: int) -> list[Block]:
-        """A few words, such as "Before 2.1", that serve as the heading of the fences right below them."""
-        blocks = self._page.blocks
-        at = next((at for at in range(index, -1, -1) if not isinstance(blocks[at], Fence)), index)
-        is_label = at < index and isinstance(blocks[at], Paragraph) and len(blocks[at].body.text) <= _LABEL
-        return [blocks[at]] if is_label else []
+    @cached_property
+    def _labels(self) -> list[list[Block]]:
+        """For each block, the few words ("Before 2.1") that serve as the heading of its run of fences."""
+        found: list[list[Block]] = []
+        label: list[Block] = []
+        for block in self._page.blocks:
+            found.append(label if isinstance(block, Fence) else [])
+            if not isinstance(block, Fence):
+                label = [block] if isinstance(block, Paragraph) and len(block.body.text) <= _LABEL else []
+        return found
 
     def _wrong_lines(self, index: int, fence: Fence) -> dict[int, str]:
         """The label nearest to a line decides, so a right form may stand under "Common mistakes"."""

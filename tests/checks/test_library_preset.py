@@ -452,3 +452,17 @@ def test_a_namespace_that_the_library_opens_may_be_that_of_an_included_one(libra
 def test_a_name_that_a_later_standard_made_a_keyword_is_no_error(library):
     library.write({"include/net/clock.hpp": "namespace net::concept { struct Clock {}; }\n"})
     assert library.findings("api/header-error") == []
+
+
+def test_words_may_stand_for_template_parameters(library):
+    library.write({"include/net/clock.hpp": "namespace net { template <class T> T wrap(T value); }\n"})
+    page = "# wrap\n\n```cpp\ntemplate <template arguments>\nT wrap(T value);\n```"
+    assert judged(library, "api/signature-mismatch,api/missing-overload", page) == ([], [5])
+
+
+@pytest.mark.parametrize(
+    ("opening", "expected"),
+    [("> Commit: [`0a1b2c3d`](https://example.org)", ([], [6])), ("Commit 2 bytes at a time.", ([6], []))],
+)
+def test_a_page_that_opens_with_a_commit_tells_of_that_one(library, opening, expected):
+    assert judged(library, "api", f"# Notes\n\n{opening}\n\n```cpp\nnet::write(1);\n```") == expected

@@ -260,3 +260,19 @@ def test_sections_in_plain_words_are_told_apart_by_their_subsections(project):
     english = "# A\n## Wash\n### Soak\n### Rinse\n## Dry\n### Spin\n### Hang\n### Fold\n"
     chinese = "# 甲\n## 晾干\n### 甩干\n### 悬挂\n### 折叠\n"
     assert compare(project, english, chinese) == [("structure", "en", 2)]
+
+
+def test_a_table_with_other_columns_is_still_the_twin(project):
+    rows = "".join(f"| `op{n}` | `in{n}` `tmp{n}` | `out{n}` `max{n}` |\n" for n in range(5))
+    english = f"# A\n\n| a | b | c |\n|-|-|-|\n{rows}"
+    assert (
+        len(
+            compare(
+                project,
+                english,
+                "# 甲\n\n"
+                + table("`op0` `op1` `op2` | `x1` `x2` `x3` `x4` `x5` `x6` `x7` `x8` `x9` `y1` `y2`"),
+            )
+        )
+        == 1
+    )

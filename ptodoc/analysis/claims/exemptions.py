@@ -69,7 +69,14 @@ class Exemptions:
         above = (*self._headings[index], *self._labels[index]) if is_asked else ()
         if any(says(claims.history_headings, heading.body.text) for heading in above):
             return "the section tells of earlier versions, or of plans"
+        if self._is_of_one_revision:
+            return "the page says that it tells of one revision"
         return why_dated(self._page.path, self._settings)
+
+    @cached_property
+    def _is_of_one_revision(self) -> bool:
+        opening = next((block.body.text for block in self._page.blocks if isinstance(block, Paragraph)), "")
+        return bool(says(self._settings.claims.history_openings, opening[:_NEAR]))
 
     @cached_property
     def _labels(self) -> list[list[Block]]:

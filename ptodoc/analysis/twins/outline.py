@@ -148,9 +148,15 @@ def _pair_moved(english: list[Part]) -> None:
     for section in english:
         lone = [part for part in section.parts if not part.twin]
         spare = [part for part in section.twin.parts if not part.twin] if lone and section.twin else []
-        if len(lone) == len(spare) and all(_score(*pair) > 0 for pair in zip(lone, spare, strict=True)):
+        if len(lone) == len(spare) and all(_may_be_twins(*pair) for pair in zip(lone, spare, strict=True)):
             for pair in zip(lone, spare, strict=True):
                 _join(*pair)
+
+
+def _may_be_twins(one: Part, other: Part) -> bool:
+    """A table that was given other columns keeps little else than some of its names."""
+    are_tables = isinstance(one.block, Table) and isinstance(other.block, Table)
+    return _score(one, other) > 0 or (are_tables and len(one.marks & other.marks) >= 3)
 
 
 def _key(part: Part) -> Hashable:

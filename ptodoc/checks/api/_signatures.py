@@ -28,7 +28,7 @@ from ptodoc.analysis.op_pages import subjects_of
 from ptodoc.checks.api._faults import summary
 from ptodoc.checks.api._omissions import MISSING, Coverage, Omissions, key_of, title_of
 from ptodoc.checks.api._rewriting import Rewriter
-from ptodoc.model.api import Op, Overload, last_name
+from ptodoc.model.api import Op, Overload, Parameter, last_name
 from ptodoc.model.facts import Facts
 from ptodoc.model.finding import Edit, Finding, Note, Place, Unchecked
 from ptodoc.readers.cpp.headers.problems import why_ops_unknown
@@ -73,6 +73,9 @@ class _Comparison:
         ):  # the rest are api/undeclared-op's
             if meant.shown.flaw:
                 yield self._unparsed(meant)
+            elif any(map(_is_notation, meant.shown.overload.template)):
+                self._cover(meant, meant.overloads)
+                yield Unchecked(meant.shown.overload.place, _RULE, "words stand for its template parameters")
             elif ranked := self._unmatched(meant):
                 unmatched.append(_Wrong(meant, ranked))
         wrong = []
@@ -306,3 +309,8 @@ def _main_differences(found: Sequence[Difference]) -> list[Difference]:
     return [
         d for d in found if d.part == "operand" or not any(p and p.name in told for p in (d.shown, d.real))
     ]
+
+
+def _is_notation(parameter: Parameter) -> bool:
+    """`template <template parameters>`: a real template template parameter has a list of its own."""
+    return parameter.type[:1] == ("template",) and "<" not in parameter.type

@@ -6,6 +6,7 @@ from ptodoc.model.settings.section import Regex, Section
 class ClaimSettings(Section, frozen=True):
     assume_own: bool = True  # a name, call or path is the project's, even if nothing ties it to the project
     history_headings: tuple[Regex, ...] = ()  # a section tells of earlier versions, or of plans
+    history_openings: tuple[Regex, ...] = ()  # a page's first paragraph ties it to one revision
     adding_headings: tuple[Regex, ...] = ()  # a section shows how to add an op, with one that it makes up
     absent_cues: tuple[Regex, ...] = ()  # words that deny a call, name or path, for which `@` stands
     absent_predicates: tuple[Regex, ...] = ()  # what denies it when said of it: "removed", "not exist"

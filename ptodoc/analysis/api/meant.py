@@ -1,13 +1,13 @@
 """Which function each declaration on a page means."""
 
 from collections import Counter
-from collections.abc import Iterable
 from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ptodoc.analysis.api.listings import Listings
+from ptodoc.analysis.api.neighbours import Neighbours
 from ptodoc.analysis.api.scopes import (
     is_class,
     is_deprecated,
@@ -91,7 +91,7 @@ class _Functions(Listings):
         if not (shown.is_evident or self._is_named(shown)):
             return None
         is_prototype = name in self.snippets.own and not shown.qualifier and not self._is_named(shown)
-        if is_prototype and (shown.fence in self.snippets.examples or not self._owners(name)):
+        if is_prototype and (shown.fence in self.snippets.examples or not self._neighbours.owners(name)):
             return None
         if not (overload.returns or name.startswith("operator") or (overload.marked and shown.flaw)):
             return self._constructor(shown)
@@ -268,8 +268,8 @@ class _Functions(Listings):
         is_member = "const" in page.qualifiers or "virtual" in page.specifiers
         free = Meant(shown) if is_member else self._free(shown)
         is_free = page.namespace or (page.name.startswith("operator") and len(page.operands) == 2)
-        owners = [] if is_free else self._owners(page.name)
-        support = self._support(shown.fence) if owners else Counter()
+        owners = [] if is_free else self._neighbours.owners(page.name)
+        support = self._neighbours.support(shown.fence) if owners else Counter()
         best = max((support[owner] for owner in owners), default=0)
         members = {
             owner: self.scopes.functions(owner, page.name)
@@ -284,14 +284,16 @@ class _Functions(Listings):
             return free if is_claimed else replace(free, doubt="it may be an example's own")
         overloads = [overload for found in members.values() for overload in found]
         # Users overload a free function, such as a serializer, for their own types.
-        is_among_members = best > 1 and (not free.namesakes or self._shows_member(shown.fence, members))
+        is_among_members = best > 1 and (
+            not free.namesakes or self._neighbours.shows_member(shown.fence, members)
+        )
         is_told = is_member or is_among_members
         others = (*free.overloads, *free.namesakes)
         if self.topics.is_about_class() and not free.overloads:
             return Meant(shown, tuple(overloads), others, doubt="the page is about another class")
         if not is_told and free.namesakes and not free.overloads:
             return Meant(shown, tuple(overloads), others, doubt="it may be an example's own")
-        if is_told and self._spans_classes(shown.fence, members):
+        if is_told and self._neighbours.spans_classes(shown.fence, members):
             return Meant(shown, tuple(overloads), others, doubt="it may be an interface of several classes")
         if is_told:
             return Meant(shown, tuple(overloads), others, tuple(members), is_stated=False)
@@ -304,7 +306,7 @@ class _Functions(Listings):
         overload = shown.overload
         if shown.fence in self.snippets.examples and not overload.namespace:
             return False
-        neighbours = self._names_in(shown.fence) - {overload.name}
+        neighbours = self._neighbours.names_in(shown.fence) - {overload.name}
         known = [name for name in neighbours if self.table.named(name)]
         if overload.namespace or (neighbours and 2 * len(known) > len(neighbours)):
             return True
@@ -322,53 +324,14 @@ class _Functions(Listings):
     def _is_named(self, shown: Shown) -> bool:
         return self.topics.mentions(shown.overload.place.line, shown.overload.name)
 
-    def _owners(self, name: str) -> list[str]:
-        methods = (s for s in self.table.named(name) if s.kind == "method" and s.access != "private")
-        scopes = list(dict.fromkeys(s.scope for s in methods if is_class(self.table, s.scope)))
-        return [scope for scope in scopes if not is_private(scope)] or scopes
-
-    def _support(self, fence: int) -> Counter[str]:
-        """For each class, how many of a fence's names it has."""
-        if fence not in self._supports:
-            names = self._names_in(fence)
-            owners = {owner for name in names for owner in (*self._owners(name), *self.scopes.classes(name))}
-            counts = {owner: sum(self._has(owner, name) for name in names) for owner in owners}
-            self._supports[fence] = Counter(counts)
-        return self._supports[fence]
-
-    def _shows_member(self, fence: int, owners: Iterable[str]) -> bool:
-        """Whether a fence has a member of one of the classes that cannot be a free function."""
-        names = [n for n in self._names_in(fence) if all(s.kind != "function" for s in self.table.named(n))]
-        return any(self._has(owner, name) for owner in owners for name in names)
-
-    def _spans_classes(self, fence: int, owners: Iterable[str]) -> bool:
-        """Whether each of the classes lacks a function of the fence that only other classes have."""
-        kinds = {name: {s.kind for s in self.table.named(name)} for name in self._names_in(fence)}
-        names = [name for name, found in kinds.items() if found & {"method", "function"} == {"method"}]
-        return not any(all(self._has(owner, name) for name in names) for owner in owners)
-
-    def _has(self, owner: str, name: str) -> bool:
-        return bool(self.table.lookup(owner, name)) or owner in self.scopes.classes(name)
-
-    def _names_in(self, fence: int) -> set[str]:
-        return self._loose_names.get(fence, set())
-
     def _uses_own_class(self, shown: Shown) -> bool:
         """As an example's `void to_json(json&, const person&);` does."""
         words = {word for operand in shown.overload.operands for word in operand.type}
         return not shown.overload.marked and not self._own_classes.isdisjoint(words)
 
     @cached_property
-    def _supports(self) -> dict[int, Counter[str]]:
-        return {}
-
-    @cached_property
-    def _loose_names(self) -> dict[int, set[str]]:
-        names: dict[int, set[str]] = {}
-        for shown in (*self.snippets.declarations, *self.snippets.unlabelled):
-            if not shown.owner and shown.is_evident:
-                names.setdefault(shown.fence, set()).add(shown.overload.name)
-        return names
+    def _neighbours(self) -> Neighbours:
+        return Neighbours(self)
 
     @cached_property
     def _own_classes(self) -> set[str]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ptodoc.analysis.claims.dtype_lists import ListReader
+from ptodoc.analysis.claims.dtype_tables import TableReader
 from ptodoc.analysis.compiler.chain import compiler_ops
 from ptodoc.model.compiler import OP_NAME
 from ptodoc.model.dtype import DtypeClaim, NamedType
@@ -30,7 +31,7 @@ class StatedTypes(NamedTuple):
 
 def stated_on_page(facts: Facts, path: str) -> Iterator[StatedTypes]:
     """Table rows with a cell that only names ops, and list items that open with an op's name."""
-    reader = ListReader(facts.settings)
+    reader = TableReader(facts.settings)
     for block in read_page(facts, path).blocks:
         if isinstance(block, Table):
             for row in block.rows:

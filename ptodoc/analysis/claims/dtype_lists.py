@@ -1,24 +1,18 @@
-"""Reads what a page says about element types, their sizes and layouts, from its sentences and tables."""
+"""Reads what a page says about element types, their sizes and layouts, in its sentences."""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, pairwise
-from typing import Literal
+from itertools import pairwise
 
 from msgspec.structs import replace
 
-from ptodoc.analysis.claims.lead_ins import lead_ins
 from ptodoc.analysis.claims.sentences import clauses, range_at, sentences
-from ptodoc.analysis.op_pages import subjects_of
 from ptodoc.model.dtype import COLUMN_MAJOR, ClaimKind, DtypeClaim, NamedType, dtypes_in, size_name
-from ptodoc.model.facts import Facts, fact
-from ptodoc.model.page import Page, Paragraph, Passage, Table
-from ptodoc.model.region import generated_lines
+from ptodoc.model.page import Passage
 from ptodoc.model.settings import Settings
 from ptodoc.model.settings.dtypes import DtypeSettings
 from ptodoc.model.settings.section import says
 from ptodoc.model.strings import IN_BRACKETS
-from ptodoc.readers.markdown.page import read_page
 
 # Between two types of one list: separators, a remark on the first, or a type that is not in the vocabulary.
 _JOINT = re.compile(
@@ -29,46 +23,16 @@ _QUALIFIER = re.compile(
     r"[\s`*]*(?:only\s+)?(?:[(（](?![^)）]*(?:一致|相同|same|like|as on))|(?:for|on)\b|仅?(?:适用于|用于))",
     re.IGNORECASE,
 )
-_BRACKETED = re.compile(IN_BRACKETS)
+BRACKETED = re.compile(IN_BRACKETS)
 _UNIT = r"[\s`-]*(?:(?:byte|bit)s?\b|字节|位)"
 _NUMBER = r"(?<![\w.])(?:[1248]|16|32|64)(?![\d.])"
 _SIZES = re.compile(rf"(?:{_NUMBER}(?:{_UNIT})?(?:[\s`,，、/或-]|or\b)+){{0,3}}{_NUMBER}({_UNIT})", re.ASCII)
 _ARROW = re.compile(r"[\s`]*(?:\w+ )?(?:->|→)[\s`]*")
 _JUST_TYPES = re.compile(r"(?:\W|the|data|element|d?types?|(?:数据|元素)?类型|以下|使用)*", re.IGNORECASE)
-_NAMES = re.compile(r"`\w+`(?: ?[,/、] ?`\w+`)*")
 _THEN = re.compile(r"[`)）\s]*时?[,，:：]")
-_ITEM = re.compile(r"(?:^|[,，、])[ `]*(\w+)`?(?=$|[,，、])(?![^(（]*[)）])")
 _TUPLE_HEAD = re.compile(r"\((\w+(?:, ?\w+)+)\)")
-_NEAR = 300  # characters: a very long line must not be read once for each list in it
-_LABEL = 120
-_MOST_BESIDE = 8
+NEAR = 300  # characters: a very long line must not be read once for each list in it
 _SOURCE, _DESTINATION = "source", "destination"  # of an arrow, in words that `dtypes.roles` knows
-
-
-@fact
-def op_claims(facts: Facts, path: str) -> tuple[DtypeClaim, ...]:
-    """What an op's page says about element types. Other pages have no such claims."""
-    claims = list(_claims_of(read_page(facts, path), facts.settings)) if subjects_of(facts, path) else []
-    leads: dict[int, tuple[str, ...]] = {}
-    for claim in (claim for claim in claims if claim.lead_in and claim.kind == "closed"):
-        leads[claim.lead_in] = (*leads.get(claim.lead_in, ())[:_MOST_BESIDE], *claim.about[:1])
-    return tuple(replace(claim, beside=leads.get(claim.lead_in, ())) for claim in claims)
-
-
-def _claims_of(page: Page, settings: Settings) -> Iterator[DtypeClaim]:
-    """What ptodoc generated is for `generate/stale` to judge."""
-    reader, generated = ListReader(settings), generated_lines(page)
-    for (headings, block), leads in zip(page.outline(), lead_ins(page), strict=True):
-        if block.line in generated:
-            continue
-        context = [above.body.text[:_LABEL] for above in (*headings[1:], *leads)]
-        claims: Iterator[DtypeClaim] = iter(())
-        if isinstance(block, Table):
-            claims = chain(reader.table(block, context), reader.in_cells(block, context))
-        elif isinstance(block, Paragraph):
-            claims = reader.sentences(block.body, context)
-        section, lead_in = (above[-1].line if above else 0 for above in (headings, leads))
-        yield from (replace(claim, section=section, lead_in=lead_in) for claim in claims)
 
 
 def type_lists(text: str, settings: DtypeSettings) -> list[list[NamedType]]:
@@ -97,7 +61,7 @@ class ListReader:
     def sentences(self, passage: Passage, context: Sequence[str]) -> Iterator[DtypeClaim]:
         text = passage.text
         runs = type_lists(text, self.settings.dtypes)
-        if head := _TUPLE_HEAD.search(text[:_NEAR]):
+        if head := _TUPLE_HEAD.search(text[:NEAR]):
             words = re.split(", ?", head[1])
             if all(says(tuple(self.settings.dtypes.roles), f"{word},") for word in words):
                 self._tuple_head = [f"{word}," for word in words]
@@ -126,11 +90,11 @@ class ListReader:
 
     def _layout(self, passage: Passage) -> Iterator[DtypeClaim]:
         text, cues = passage.text, self.cues
-        layout = says(cues.any_layout, text[:_NEAR])
+        layout = says(cues.any_layout, text[:NEAR])
         narrowing = (*cues.aside, *cues.conditions, *cues.denials, *self.settings.dtypes.roles)
         if layout and not says(narrowing, text):
             run = (NamedType(COLUMN_MAJOR, *layout.span()),)
-            yield DtypeClaim("open", self._targets(text), passage, run, context=text[:_NEAR])
+            yield DtypeClaim("open", self._targets(text), passage, run, context=text[:NEAR])
 
     def _sizes(self, passage: Passage) -> Iterator[DtypeClaim]:
         text = passage.text
@@ -145,14 +109,14 @@ class ListReader:
 
     def _lists(self, passage: Passage, runs: list[list[NamedType]], parent: str) -> Iterator[DtypeClaim]:
         text, cues = passage.text, self.cues
-        is_introduced = bool(says(cues.lists, _BRACKETED.sub("", parent)))
+        is_introduced = bool(says(cues.lists, BRACKETED.sub("", parent)))
         start, last = 0, None
         kind: ClaimKind | None
         for before, run, following in zip([[], *runs], runs, [*runs[1:], None], strict=False):
             whole_lead, lead = _before(text, run[0].start, 0), _before(text, run[0].start, start)
             if range_at(sentences(text), run[0].start)[0] >= start:
                 last = None
-            end = min(range_at(clauses(text), run[-1].start)[1], run[-1].end + _NEAR)
+            end = min(range_at(clauses(text), run[-1].start)[1], run[-1].end + NEAR)
             tail = text[run[-1].end : min(end, following[0].start) if following else end].rstrip(".。;；")
             if following and not _QUALIFIER.match(tail):
                 tail = ""  # it leads up to the next list
@@ -165,7 +129,7 @@ class ListReader:
                 is_item = is_introduced and run is runs[0] and len(lead) < 40
                 kind, about = self._kind(lead, tail, is_item, is_bare), (lead, *[parent] * is_introduced)
             conditional = bool(says(cues.conditions, whole_lead) or says(cues.conditions, tail))
-            context = text[max(run[0].start - _NEAR, 0) : run[0].start]
+            context = text[max(run[0].start - NEAR, 0) : run[0].start]
             adds = bool(says(cues.additions, lead + tail))
             claim = DtypeClaim(
                 kind or "mention", targets, passage, tuple(run), about, (), context, conditional, adds
@@ -182,7 +146,7 @@ class ListReader:
     def _kind(self, lead: str, tail: str, is_item: bool, is_bare: bool) -> ClaimKind | None:
         """An item stands under a lead-in that introduces lists. A bare lead only names targets."""
         cues = self.cues
-        introduced = says(cues.lists, _BRACKETED.sub("", lead))
+        introduced = says(cues.lists, BRACKETED.sub("", lead))
         if denied := says(cues.denials, lead[-40:]) or (not introduced and says(cues.denials, tail)):
             # Anything more than a target may narrow it, as in "not supported with a column-major source".
             between = lead.rpartition(denied[0])[2] if denied[0] in lead else ""
@@ -209,7 +173,7 @@ class ListReader:
             if not (self._last and premise[0].dtype in self._last.dtypes and len(words) < 10):
                 return []
             words = self._last.about[0]
-        is_partial = re.search(r"\w", text[last : min(end, last + _NEAR)]) or says(cues.conditions, between)
+        is_partial = re.search(r"\w", text[last : min(end, last + NEAR)]) or says(cues.conditions, between)
         claim = replace(claim, conditional=bool(is_partial))
         return [replace(claim, given=((words, each.dtype),)) for each in premise]
 
@@ -219,7 +183,7 @@ class ListReader:
         is_bracketed = (
             re.search(r"(?<!\w)(?<!\w )\(`?$", claim.context) and text[run[-1].end :].lstrip("`")[:1] == ")"
         )
-        if not is_bracketed or len(run) != len(head) or says(self.cues.denials, text[: 2 * _NEAR]):
+        if not is_bracketed or len(run) != len(head) or says(self.cues.denials, text[: 2 * NEAR]):
             return None
         given = tuple(zip(head[:-1], (each.dtype for each in run), strict=False))
         targets = self._targets(claim.context)
@@ -229,9 +193,9 @@ class ListReader:
         """Conversions such as "`float` -> `half`", alone or after the words that introduce a list."""
         text, cues = passage.text, self.cues
         lead = _before(text, runs[0][0].start, 0)
-        is_alone = not re.search(r"\w", text[: runs[0][0].start] + text[runs[-1][-1].end :][:_NEAR])
+        is_alone = not re.search(r"\w", text[: runs[0][0].start] + text[runs[-1][-1].end :][:NEAR])
         is_listed = is_alone or says(cues.lists, lead)
-        is_denied = says(cues.denials, text[: 2 * _NEAR]) or says(cues.denials, parent)
+        is_denied = says(cues.denials, text[: 2 * NEAR]) or says(cues.denials, parent)
         for (before, run), following in zip(pairwise(runs), [*runs[2:], None], strict=True):
             if _is_arrow(text, before, run) and (is_listed or is_denied):
                 # In "a -> b, c -> d", the c belongs to the next pair.
@@ -248,98 +212,6 @@ class ListReader:
                 text = text[: word.start()] + text[max(word.end(), word.start() + 1) :]
         return len(re.findall(r"[A-Za-z]{4,}|[^\W\0-\x7f]{3,}", text)) <= bool(self._targets(text))
 
-    def table(self, table: Table, context: Sequence[str]) -> Iterator[DtypeClaim]:
-        answers = {self._answer(cell): cell.text for row in table.rows for cell in row}
-        for row in table.rows:
-            for claim in (*self._by_target(table.header, row), *self._by_operand(table.header, row)):
-                if claim.opposite is not None:
-                    claim = replace(
-                        claim, opposite=answers.get("open" if claim.kind == "denial" else "denial", "")
-                    )
-                yield self._in_context(claim, context)
-
-    def in_cells(self, table: Table, context: Sequence[str]) -> Iterator[DtypeClaim]:
-        """A sentence in a cell is read under its head and its row. A first cell is mostly a row's case."""
-        first = 0 if says(self.settings.backends.constraints.sections, table.header[0].text) else 1
-        for row in table.rows:
-            for head, cell in zip(table.header[first:], row[first:], strict=True):
-                if dtypes_in(cell.text, self.settings.dtypes) and not self._only_types(cell):
-                    label = " ".join(each.text for each in row[:2] if each is not cell)
-                    yield from self.sentences(cell, (*context, head.text[:_LABEL], label[:_LABEL]))
-
-    def _by_target(self, header: Sequence[Passage], row: Sequence[Passage]) -> Iterator[DtypeClaim]:
-        """Targets may run either way, and types or their caption run the other."""
-        first = row[0]
-        names = tuple(cell.text for cell in row if _NAMES.fullmatch(cell.text) and not self._only_types(cell))
-        for head, cell in zip(header[1:], row[1:], strict=True):
-            named, label = (head, first) if self._targets(head.text) else (first, head)
-            targets, sources, run = (
-                self._targets(named.text),
-                self._only_types(first),
-                self._types_among(cell),
-            )
-            if targets and len(sources) == 1 and run:  # what each type converts to
-                yield DtypeClaim(
-                    "open", targets, cell, run, (head.text,), ((header[0].text, sources[0].dtype),)
-                )
-            elif targets:
-                claims = self._cell(cell, targets, label)
-                yield from (replace(claim, about=(*names, *claim.about)) for claim in claims)
-            elif self._answer(head) == "open" and self._only_types(first):  # a column headed "Supported"
-                yield from self._cell(cell, (), first)
-
-    def _by_operand(self, header: Sequence[Passage], row: Sequence[Passage]) -> Iterator[DtypeClaim]:
-        """A row that names an operand and lists its types, or has a column of types for each operand."""
-        typed = [
-            (head.text, cell, run)
-            for head, cell in zip(header, row, strict=True)
-            if says(self.cues.columns, head.text) and (run := self._only_types(cell))
-        ]
-        if not typed or self._targets(" ".join(each.text for each in (*header, row[0]))):
-            return
-        *others, (caption, cell, run) = typed
-        if not others and _NAMES.fullmatch(row[0].text) and row[0] is not cell:
-            yield DtypeClaim("closed", (), cell, run, (row[0].text,))
-        elif others and all(len(types) == 1 for _, _, types in others):
-            given = tuple((head, types[0].dtype) for head, _, types in others)
-            yield DtypeClaim("open", (), cell, run, (caption,), given, conditional=True)
-
-    def captioned(self, caption: Passage, cell: Passage) -> Iterator[DtypeClaim]:
-        """A cell may be a bare list, where its caption says what the list is."""
-        if self._only_types(cell):
-            yield from self._cell(cell, self._targets(caption.text), caption)
-        else:
-            yield from self.sentences(cell, ())
-
-    def _cell(self, cell: Passage, targets: tuple[str, ...], label: Passage) -> Iterator[DtypeClaim]:
-        words, cues = label.text[:_NEAR], self.cues
-        claim = DtypeClaim("open", targets, cell, (), (words,), (), words, bool(says(cues.conditions, words)))
-        if (types := self._only_types(label)) and (answer := self._answer(cell)):
-            run = tuple(NamedType(each.dtype, 0, len(cell.text)) for each in types)
-            yield replace(claim, kind=answer, run=run, opposite="")
-        elif (run := self._only_types(cell)) and says((*cues.lists, *cues.columns), words):
-            yield replace(claim, kind="aside" if says(cues.aside, words) else "closed", run=run)
-        elif says(cues.any_layout, f"{words}: {cell.text}"[:_NEAR]):
-            yield replace(claim, run=(NamedType(COLUMN_MAJOR, 0, len(cell.text)),))
-
-    def _answer(self, cell: Passage) -> Literal["open", "denial"] | None:
-        word = cell.text.strip("*_` .。")
-        if any(re.fullmatch(cue, word, re.IGNORECASE) for cue in self.cues.yes):
-            return "open"
-        return "denial" if any(re.fullmatch(cue, word, re.IGNORECASE) for cue in self.cues.no) else None
-
-    def _only_types(self, cell: Passage) -> tuple[NamedType, ...]:
-        runs = type_lists(cell.text, self.settings.dtypes)
-        outside = cell.text[: runs[0][0].start] + cell.text[runs[0][-1].end :] if len(runs) == 1 else "more"
-        return () if re.search(r"\w", outside) else tuple(runs[0])
-
-    def _types_among(self, cell: Passage) -> tuple[NamedType, ...]:
-        """Those of a list that also has unknown names. One with a remark is left out, as that may deny it."""
-        named = dtypes_in(cell.text, self.settings.dtypes)
-        items = {each.span(1) for each in _ITEM.finditer(cell.text)}
-        is_list = re.fullmatch(r"[A-Z0-9_\s`,，、]*", _BRACKETED.sub("", cell.text))
-        return self._only_types(cell) or tuple(each for each in named if is_list and each[1:] in items)
-
     def _targets(self, text: str) -> tuple[str, ...]:
         return tuple(name for name, target in self.settings.api.targets.items() if says(target.names, text))
 
@@ -350,4 +222,4 @@ def _is_arrow(text: str, before: list[NamedType], after: list[NamedType]) -> boo
 
 def _before(text: str, offset: int, start: int) -> str:
     """The near part of the sentence before an offset, from `start` on."""
-    return text[max(start, range_at(sentences(text), offset)[0], offset - _NEAR) : offset]
+    return text[max(start, range_at(sentences(text), offset)[0], offset - NEAR) : offset]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ptodoc.analysis.backends.asserted_types import asserted_types
 from ptodoc.analysis.backends.dtypes import Answer, answer, targets_to_ask
-from ptodoc.analysis.claims.dtype_lists import op_claims
+from ptodoc.analysis.claims.dtype_pages import op_claims
 from ptodoc.analysis.claims.vouched import unless_dated
 from ptodoc.analysis.op_pages import subjects_of
 from ptodoc.checks.backend._dtype_fix import mended_cell, mended_list

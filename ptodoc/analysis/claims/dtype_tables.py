@@ -40,15 +40,11 @@ class TableReader(ListReader):
 
     def _by_target(self, header: Sequence[Passage], row: Sequence[Passage]) -> Iterator[DtypeClaim]:
         """Targets may run either way, and types or their caption run the other."""
-        first = row[0]
+        first, sources = row[0], self._only_types(row[0])
         names = tuple(cell.text for cell in row if _NAMES.fullmatch(cell.text) and not self._only_types(cell))
         for head, cell in zip(header[1:], row[1:], strict=True):
             named, label = (head, first) if self._targets(head.text) else (first, head)
-            targets, sources, run = (
-                self._targets(named.text),
-                self._only_types(first),
-                self._types_among(cell),
-            )
+            targets, run = self._targets(named.text), self._types_among(cell)
             if targets and len(sources) == 1 and run:  # what each type converts to
                 yield DtypeClaim(
                     "open", targets, cell, run, (head.text,), ((header[0].text, sources[0].dtype),)
@@ -56,7 +52,7 @@ class TableReader(ListReader):
             elif targets:
                 claims = self._cell(cell, targets, label)
                 yield from (replace(claim, about=(*names, *claim.about)) for claim in claims)
-            elif self._answer(head) == "open" and self._only_types(first):  # a column headed "Supported"
+            elif self._answer(head) == "open" and sources:  # a column headed "Supported"
                 yield from self._cell(cell, (), first)
 
     def _by_operand(self, header: Sequence[Passage], row: Sequence[Passage]) -> Iterator[DtypeClaim]:
@@ -106,7 +102,9 @@ class TableReader(ListReader):
 
     def _types_among(self, cell: Passage) -> tuple[NamedType, ...]:
         """Those of a list that also has unknown names. One with a remark is left out, as that may deny it."""
+        if only := self._only_types(cell):
+            return only
         named = dtypes_in(cell.text, self.settings.dtypes)
         items = {each.span(1) for each in _ITEM.finditer(cell.text)}
         is_list = re.fullmatch(r"[A-Z0-9_\s`,，、]*", BRACKETED.sub("", cell.text))
-        return self._only_types(cell) or tuple(each for each in named if is_list and each[1:] in items)
+        return tuple(each for each in named if is_list and each[1:] in items)
